@@ -1,0 +1,1 @@
+"""What players run: the command line, the server and the screens."""

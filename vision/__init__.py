@@ -1,0 +1,1 @@
+"""From pixels to tiles and rows, and from many frames to a settled table."""

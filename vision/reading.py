@@ -1,0 +1,78 @@
+"""What was seen in one picture: the value that the stages of vision pass on."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.melds import row_fault
+from engine.tiles import FACES, Row, Table, Tile
+
+Picture = NDArray[np.uint8]  # height x width x 3, blue first as in OpenCV
+Floats = NDArray[np.float32]
+
+MOST_ALTERNATIVES = 4
+
+
+@dataclass(frozen=True, eq=False)
+class SeenTile:
+    """One tile in a picture."""
+
+    tile: Tile
+    confidence: float
+    unsure: bool
+    corners: Floats  # 4 x 2 pixels, clockwise from the tile's own top left
+    odds: Floats = field(repr=False)  # what the eye alone makes of it, over FACES; sums to 1
+    inferred: bool = False  # the eye was in doubt and the row decided
+    cut: bool = False  # part of it lies outside the picture
+
+    @property
+    def centre(self) -> Floats:
+        return np.asarray(self.corners.mean(axis=0))
+
+    @property
+    def width(self) -> float:
+        """In pixels."""
+        return float(np.linalg.norm(self.corners[1] - self.corners[0]))
+
+    @property
+    def alternatives(self) -> tuple[Tile, ...]:
+        """What else it may be, the likeliest first."""
+        others = (FACES[face] for face in np.argsort(-self.odds) if FACES[face] != self.tile)
+        return tuple(others)[:MOST_ALTERNATIVES]
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The tiles of a picture, and the rows that they lie in."""
+
+    width: int
+    height: int
+    tiles: tuple[SeenTile, ...]
+    rows: tuple[tuple[int, ...], ...]  # indices into tiles, in reading order; each tile in one row
+    warnings: tuple[str, ...] = ()
+    is_rack: bool = False
+
+    @property
+    def table(self) -> Table:
+        return tuple(tuple(self.tiles[index].tile for index in row) for row in self.rows)
+
+    @property
+    def rack(self) -> Row:
+        return tuple(tile for row in self.table for tile in row)
+
+    @property
+    def faults(self) -> tuple[str | None, ...]:
+        """For each row, why it is no meld, or None. A rack's rows need not be melds."""
+        return tuple(None if self.is_rack else row_fault(row) for row in self.table)
+
+    def corrected(self, index: int, tile: Tile) -> "Reading":
+        """The reading after a player has said what one of its tiles is."""
+        told = replace(self.tiles[index], tile=tile, confidence=1.0, unsure=False, inferred=False)
+        return replace(self, tiles=(*self.tiles[:index], told, *self.tiles[index + 1 :]))
+
+    def without(self, index: int) -> "Reading":
+        """The reading after a player has said that one of its tiles is no tile."""
+        rows = (tuple(i - (i > index) for i in row if i != index) for row in self.rows)
+        tiles = self.tiles[:index] + self.tiles[index + 1 :]
+        return replace(self, tiles=tiles, rows=tuple(row for row in rows if row))
