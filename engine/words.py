@@ -1,0 +1,39 @@
+"""Tiles and rows as players say them."""
+
+from collections.abc import Iterable
+
+from engine.tiles import Row, Tile
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """As in "a, b and c"."""
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def counted(count: int, noun: str) -> str:
+    """As in "1 tile" and "2 tiles"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+def tiles_in_words(tiles: Iterable[Tile]) -> str:
+    """As in "red 7, blue 2 and joker"."""
+    return listed(tile.words for tile in tiles)
+
+
+def row_in_words(row: Row) -> str:
+    """As in "red 3-4-joker", "black-blue-red 7s", or "red 3, blue 9" for a row of neither kind."""
+    numbered = [tile for tile in row if not tile.is_joker]
+    colours = {tile.colour.word for tile in row if tile.colour}
+    if len(colours) == 1 and len(row) > 1:
+        places = "-".join(str(tile.number or "joker") for tile in row)
+        return f"{colours.pop()} {places}"
+    if len(colours) > 1 and len({tile.number for tile in numbered}) == 1:
+        places = "-".join(tile.colour.word if tile.colour else "joker" for tile in row)
+        return f"{places} {numbered[0].number}s"
+    return ", ".join(tile.words for tile in row)
+
+
+def sentence(text: str) -> str:
+    """The text with its first letter raised."""
+    return text[:1].upper() + text[1:]
