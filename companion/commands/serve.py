@@ -1,0 +1,80 @@
+"""Start the app and open it in the browser."""
+
+import argparse
+import asyncio
+import signal
+import threading
+import webbrowser
+from contextlib import suppress
+from ipaddress import IPv4Address
+from pathlib import Path
+
+from companion.folder import default_data_dir
+from companion.server.network import DEFAULT_PORT
+from companion.server.phones import CERTIFICATE_NOTICE, Link
+from companion.server.roles import CAMERA
+from companion.server.serving import serving
+from companion.site import open_site
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--port",
+        type=_port,
+        default=DEFAULT_PORT,
+        help="the port to serve on; if it is busy, the next free one (default: %(default)s)",
+    )
+    parser.add_argument("--no-browser", action="store_true", help="don't open the browser")
+    parser.add_argument(
+        "--data-dir", type=Path, default=default_data_dir(), help="where games are kept"
+    )
+    parser.add_argument(
+        "--lan", action="store_true", help="let phones in, and show the code for a camera phone"
+    )
+    parser.add_argument(
+        "--lan-address",
+        type=_address,
+        metavar="ADDRESS",
+        help="this computer's address on the phones' network, if it has several",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    with suppress(KeyboardInterrupt):
+        asyncio.run(_serve(args))
+    return 0
+
+
+async def _serve(args: argparse.Namespace) -> None:
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # Windows has only Ctrl+C, which asyncio.run handles
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
+    data_dir = args.data_dir.expanduser()
+    async with serving(open_site, data_dir, args.port, args.lan_address) as server:
+        if args.port and not server.url.endswith(f":{args.port}"):
+            print(f"Port {args.port} is busy, so this is the next free one.")
+        print(f"Tilesight is at {server.url} (Ctrl+C stops it)", flush=True)
+        if args.lan:
+            _show_code(server.services.phones.link(CAMERA))
+        if not args.no_browser:
+            # Some browsers don't return until they are closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        await stop.wait()
+
+
+def _show_code(link: Link) -> None:
+    print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
+    print(link.qr_text, flush=True)
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 65535:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port; try {DEFAULT_PORT}")
+    return int(text)
+
+
+def _address(text: str) -> str:
+    with suppress(ValueError):
+        if not IPv4Address(text).is_unspecified:
+            return text
+    raise argparse.ArgumentTypeError(f"{text!r} is not an address such as 192.168.1.20")

@@ -1,0 +1,77 @@
+"""The user's data folder: where it is, and that one running copy has it to itself."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from engine.errors import BadInput
+
+LOCK_FILE = "running.lock"
+ADDRESS_FILE = "running.url"
+
+
+class AlreadyRunning(BadInput):
+    """Another copy of the app is using the data folder."""
+
+    def __init__(self, folder: Path) -> None:
+        try:
+            where = f" at {(folder / ADDRESS_FILE).read_text(encoding='utf-8')}"
+        except (OSError, UnicodeError):
+            where = ""
+        super().__init__(
+            f"Tilesight is already running{where} with the games in {folder}. "
+            "Use that one, or start this one with another --data-dir."
+        )
+
+
+def default_data_dir() -> Path:
+    return platformdirs.user_data_path("tilesight", appauthor=False)
+
+
+def prepare(folder: Path) -> None:
+    """Make the folder if need be, and prove that files can be written in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise BadInput(
+            f"Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir."
+        ) from error
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[None]:
+    """Keep other copies out. The system drops the lock when a process dies, however it dies."""
+    prepare(folder)
+    lock = filelock.FileLock(folder / LOCK_FILE)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise AlreadyRunning(folder) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def note_address(folder: Path, url: str) -> None:
+    """Leave word for a second copy. A full disk is no reason not to start."""
+    with suppress(OSError):
+        (folder / ADDRESS_FILE).write_text(url, encoding="utf-8")
+
+
+def write_private(path: Path, content: bytes) -> None:
+    """Replace a file, all or nothing, with one that only this user can read."""
+    handle, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,51 @@
+"""One listening socket, served on the running event loop."""
+
+import asyncio
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from companion.server.limits import MOST_BODY_BYTES, MOST_CONNECTIONS
+
+FAREWELL_SECONDS = 1
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """There may be two listeners, and Ctrl+C belongs to neither."""
+        yield
+
+
+class Listener:
+    """Serves an app from creation until `close`. With a certificate, over HTTPS."""
+
+    def __init__(self, app: ASGIApp, bound: socket.socket, certificate: Path | None = None) -> None:
+        address, port = bound.getsockname()
+        self.url = f"{'https' if certificate else 'http'}://{address}:{port}"
+        config = uvicorn.Config(
+            app,
+            lifespan="off",
+            # Links carry secrets, so no request is logged.
+            access_log=False,
+            log_config=None,
+            log_level="error",
+            proxy_headers=False,
+            server_header=False,
+            ssl_certfile=certificate,
+            limit_concurrency=MOST_CONNECTIONS,
+            ws_max_size=MOST_BODY_BYTES,
+            # Most of the traffic is JPEG, which deflating only makes dearer.
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=FAREWELL_SECONDS,
+        )
+        self._server = _Uvicorn(config)
+        self._serving = asyncio.create_task(self._server.serve([bound]))
+
+    async def close(self) -> None:
+        self._server.should_exit = True
+        await self._serving

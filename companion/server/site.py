@@ -1,0 +1,37 @@
+"""What the server gives the app's screens, and what they give it to serve."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import flet as ft
+from fastapi import APIRouter
+
+from companion.server.phones import Phones
+
+
+@dataclass(frozen=True)
+class Services:
+    """What lasts as long as the server."""
+
+    data_dir: Path
+    phones: Phones
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site:
+    """The screens and routes. Only this computer reaches `main` and `routes`.
+
+    `player_main` and `player_routes` are served under /player/{seat}/, where a phone gets in
+    only with that seat's secret, so the seat that they are given can be trusted.
+    """
+
+    main: Callable[[ft.Page], Awaitable[None]]
+    player_main: Callable[[ft.Page, int], Awaitable[None]] | None = None
+    routes: APIRouter = field(default_factory=APIRouter)
+    player_routes: APIRouter = field(default_factory=APIRouter)
+    assets_dir: Path | None = None
+
+
+OpenSite = Callable[[Services], AbstractAsyncContextManager[Site]]

@@ -1,0 +1,125 @@
+"""Fixtures and helpers for tests that run the server and drive it in real Chromium."""
+
+import asyncio
+import shutil
+import threading
+from concurrent.futures import Future
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import pytest
+
+PATIENCE = 60  # seconds; generous, because a wait ends as soon as its condition holds
+LAPTOP = {"width": 1280, "height": 800}
+PHONE = {"width": 390, "height": 844}
+
+
+class RunningServer:
+    """The server on a thread of its own. Phones that it lets in are on loopback too."""
+
+    def __init__(self, server, loop):
+        self.url = server.url
+        self.services = server.services
+        self._loop = loop
+
+    def call(self, function, *args):
+        """Run a function, plain or async, on the server's event loop, and return its result."""
+
+        async def called():
+            result = function(*args)
+            return await result if asyncio.iscoroutine(result) else result
+
+        return asyncio.run_coroutine_threadsafe(called(), self._loop).result(PATIENCE)
+
+    def link(self, role):
+        return self.call(self.services.phones.link, role).url
+
+
+@contextmanager
+def running_server(data_dir, open_site=None, port=0):
+    """Serve the app, or another site. For a restart, enter it again with the same folder."""
+    from companion.server.serving import serving
+
+    if open_site is None:
+        from companion.site import open_site
+
+    started, stop = Future(), Future()
+
+    async def serve():
+        try:
+            async with serving(open_site, data_dir, port, "127.0.0.1") as server:
+                started.set_result(RunningServer(server, asyncio.get_running_loop()))
+                await asyncio.wrap_future(stop)
+        except Exception as error:
+            if started.done():
+                raise
+            started.set_exception(error)
+
+    thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
+    thread.start()
+    try:
+        yield started.result(PATIENCE)
+    finally:
+        stop.set_result(None)
+        thread.join(PATIENCE)
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    # Not for the whole session: while it runs, this thread can't start an event loop of its own.
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as driver:
+        yield driver
+
+
+@contextmanager
+def launched(playwright, *flags):
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if program is None:
+        pytest.skip("Chromium is not on the PATH")
+    no_lookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    browser = playwright.chromium.launch(executable_path=program, args=[no_lookups, *flags])
+    try:
+        yield browser
+    finally:
+        browser.close()
+
+
+@pytest.fixture(scope="module")
+def chromium(playwright):
+    with launched(playwright) as browser:
+        yield browser
+
+
+def new_page(browser, url, viewport=LAPTOP, **options):
+    """Open the address in a new context, which can reach that server and nothing else."""
+    server = urlsplit(url).netloc
+    context = browser.new_context(viewport=viewport, ignore_https_errors=True, **options)
+    context.set_default_timeout(PATIENCE * 1000)
+    context.route(lambda asked: urlsplit(asked).netloc != server, lambda route: route.abort())
+    page = context.new_page()
+    page.goto(url)
+    return page
+
+
+def wake(page):
+    """Switch on Flet's accessibility tree, through which controls are found. Redo on reload."""
+    page.locator("flt-semantics-placeholder").dispatch_event("click")
+    return page
+
+
+@pytest.fixture
+def visit(chromium):
+    """visit(url, viewport=LAPTOP, **context_options) opens a Flet page, ready to be driven."""
+    pages = []
+
+    def open_page(url, **options):
+        pages.append(new_page(chromium, url, **options))
+        return wake(pages[-1])
+
+    yield open_page
+    for page in pages:
+        page.context.close()
