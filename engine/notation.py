@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 
 from engine.errors import BadInput, quoted
-from engine.tiles import JOKER, NUMBERS, Colour, Row, Table, Tile
+from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, tiles_of
 
 LONGEST_TEXT = 20_000  # characters; the biggest set spelt out in words takes a tenth of this
 
@@ -25,6 +26,7 @@ _TILES = re.compile(
         )(?=[\s,]|$)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_AS_WRITTEN = {tile.notation: tile for tile in FACES}
 _WORD = re.compile(r"[^\s,]+")
 _ROW_BREAK = re.compile(r"[|;\n\r]")
 # What word processors and phones put in place of a hyphen, and marks that can't be seen.
@@ -40,7 +42,7 @@ def parse_tile(text: str) -> Tile:
 
 def parse_row(text: str) -> Row:
     """Every tile of the text, whatever rows it has: this also reads a rack."""
-    return tuple(tile for row in parse_table(text) for tile in row)
+    return tiles_of(parse_table(text))
 
 
 def parse_table(text: str) -> Table:
@@ -64,18 +66,20 @@ def format_table(table: Iterable[Row]) -> str:
 
 
 def _parse_line(line: str) -> Row:
+    with suppress(KeyError):
+        return tuple([_AS_WRITTEN[word] for word in line.split()])
     tiles: list[Tile] = []
     place = 0
     while word := _WORD.search(line, place):
         match = _TILES.match(line, word.start())
         if not match:
             raise _no_tile(word[0])
-        tiles += _tiles_of(match)
+        tiles += _tiles_in(match)
         place = match.end()
     return tuple(tiles)
 
 
-def _tiles_of(match: re.Match[str]) -> list[Tile]:
+def _tiles_in(match: re.Match[str]) -> list[Tile]:
     if match["joker"]:
         return [JOKER]
     colour = _COLOURS[(match["colour"] or match["colour_behind"]).lower()]

@@ -1,7 +1,11 @@
 """Tiles, and the rows and tables that they form."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 
 NUMBERS = range(1, 14)
 
@@ -14,36 +18,56 @@ class Colour(StrEnum):
     RED = "r"
     ORANGE = "o"
 
-    @property
+    @cached_property
     def word(self) -> str:
         return self.name.lower()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, init=False)
 class Tile:
-    """A numbered tile, or the joker, which has no colour and the number 0."""
+    """A numbered tile, or the joker, which has no colour and the number 0.
+
+    There is one object for each face, so that comparing and hashing tiles costs next to nothing.
+    """
 
     colour: Colour | None
     number: int
 
-    def __post_init__(self) -> None:
-        if self.number not in (NUMBERS if self.colour else (0,)):
-            raise ValueError(f"There is no tile with colour {self.colour} and number {self.number}")
+    def __new__(cls, colour: Colour | None, number: int) -> "Tile":
+        if (colour, number) not in _TILES:
+            if number not in (NUMBERS if colour else (0,)):
+                raise ValueError(f"There is no tile with colour {colour} and number {number}")
+            tile = super().__new__(cls)
+            vars(tile).update(colour=colour and Colour(colour), number=int(number))
+            _TILES[colour, number] = tile
+        return _TILES[colour, number]
 
-    @property
+    def __reduce__(self) -> tuple[type["Tile"], tuple[Colour | None, int]]:
+        return Tile, (self.colour, self.number)
+
+    @cached_property
     def is_joker(self) -> bool:
         return self.colour is None
 
-    @property
+    @cached_property
+    def face(self) -> int:
+        """Its place in FACES."""
+        return FACES.index(self)
+
+    @cached_property
     def words(self) -> str:
         """The tile as a player says it: "red 7", "joker"."""
         return f"{self.colour.word} {self.number}" if self.colour else "joker"
 
-    def __str__(self) -> str:
+    @cached_property
+    def notation(self) -> str:
         return f"{self.colour}{self.number}" if self.colour else "J"
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return self.notation
 
+
+_TILES: dict[tuple[Colour | None, int], Tile] = {}
 
 JOKER = Tile(None, 0)
 
@@ -52,3 +76,21 @@ FACES = (*(Tile(colour, number) for colour in Colour for number in NUMBERS), JOK
 
 Row = tuple[Tile, ...]
 Table = tuple[Row, ...]
+
+
+def tiles_of(table: Iterable[Row]) -> Row:
+    return tuple(chain.from_iterable(table))
+
+
+def sorted_tiles(tiles: Iterable[Tile]) -> Row:
+    """By colour and then number, jokers last."""
+    return tuple(sorted(tiles, key=attrgetter("face")))
+
+
+def without(tiles: Iterable[Tile], others: Iterable[Tile]) -> Row:
+    """The tiles, in their order, less one copy for each of the others that is among them."""
+    left = list(tiles)
+    for tile in others:
+        if tile in left:
+            left.remove(tile)
+    return tuple(left)

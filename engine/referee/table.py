@@ -1,0 +1,67 @@
+"""Checks of one table as it lies."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from engine.errors import BadInput
+from engine.melds import in_order, is_out_of_order, row_fault
+from engine.referee.verdict import Fault, FaultCode, Verdict
+from engine.rules import Rules
+from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of
+from engine.words import row_in_words, sentence
+
+
+def check_table(table: Table, rules: Rules, *, accepted: Iterable[Row] = ()) -> Verdict:
+    """Every fault of the table. Rows that the players have `accepted` have none."""
+    rows, _ = set_aside(table, accepted)
+    return Verdict(
+        faults=(*_illegal_melds(rows), *_too_many_copies(rows, rules)),
+        remarks=tuple(
+            f"{sentence(row_in_words(row))} should be put in order: {row_in_words(in_order(row))}."
+            for row in rows.values()
+            if is_out_of_order(row)
+        ),
+    )
+
+
+def set_aside(table: Table, accepted: Iterable[Row]) -> tuple[dict[int, Row], dict[int, Row]]:
+    """The rows in play and the accepted ones, each by its index. A row's order doesn't matter."""
+    waiting = [sorted_tiles(row) for row in accepted]
+    in_play, aside = dict(enumerate(table)), {}
+    for index, row in enumerate(table):
+        if waiting and sorted_tiles(row) in waiting:
+            waiting.remove(sorted_tiles(row))
+            aside[index] = in_play.pop(index)
+    return in_play, aside
+
+
+def check_tiles_exist(tiles: Iterable[Tile], rules: Rules, where: str) -> None:
+    """Refuse tiles that one set can't hold. `where` names them: "The table and the rack"."""
+    for tile, count in _excess(tiles, rules):
+        raise BadInput(f"{where} hold {_copies(tile, count, rules)}.")
+
+
+def _illegal_melds(rows: dict[int, Row]) -> Iterator[Fault]:
+    for index, row in rows.items():
+        if reason := row_fault(row):
+            message = f"{sentence(row_in_words(row))} is not a meld. {reason}"
+            yield Fault(FaultCode.ILLEGAL_MELD, message, (index,), row)
+
+
+def _too_many_copies(rows: dict[int, Row], rules: Rules) -> Iterator[Fault]:
+    for tile, count in _excess(tiles_of(rows.values()), rules):
+        holders = tuple(index for index, row in rows.items() if tile in row)
+        message = f"The table has {_copies(tile, count, rules)}."
+        yield Fault(FaultCode.TOO_MANY_COPIES, message, holders, (tile,))
+
+
+def _excess(tiles: Iterable[Tile], rules: Rules) -> list[tuple[Tile, int]]:
+    return [(tile, n) for tile, n in Counter(tiles).items() if n > rules.copies_of(tile)]
+
+
+def _copies(tile: Tile, count: int, rules: Rules) -> str:
+    in_set = rules.copies_of(tile)
+    return (
+        f"{count} {tile.words}{'s' * (count > 1)}, "
+        f"but the set has {f'only {in_set}' if in_set else 'none'}"
+    )

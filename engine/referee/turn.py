@@ -1,0 +1,101 @@
+"""A turn, as the difference between two tables, and the checks that every game shares."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+from engine.melds import is_meld, meld_value, readings
+from engine.referee.verdict import Fault, FaultCode
+from engine.rules import Rules
+from engine.tiles import Row, Table, sorted_tiles, tiles_of, without
+from engine.words import tiles_in_words
+
+MOST_ROWS_WEIGHED = 12  # every subset of them may be tried
+
+
+@dataclass(frozen=True)
+class Turn:
+    before: Table
+    after: Table
+    opening: bool
+
+    @cached_property
+    def played(self) -> Row:
+        return self._net(self.changed_rows.values(), self.disturbed)
+
+    @cached_property
+    def taken(self) -> Row:
+        return self._net(self.disturbed, self.changed_rows.values())
+
+    @property
+    def disturbed(self) -> Table:
+        """The old rows that no longer lie as they did."""
+        return self._difference[0]
+
+    @property
+    def changed_rows(self) -> dict[int, Row]:
+        """The rows that were not there before, by their index."""
+        return self._difference[1]
+
+    @cached_property
+    def _difference(self) -> tuple[Table, dict[int, Row]]:
+        changed, missing = dict(enumerate(self.after)), self.before
+        for is_same in (tuple.__eq__, _is_same_meld):
+            unmatched = []
+            for old in missing:
+                index = next((i for i, row in changed.items() if is_same(old, row)), None)
+                if index is None:
+                    unmatched.append(old)
+                else:
+                    del changed[index]
+            missing = tuple(unmatched)
+        return missing, changed
+
+    @staticmethod
+    def _net(rows: Iterable[Row], less: Iterable[Row]) -> Row:
+        return without(tiles_of(rows), tiles_of(less))
+
+
+def _is_same_meld(old: Row, new: Row) -> bool:
+    """Whether the rows differ in no more than order, with each joker's meaning kept."""
+    if len(old) != len(new) or sorted_tiles(old) != sorted_tiles(new):
+        return False
+    meanings = [{(meld.colour, meld.number) for meld in readings(row)} for row in (old, new)]
+    return not is_meld(old) or bool(meanings[0] & meanings[1])
+
+
+def tiles_taken(turn: Turn, rules: Rules) -> Iterator[Fault]:
+    if turn.taken:
+        message = f"The table has lost {tiles_in_words(turn.taken)}: no tile may go to a rack."
+        yield Fault(FaultCode.TILE_TAKEN, message, tiles=turn.taken)
+
+
+def rack_rows_worth(turn: Turn) -> int:
+    """The most that new rows of played tiles alone are worth.
+
+    A row that is no meld counts at face value here: it has a fault of its own already.
+    """
+    rows = [row for row in turn.changed_rows.values() if not without(row, turn.played)]
+    if without(tiles_of(rows), turn.played):  # they compete for copies
+        rows = sorted(rows, key=_worth, reverse=True)[:MOST_ROWS_WEIGHED]
+        return max(
+            sum(map(_worth, chosen))
+            for count in range(len(rows) + 1)
+            for chosen in combinations(rows, count)
+            if not without(tiles_of(chosen), turn.played)
+        )
+    return sum(map(_worth, rows))
+
+
+def opening_too_low(turn: Turn, rules: Rules, worth: int) -> Fault:
+    return Fault(
+        FaultCode.OPENING_TOO_LOW,
+        f"The initial meld is worth {worth}; it needs {rules.initial_meld}.",
+        tuple(turn.changed_rows),
+        turn.played,
+    )
+
+
+def _worth(row: Row) -> int:
+    return meld_value(row) or sum(tile.number for tile in row)
