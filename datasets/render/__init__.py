@@ -1,0 +1,1 @@
+"""A seeded renderer of labelled tables and racks. Lengths are in tile widths."""

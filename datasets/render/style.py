@@ -1,0 +1,195 @@
+"""How one set of tiles looks: at random for training, or one of the sets held out of it."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from datasets.render.fonts import BUILT_IN, TRAINING_FAMILIES
+from datasets.render.paint import Paint, Rng, hsv, pick
+
+IVORY = hsv(45, 0.1, 0.95)
+
+
+class Relief(Enum):
+    NONE = auto()
+    DISH = auto()  # around the numeral
+    DIMPLE = auto()  # below it
+    FRAME = auto()
+    RIBS = auto()  # held out of training
+
+
+class Mark(Enum):
+    """What tells 6 from 9."""
+
+    PLACE = auto()
+    DOT = auto()
+    FULL_STOP = auto()
+    LINE = auto()
+
+
+class Joker(Enum):
+    FACE = auto()
+    SUN = auto()
+    STAR = auto()
+    CROWN = auto()
+    JESTER = auto()
+    SYMBOL = auto()  # a picture from a symbol font
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    """Heights are shares of the tile's height; other lengths are in tile widths."""
+
+    font: str = BUILT_IN
+    body: Paint = IVORY
+    inks: tuple[Paint, ...] = (  # in the order of Colour
+        hsv(220, 0.1, 0.13),
+        hsv(210, 0.9, 0.7),
+        hsv(354, 0.85, 0.82),
+        hsv(30, 0.85, 0.97),
+    )
+    aspect: float = 1.42
+    thickness: float = 0.17
+    corner: float = 0.07
+    bevel: float = 0.07
+    seam: float = 0.25  # how much darker the very edge is
+    numeral_height: float = 0.32
+    numeral_place: float = 0.33  # of its middle, from the top
+    stretch: float = 0.9
+    stroke: int = 1  # added weight, in pixels of the glyph
+    spacing: float = 0.06  # between two digits, in numeral heights
+    engraving: float = 0.0  # how much the numeral glints
+    relief: Relief = Relief.DISH
+    depth: float = 0.5  # how strongly relief shows
+    logo: str = "Tilesight"
+    logo_printed: bool = False
+    badge: str = ""  # printed below the numeral in its ink
+    ringed: bool = False  # a printed ring around the numeral
+    mark: Mark = Mark.PLACE
+    marks_all: bool = False
+    joker: Joker = Joker.FACE
+    seed: int = 0  # for the joker's features
+
+
+def _inks(rng: Rng) -> tuple[Paint, ...]:
+    between = rng.uniform
+    blue = pick(rng, ((200, 222), (200, 222), (215, 238), (180, 203), (125, 185)))
+    red = pick(rng, ((-12, 4), (-12, 4), (-38, -8), (0, 10)))
+    orange = pick(rng, ((21, 36), (24, 42), (38, 56)))
+    return (
+        hsv(between(0, 360), between(0, 0.22), between(0.04, 0.3)),
+        hsv(between(*blue), between(0.55, 1), between(0.36, 0.88)),
+        hsv(between(*red), between(0.62, 0.98), between(0.55, 0.97)),
+        hsv(between(*orange), between(0.62, 1), between(0.74, 1)),
+    )
+
+
+def _word(rng: Rng) -> str:
+    return "".join(rng.choice(list("abcdehikmnorstuy"), int(rng.integers(4, 10)))).capitalize()
+
+
+def random_style(rng: Rng) -> Style:
+    between = rng.uniform
+    height = between(0.22, 0.4) if rng.random() < 0.6 else between(0.4, 0.72)
+    highest = max(0.25, height / 2 + 0.07)
+    place = between(highest, 0.52 if rng.random() < 0.3 else max(0.38, highest + 0.02))
+    marks = [Mark.DOT, Mark.FULL_STOP, Mark.LINE, Mark.LINE] + [Mark.PLACE] * 6 * (place < 0.43)
+    roomy = place + height / 2 < 0.62
+    reliefs = [Relief.NONE, Relief.NONE, Relief.FRAME] + [Relief.DISH, Relief.DIMPLE] * 2 * roomy
+    return Style(
+        font=pick(rng, pick(rng, TRAINING_FAMILIES)),
+        body=hsv(between(32, 56), 0.42 * rng.random() ** 1.8, between(0.82, 1)),
+        inks=_inks(rng),
+        aspect=between(1.25, 1.6),
+        thickness=between(0.1, 0.36),
+        corner=between(0.02, 0.16),
+        bevel=between(0.02, 0.11),
+        seam=0.45 * rng.random() ** 1.5,
+        numeral_height=height,
+        numeral_place=place,
+        stretch=between(0.68, 1.2),
+        stroke=pick(rng, (0, 0, 0, 1, 1, 2, 3)),
+        spacing=between(0.01, 0.16),
+        engraving=between(0.2, 1) * (rng.random() < 0.4),
+        relief=pick(rng, reliefs),
+        depth=between(0.15, 1.2),
+        logo=_word(rng) * (place + height / 2 < 0.7 and rng.random() < 0.55),
+        logo_printed=rng.random() < 0.15,
+        badge=pick(rng, "●○♥★◆▲♣■") * (roomy and rng.random() < 0.18),
+        ringed=height < 0.33 and rng.random() < 0.06,
+        mark=pick(rng, marks),
+        marks_all=rng.random() < 0.08,
+        joker=pick(rng, (*Joker, Joker.FACE, Joker.FACE, Joker.FACE, Joker.SYMBOL)),
+        seed=int(rng.integers(2**31)),
+    )
+
+
+def _set_inks(blue: Paint, red: Paint, orange: Paint) -> tuple[Paint, ...]:
+    return hsv(0, 0, 0.12), blue, red, orange
+
+
+# Each is in a family of fonts that training never sees.
+HELD_OUT = {
+    "large-print": Style(
+        font="tiresias_lpfont_bold",
+        body=hsv(45, 0.04, 0.97),
+        numeral_height=0.62,
+        numeral_place=0.39,
+        stroke=0,
+        relief=Relief.NONE,
+        logo="",
+        mark=Mark.LINE,
+        seed=1,
+    ),
+    "look-alike": Style(
+        font="Manrope-ExtraBold",
+        inks=_set_inks(hsv(150, 0.85, 0.5), hsv(2, 0.9, 0.85), hsv(48, 0.95, 0.9)),
+        aspect=1.34,
+        thickness=0.3,
+        numeral_height=0.36,
+        engraving=0.7,
+        relief=Relief.DIMPLE,
+        logo="",
+        mark=Mark.DOT,
+        joker=Joker.STAR,
+        seed=2,
+    ),
+    "travel": Style(
+        font="PTN77F",
+        body=hsv(50, 0.02, 0.96),
+        inks=_set_inks(hsv(228, 0.8, 0.5), hsv(335, 0.85, 0.8), hsv(28, 0.9, 0.95)),
+        aspect=1.3,
+        seam=0.08,
+        numeral_height=0.45,
+        numeral_place=0.36,
+        relief=Relief.RIBS,
+        logo="",
+        joker=Joker.CROWN,
+        seed=3,
+    ),
+    "yellowed": Style(
+        font="PTF75F",
+        body=hsv(42, 0.38, 0.88),
+        inks=_set_inks(hsv(190, 0.75, 0.55), hsv(5, 0.8, 0.7), hsv(30, 0.9, 0.88)),
+        aspect=1.52,
+        numeral_height=0.28,
+        numeral_place=0.28,
+        engraving=0.5,
+        relief=Relief.RIBS,
+        logo="",
+        mark=Mark.FULL_STOP,
+        joker=Joker.SUN,
+        seed=4,
+    ),
+    "centred": Style(
+        font="Sora-Bold",
+        numeral_height=0.38,
+        numeral_place=0.48,
+        stroke=0,
+        relief=Relief.FRAME,
+        logo="",
+        mark=Mark.LINE,
+        joker=Joker.JESTER,
+        seed=5,
+    ),
+    "small-print": Style(font="Cantarell-Bold", numeral_height=0.25, stretch=1.0, seed=6),
+}

@@ -1,0 +1,124 @@
+"""Random scenes for training: every kind of set, surface, layout and view.
+
+Their rows are random tiles, never melds, so that no network learns to guess from the rules.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from datasets.labels import Labelled
+from datasets.render.camera import Camera
+from datasets.render.clutter import THINGS
+from datasets.render.layout import Table, lay_row
+from datasets.render.lens import photograph
+from datasets.render.paint import Rng, any_paint, hsv, log_uniform, pale_paint, pick
+from datasets.render.rack import Rack
+from datasets.render.scene import Placed, Scene, render
+from datasets.render.style import Style, random_style
+from datasets.render.surface import SURFACES
+from engine.tiles import FACES, JOKER, Tile
+
+SIDE = 352  # pixels
+TILE_PX = (21, 54)
+_DECK = (*FACES, JOKER, JOKER, JOKER, *(tile for tile in FACES if tile.number in (6, 9)))
+
+
+def training_picture(seed: int) -> Labelled:
+    rng = np.random.default_rng([1, seed])
+    scene = random_scene(rng)
+    clean = render(scene)
+    harshness = 1.0 if rng.random() < 0.7 else rng.random()
+    return replace(clean, picture=photograph(clean.picture, rng, scene.camera.scale, harshness))
+
+
+def random_scene(rng: Rng) -> Scene:
+    style, kind = random_style(rng), pick(rng, "rrrrrllggkkke")
+    tilt = rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 58)
+    scale = log_uniform(rng, *TILE_PX) * (1 + tilt / 400)
+    camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.6, 4))
+    table = Table(camera, style.aspect, rng, margin=-2 * scale)
+    clutter = []
+    for _ in range(rng.integers(3, 7) if kind == "e" else pick(rng, (0, 0, 0, 1, 1, 2))):
+        if centre := table.room(2.5, 2.5, 0):
+            clutter.append((pick(rng, THINGS), *centre))
+    hands = [rng.normal(0, 3, 2).tolist() for _ in range(rng.random() < 0.12)]
+    scene = Scene(
+        style,
+        camera,
+        clutter=tuple(clutter),
+        hands=tuple((x, y) for x, y in hands),
+        surface=pick(rng, SURFACES),
+        seed=int(rng.integers(2**31)),
+    )
+    if kind == "k":
+        rack = random_rack(rng, style, [_tiles(rng, 15) for _ in range(pick(rng, (2, 2, 3, 4)))])
+        tilt = float(np.clip(rack.lean + rng.uniform(-32, 12), 5, 66))
+        return replace(scene, racks=(rack,), camera=replace(camera, tilt=tilt))
+    lay = {"r": _rows, "l": _loose, "g": _grid, "e": _pool}[kind]
+    return replace(scene, tiles=_mixed(lay(table, rng), style, rng))
+
+
+def random_rack(rng: Rng, style: Style, rows: list[list[Tile]]) -> Rack:
+    """A rack for these rows, with some of their tiles left out. It hides no numeral."""
+    free = 1 - style.numeral_place - style.numeral_height / 2
+    share = rng.uniform(0.55, 1.1)
+    timber = hsv(rng.uniform(18, 38), rng.uniform(0.3, 0.7), rng.uniform(0.3, 0.85))
+    black = hsv(rng.uniform(0, 360), 0.1, rng.uniform(0.04, 0.22))
+    return Rack(
+        tuple(tuple(tile if rng.random() < share else None for tile in row) for row in rows),
+        angle=rng.normal(0, 9),
+        lean=rng.uniform(35, 70),
+        hidden=rng.uniform(0.02, max(0.04, min(0.38, free - 0.06))),
+        paint=pick(rng, (black, black, black, timber, timber, any_paint(rng), pale_paint(rng))),
+        pitch=1.005 + 0.2 * rng.random() ** 4,
+    )
+
+
+def _tiles(rng: Rng, count: int) -> list[Tile]:
+    return [pick(rng, _DECK) for _ in range(count)]
+
+
+def _turned(row: list[Placed], rng: Rng) -> list[Placed]:
+    return [replace(tile, angle=tile.angle + 180 * (rng.random() < 0.06)) for tile in row]
+
+
+def _rows(table: Table, rng: Rng) -> list[Placed]:
+    heading, spread = rng.uniform(0, 360), pick(rng, (3, 12, 90))
+    ragged, tiles = pick(rng, (0, 0.3, 0.6, 1.2)), []
+    for _ in range(rng.integers(3, 16)):
+        row = _tiles(rng, pick(rng, (1, 2, 3, 3, 3, 4, 4, 5, 7)))
+        tiles += table.add_row(row, heading + rng.normal(0, spread), ragged, rng.uniform(0, 0.8))
+    return _turned(tiles, rng) + (_pool(table, rng) if rng.random() < 0.2 else [])
+
+
+def _loose(table: Table, rng: Rng) -> list[Placed]:
+    tiles = [
+        None if rng.random() < 0.12 else tile for tile in _tiles(rng, int(rng.integers(2, 45)))
+    ]
+    return [laid for tile in tiles for laid in table.add_row([tile], rng.uniform(0, 360), 0, 0)]
+
+
+def _pool(table: Table, rng: Rng) -> list[Placed]:
+    return [laid for _ in range(8) for laid in table.add_row([None], rng.uniform(0, 360), 0, 0)]
+
+
+def _grid(table: Table, rng: Rng) -> list[Placed]:
+    """Rows packed close, or touching, as in the box."""
+    angle, ragged, count = rng.uniform(0, 360), 0.4 * rng.random() ** 2, int(rng.integers(2, 6))
+    pitch = (table.aspect + 0.3 * ragged + 0.5 * rng.random() ** 2) * np.exp(1j * np.radians(angle))
+    tiles = []
+    for line in range(count):
+        at = pitch * complex(rng.normal(0, 0.5) * (ragged > 0.05), line - count / 2 + 0.5)
+        tiles += lay_row(
+            _tiles(rng, int(rng.integers(4, 10))), at.real, at.imag, angle, rng, ragged
+        )
+    return _turned(tiles, rng)
+
+
+def _mixed(tiles: list[Placed], style: Style, rng: Rng) -> tuple[Placed, ...]:
+    """Print the tiles in several fonts and inks, so that one scene teaches several sets."""
+    others = [replace(random_style(rng), body=style.body, aspect=style.aspect) for _ in range(3)]
+    if rng.random() < 0.5:
+        return tuple(tiles)
+    return tuple(replace(tile, style=pick(rng, others)) for tile in tiles)

@@ -1,0 +1,52 @@
+"""A tile's place in a picture: a centre and the half-axes to its right and lower edges.
+
+Poses are N x 3 x 2 arrays, in pixels. A parallelogram is close enough to a tile seen from afar.
+"""
+
+import numpy as np
+
+from vision.reading import Floats
+
+_CORNERS = np.array([[1, -1, -1], [1, 1, -1], [1, 1, 1], [1, -1, 1]], np.float32)
+_HALF_TURN = np.array([[1], [-1], [-1]], np.float32)
+_MIRROR = np.array([[1], [-1], [1]], np.float32)
+
+
+def corners_of(poses: Floats) -> Floats:
+    return _CORNERS @ poses
+
+
+def poses_of(corners: Floats) -> Floats:
+    return np.asarray(_CORNERS.T @ np.reshape(corners, (-1, 4, 2)) / 4, np.float32)
+
+
+def widths(poses: Floats) -> Floats:
+    return np.asarray(2 * np.hypot(poses[:, 1, 0], poses[:, 1, 1]))
+
+
+def sizes(poses: Floats) -> Floats:
+    """The width of a usual tile with the same area, which turning it under a tilted view keeps."""
+    area = poses[:, 1, 0] * poses[:, 2, 1] - poses[:, 1, 1] * poses[:, 2, 0]
+    return np.asarray(2 * np.sqrt(np.abs(area) / 1.4), np.float32)
+
+
+def half_turned(poses: Floats) -> Floats:
+    return poses * _HALF_TURN
+
+
+def quarter_turned(poses: Floats) -> Floats:
+    return np.stack([poses[:, 0], poses[:, 2], -poses[:, 1]], axis=1)
+
+
+def mirrored(poses: Floats) -> Floats:
+    return poses * _MIRROR
+
+
+def nudged(poses: Floats, nudges: Floats) -> Floats:
+    """Move each centre and axis by so much of the pose's own axes."""
+    return poses + nudges @ poses[:, 1:]
+
+
+def seen_from(poses: Floats, points: Floats) -> Floats:
+    """N x M x 2: each point from each pose, whose edges are at -1 and 1."""
+    return np.asarray((points[None] - poses[:, :1]) @ np.linalg.inv(poses[:, 1:]), np.float32)
