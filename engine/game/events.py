@@ -1,0 +1,172 @@
+"""All that can happen in a match. These are stored, so a field is never renamed or removed."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from engine.referee import Win
+from engine.rules import Rules
+from engine.tiles import Row, Table, Tile
+
+
+class Source(StrEnum):
+    """Where a player of a discard game drew from."""
+
+    POOL = "pool"
+    DISCARD = "discard"
+    TRUMP = "trump"
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """A turn that left the table so. A row of it that is no meld, the players have accepted."""
+
+    player: str
+    table: Table
+    unseen: int = 0  # tiles that were only counted, as with no camera
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Drew:
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Passed:
+    """A turn with nothing to play and nothing to draw."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Penalised:
+    """A failed rearrangement was put back, and the player drew the penalty."""
+
+    player: str
+
+
+@dataclass(frozen=True, slots=True)
+class Discarded:
+    """A whole turn of a discard game: the draw, any melding, and the discard."""
+
+    player: str
+    table: Table
+    discard: Tile | None  # None only if the players overruled the referee
+    source: Source = Source.POOL
+    unseen: int = 0
+    win: Win | None = None
+    overruled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class TableCorrected:
+    """The table was recorded wrongly. Tiles more or fewer count as the last play's."""
+
+    table: Table
+    whole: bool = False  # it also holds the tiles that were only counted
+
+
+@dataclass(frozen=True, slots=True)
+class RackCounted:
+    player: str
+    size: int
+    opened: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PoolCounted:
+    size: int
+
+
+Turn = Played | Drew | Passed | Penalised | Discarded
+Move = Turn | TableCorrected | RackCounted | PoolCounted
+
+
+@dataclass(frozen=True, slots=True)
+class MovesAmended:
+    """The round's moves from `start` up to `stop`, counted from 0, were really these."""
+
+    start: int
+    stop: int
+    moves: tuple[Move, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class MatchStarted:
+    players: tuple[str, ...]  # clockwise
+    rules: Rules
+    lost: Row = ()  # tiles that the set lacks
+
+
+@dataclass(frozen=True, slots=True)
+class PlayersChanged:
+    """Between rounds, somebody joined or left. Those who leave keep their scores."""
+
+    players: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TilesLost:
+    lost: Row  # all that the set now lacks
+
+
+@dataclass(frozen=True, slots=True)
+class RoundStarted:
+    """A fresh deal, or with a table and rack sizes, a round that is joined halfway."""
+
+    starter: str
+    table: Table = ()
+    racks: dict[str, int] = field(default_factory=dict)
+    opened: tuple[str, ...] = ()
+    trump: Tile | None = None
+    discards: Row = ()
+
+
+@dataclass(frozen=True, slots=True)
+class RoundAbandoned:
+    """The tiles were swept up with no score."""
+
+
+@dataclass(frozen=True, slots=True)
+class RoundScored:
+    """The racks at the end of a round, counted from 1. For a past round, they replace the old."""
+
+    round: int
+    racks: dict[str, Row]
+    never_opened: tuple[str, ...] = ()
+    win: Win | None = None  # this and the rest are the International game's
+    hand_value: int | None = None
+    joker_discard: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class PointsEntered:
+    """A round's scores as the players worked them out, in place of its racks."""
+
+    round: int
+    points: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class MatchEnded:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Undone:
+    """Takes back the latest event that still stands."""
+
+
+Event = (
+    Move
+    | MovesAmended
+    | MatchStarted
+    | PlayersChanged
+    | TilesLost
+    | RoundStarted
+    | RoundAbandoned
+    | RoundScored
+    | PointsEntered
+    | MatchEnded
+    | Undone
+)

@@ -1,0 +1,149 @@
+"""The fold: from events to the players, the round in play and the results of those before."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import reduce
+
+from engine.errors import BadInput
+from engine.game import events
+from engine.game.events import Event, Move
+from engine.game.players import check_players
+from engine.game.round import Round
+from engine.referee import check_tiles_exist
+from engine.rules import Rules
+from engine.scores import Finish, RoundScore, score_round
+from engine.tiles import Row
+
+MOST_ROUNDS = 500
+MOST_POINTS = 1_000_000  # for one player in one round
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A scored round."""
+
+    round: Round
+    score: RoundScore
+    racks: events.RoundScored | None  # None if the points were entered as numbers
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Game:
+    rules: Rules
+    players: tuple[str, ...]
+    lost: Row = ()
+    round: Round | None = None  # None between rounds
+    results: tuple[Result, ...] = ()
+    is_ended: bool = False
+    event: Event | None = None  # what an undo would take back
+    before: "Game | None" = field(default=None, repr=False)
+
+    @property
+    def round_number(self) -> int:
+        """Of the round in play, or of the next."""
+        return len(self.results) + 1
+
+    @property
+    def next_starter(self) -> str:
+        """The last round's winner, if still here. No rule book settles it: any player may start."""
+        winners = self.results[-1].score.winners if self.results else ()
+        return next((name for name in winners if name in self.players), self.players[0])
+
+    def round_numbered(self, number: int) -> Round:
+        if 1 <= number <= len(self.results):
+            return self.results[number - 1].round
+        if number != self.round_number or self.round is None:
+            raise BadInput(f"There is no round {number} to score.")
+        return self.round
+
+
+def fold(log: Iterable[Event]) -> Game:
+    rest = iter(log)
+    first = next(rest, None)
+    if not isinstance(first, events.MatchStarted):
+        raise BadInput("A match begins with its players and rules.")
+    check_players(first.players, first.rules)
+    game = _losing(Game(first.rules, first.players), first.lost)
+    return reduce(apply, rest, game)
+
+
+def apply(game: Game, event: Event) -> Game:
+    """The game after the event. One that can't be is refused, and the game is left as it was."""
+    if not isinstance(event, events.Undone):
+        return replace(_after(game, event), event=event, before=game)
+    if game.before is None:
+        raise BadInput("There is nothing to undo.")
+    return game.before
+
+
+def _after(game: Game, event: Event) -> Game:
+    if isinstance(event, events.RoundScored | events.PointsEntered):
+        return _scoring(game, event)
+    if game.is_ended:
+        raise BadInput("The match has ended.")
+    if isinstance(event, Move):
+        return replace(game, round=_in_play(game).after(event))
+    match event:
+        case events.MovesAmended(start, stop, moves):
+            return replace(game, round=_in_play(game).amended(start, stop, moves))
+        case events.RoundAbandoned():
+            _in_play(game)
+            return replace(game, round=None)
+        case events.MatchEnded():
+            return replace(game, round=None, is_ended=True)
+        case events.RoundStarted() if game.round is None:
+            if len(game.results) >= MOST_ROUNDS:
+                raise BadInput(f"A match has {MOST_ROUNDS} rounds at most. Start a new one.")
+            return replace(game, round=Round.dealt(event, game.players, game.rules, game.lost))
+        case events.PlayersChanged(players) if game.round is None:
+            check_players(players, game.rules)
+            return replace(game, players=players)
+        case events.TilesLost(lost) if game.round is None:
+            return _losing(game, lost)
+        case events.MatchStarted():
+            raise BadInput("The match has already started.")
+    raise BadInput("That has to wait until this round is scored.")
+
+
+def _in_play(game: Game) -> Round:
+    if game.round is None:
+        raise BadInput("No round is being played.")
+    return game.round
+
+
+def _losing(game: Game, lost: Row) -> Game:
+    check_tiles_exist(lost, game.rules, "The lost tiles")
+    if game.rules.tile_count - len(lost) <= len(game.players) * game.rules.rack_size:
+        raise BadInput("With so many tiles lost, there are too few to deal.")
+    return replace(game, lost=lost)
+
+
+def _scoring(game: Game, event: events.RoundScored | events.PointsEntered) -> Game:
+    played = game.round_numbered(event.round)
+    if isinstance(event, events.RoundScored):
+        result = Result(played, _score_racks(played, event), event)
+    else:
+        result = Result(played, _score_points(played, event), None)
+    results = (*game.results[: event.round - 1], result, *game.results[event.round :])
+    return replace(game, results=results, round=None if played is game.round else game.round)
+
+
+def _score_racks(played: Round, event: events.RoundScored) -> RoundScore:
+    if set(event.racks) != set(played.players):
+        raise BadInput("A round is scored from the rack of each of its players.")
+    return score_round(
+        {name: event.racks[name] for name in played.players},
+        played.rules,
+        never_opened=event.never_opened,
+        finish=Finish(event.win, event.hand_value, event.joker_discard) if event.win else None,
+    )
+
+
+def _score_points(played: Round, event: events.PointsEntered) -> RoundScore:
+    if set(event.points) != set(played.players):
+        raise BadInput("A round needs a score for each of its players.")
+    if any(abs(points) > MOST_POINTS for points in event.points.values()):
+        raise BadInput(f"A score is at most {MOST_POINTS:,} points.")
+    points = {name: event.points[name] for name in played.players}
+    best = (min if played.rules.low_score_wins else max)(points.values())
+    return RoundScore(tuple(name for name in points if points[name] == best), points)
