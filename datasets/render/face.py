@@ -68,8 +68,26 @@ def _logo_size(width: int) -> tuple[float, float]:
     return 0.74 * width, 0.15 * width
 
 
+@lru_cache(maxsize=256)
+def _digit(style: Style, digit: int) -> Array:
+    """Bent a little, as sets have typefaces of their own."""
+    ink = glyph(style.font, str(digit), style.stroke)
+    tall, wide = ink.shape
+    if digit == 7 and style.barred_seven:
+        ink = ink.copy()
+        ink[round(0.45 * tall) : round(0.58 * tall), wide // 6 : -wide // 10] = 255
+    if not style.wobble and not style.slant:
+        return ink
+    ink, rng = np.pad(ink, tall // 6), np.random.default_rng([style.seed, digit])
+    y, x = (np.asarray(axis) for axis in np.indices(ink.shape, np.float32))
+    across, down = (style.wobble * tall * clouds(rng, len(x[0]), len(x), 2, 2) for _ in range(2))
+    bent = cv2.remap(ink, x + across + style.slant * (y - y.mean()), y + down, cv2.INTER_LINEAR)
+    left, top, wide, tall = cv2.boundingRect(bent)
+    return bent[top : top + tall, left : left + wide]
+
+
 def _numeral(style: Style, number: int) -> Array:
-    digits = [glyph(style.font, digit, style.stroke) for digit in str(number)]
+    digits = [_digit(style, int(digit)) for digit in str(number)]
     if len(digits) == 1:
         return digits[0]
     height = digits[1].shape[0]
@@ -97,6 +115,8 @@ def _ink(style: Style, tile: Tile, width: int, rng: Rng) -> tuple[Array, tuple[f
     _stamp(sheet, picture, x, y, wide, tall)
     box = (x - wide / 2) / width, (y - tall / 2) / height, wide / width, tall / height
     if tile.is_joker:
+        if style.seed % 8 == 7 and not style.logo:
+            _stamp(sheet, glyph(style.font, "JOKER"), x, y + 0.7 * tall, *_logo_size(width))
         return sheet, box
     if tile.number in (6, 9) or (style.marks_all and not style.badge):
         dot, foot = max(0.09 * width, 0.16 * tall), y + tall / 2

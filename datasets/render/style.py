@@ -57,6 +57,9 @@ class Style:
     stretch: float = 0.9
     stroke: int = 1  # added weight, in pixels of the glyph
     spacing: float = 0.06  # between two digits, in numeral heights
+    slant: float = 0.0  # forwards, as a share of the height
+    wobble: float = 0.0  # how far digits stray from the font, in numeral heights
+    barred_seven: bool = False
     engraving: float = 0.0  # how much the numeral glints
     relief: Relief = Relief.DISH
     depth: float = 0.5  # how strongly relief shows
@@ -67,7 +70,7 @@ class Style:
     mark: Mark = Mark.PLACE
     marks_all: bool = False
     joker: Joker = Joker.FACE
-    seed: int = 0  # for the joker's features
+    seed: int = 0  # for the joker's features and the digits' wobble
 
 
 def _inks(rng: Rng) -> tuple[Paint, ...]:
@@ -79,7 +82,7 @@ def _inks(rng: Rng) -> tuple[Paint, ...]:
         hsv(between(0, 360), between(0, 0.22), between(0.04, 0.3)),
         hsv(between(*blue), between(0.55, 1), between(0.36, 0.88)),
         hsv(between(*red), between(0.62, 0.98), between(0.55, 0.97)),
-        hsv(between(*orange), between(0.62, 1), between(0.74, 1)),
+        hsv(between(*orange), between(0.68, 1), between(0.7, 1)),
     )
 
 
@@ -109,6 +112,9 @@ def random_style(rng: Rng) -> Style:
         stretch=between(0.68, 1.2),
         stroke=pick(rng, (0, 0, 0, 1, 1, 2, 3)),
         spacing=between(0.01, 0.16),
+        slant=between(0, 0.2) * (rng.random() < 0.08),
+        wobble=between(0.01, 0.04) * (rng.random() < 0.5),
+        barred_seven=rng.random() < 0.05,
         engraving=between(0.2, 1) * (rng.random() < 0.4),
         relief=pick(rng, reliefs),
         depth=between(0.15, 1.2),

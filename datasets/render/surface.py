@@ -23,17 +23,17 @@ Surface = Callable[[Rng, int], Array]
 
 
 def wood(rng: Rng, side: int) -> Array:
-    paint = hsv(rng.uniform(12, 38), rng.uniform(0.2, 0.75), rng.uniform(0.25, 0.88))
+    paint = hsv(rng.uniform(12, 38), rng.uniform(0.12, 0.75), rng.uniform(0.25, 0.92))
     y, x = np.ogrid[:side, :side]
     rings = y * np.float32(rng.uniform(30, 130) / side) + 2.5 * clouds(rng, side, side, 2, 7)
     tone = 0.06 * clouds(rng, side, side, 2, 12)
     tone += rng.uniform(0.02, 0.09) * clouds(rng, side, side, 12, side // 2)
-    for _ in range(rng.integers(4)):
+    for _ in range(rng.integers(5)):
         away = (x - rng.uniform(0, side)) ** 2 / 3 + (y - rng.uniform(0, side)) ** 2
         knot = 1 / (1 + away.astype(np.float32) / (side * rng.uniform(0.008, 0.04)) ** 2)
         rings += 25 * knot
-        tone -= rng.uniform(0.3, 0.8) * knot**2
-    tone += rng.uniform(0.01, 0.09) * np.sin(rings.astype(np.float32))
+        tone -= rng.uniform(0.05, 0.8) * knot**2
+    tone += rng.uniform(0.01, 0.14) * np.sin(rings.astype(np.float32))
     if rng.random() < 0.3:
         tone[:: int(rng.integers(side // 8, side // 2))] -= 0.45
     return lit(filled(side, side, paint), 1 + tone)

@@ -33,13 +33,15 @@ def training_picture(seed: int) -> Labelled:
 
 
 def random_scene(rng: Rng) -> Scene:
-    style, kind = random_style(rng), pick(rng, "rrrrrllggkkke")
+    style, kind = random_style(rng), pick(rng, "rrrrrllggkkkee")
     tilt = rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 58)
     scale = log_uniform(rng, *TILE_PX) * (1 + tilt / 400)
     camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.6, 4))
-    table = Table(camera, style.aspect, rng, margin=-2 * scale)
+    if kind == "e":  # with no tile to set the scale, the detector meets things at any size
+        camera = replace(camera, scale=log_uniform(rng, 14, 75))
+    table = Table(camera, style.aspect, rng, margin=-2 * camera.scale)
     clutter = []
-    for _ in range(rng.integers(3, 7) if kind == "e" else pick(rng, (0, 0, 0, 1, 1, 2))):
+    for _ in range(rng.integers(3, 9) if kind == "e" else pick(rng, (0, 0, 0, 1, 1, 2))):
         if centre := table.room(2.5, 2.5, 0):
             clutter.append((pick(rng, THINGS), *centre))
     hands = [rng.normal(0, 3, 2).tolist() for _ in range(rng.random() < 0.12)]

@@ -1,0 +1,104 @@
+"""`tilesight read`: the tiles and rows in photos."""
+
+import argparse
+import json
+import sys
+import time
+from pathlib import Path
+
+import cv2
+from tqdm import tqdm
+
+from companion.eyesight import add_data_dir_argument, open_reader
+from engine.errors import BadInput
+from engine.notation import format_row
+from vision.drawing import draw_reading
+from vision.photo import load_photo
+from vision.reading import Picture, Reading, SeenTile
+
+_PROGRESS_FROM = 4  # photos
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("photos", nargs="+", metavar="PHOTO")
+    parser.add_argument("--rack", action="store_true", help="the photos show racks, not melds")
+    parser.add_argument("--draw", type=Path, metavar="DIR", help="save marked copies there")
+    parser.add_argument("--json", action="store_true", help="print a line of JSON for each photo")
+    add_data_dir_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    reader, status = open_reader(args.data_dir), 0
+    # None shows the bar on a terminal only, so that scripts get nothing but errors on stderr.
+    hidden = None if len(args.photos) >= _PROGRESS_FROM else True
+    for name in tqdm(args.photos, unit="photo", leave=False, disable=hidden):
+        start = time.perf_counter()
+        try:
+            picture = load_photo(name)
+            reading = reader.read(picture, rack=args.rack)
+            ms = 1000 * (time.perf_counter() - start)
+            if args.draw:
+                _save(draw_reading(picture, reading), args.draw, Path(name).stem)
+        except BadInput as error:
+            status = 2
+            tqdm.write(f"tilesight: {error}", sys.stderr)
+            if args.json:
+                tqdm.write(json.dumps({"image": name, "error": str(error)}), sys.stdout)
+            continue
+        said = json.dumps(_as_json(name, reading, ms)) if args.json else _as_text(name, reading)
+        tqdm.write(said, sys.stdout)
+    return status
+
+
+def _save(picture: Picture, folder: Path, stem: str) -> None:
+    """Never over another file, which might be the photo itself or another of the same name."""
+    path, copy = folder / f"{stem}.png", 1
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        while path.exists():
+            copy += 1
+            path = folder / f"{stem}-{copy}.png"
+        path.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
+    except OSError as error:
+        raise BadInput(f"Cannot save a drawing in {folder}: {error.strerror}.") from None
+
+
+def _as_json(name: str, reading: Reading, ms: float) -> dict[str, object]:
+    tiles = [
+        {
+            "tile": str(seen.tile),
+            "confidence": round(seen.confidence, 4),
+            "unsure": seen.unsure,
+            "corners": [[round(x, 1), round(y, 1)] for x, y in seen.corners.tolist()],
+            "inferred": seen.inferred,
+            "alternatives": [str(tile) for tile in seen.alternatives] if seen.unsure else [],
+        }
+        for seen in reading.tiles
+    ]
+    rows = [
+        {"tiles": list(row), "legal": None if reading.is_rack else not fault, "reason": fault}
+        for row, fault in zip(reading.rows, reading.faults, strict=True)
+    ]
+    return {
+        "image": name,
+        "width": reading.width,
+        "height": reading.height,
+        "ms": round(ms, 1),
+        "warnings": list(reading.warnings),
+        "tiles": tiles,
+        "rows": rows,
+    }
+
+
+def _as_text(name: str, reading: Reading) -> str:
+    count = len(reading.tiles)
+    lines = [f"{name}: {count} {'tile' if count == 1 else 'tiles'}"]
+    for row, fault in zip(reading.table, reading.faults, strict=True):
+        lines.append(format_row(row) + (f"   <- {fault}" if fault else ""))
+    lines += [_doubt(seen) for seen in reading.tiles if seen.unsure]
+    return "\n  ".join([*lines, *reading.warnings])
+
+
+def _doubt(seen: SeenTile) -> str:
+    source = ", which its row suggests" if seen.inferred else ""
+    return f"Unsure of {seen.tile}{source}: it may be {seen.alternatives[0]}."

@@ -1,0 +1,98 @@
+"""Where tiles may be: the detector, run at the scale that suits the picture's tiles."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.network import Network
+from vision.outputs import STRIDE, cell_centres, decode_poses
+from vision.poses import sizes
+from vision.reading import Floats, Picture
+
+_FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
+_CLOSEST_LOOK = 2_400_000
+_SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the first one's scale
+_EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
+_BEST_WIDTH = 29
+_FAINT, _STRONG = 0.2, 0.7  # scores
+_PLENTY = 6  # strong tiles that settle the scale with no further look
+_MOST_CELLS = 1500
+_SAME_TILE = 1.0  # half-axes between two centres
+_BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    poses: Floats
+    scores: Floats
+
+    @property
+    def strong(self) -> Floats:
+        """The sizes of those that are very likely tiles."""
+        return sizes(self.poses[self.scores > _STRONG])
+
+
+def find_tiles(detector: Network, picture: Picture) -> Candidates:
+    pixels = picture.shape[0] * picture.shape[1]
+    first, closest = (min((most / pixels) ** 0.5, 1.5) for most in (_FIRST_LOOK, _CLOSEST_LOOK))
+    halves = [picture]
+    looks = {first: _look(detector, halves, first)}
+    strong = looks[first].strong
+    if len(strong) < _PLENTY or np.median(strong) * first > _EASY_WIDTHS[1]:
+        looks |= {first * share: _look(detector, halves, first * share) for share in _SCOUTING}
+    # Stray finds are small and few, so the look whose tiles would make the longest row is right.
+    scale = max(looks, key=lambda each: float(looks[each].strong.sum()))
+    if not len(looks[scale].strong):
+        return _look(detector, halves, closest) if pixels > 2 * _FIRST_LOOK else looks[first]
+    width = float(np.median(looks[scale].strong))
+    if _EASY_WIDTHS[0] <= width * scale <= _EASY_WIDTHS[1]:
+        return looks[scale]
+    return _look(detector, halves, min(_BEST_WIDTH / width, closest))
+
+
+def _scaled(halves: list[Picture], scale: float) -> Picture:
+    """Halving is both fast and clean, so the list keeps the picture at 1, 1/2, 1/4 and so on."""
+    times = max(0, int(-np.log2(scale)))
+    while len(halves) <= times and min(halves[-1].shape[:2]) > 1:
+        halves.append(np.asarray(cv2.resize(halves[-1], None, fx=0.5, fy=0.5)))
+    size = [max(1, round(side * scale)) for side in halves[0].shape[1::-1]]
+    return np.asarray(cv2.resize(halves[min(times, len(halves) - 1)], size))
+
+
+def _look(detector: Network, halves: list[Picture], scale: float) -> Candidates:
+    small = _scaled(halves, scale)
+    height, width = small.shape[:2]
+    lightest = float(np.percentile(small[::6, ::6, 1], 99.7))
+    if lightest < 0.7 * _BRIGHT:
+        small = np.asarray(cv2.convertScaleAbs(small, alpha=_BRIGHT / max(lightest, 25)))
+    padding = 0, -height % (2 * STRIDE), 0, -width % (2 * STRIDE)
+    padded = np.asarray(cv2.copyMakeBorder(small, *padding, cv2.BORDER_CONSTANT), np.uint8)
+    found = gathered(detector(padded[None])[0][0])
+    found.poses[:, 0] += 0.5
+    found.poses[:] *= np.array(halves[0].shape[1::-1]) / (width, height)
+    found.poses[:, 0] -= 0.5
+    return found
+
+
+def gathered(cells: Floats) -> Candidates:
+    """Several cells fire on each tile; their votes, averaged, place it better than any one."""
+    rows, columns = np.nonzero(cells[0] > np.log(_FAINT / (1 - _FAINT)))
+    best = np.argsort(-cells[0, rows, columns])[:_MOST_CELLS]
+    rows, columns = rows[best], columns[best]
+    scores = 1 / (1 + np.exp(-cells[0, rows, columns]))
+    codes = cells[1:, rows, columns].T
+    poses = decode_poses(codes, cell_centres(rows, columns))
+    codes[:, :2] = poses[:, 0] / STRIDE
+    inverses = np.linalg.inv(poses[:, 1:])
+    free, leaders, votes = np.ones(len(poses), bool), [], []
+    while free.any():
+        leader = int(free.argmax())
+        places = np.abs((poses[:, 0] - poses[leader, 0]) @ inverses[leader])
+        away = np.maximum(places[:, 0], places[:, 1])
+        weights = scores**2 * (free & (away < _SAME_TILE / 2))
+        votes.append(weights @ codes / weights.sum())
+        leaders.append(leader)
+        free &= away >= _SAME_TILE
+    agreed = np.array(votes, np.float32).reshape(-1, len(cells) - 1)
+    return Candidates(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[leaders])

@@ -1,0 +1,116 @@
+"""Rows as a player sees them: tiles side by side, at any slant, until a gap that stands out."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from engine.melds import is_meld
+from engine.tiles import Tile
+from vision.poses import poses_of, seen_from
+from vision.reading import Floats
+
+Rows = tuple[tuple[int, ...], ...]
+
+# Gaps are in tile widths.
+_WIDEST_GAP = 1.0  # beyond this, two tiles are never neighbours
+_BREAK = 0.36  # a gap this much wider than the row's usual one ends the row
+_LOOSEST = 0.5  # the widest that a row's usual gap can be
+_DOUBT = 0.2  # within this of a break, the reading that gives melds wins
+_RAGGED = 0.4  # a step up or down that is nothing unusual
+_ASKEW = 0.25  # likewise a turn, as its sine
+_CROSSWISE = 0.38  # counts as a gap: a tile laid on its side is in a row only to complete a meld
+
+
+def find_rows(corners: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
+    """Rows of indices, each in reading order, from the top of the picture down.
+
+    Given the tiles, a gap that could be taken either way is taken so as to make melds.
+    """
+    poses = poses_of(corners)
+    if not len(poses):
+        return ()
+    gaps = _gaps(poses)
+    chains = _chains(poses[:, 0], gaps)
+    links = [float(gaps[pair]) for chain in chains for pair in pairwise(chain)]
+    usual = float(np.median(links)) if links else 0.0
+    rows = [_reading_order(r, poses) for chain in chains for r in _split(chain, gaps, usual, tiles)]
+    line = 2 * float(np.median(np.linalg.norm(poses[:, 2], axis=1)))
+    return _top_down(rows, poses[:, 0], line)
+
+
+def _gaps(poses: Floats) -> Floats:
+    """N x N: how far each two tiles are from lying side by side and touching."""
+    places = np.abs(seen_from(poses, poses[:, 0]))
+    along, across = places[..., 0] / 2, places[..., 1] * 0.7  # both in tile widths
+    heading = poses[:, 2] @ (1, 1j)
+    heading /= np.abs(heading)
+    askew = np.abs((heading[:, None] / heading[None]).imag)
+    step = np.maximum((across + across.T) / 2 - _RAGGED, 0)
+    apart = (along + along.T) / 2 - 1
+    gaps = np.maximum(apart, 0) + 1.2 * step + np.maximum(askew - _ASKEW, 0)
+    gaps[apart < -0.45] = np.inf  # one above the other, or the tile itself
+    crosswise = np.abs(along - 1.2) + np.maximum(across - _RAGGED, 0) + _CROSSWISE
+    crosswise = np.where(askew > 0.9, np.minimum(crosswise, crosswise.T), np.inf)
+    return np.asarray(np.minimum(gaps, crosswise), np.float32)
+
+
+def _chains(centres: Floats, gaps: Floats) -> list[list[int]]:
+    """Link the closest pairs first, giving each tile at most one neighbour on either side."""
+    places = (centres @ (1, 1j)).tolist()
+    chain_of = {index: [index] for index in range(len(places))}
+
+    def carries_on(chain: list[int], end: int, to: int) -> bool:
+        if end not in (chain[0], chain[-1]):
+            return False
+        before = chain[min(1, len(chain) - 1)] if end == chain[0] else chain[-2]
+        turn = (places[to] - places[end]) * (places[end] - places[before]).conjugate()
+        return bool(turn.real >= 0.5 * abs(turn))
+
+    pairs = np.argwhere(np.triu(gaps < _WIDEST_GAP, 1))
+    for one, other in pairs[np.argsort(gaps[pairs[:, 0], pairs[:, 1]], kind="stable")].tolist():
+        left, right = chain_of[one], chain_of[other]
+        if left is not right and carries_on(left, one, other) and carries_on(right, other, one):
+            joined = (
+                left[:: 1 if left[-1] == one else -1] + right[:: 1 if right[0] == other else -1]
+            )
+            chain_of.update(dict.fromkeys(joined, joined))
+    return [chain for index, chain in chain_of.items() if chain[0] == index]
+
+
+def _split(
+    chain: list[int], gaps: Floats, usual: float, tiles: Sequence[Tile] | None
+) -> list[list[int]]:
+    """Cut a chain where that costs least: a wide gap pays for a cut, an illegal row costs."""
+    links = [float(gaps[pair]) for pair in pairwise(chain)]
+    if len(links) > 1:
+        usual = sorted(links)[(len(links) - 1) // 2]
+    costs = [0.0, *(min(usual, _LOOSEST) + _BREAK - gap for gap in links)]
+    starts = [at for at, cost in enumerate(costs) if cost < 2 * _DOUBT]
+
+    def flaw(row: list[int]) -> float:
+        return _DOUBT * (tiles is not None and not is_meld(tuple(tiles[index] for index in row)))
+
+    best: dict[int, tuple[float, list[list[int]]]] = {0: (0.0, [])}
+    for end in [*starts[1:], len(chain)]:
+        best[end] = min(
+            (cost + costs[start] + flaw(chain[start:end]), [*rows, chain[start:end]])
+            for start, (cost, rows) in best.items()
+        )
+    return best[len(chain)][1]
+
+
+def _reading_order(row: list[int], poses: Floats) -> tuple[int, ...]:
+    rightwards = poses[row, 1].sum(axis=0) @ (poses[row[-1], 0] - poses[row[0], 0])
+    return tuple(row if rightwards >= 0 else row[::-1])
+
+
+def _top_down(rows: list[tuple[int, ...]], centres: Floats, line: float) -> Rows:
+    """Rows whose middles are within half a tile's height of each other go left to right."""
+    middles = {row: centres[list(row)].mean(axis=0).tolist() for row in rows}
+    level, order = -np.inf, {}
+    for row in sorted(rows, key=lambda row: middles[row][1]):
+        x, y = middles[row]
+        level = y if y - level > line / 2 else level
+        order[row] = level, x
+    return tuple(sorted(rows, key=order.__getitem__))
