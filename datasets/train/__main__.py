@@ -1,0 +1,67 @@
+"""Rebuild the ONNX models. Run it again after a stop, and it carries on where it was."""
+
+import argparse
+import sys
+from pathlib import Path
+
+import cv2
+import torch
+
+import models
+from datasets.real import load_photos, window
+from datasets.render.fonts import missing_packages
+from datasets.render.variety import training_picture
+from datasets.train.lures import with_lures
+from datasets.train.recipe import CLASSIFIER, DETECTOR, REAL_WINDOWS, SCENES, SCOUT_EFFORT
+from datasets.train.shards import samples
+from engine.errors import BadInput
+from vision.network import Network
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m datasets.train", description=__doc__)
+    parser.add_argument("--photos", type=Path, help="a listing of real photos, or its folder")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
+    parser.add_argument("--out", type=Path, default=models.FOLDER, help="for the ONNX files")
+    parser.add_argument("--only", choices=("detector", "classifier"), help="train one network")
+    parser.add_argument("--effort", type=float, default=1, help="scales the pictures and steps")
+    parser.add_argument("--threads", type=int, default=torch.get_num_threads())
+    args = parser.parse_args(argv)
+    if not args.effort > 0 or args.threads < 1:
+        parser.error("--effort and --threads must be above 0")
+    torch.set_num_threads(args.threads)
+    cv2.setNumThreads(1)
+    if missing := missing_packages():
+        print("Some fonts are missing, so the models will know fewer sets.", file=sys.stderr)
+        print("On Debian: apt-get install", *missing, file=sys.stderr)
+
+    real = []
+    if args.photos:
+        listing = args.photos / "train.jsonl" if args.photos.is_dir() else args.photos
+        try:
+            photos = list(load_photos(listing))
+            if not photos:
+                raise BadInput(f"{listing} lists no photos.")
+        except BadInput as error:
+            print(error, file=sys.stderr)
+            return 2
+        # A crowded photo has more to teach, so it gives more windows.
+        deck = [photo for photo in photos for _ in range(1 + len(photo.labels) // 8)]
+        count = max(1, round(REAL_WINDOWS * args.effort))
+        real = samples(args.work / "real", count, lambda seed: window(deck[seed % len(deck)], seed))
+    rendered = samples(
+        args.work / "rendered", max(1, round(SCENES * args.effort)), training_picture
+    )
+    if args.only != "classifier":
+        DETECTOR.make(rendered, real, args.work, args.out, args.effort)
+    if args.only != "detector":
+        folder = args.work / "scout"
+        DETECTOR.make(rendered, (), folder, folder, args.effort * SCOUT_EFFORT)
+        scout = Network(folder / DETECTOR.file, args.threads)
+        rendered, real = with_lures(rendered, scout), with_lures(real, scout)
+        CLASSIFIER.make(rendered, real, args.work, args.out, args.effort)
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,64 @@
+"""The two networks. Both take pictures as OpenCV holds them: bytes, height x width x 3."""
+
+from torch import Tensor, nn
+from torch.nn import functional
+
+from engine.tiles import Colour
+from vision.crops import CROP_HEIGHT, CROP_WIDTH
+from vision.outputs import CELL_OUTPUTS, SHAPES
+
+FEATURES = 128
+
+
+def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+class Detector(nn.Module):
+    """For each cell of 8 pixels: does a tile's middle lie here, and in what pose."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2), _layer(64, 64)
+        )
+        self.coarse = nn.Sequential(
+            _layer(64, 80, 2), _layer(80, 80), _layer(80, 80), _layer(80, 64, kernel=1)
+        )
+        self.head = nn.Sequential(_layer(64, 48), nn.Conv2d(48, CELL_OUTPUTS, 1))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine = self.fine((pictures.permute(0, 3, 1, 2).float() - 128) / 64)
+        cells: Tensor = self.head(fine + functional.interpolate(self.coarse(fine), scale_factor=2))
+        return cells
+
+
+class Classifier(nn.Module):
+    """For each crop: its shape, its colour, a nudge that would centre it, and its features."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            _layer(3, 32, 2, kernel=5),
+            _layer(32, 32),
+            _layer(32, 64, 2),
+            _layer(64, 64),
+            _layer(64, 96, 2),
+            _layer(96, 96),
+            nn.Flatten(),
+            nn.Linear(96 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), FEATURES, bias=False),
+            nn.BatchNorm1d(FEATURES),
+            nn.ReLU(),
+        )
+        self.shape = nn.Linear(FEATURES, SHAPES)
+        self.colour = nn.Linear(FEATURES, len(Colour))
+        self.nudge = nn.Linear(FEATURES, 6)
+
+    def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        pixels = crops.permute(0, 3, 1, 2).float()
+        # Dividing by the tile's own body colour takes out the lamp and the exposure.
+        middle = functional.avg_pool2d(pixels[:, :, 8:-8, 8:-8], 4)
+        body = functional.max_pool2d(middle, (CROP_HEIGHT // 4 - 4, CROP_WIDTH // 4 - 4))
+        features = self.body((pixels * (3 / (body + 4))).clamp(max=4.5) - 2.2)
+        return self.shape(features), self.colour(features), self.nudge(features), features

@@ -1,0 +1,89 @@
+"""How each network is made: rendered scenes first, then real photos mixed in if there are any."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import nn
+
+import models
+from datasets.render.paint import Array
+from datasets.train import classifier, detector
+from datasets.train.export import export
+from datasets.train.loop import Loss, Stage, train
+from datasets.train.networks import Classifier, Detector
+from datasets.train.shards import Sample
+
+SCENES = 16_000
+REAL_WINDOWS = 2_000
+SCOUT_EFFORT = 0.04  # for the detector that finds lures, as a share of the real one's steps
+_RATE, _TUNING_RATE = 4e-3, 8e-4
+_TUNING = 0.12  # steps with real photos, as a share of those without
+_REAL_SHARE = 0.19  # of a batch; more would teach the one set that the photos show
+
+
+@dataclass(frozen=True)
+class Recipe:
+    file: str
+    network: Callable[[], nn.Module]
+    loss: Loss
+    batch: int
+    steps: int
+    inputs: Callable[[Sequence[Sample]], Array]
+    free_axes: tuple[int, ...]
+    outputs: tuple[str, ...]
+
+    def make(
+        self,
+        rendered: Sequence[Sample],
+        real: Sequence[Sample],
+        work: Path,
+        out: Path,
+        effort: float,
+    ) -> None:
+        """Also leaves the network that saw rendered scenes alone in work/rendered-only."""
+        work.mkdir(parents=True, exist_ok=True)
+        torch.manual_seed(0)
+        network, name = self.network(), Path(self.file).stem
+        stage = Stage(
+            checkpoint=work / f"{name}.pt",
+            steps=max(1, round(self.steps * effort)),
+            rate=_RATE,
+            batch=self.batch,
+            rendered=rendered,
+        )
+        train(network, self.loss, stage)
+        self._export(network, rendered, work / "rendered-only")
+        if real:
+            steps, checkpoint = max(1, round(stage.steps * _TUNING)), work / f"{name}-real.pt"
+            stage = replace(stage, checkpoint=checkpoint, steps=steps, rate=_TUNING_RATE)
+            train(network, self.loss, replace(stage, real=real, real_share=_REAL_SHARE))
+        self._export(network, rendered, out)
+
+    def _export(self, network: nn.Module, samples: Sequence[Sample], folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        export(network, self.inputs(samples), self.free_axes, [*self.outputs], folder / self.file)
+
+
+DETECTOR = Recipe(
+    models.DETECTOR,
+    Detector,
+    detector.loss,
+    detector.BATCH,
+    24_000,
+    lambda samples: samples[0].picture[None, :320].copy(),
+    (1, 2),
+    ("cells",),
+)
+CLASSIFIER = Recipe(
+    models.CLASSIFIER,
+    Classifier,
+    classifier.loss,
+    classifier.BATCH,
+    16_000,
+    lambda samples: classifier.examples(samples[:16], np.random.default_rng(0))[0],
+    (0,),
+    ("shape", "colour", "nudge", "features"),
+)
