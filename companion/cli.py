@@ -15,6 +15,7 @@ from engine.errors import BadInput
 COMMANDS = {
     "serve": "Start the app and open it in the browser (the default)",
     "read": "Find the tiles and rows in photos",
+    "teach": "Learn your own set of tiles from a photo",
     "check": "Say whether a table is legal, and if not, why",
     "judge": "Say whether a turn was legal",
     "hint": "Show the best move, in steps",

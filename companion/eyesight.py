@@ -1,11 +1,27 @@
-"""The reader that every command and screen uses: the models, and what the user has taught them."""
+"""The reader that every command and screen uses: the models, and what the user has taught them.
+
+Teaching changes the reader that it is given, so that all who share it see the new set at once.
+"""
 
 import argparse
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from companion.folder import default_data_dir
-from vision.profile import load_profile
+from engine.errors import BadInput
+from vision import lessons
+from vision.profile import Lessons, load_profile, save_profile
 from vision.reader import Reader
+from vision.reading import Picture, Reading
+from vision.teach import teach
+
+
+@dataclass(frozen=True)
+class Outcome:
+    accepted: bool
+    text: str
 
 
 def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:
@@ -17,4 +33,53 @@ def profile_path(data_dir: Path | None = None) -> Path:
 
 
 def open_reader(data_dir: Path | None = None, *, threads: int = 0) -> Reader:
-    return Reader(threads=threads, profile=load_profile(profile_path(data_dir)))
+    reader, profile = Reader(threads=threads), load_profile(profile_path(data_dir))
+    if profile and profile.classifier != reader.eye.classifier.digest:
+        profile = teach(reader.eye, profile.lessons).profile
+        with suppress(BadInput):  # in a folder that cannot be written, it is fitted at each start
+            save_profile(profile, profile_path(data_dir))
+    reader.profile = profile
+    return reader
+
+
+def teach_from_photos(
+    reader: Reader, pictures: Sequence[Picture], data_dir: Path | None = None
+) -> Outcome:
+    """Learn a set that is laid out in order, in place of any set learnt before."""
+    return _learn(reader, lessons.from_layout(reader, pictures), data_dir)
+
+
+def teach_from_corrections(
+    reader: Reader, picture: Picture, corrected: Reading, data_dir: Path | None = None
+) -> Outcome:
+    """Add to what is known of the set. This keeps small crops of the picture's tiles."""
+    known = reader.profile.lessons if reader.profile else None
+    new = lessons.from_corrections(picture, corrected, known)
+    if not len(new):
+        return Outcome(False, "There is nothing new to learn from this picture.")
+    return _learn(reader, lessons.joined(known, new), data_dir)
+
+
+def forget_set(reader: Reader | None, data_dir: Path | None = None) -> Outcome:
+    path = profile_path(data_dir)
+    try:
+        path.unlink()
+    except FileNotFoundError:
+        return Outcome(False, "No set has been taught.")
+    except OSError as error:
+        raise BadInput(f"Cannot remove {path}: {error.strerror}.") from None
+    if reader:
+        reader.profile = None
+    return Outcome(True, "Your set is forgotten.")
+
+
+def _learn(reader: Reader, examples: Lessons, data_dir: Path | None) -> Outcome:
+    taught = teach(reader.eye, examples)
+    trial = (
+        f"{taught.after:.1%} of test views were read rightly, against {taught.before:.1%} untaught"
+    )
+    if taught.is_worse:
+        return Outcome(False, f"Nothing was changed, as it would make reading worse: {trial}.")
+    save_profile(taught.profile, profile_path(data_dir))
+    reader.profile = taught.profile
+    return Outcome(True, f"Learnt your set from {len(examples)} tiles: {trial}.")

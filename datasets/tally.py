@@ -6,20 +6,26 @@ import numpy as np
 
 from datasets.trials import Trial
 from engine.melds import is_meld
+from engine.tiles import Row
 from vision.reading import Reading
 
 Tally = Counter[str]
 
 
-def tally(trial: Trial, reading: Reading) -> Tally:
-    """A tile is right if found in its place and named rightly. One half hidden may be left."""
+def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None = None) -> Tally:
+    """A tile is right if found in its place and named rightly. One half hidden may be left.
+
+    Each reported tile's confidence, and whether it was right, is added to marks.
+    """
     count = Tally(photos=1, warned=bool(reading.warnings))
-    unmatched = list(reading.tiles)
+    unmatched, marks = list(reading.tiles), [] if marks is None else marks
+    truth = {}
     for label in trial.labels:
         centre = label.corners.mean(axis=0)
         near = (s for s in unmatched if np.linalg.norm(s.centre - centre) < 0.45 * s.width)
         if seen := next(near, None):
             unmatched.remove(seen)
+            truth[seen] = label.tile
         if not label.readable:
             continue
         count["tiles"] += 1
@@ -28,15 +34,19 @@ def tally(trial: Trial, reading: Reading) -> Tally:
         else:
             wrong = seen.tile != label.tile
             count.update(misread=wrong, unsure=seen.unsure, silent=wrong and not seen.unsure)
+            marks.append((seen.confidence, not wrong))
+    marks += [(seen.confidence, False) for seen in unmatched]
     count.update(invented=len(unmatched), silent=sum(not seen.unsure for seen in unmatched))
     count["errors"] = count["missed"] + count["misread"] + count["invented"]
-    read = Counter(min(row, row[::-1], key=str) for row in reading.table)
+
+    read = set(map(_either_way, reading.table))
     for row in trial.rows:
-        count.update(rows=1, rows_right=read[min(row, row[::-1], key=str)] > 0)
-    count["illegal"] = sum(not is_meld(row) for row in trial.rows)
-    truths = {*trial.rows, *(row[::-1] for row in trial.rows)}
-    count["made_legal"] = sum(
-        is_meld(row) and row not in truths and any(reading.tiles[at].inferred for at in places)
-        for row, places in zip(reading.table, reading.rows, strict=True)
-    )
+        count.update(rows=1, rows_right=_either_way(row) in read, illegal=not is_meld(row))
+    for row, places in zip(reading.table, reading.rows, strict=True):
+        there = tuple(truth[seen] for at in places if (seen := reading.tiles[at]) in truth)
+        count["made_legal"] += is_meld(row) and not is_meld(there)
     return count
+
+
+def _either_way(row: Row) -> Row:
+    return min(row, row[::-1], key=str)

@@ -45,8 +45,9 @@ def decide(odds: Floats, rows: Sequence[Sequence[int]] = (), copies: int = 2) ->
 
 def _by_rows(eye: Floats, odds: Floats, rows: Sequence[Sequence[int]]) -> list[Decision]:
     faces, confidences = odds.argmax(axis=1), odds.max(axis=1)
+    doubted = set(np.flatnonzero(confidences < 1 - _FAINTEST).tolist())
     for row in map(list, rows):
-        if len(row) >= SHORTEST_MELD and confidences[row].min() < 1 - _FAINTEST:
+        if len(row) >= SHORTEST_MELD and not doubted.isdisjoint(row):
             faces[row], confidences[row] = _likeliest(odds[row])
     each = zip(faces.tolist(), confidences.tolist(), eye.argmax(axis=1).tolist(), strict=True)
     return [Decision(FACES[face], confidence, face != alone) for face, confidence, alone in each]

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.network import Network
 from vision.outputs import STRIDE, cell_centres, decode_poses
-from vision.poses import sizes
+from vision.poses import distances, sizes
 from vision.reading import Floats, Picture
 
 _FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
@@ -17,8 +17,9 @@ _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again 
 _BEST_WIDTH = 29
 _FAINT, _STRONG = 0.2, 0.7  # scores
 _PLENTY = 6  # strong tiles that settle the scale with no further look
-_MOST_CELLS = 1500
+_MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
+_PLUS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
 
 
@@ -63,7 +64,7 @@ def _scaled(halves: list[Picture], scale: float) -> Picture:
 def _look(detector: Network, halves: list[Picture], scale: float) -> Candidates:
     small = _scaled(halves, scale)
     height, width = small.shape[:2]
-    lightest = float(np.percentile(small[::6, ::6, 1], 99.7))
+    lightest = float(cv2.blur(small[::6, ::6, 1], (2, 2)).max())
     if lightest < 0.7 * _BRIGHT:
         small = np.asarray(cv2.convertScaleAbs(small, alpha=_BRIGHT / max(lightest, 25)))
     padding = 0, -height % (2 * STRIDE), 0, -width % (2 * STRIDE)
@@ -84,15 +85,10 @@ def gathered(cells: Floats) -> Candidates:
     codes = cells[1:, rows, columns].T
     poses = decode_poses(codes, cell_centres(rows, columns))
     codes[:, :2] = poses[:, 0] / STRIDE
-    inverses = np.linalg.inv(poses[:, 1:])
-    free, leaders, votes = np.ones(len(poses), bool), [], []
-    while free.any():
-        leader = int(free.argmax())
-        places = np.abs((poses[:, 0] - poses[leader, 0]) @ inverses[leader])
-        away = np.maximum(places[:, 0], places[:, 1])
-        weights = scores**2 * (free & (away < _SAME_TILE / 2))
-        votes.append(weights @ codes / weights.sum())
-        leaders.append(leader)
-        free &= away >= _SAME_TILE
-    agreed = np.array(votes, np.float32).reshape(-1, len(cells) - 1)
-    return Candidates(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[leaders])
+    # Those that beat their four neighbours are few enough to be compared with all the rest.
+    peaks = np.flatnonzero(cells[0, rows, columns] >= cv2.dilate(cells[0], _PLUS)[rows, columns])
+    away = distances(poses[peaks], poses[:, 0])
+    leading = ~np.triu(away[:, peaks] < _SAME_TILE, 1).any(axis=0)
+    weights = (away[leading] < _SAME_TILE / 2) * scores**2
+    agreed = weights @ codes / weights.sum(axis=1, keepdims=True)
+    return Candidates(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[peaks[leading]])

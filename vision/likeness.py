@@ -3,7 +3,8 @@
 import numpy as np
 
 from vision.eye import Sightings
-from vision.poses import seen_from, sizes
+from vision.inks import bodies
+from vision.poses import distances, sizes
 from vision.reading import Floats
 
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
@@ -20,7 +21,7 @@ def presence(seen: Sightings, *, rack: bool) -> Floats:
     if sure.sum() >= _WITNESSES:
         misfit = np.maximum(np.abs(_size_misfit(seen.poses, sure, rack)) - _SIZE_LEEWAY, 0)
         belief -= _STEEPNESS * misfit + np.minimum(_STEEPNESS * _tint_misfit(seen, sure), 4)
-    close = np.abs(seen_from(seen.poses, seen.poses[:, 0])).max(axis=2) < _OVERLAP
+    close = distances(seen.poses, seen.poses[:, 0]) < _OVERLAP
     belief[((close | close.T) & (belief[None] > belief[:, None])).any(axis=1)] = -20
     return np.asarray(1 / (1 + np.exp(-np.clip(belief, -20, 20))), np.float32)
 
@@ -52,8 +53,7 @@ def _size_misfit(poses: Floats, sure: np.ndarray, rack: bool) -> Floats:
 
 def _tint_misfit(seen: Sightings, sure: np.ndarray) -> Floats:
     """Shadows change a body's brightness, but hardly its tint."""
-    middle = seen.crops[:, 8:-8:3, 8:-8:3].reshape(len(seen), -1, 3)
-    body = np.log(np.sort(middle, axis=1)[:, 3 * middle.shape[1] // 4] + np.float32(4))
+    body = np.log(bodies(seen.crops))
     tint = body - body.mean(axis=1, keepdims=True)
     away = np.linalg.norm(tint - np.median(tint[sure], axis=0), axis=1)
     return np.asarray(np.maximum(away - _TINT_LEEWAY, 0), np.float32)

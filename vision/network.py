@@ -1,5 +1,6 @@
 """One ONNX network, run through onnxruntime, which keeps count of its own time."""
 
+import hashlib
 import time
 from pathlib import Path
 
@@ -20,11 +21,13 @@ class Network:
         # A plan for each size of picture would make memory grow over an evening.
         options.enable_mem_pattern = False
         try:
+            model = path.read_bytes()
             self._session = onnxruntime.InferenceSession(
-                path.read_bytes(), options, providers=["CPUExecutionProvider"]
+                model, options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise BadInput(f"The model {path} is missing or damaged. Install again.") from error
+        self.digest = hashlib.sha256(model).hexdigest()
         self.seconds = 0.0
 
     def __call__(self, pictures: Picture) -> list[Floats]:

@@ -49,4 +49,14 @@ def nudged(poses: Floats, nudges: Floats) -> Floats:
 
 def seen_from(poses: Floats, points: Floats) -> Floats:
     """N x M x 2: each point from each pose, whose edges are at -1 and 1."""
-    return np.asarray((points[None] - poses[:, :1]) @ np.linalg.inv(poses[:, 1:]), np.float32)
+    inverses = np.linalg.inv(poses[:, 1:]).transpose(2, 0, 1)
+    origins = (inverses * poses[:, 0]).sum(axis=2, keepdims=True)
+    # Laid out as two planes, which makes all that is done with the result several times faster.
+    planes = inverses[..., :1] * points[:, 0] + inverses[..., 1:] * points[:, 1] - origins
+    return np.asarray(planes.transpose(1, 2, 0), np.float32)
+
+
+def distances(poses: Floats, points: Floats) -> Floats:
+    """N x M: how far each point is from each pose's centre, where its outline is at 1."""
+    places = np.abs(seen_from(poses, points))
+    return np.asarray(np.maximum(places[..., 0], places[..., 1]))

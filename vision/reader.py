@@ -8,14 +8,15 @@ import models
 from engine.tiles import FACES
 from vision import remarks
 from vision.decide import SURE, decide
-from vision.eye import Eye, Sightings, softmax
+from vision.eye import Eye, Sightings
 from vision.finder import find_tiles
+from vision.inks import colour_odds
 from vision.likeness import presence
 from vision.network import Network
-from vision.poses import corners_of, seen_from
+from vision.poses import corners_of, distances
 from vision.profile import Profile
 from vision.reading import Floats, Picture, Reading, SeenTile
-from vision.rows import find_rows
+from vision.rows import find_lines, rows_in
 from vision.upright import upright
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # odds of being a tile: reported, or else at least warned of
@@ -27,29 +28,43 @@ _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]
 class Reader:
     """Safe to share between threads."""
 
-    def __init__(
-        self, *, threads: int = 0, profile: Profile | None = None, folder: Path = models.FOLDER
-    ) -> None:
+    def __init__(self, *, threads: int = 0, folder: Path = models.FOLDER) -> None:
         self.detector = Network(folder / models.DETECTOR, threads)
-        self.eye = Eye(Network(folder / models.CLASSIFIER, threads), profile)
+        self.eye = Eye(Network(folder / models.CLASSIFIER, threads))
+
+    @property
+    def profile(self) -> Profile | None:
+        return self.eye.profile
+
+    @profile.setter
+    def profile(self, profile: Profile | None) -> None:
+        self.eye = Eye(self.eye.classifier, profile)
+
+    @property
+    def seconds_in_networks(self) -> float:
+        return self.detector.seconds + self.eye.classifier.seconds
 
     def read(self, picture: Picture, *, rack: bool = False, copies: int = 2) -> Reading:
         """A rack's rows are not melds, so nothing is inferred from them. Copies: of each tile."""
         height, width = picture.shape[:2]
         found = find_tiles(self.detector, picture)
-        nothing = Reading(width, height, (), (), (remarks.nothing_found(picture),), rack)
         if not len(found.poses):
-            return nothing
+            return _nothing(picture, rack)
         seen = self.eye.look(picture, found.poses, found.scores)
         odds = presence(seen, rack=rack)
         cut = _beyond(picture, corners_of(seen.poses * _INSET))
-        kept = (odds > _PRESENT) & ~(cut & _unreadable(picture, seen))
+        kept = odds > _PRESENT
+        if cut.any():
+            kept[cut] &= ~_unreadable(picture, seen[cut])
         if not kept.any():
-            return nothing
+            return _nothing(picture, rack)
+        grey = remarks.is_grey(picture)
+        if grey:
+            seen.colours[:] = 0
         tiles, rows = _tiles_in_rows(seen[kept], odds[kept], cut[kept], rack, copies)
 
-        warnings = [remarks.GREY] if remarks.is_grey(picture) else []
-        alone = np.abs(seen_from(seen.poses[kept], seen.poses[:, 0])).max(axis=2).min(axis=0) > 1.2
+        warnings = [remarks.GREY] if grey else []
+        alone = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0) > 1.2
         lost = alone & ((odds > _POSSIBLE) | (cut & (seen.scores > _PRESENT)))
         if (lost & cut).any():
             warnings.append(remarks.cut_off(picture, seen.poses[lost & cut, 0]))
@@ -58,6 +73,11 @@ class Reader:
         if remarks.are_small(seen.poses[kept]):
             warnings.append(remarks.SMALL)
         return Reading(width, height, tiles, rows, tuple(warnings), rack)
+
+
+def _nothing(picture: Picture, rack: bool) -> Reading:
+    height, width = picture.shape[:2]
+    return Reading(width, height, (), (), (remarks.nothing_found(picture),), rack)
 
 
 def _beyond(picture: Picture, points: Floats) -> np.ndarray:
@@ -74,12 +94,14 @@ def _unreadable(picture: Picture, seen: Sightings) -> np.ndarray:
 def _tiles_in_rows(
     seen: Sightings, present: Floats, cut: np.ndarray, rack: bool, copies: int
 ) -> tuple[tuple[SeenTile, ...], tuple[tuple[int, ...], ...]]:
-    neighbours = [range(len(seen))] if rack else find_rows(corners_of(seen.poses))
+    lines = find_lines(seen.poses)
+    neighbours = [range(len(seen))] if rack else [line.tiles for line in lines]
     poses, symbols = upright(seen.poses, seen.symbols, neighbours, rack=rack)
-    numbered = softmax(seen.colours)[:, :, None] * symbols[:, None, 1:]
+    colours = colour_odds(seen.crops, seen.colours, 1 - symbols[:, 0])
+    numbered = colours[:, :, None] * symbols[:, None, 1:]
     odds = np.column_stack([numbered.reshape(len(seen), -1), symbols[:, 0]])
     corners = corners_of(poses)
-    rows = find_rows(corners, None if rack else [FACES[face] for face in odds.argmax(axis=1)])
+    rows = rows_in(lines, poses, None if rack else [FACES[face] for face in odds.argmax(axis=1)])
     decisions = decide(odds, () if rack else rows, copies)
     tiles = tuple(
         SeenTile(

@@ -29,7 +29,8 @@ def nothing_found(picture: Picture) -> str:
 
 
 def is_grey(picture: Picture) -> bool:
-    return bool(np.ptp(_thumbnail(picture), axis=2).max() <= _GREY)
+    blue, green, red = cv2.split(_thumbnail(picture))
+    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(green, red).max()) <= _GREY)
 
 
 def are_small(poses: Floats) -> bool:

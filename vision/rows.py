@@ -1,7 +1,9 @@
 """Rows as a player sees them: tiles side by side, at any slant, until a gap that stands out."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median_low
 
 import numpy as np
 
@@ -28,24 +30,40 @@ def find_rows(corners: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
     Given the tiles, a gap that could be taken either way is taken so as to make melds.
     """
     poses = poses_of(corners)
-    if not len(poses):
-        return ()
+    return rows_in(find_lines(poses), poses, tiles) if len(poses) else ()
+
+
+@dataclass(frozen=True)
+class Line:
+    """Tiles that follow one another, whichever way up: one row, or several end to end."""
+
+    tiles: list[int]
+    gaps: list[float]  # between each tile and the next
+
+
+def find_lines(poses: Floats) -> list[Line]:
     gaps = _gaps(poses)
     chains = _chains(poses[:, 0], gaps)
-    links = [float(gaps[pair]) for chain in chains for pair in pairwise(chain)]
-    usual = float(np.median(links)) if links else 0.0
-    rows = [_reading_order(r, poses) for chain in chains for r in _split(chain, gaps, usual, tiles)]
-    line = 2 * float(np.median(np.linalg.norm(poses[:, 2], axis=1)))
-    return _top_down(rows, poses[:, 0], line)
+    return [Line(chain, [gaps.item(pair) for pair in pairwise(chain)]) for chain in chains]
+
+
+def rows_in(lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
+    """As `find_rows`, for lines already found and poses now turned the right way up."""
+    usual = median_low([gap for line in lines for gap in line.gaps] or [0.0])
+    centres, rights, downs = (poses @ (1, 1j)).T.tolist()
+    rows = []
+    for row in (row for line in lines for row in _split(line, usual, tiles)):
+        along = (centres[row[-1]] - centres[row[0]]) / (sum(rights[index] for index in row) or 1)
+        rows.append(tuple(row if along.real >= 0 else row[::-1]))
+    return _top_down(rows, centres, median_low(map(abs, downs)))
 
 
 def _gaps(poses: Floats) -> Floats:
     """N x N: how far each two tiles are from lying side by side and touching."""
     places = np.abs(seen_from(poses, poses[:, 0]))
     along, across = places[..., 0] / 2, places[..., 1] * 0.7  # both in tile widths
-    heading = poses[:, 2] @ (1, 1j)
-    heading /= np.abs(heading)
-    askew = np.abs((heading[:, None] / heading[None]).imag)
+    x, y = poses[:, 2].T / np.hypot(*poses[:, 2].T)
+    askew = np.abs(np.outer(x, y) - np.outer(y, x))
     step = np.maximum((across + across.T) / 2 - _RAGGED, 0)
     apart = (along + along.T) / 2 - 1
     gaps = np.maximum(apart, 0) + 1.2 * step + np.maximum(askew - _ASKEW, 0)
@@ -78,15 +96,13 @@ def _chains(centres: Floats, gaps: Floats) -> list[list[int]]:
     return [chain for index, chain in chain_of.items() if chain[0] == index]
 
 
-def _split(
-    chain: list[int], gaps: Floats, usual: float, tiles: Sequence[Tile] | None
-) -> list[list[int]]:
-    """Cut a chain where that costs least: a wide gap pays for a cut, an illegal row costs."""
-    links = [float(gaps[pair]) for pair in pairwise(chain)]
-    if len(links) > 1:
-        usual = sorted(links)[(len(links) - 1) // 2]
-    costs = [0.0, *(min(usual, _LOOSEST) + _BREAK - gap for gap in links)]
-    starts = [at for at, cost in enumerate(costs) if cost < 2 * _DOUBT]
+def _split(line: Line, usual: float, tiles: Sequence[Tile] | None) -> list[list[int]]:
+    """Cut a line where that costs least: a wide gap pays for a cut, an illegal row costs."""
+    chain, usual = line.tiles, median_low(line.gaps) if len(line.gaps) > 1 else usual
+    costs = [0.0, *(min(usual, _LOOSEST) + _BREAK - gap for gap in line.gaps)]
+    starts = [at for at, cost in enumerate(costs) if cost < _DOUBT]
+    if len(starts) == 1:
+        return [chain]
 
     def flaw(row: list[int]) -> float:
         return _DOUBT * (tiles is not None and not is_meld(tuple(tiles[index] for index in row)))
@@ -100,17 +116,11 @@ def _split(
     return best[len(chain)][1]
 
 
-def _reading_order(row: list[int], poses: Floats) -> tuple[int, ...]:
-    rightwards = poses[row, 1].sum(axis=0) @ (poses[row[-1], 0] - poses[row[0], 0])
-    return tuple(row if rightwards >= 0 else row[::-1])
-
-
-def _top_down(rows: list[tuple[int, ...]], centres: Floats, line: float) -> Rows:
+def _top_down(rows: list[tuple[int, ...]], centres: list[complex], half_height: float) -> Rows:
     """Rows whose middles are within half a tile's height of each other go left to right."""
-    middles = {row: centres[list(row)].mean(axis=0).tolist() for row in rows}
+    middles = {row: (centres[row[0]] + centres[row[-1]]) / 2 for row in rows}
     level, order = -np.inf, {}
-    for row in sorted(rows, key=lambda row: middles[row][1]):
-        x, y = middles[row]
-        level = y if y - level > line / 2 else level
-        order[row] = level, x
+    for row in sorted(rows, key=lambda row: middles[row].imag):
+        level = middles[row].imag if middles[row].imag - level > half_height else level
+        order[row] = level, middles[row].real
     return tuple(sorted(rows, key=order.__getitem__))

@@ -18,14 +18,15 @@ def upright(
 
     Symbols are as `Sightings.symbols` has them; each group's tiles are expected to agree.
     """
-    prior = np.full(len(poses), 0.5)
+    leaders = np.arange(len(poses))
+    for group in groups:
+        leaders[list(group)] = group[0]
     own = _softened(symbols[:, 0].sum(axis=1))
     votes = np.log(own / (1 - own))
-    for group in map(list, groups):
-        sides = np.sign(poses[group, 2] @ poses[group[0], 2])
-        total = (votes[group] * sides).sum() + rack * _RACK_UPRIGHT * np.sign(poses[group[0], 2, 1])
-        others = np.clip(total * sides - votes[group], -20, 20)
-        prior[group] = _softened(1 / (1 + np.exp(-others)))
+    sides = np.sign((poses[:, 2] * poses[leaders, 2]).sum(axis=1))
+    totals = np.bincount(leaders, votes * sides)[leaders]
+    totals += rack * _RACK_UPRIGHT * np.sign(poses[leaders, 2, 1])
+    prior = _softened(1 / (1 + np.exp(-np.clip(totals * sides - votes, -20, 20))))
     joint = symbols * np.stack([prior, 1 - prior], axis=1)[:, :, None]
     joint /= joint.sum(axis=(1, 2), keepdims=True)
     inverted = joint[:, 1].sum(axis=1) > 0.5

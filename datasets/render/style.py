@@ -199,3 +199,11 @@ HELD_OUT = {
     ),
     "small-print": Style(font="Cantarell-Bold", numeral_height=0.25, stretch=1.0, seed=6),
 }
+
+# Inks outside anything in training, to show what teaching a set can do.
+ODD_INKS = Style(
+    font="Manrope-ExtraBold",
+    inks=_set_inks(hsv(275, 0.6, 0.45), hsv(345, 0.8, 0.6), hsv(12, 0.8, 0.9)),
+    relief=Relief.RIBS,
+    seed=7,
+)

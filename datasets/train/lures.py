@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 from tqdm import tqdm
 
 from datasets.train.shards import DECOY, Sample
 from vision.finder import gathered
 from vision.network import Network
-from vision.poses import seen_from
+from vision.poses import distances
 
 _CLEAR = 1.0  # half-axes from a tile's middle; a find within this may be the tile
 
@@ -18,7 +17,6 @@ def with_lures(samples: Sequence[Sample], scout: Network) -> list[Sample]:
     lured = []
     for sample in tqdm(samples, "false finds", mininterval=2):
         finds = gathered(scout(sample.picture[None])[0][0]).poses
-        places = seen_from(sample.poses[sample.faces != DECOY], finds[:, 0])
-        clear = (np.abs(places).max(axis=2) > _CLEAR).all(axis=0)
+        clear = (distances(sample.poses[sample.faces != DECOY], finds[:, 0]) > _CLEAR).all(axis=0)
         lured.append(replace(sample, lures=finds[clear]))
     return lured

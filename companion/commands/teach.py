@@ -1,0 +1,30 @@
+"""`tilesight teach`: learn the user's own set from photos, or forget it."""
+
+import argparse
+import json
+from dataclasses import asdict
+
+from companion.eyesight import add_data_dir_argument, forget_set, teach_from_photos
+from engine.errors import BadInput
+from vision.lessons import HOW_TO_LAY_OUT
+from vision.photo import load_photo
+from vision.reader import Reader
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = HOW_TO_LAY_OUT
+    parser.add_argument("photos", nargs="*", metavar="PHOTO", help="one or two")
+    parser.add_argument("--forget", action="store_true", help="remove the taught set")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_data_dir_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if bool(args.photos) == args.forget:
+        raise BadInput(f"Give photos of your set, or --forget. {HOW_TO_LAY_OUT}")
+    if args.forget:
+        outcome = forget_set(None, args.data_dir)
+    else:
+        outcome = teach_from_photos(Reader(), [*map(load_photo, args.photos)], args.data_dir)
+    print(json.dumps(asdict(outcome)) if args.json else outcome.text)
+    return 0 if outcome.accepted or args.forget else 1

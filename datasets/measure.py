@@ -1,0 +1,98 @@
+"""Measure the models on rendered sets that training never saw: `python -m datasets.measure`."""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+import models
+from datasets import trials
+from datasets.render.fonts import missing_packages
+from datasets.render.style import HELD_OUT, ODD_INKS, Style
+from datasets.tally import Tally, tally
+from datasets.trials import Trial, trial
+from vision.lessons import from_layout
+from vision.reader import Reader
+from vision.teach import teach
+
+# Pictures of each view, for each set.
+VIEWS: dict[trials.View, int] = {
+    trials.table: 8,
+    trials.rack: 12,
+    trials.steep: 3,
+    trials.white_table: 3,
+    trials.random_rows: 4,
+    trials.close_up: 4,
+    trials.full_table: 1,
+    trials.no_tiles: 4,
+}
+_COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows", "rows_right")
+_BANDS = (0, 0.5, 0.9, 0.99, 0.999)
+
+
+def _print(title: str, tallies: Mapping[str, Tally]) -> None:
+    print(f"\n{title:28}accuracy", *(f"{column:>10}" for column in _COLUMNS))
+    for name, count in tallies.items():
+        accuracy = f"{1 - count['errors'] / count['tiles']:8.4f}" if count["tiles"] else " " * 8
+        print(f"{name:28}{accuracy}", *(f"{count[column]:10}" for column in _COLUMNS))
+
+
+def _pictures(style: Style, views: Mapping[trials.View, int]) -> Iterable[tuple[str, Trial]]:
+    for view, count in views.items():
+        yield from ((view.__name__, trial(view, style, seed)) for seed in range(count))
+
+
+def measure_reading(reader: Reader) -> None:
+    by_set, by_view = defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally)
+    marks: list[tuple[float, bool]] = []
+    for name, style in tqdm(HELD_OUT.items(), unit="set", leave=False):
+        for view, each in _pictures(style, VIEWS):
+            reading = reader.read(each.picture, rack=each.is_rack)
+            count = tally(each, reading, marks)
+            by_view[view].update(count)
+            by_set[name].update(count)
+            if name == "large-print" and each.is_rack:
+                by_set["large-print, racks alone"].update(count)
+    _print("set", by_set)
+    _print("view", {**by_view, "all": sum(by_view.values(), Tally())})
+    illegal, made_legal = (by_view["random_rows"][key] for key in ("illegal", "made_legal"))
+    print(f"\nOf {illegal} illegal rows of random tiles, {made_legal} were read as melds.")
+    confidence, right = np.array(marks).T
+    for band, low in enumerate(_BANDS, 1):
+        if (within := np.digitize(confidence, _BANDS) == band).any():
+            print(
+                f"confidence from {low:5}: {within.sum():5} tiles, {right[within].mean():.4f} right"
+            )
+
+
+def measure_teaching(reader: Reader) -> None:
+    """On racks and rows of random tiles, where the rules cannot help."""
+    tallies = defaultdict[str, Tally](Tally)
+    views: dict[trials.View, int] = {trials.rack: 6, trials.random_rows: 4}
+    for name, style in tqdm({**HELD_OUT, "odd inks": ODD_INKS}.items(), unit="set", leave=False):
+        reader.profile = None
+        layout = trial(trials.laid_in_order, style, 0).picture
+        taught = teach(reader.eye, from_layout(reader, [layout]))
+        states = {"untaught": None, "taught": None if taught.is_worse else taught.profile}
+        for _, each in _pictures(style, views):
+            for state, reader.profile in states.items():
+                reading = reader.read(each.picture, rack=each.is_rack)
+                tallies[f"{name}, {state}"].update(tally(each, reading))
+    _print("teaching", tallies)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m datasets.measure", description=__doc__)
+    parser.add_argument("--models", type=Path, default=models.FOLDER, metavar="DIR")
+    parser.add_argument("--teaching", action="store_true", help="measure the gain from teaching")
+    args = parser.parse_args()
+    if missing := missing_packages():
+        parser.error(f"the sets need their fonts: apt-get install {' '.join(missing)}")
+    (measure_teaching if args.teaching else measure_reading)(Reader(folder=args.models))
+
+
+if __name__ == "__main__":
+    main()

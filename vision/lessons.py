@@ -1,0 +1,112 @@
+"""Examples of the user's own tiles: from a set laid out in order, or from their corrections."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from engine.errors import BadInput
+from engine.tiles import FACES, JOKER, NUMBERS, Colour
+from vision.crops import crop
+from vision.eye import Sightings
+from vision.finder import find_tiles
+from vision.poses import corners_of, half_turned, poses_of
+from vision.profile import Lessons
+from vision.reader import Reader
+from vision.reading import Floats, Picture, Reading
+from vision.rows import find_rows
+from vision.upright import upright
+
+HOW_TO_LAY_OUT = (
+    "Lay one tile of each kind face up, in four rows: each colour from 1 to 13. "
+    "Put the two jokers side by side in a row of their own. Photograph them from above."
+)
+
+_FOUND = 0.5  # the detector's score. It alone decides, as the classifier may not know these tiles.
+_PLAIN = 0.99  # odds of a number beyond which it is not the eye that is wrong
+_KEPT = 6  # lessons for each face
+_ANCHORS = 2  # lessons for each face that may be tiles the user merely did not object to
+
+
+def from_layout(reader: Reader, pictures: Sequence[Picture]) -> Lessons:
+    """One picture of all four colours, or two that share them out."""
+    crops, faces = [], []
+    photos = [_rows_of(reader, picture) for picture in pictures]
+    runs = [[row for row in rows if len(row) == len(NUMBERS)] for rows in photos]
+    together = [run for photo in runs for run in photo]
+    for some in [together] if len(together) <= len(Colour) else runs:
+        if len(some) != len(Colour):
+            raise BadInput(f"Found {len(some)} full rows, not one of each colour. {HOW_TO_LAY_OUT}")
+        for run, colour in zip(some, _colours(some), strict=True):
+            crops.append(run.crops)
+            faces += [colour * len(NUMBERS) + number - 1 for number in _numbers(run)]
+    for pair in (row for rows in photos for row in rows if len(row) == 2):
+        crops.append(pair.crops)
+        faces += [FACES.index(JOKER)] * 2
+    return Lessons(np.concatenate(crops), np.array(faces, np.intp))
+
+
+def from_corrections(picture: Picture, reading: Reading, known: Lessons | None) -> Lessons:
+    """The corrected tiles, and enough of the undisputed ones to keep the rest steady."""
+    counts = np.bincount(known.faces if known else [], minlength=len(FACES))
+    poses, faces = [], []
+    for seen in reading.tiles:
+        face, read = FACES.index(seen.tile), FACES[seen.odds.argmax()]
+        if seen.unsure or seen.cut or (seen.tile == read and counts[face] >= _ANCHORS):
+            continue
+        pose = poses_of(seen.corners)
+        poses.append(half_turned(pose) if {seen.tile.number, read.number} == {6, 9} else pose)
+        faces.append(face)
+        counts[face] += 1
+    crops = crop(picture, np.array(poses, np.float32).reshape(-1, 3, 2))
+    return Lessons(crops, np.array(faces, np.intp))
+
+
+def joined(old: Lessons | None, new: Lessons) -> Lessons:
+    """Both, less the oldest of any face that has many."""
+    both = [old, new] if old else [new]
+    faces = np.concatenate([lessons.faces for lessons in both])
+    kept = np.sort(np.concatenate([np.flatnonzero(faces == f)[-_KEPT:] for f in range(len(FACES))]))
+    return Lessons(np.concatenate([lessons.crops for lessons in both])[kept], faces[kept])
+
+
+def _rows_of(reader: Reader, picture: Picture) -> list[Sightings]:
+    """Each row with its crops upright."""
+    found = find_tiles(reader.detector, picture)
+    strong = found.scores > _FOUND
+    if not strong.any():
+        raise BadInput(f"No tiles found. {HOW_TO_LAY_OUT}")
+    seen = reader.eye.look(picture, found.poses[strong], found.scores[strong])
+    rows = find_rows(corners_of(seen.poses))
+    poses, _ = upright(seen.poses, seen.symbols, rows, rack=False)
+    seen = reader.eye.look(picture, poses, seen.scores)
+    for row in rows:
+        if len(row) > 2 and len(row) != len(NUMBERS):
+            raise BadInput(f"Found a row of {len(row)} tiles, not 13. {HOW_TO_LAY_OUT}")
+    return [seen[np.array(row)] for row in rows]
+
+
+def _colours(runs: list[Sightings]) -> tuple[int, ...]:
+    """Each colour is there once, so even inks that the classifier confuses can be told apart."""
+    fit = np.array([run.colours.mean(axis=0) for run in runs])
+    return max(
+        permutations(range(len(Colour))), key=lambda order: fit[range(len(runs)), order].sum()
+    )
+
+
+def _numbers(run: Sightings) -> list[int]:
+    odds: Floats = run.symbols.sum(axis=1)
+    places = np.arange(len(run))
+    numbers = max((list(NUMBERS), list(NUMBERS)[::-1]), key=lambda way: odds[places, way].sum())
+    read = odds.argmax(axis=1).tolist()
+    plain = {
+        (due, got)
+        for due, got, top in zip(numbers, read, odds.max(axis=1), strict=True)
+        if top > _PLAIN
+    }
+    swapped = sorted(due for due, got in plain if due != got and (got, due) in plain)
+    if swapped:
+        raise BadInput(f"A row has its {swapped[0]} out of order. {HOW_TO_LAY_OUT}")
+    if np.mean(np.equal(numbers, read)) < 0.5:
+        raise BadInput(f"A row does not run from 1 to 13. {HOW_TO_LAY_OUT}")
+    return numbers
