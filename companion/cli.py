@@ -20,6 +20,7 @@ COMMANDS = {
     "judge": "Say whether a turn was legal",
     "hint": "Show the best move, in steps",
     "score": "Score a finished round",
+    "watch": "Follow a camera, a stream or a video, and print each settled table",
     "rules": "List the rule sets, or explain one",
 }
 DEFAULT_COMMAND = "serve"

@@ -9,6 +9,7 @@ from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
 
+from companion.cameras.sources import PHONE
 from companion.folder import default_data_dir
 from companion.server.network import DEFAULT_PORT
 from companion.server.phones import CERTIFICATE_NOTICE, Link
@@ -56,6 +57,8 @@ async def _serve(args: argparse.Namespace) -> None:
         print(f"Tilesight is at {server.url} (Ctrl+C stops it)", flush=True)
         if args.lan:
             _show_code(server.services.phones.link(CAMERA))
+            if server.services.feed.status.source is None:
+                server.services.feed.use(PHONE)
         if not args.no_browser:
             # Some browsers don't return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()

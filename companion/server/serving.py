@@ -1,5 +1,6 @@
 """Putting the server together, running it and taking it down."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -12,6 +13,9 @@ from fastapi import FastAPI
 from starlette.types import ASGIApp
 
 from companion import folder
+from companion.cameras.feed import Feed
+from companion.eyesight import open_reader
+from companion.server.capture import capture_routes
 from companion.server.gate import Gate
 from companion.server.listener import Listener
 from companion.server.network import LOOPBACK, listen
@@ -38,7 +42,10 @@ async def serving(
         bound = stack.enter_context(listen(LOOPBACK, port))
         app = FastAPI(openapi_url=None)
         phones = Phones(app, data_dir, port and bound.getsockname()[1] + 1, lan_address)
-        services = Services(data_dir, phones)
+        feed = Feed(partial(open_reader, data_dir), asyncio.get_running_loop().call_soon_threadsafe)
+        stack.push_async_callback(asyncio.to_thread, feed.close)
+        app.include_router(capture_routes(feed))
+        services = Services(data_dir, phones, feed)
         await flet_fastapi.app_manager.start()
         stack.push_async_callback(flet_fastapi.app_manager.shutdown)
         _add_site(app, await stack.enter_async_context(open_site(services)))

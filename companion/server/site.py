@@ -8,6 +8,7 @@ from pathlib import Path
 import flet as ft
 from fastapi import APIRouter
 
+from companion.cameras.feed import Feed
 from companion.server.phones import Phones
 
 
@@ -17,6 +18,7 @@ class Services:
 
     data_dir: Path
     phones: Phones
+    feed: Feed
 
 
 @dataclass(frozen=True, kw_only=True)

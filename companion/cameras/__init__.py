@@ -1,0 +1,1 @@
+"""Cameras of every kind, and the live feed that follows a game through one of them."""

@@ -1,0 +1,50 @@
+"""The live picture, with the settled rows and the marked areas drawn on it."""
+
+import cv2
+import numpy as np
+
+from vision.live.geometry import grown, stacked
+from vision.live.glance import shrink
+from vision.live.mirror import flipped
+from vision.live.tracker import Overlay
+from vision.live.zones import in_pixels
+from vision.reading import Floats, Picture
+
+LONG_SIDE = 960  # pixels
+JPEG_QUALITY = 75
+
+# Blue first. An illegal row's line is thicker too, for those who can't tell the colours apart.
+LEGAL, ILLEGAL, UNSURE = (110, 200, 40), (50, 60, 240), (0, 200, 255)
+WAITING, PLAY_AREA, DISCARD_AREA = (235, 235, 235), (255, 190, 80), (230, 120, 220)
+HALO = (30, 30, 30)
+
+
+def preview_jpeg(picture: Picture, overlay: Overlay, moving: bool) -> bytes:
+    """While hands move, rows are only traced: a half-made move is not a fault."""
+    small = shrink(picture, LONG_SIDE)
+    canvas = flipped(small) if overlay.mirrored else small.copy()
+    if overlay.size == (picture.shape[1], picture.shape[0]):
+        _draw(canvas, overlay, moving)
+    return cv2.imencode(".jpg", canvas, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes()
+
+
+def _draw(canvas: Picture, overlay: Overlay, moving: bool) -> None:
+    size = canvas.shape[1], canvas.shape[0]
+    zones, reading = overlay.zones, overlay.reading
+    for polygon, colour in ((zones.play, PLAY_AREA), (zones.discard, DISCARD_AREA)):
+        if polygon:
+            _outline(canvas, in_pixels(polygon, size), colour, 2)
+    tiles = stacked(tile.corners for tile in reading.tiles) * np.float32(size[0] / reading.width)
+    for row, fault in zip(reading.rows, reading.faults, strict=True):
+        hull = np.asarray(cv2.convexHull(grown(tiles[list(row)], 0.1).reshape(-1, 2)), np.float32)
+        colour, thickness = (WAITING, 1) if moving else (ILLEGAL, 5) if fault else (LEGAL, 2)
+        _outline(canvas, hull, colour, thickness)
+    for tile, corners in zip(reading.tiles, tiles, strict=True):
+        if tile.unsure and not moving:
+            _outline(canvas, corners, UNSURE, 2)
+
+
+def _outline(canvas: Picture, points: Floats, colour: tuple[int, int, int], thickness: int) -> None:
+    line = [np.rint(points).astype(np.int32)]
+    cv2.polylines(canvas, line, True, HALO, thickness + 2)
+    cv2.polylines(canvas, line, True, colour, thickness, cv2.LINE_AA)

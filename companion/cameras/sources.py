@@ -1,0 +1,160 @@
+"""Webcams, streams and video files, each as a run of frames."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Generator
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import cv2
+import numpy as np
+
+from companion.cameras.webcams import BACKEND, list_webcams
+from engine.errors import BadInput, quoted
+from vision.live.frame import Frame
+
+PHONE = "phone"  # the source whose frames come from the capture page
+STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
+WANTED_SIZE = 1920, 1080
+STREAM_PATIENCE_MS = 5000
+USUAL_FPS = 25.0
+FRAME_GAP = 0.1  # seconds; more frames would cost more and tell no more
+
+Frames = Generator[Frame, None, None]
+
+# OpenCV and FFmpeg print their own accounts of a failure, with a stream's password in them.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+
+class CameraTrouble(BadInput):
+    """A camera gives no pictures just now. It is worth trying again."""
+
+
+class _Pace:
+    """Admits frames at one for each FRAME_GAP on average, whatever rate they come at."""
+
+    def __init__(self) -> None:
+        self._due = -math.inf
+
+    def admits(self, moment: float) -> bool:
+        if moment < self._due - FRAME_GAP / 4:
+            return False
+        self._due = max(self._due, moment - FRAME_GAP / 2) + FRAME_GAP
+        return True
+
+
+def is_file(source: str) -> bool:
+    return not source.isdecimal() and "://" not in source
+
+
+def check_source(source: str) -> None:
+    """Refuse what could never work, as against a camera that may yet be plugged in."""
+    if is_file(source):
+        # Path.is_file would raise for a name that is too long.
+        if not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113
+            raise BadInput(
+                f"There is no video file {quoted(source)}. "
+                "Give a camera's number, a stream's address or a video's path."
+            )
+    elif source.isdecimal():
+        if len(source) > 2:  # OpenCV would take the hundreds for the name of a backend
+            raise BadInput(f"There is no camera {quoted(source)}. Cameras are numbered from 0.")
+    elif _stream_host(source) is None:
+        raise BadInput("A stream's address looks like http://192.168.1.20:8080/video or rtsp://...")
+
+
+def frames_of(source: str) -> Frames:
+    """About ten frames a second. A file's carry its own times, and end with it. A camera's carry
+    the clock's, and end in CameraTrouble."""
+    check_source(source)
+    if is_file(source):
+        return _file(Path(source).expanduser())
+    return _webcam(source) if source.isdecimal() else _stream(source)
+
+
+def _file(path: Path) -> Frames:
+    # With a whole path, FFmpeg can't take the start of a name such as "concat:a" for a protocol.
+    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    try:
+        fps = capture.get(cv2.CAP_PROP_FPS)
+        step = 1 / (fps if math.isfinite(fps) and fps > 0 else USUAL_FPS)
+        moment, pace, played = -step, _Pace(), False
+        while capture.grab():
+            stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+            moment = stamp if stamp > moment else moment + step
+            if pace.admits(moment) and (frame := _retrieve(capture, moment)):
+                played = True
+                yield frame
+        if not played:
+            raise BadInput(f"{quoted(path.name)} is not a video that can be played.")
+    finally:
+        capture.release()
+
+
+def _webcam(number: str) -> Frames:
+    capture = cv2.VideoCapture(int(number), BACKEND)
+    if not capture.isOpened():
+        raise CameraTrouble(_why_not(number))
+    # Over USB 2 most webcams manage 1080p only when compressed. V4L2 wants the format before the
+    # size, and DirectShow forgets the format when the size is set.
+    compressed = cv2.VideoWriter.fourcc(*"MJPG")
+    capture.set(cv2.CAP_PROP_FOURCC, compressed)
+    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
+    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
+    capture.set(cv2.CAP_PROP_FOURCC, compressed)
+    yield from _live(capture)
+    raise CameraTrouble(_why_not(number))
+
+
+def _why_not(number: str) -> str:
+    webcams = list_webcams()
+    name = next((webcam.name for webcam in webcams if webcam.source == str(int(number))), None)
+    if name is None:
+        others = ", ".join(f"{webcam.source} ({webcam.name})" for webcam in webcams)
+        choice = f", or choose {others}" if others else ""
+        return f"Camera {number} is not connected. Plug it in{choice}."
+    if sys.platform == "linux" and not os.access(f"/dev/video{int(number)}", os.R_OK | os.W_OK):
+        return f"You are not allowed to use {name}. Add your user to the group named video."
+    return (
+        f"{name} gives no picture. Close any other program that is using it, and check that "
+        "your system's privacy settings let the terminal use the camera."
+    )
+
+
+def _stream_host(url: str) -> str | None:
+    try:
+        address = urlsplit(url)
+    except ValueError:
+        return None
+    return address.hostname if address.scheme in STREAM_SCHEMES else None
+
+
+def _stream(url: str) -> Frames:
+    patience = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_PATIENCE_MS]
+    patience += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_PATIENCE_MS]
+    yield from _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, patience))
+    # Only the host is named: the rest of the address may hold a password.
+    raise CameraTrouble(
+        f"No video is coming from {_stream_host(url)}. "
+        "Check the address, and that the camera is on and on this network."
+    )
+
+
+def _live(capture: cv2.VideoCapture) -> Frames:
+    """Takes every frame off the driver's queue, so that those passed on are fresh."""
+    try:
+        pace = _Pace()
+        while capture.grab():
+            now = time.monotonic()
+            if pace.admits(now) and (frame := _retrieve(capture, now)):
+                yield frame
+    finally:
+        capture.release()
+
+
+def _retrieve(capture: cv2.VideoCapture, moment: float) -> Frame | None:
+    decoded, picture = capture.retrieve()
+    return Frame(np.asarray(picture, np.uint8), moment) if decoded else None

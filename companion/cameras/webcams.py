@@ -1,0 +1,26 @@
+"""The cameras that are plugged into this computer."""
+
+import sys
+from dataclasses import dataclass
+
+import cv2
+from cv2_enumerate_cameras import enumerate_cameras
+
+# A camera's number means something only to one backend, so one both lists and opens them.
+# On Windows, Media Foundation can take many seconds to open a camera, and misses virtual ones.
+BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
+
+
+@dataclass(frozen=True)
+class Webcam:
+    source: str  # its number, as `Feed.use` and `tilesight watch` take it
+    name: str
+
+
+def list_webcams() -> list[Webcam]:
+    """Asks the system, so no camera is switched on and one that is in use is listed too."""
+    try:
+        found = sorted(enumerate_cameras(BACKEND), key=lambda camera: camera.index)
+    except (NotImplementedError, OSError, RuntimeError):
+        return []
+    return [Webcam(str(camera.index), camera.name or f"Camera {camera.index}") for camera in found]

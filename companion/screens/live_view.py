@@ -1,0 +1,184 @@
+"""The camera's picture with its rows outlined, and what to do about the camera."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Literal
+
+import flet as ft
+import numpy as np
+
+from companion.cameras.feed import Feed, Status
+from companion.cameras.sources import FRAME_GAP
+from vision.live.zones import rectangle
+
+Point = tuple[float, float]  # shares of the picture's width and height
+Zone = Literal["play", "discard"]
+
+SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a tap
+FINGER_REACH = 1.1  # tile widths from a tile's centre
+ECHO_PATIENCE = 2.0  # seconds
+AWAY_GAP = 0.5  # seconds between checks on whether a closed or reloading page is back
+PROMPTS: dict[Zone, str] = {
+    "play": "Drag across the picture to mark where the melds lie.",
+    "discard": "Drag across the picture to mark where the discards go.",
+}
+
+
+@ft.component
+def live_view(
+    feed: Feed,
+    width: float,
+    height: float,
+    *,
+    on_tile_tap: Callable[[int], object] | None = None,
+    marking: Zone | None = None,
+    on_marked: Callable[[], object] | None = None,
+) -> ft.Control:
+    """Keeps itself up to date. A tap gives an index into `feed.settled.reading.tiles`.
+
+    While `marking`, a drag marks that area in the feed. Both callbacks may be coroutines.
+    """
+    (jpeg, status), set_shown = ft.use_state((feed.preview(), feed.status))
+    drag, set_drag = ft.use_state(tuple[Point, ...]())
+    page = ft.context.page
+
+    following, _ = ft.use_state(set[asyncio.Task[None]]())
+
+    def start() -> None:
+        following.add(asyncio.create_task(_follow(feed, page, set_shown)))
+
+    def stop() -> None:
+        while following:
+            following.pop().cancel()
+
+    # Flet forgets a clean-up that `start` returns as soon as the component is drawn again.
+    ft.use_effect(start, [], cleanup=stop)
+
+    note = status.problem or (PROMPTS[marking] if marking else " ".join(status.advice))
+    if jpeg is None:
+        return _framed(_no_picture(note or "No camera is chosen."), width, height)
+    aspect = feed.aspect
+    width, height = min(width, height * aspect), min(height, width / aspect)
+
+    def share(at: ft.Offset) -> Point:
+        return min(max(at.x / width, 0), 1), min(max(at.y / height, 0), 1)
+
+    async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
+        index = tile_at(feed, share(event.local_position)) if event.local_position else None
+        if on_tile_tap and index is not None:
+            await _call(on_tile_tap, index)
+
+    async def dragged(event: ft.DragEndEvent[ft.GestureDetector]) -> None:
+        set_drag(())
+        if marking and drag and mark(feed, marking, drag[0], share(event.local_position)):
+            await _call(on_marked or (lambda: None))
+
+    name = "The table as the camera sees it"
+    layers: list[ft.Control] = [
+        ft.Image(jpeg, width=width, height=height, gapless_playback=True, semantics_label=name)
+    ]
+    if len(drag) == 2:
+        layers.append(_band(drag[0], drag[1], width, height))
+    if note:
+        layers.append(_note(note))
+    # Without drag handlers, a drag on the picture scrolls the page as it does anywhere else.
+    touch = ft.GestureDetector(ft.Stack(layers), exclude_from_semantics=True, drag_interval=30)
+    if marking:
+        touch.on_pan_down = lambda event: set_drag((share(event.local_position),))
+        touch.on_pan_update = lambda event: set_drag((*drag[:1], share(event.local_position)))
+        touch.on_pan_end = dragged
+    else:
+        touch.on_tap_up = tapped
+    return _framed(touch, width, height)
+
+
+def tile_at(feed: Feed, point: Point) -> int | None:
+    """The settled tile under a finger, which may miss it by a little."""
+    view = feed.view()
+    if not view or not view.tiles:
+        return None
+    finger = np.multiply(point, (view.width, view.height))
+    misses = [np.linalg.norm(tile.centre - finger) / tile.width for tile in view.tiles]
+    nearest = int(np.argmin(misses))
+    return nearest if misses[nearest] < FINGER_REACH else None
+
+
+def mark(feed: Feed, zone: Zone, start: Point, end: Point) -> bool:
+    """Mark the rectangle between two corners, if it is large enough to be meant."""
+    (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
+    if min(right - left, bottom - top) < SMALLEST_AREA:
+        return False
+    feed.mark(replace(feed.zones, **{zone: rectangle(left, top, right, bottom)}))
+    return True
+
+
+async def _follow(
+    feed: Feed, page: ft.Page, show: Callable[[tuple[bytes | None, Status]], None]
+) -> None:
+    shown = None
+    with suppress(RuntimeError):  # raised by a page whose session has expired
+        while True:
+            # Twice as often as frames come, so that none waits long.
+            due = time.monotonic() + FRAME_GAP / 2
+            if page.session.connection is None:
+                shown, due = None, due + AWAY_GAP
+            elif (newest := (await asyncio.to_thread(feed.preview), feed.status)) != shown:
+                show(shown := newest)
+                await _echo(page)
+            await asyncio.sleep(max(0, due - time.monotonic()))
+
+
+async def _echo(page: ft.Page) -> None:
+    """Wait for the browser to catch up: Flet would queue pictures for a slow one without end."""
+    with suppress(TimeoutError, RuntimeError):
+        await asyncio.wait_for(page.get_device_info(), ECHO_PATIENCE)
+
+
+async def _call(callback: Callable[..., object], *args: object) -> None:
+    if asyncio.iscoroutine(outcome := callback(*args)):
+        await outcome
+
+
+def _framed(content: ft.Control, width: float, height: float) -> ft.Control:
+    return ft.Container(
+        content,
+        width=width,
+        height=height,
+        bgcolor="#12201B",
+        border_radius=16,
+        clip_behavior=ft.ClipBehavior.ANTI_ALIAS,
+        alignment=ft.Alignment.CENTER,
+    )
+
+
+def _no_picture(why: str) -> ft.Control:
+    icon = ft.Icon(ft.Icons.VIDEOCAM_OFF_OUTLINED, size=40, color="#A7B2AB")
+    words = ft.Text(why, size=17, color="#ECEFE8", text_align=ft.TextAlign.CENTER)
+    column = ft.Column([icon, words], tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER)
+    return ft.Container(column, padding=20)
+
+
+def _note(note: str) -> ft.Control:
+    words = ft.Text(note, size=16, color="#FBE3A8", text_align=ft.TextAlign.CENTER)
+    return ft.Container(
+        ft.Semantics(content=words, live_region=True, container=True),
+        bgcolor="#D9111715",
+        padding=10,
+        left=0,
+        right=0,
+        bottom=0,
+    )
+
+
+def _band(start: Point, end: Point, width: float, height: float) -> ft.Control:
+    return ft.Container(
+        left=min(start[0], end[0]) * width,
+        top=min(start[1], end[1]) * height,
+        width=abs(start[0] - end[0]) * width,
+        height=abs(start[1] - end[1]) * height,
+        bgcolor="#337FD8FF",
+        border=ft.Border.all(2, "#7FD8FF"),
+    )

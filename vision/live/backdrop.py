@@ -1,0 +1,120 @@
+"""What lies on the table besides tiles: hands, arms and mugs, as against how it looked before."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.live.closeup import SIDES_AND_SHADOW
+from vision.live.geometry import UNMOVED, Mask, Pose, carry, grown, widths
+from vision.live.glance import Glance, light_gain, relit
+from vision.live.surface import likeness
+from vision.reading import Floats, Picture
+
+FURNITURE_SECONDS = 30.0  # a thing that has lain this long belongs to the table
+THINNEST = 0.45  # tile widths; a finger is thicker
+WHOLE_SCENE = 0.6  # a change to more of the table than this is the camera's doing, or the lamp's
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    picture: Picture
+    glance: Glance
+    tiles: Floats  # outlines, in its own pixels
+    time: float
+    light: Floats  # by channel, relative to the first snapshot
+    pose: Pose  # to the view in which the table last settled
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """A thing is strange only if no snapshot has it: any one of them may have caught an arm, and
+    the place that the arm has left is unlike that one."""
+
+    latest: Snapshot  # when the table last settled
+    clear: tuple[Snapshot, ...]  # the last two times that it did with nothing strange in view
+    is_blank: bool = False  # the table has yet to settle on it
+
+    @classmethod
+    def of(cls, picture: Picture, glance: Glance, time: float) -> "Backdrop":
+        first = Snapshot(
+            picture, glance, np.zeros((0, 4, 2), np.float32), time, np.ones(3, np.float32), UNMOVED
+        )
+        return cls(first, (first,), is_blank=True)
+
+
+class Strangers:
+    """The things in a still frame that are neither table nor tiles."""
+
+    def __init__(
+        self,
+        backdrop: Backdrop,
+        picture: Picture,
+        glance: Glance,
+        tiles: Floats,
+        pose: Pose,
+        time: float,
+    ) -> None:
+        self._backdrop = backdrop
+        self._pose = pose
+        before, _ = backdrop.latest.glance.seen_from(glance, pose)
+        self.light = backdrop.latest.light * light_gain(before, glance.small)
+        self._now = Snapshot(picture, glance, tiles, time, self.light, UNMOVED)
+
+    def touch(self, corners: Floats) -> bool:
+        """Whether anything strange lies against this tile, and so perhaps on it."""
+        return bool(self._present.any()) and self._near(self._present, corners[None], 0.6)
+
+    def arrived_near(self, tiles: Floats, reach: float) -> bool:
+        """Whether something has come within so many widths of them since the table settled."""
+        return self._near(self._arrived, tiles, reach)
+
+    def arm_near(self, tiles: Floats, reach: float) -> bool:
+        """The same, for something that reaches in from beyond the picture, as a mug does not."""
+        joined = cv2.dilate(self._arrived.view(np.uint8), np.ones((4 * self._thinnest,) * 2))
+        _, blobs = cv2.connectedComponents(joined)
+        at_edge = np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
+        return self._near(self._arrived & np.isin(blobs, at_edge[at_edge > 0]), tiles, reach)
+
+    def backdrop(self, tiles: Floats) -> Backdrop:
+        """The backdrop once the table has settled on this frame, with these tiles."""
+        now = replace(self._now, tiles=tiles)
+        if self._backdrop.is_blank:
+            return Backdrop(now, (now,))
+        clear = tuple(replace(each, pose=self._pose @ each.pose) for each in self._backdrop.clear)
+        if self._present.any() and 0 <= now.time - clear[0].time < FURNITURE_SECONDS:
+            return Backdrop(now, clear)
+        return Backdrop(now, (now, clear[0]))
+
+    @cached_property
+    def _present(self) -> Mask:
+        newer, *older = self._backdrop.clear
+        strange = self._new_since(newer)
+        return strange & self._new_since(older[0]) if older and strange.any() else strange
+
+    @cached_property
+    def _arrived(self) -> Mask:
+        latest = self._backdrop.latest
+        if latest is self._backdrop.clear[0] or not self._present.any():
+            return self._present
+        return self._present & self._new_since(latest)
+
+    @cached_property
+    def _thinnest(self) -> int:
+        tiles = self._now.tiles
+        width = np.median(widths(tiles)) * self._now.glance.scale if len(tiles) else 0
+        return max(3, round(THINNEST * float(width)))
+
+    def _new_since(self, earlier: Snapshot) -> Mask:
+        glance, pose = self._now.glance, self._pose @ earlier.pose
+        before, seen = earlier.glance.seen_from(glance, pose)
+        tiles = np.concatenate([carry(earlier.tiles, pose), self._now.tiles])
+        table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
+        alike = likeness(relit(before, self.light / earlier.light), glance.small, table)
+        strange = (table & ~alike.shaded).view(np.uint8)
+        thick = cv2.morphologyEx(strange, cv2.MORPH_OPEN, np.ones((self._thinnest,) * 2))
+        return np.asarray((thick > 0) & (thick.sum() < WHOLE_SCENE * table.sum()))
+
+    def _near(self, things: Mask, tiles: Floats, reach: float) -> bool:
+        return bool((things & self._now.glance.mask(grown(tiles, reach))).any())

@@ -1,0 +1,71 @@
+"""Where the camera is now, relative to where it was when the table last settled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.live.backdrop import Snapshot
+from vision.live.constellation import pose_between
+from vision.live.geometry import Pose, carry, grown, pair_up, stacked
+from vision.live.glance import Glance, light_gain, relit
+from vision.live.looks import SAME_PLACE
+from vision.live.surface import likeness
+from vision.reading import Picture, Reading
+
+MANY_TILES = 10  # nobody slides this many at once, keeping their places: the camera has moved
+SAME_TABLE = 0.6  # share of the bare table that looks as it did
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A frame that has been read and placed."""
+
+    picture: Picture
+    glance: Glance
+    reading: Reading
+    pose: Pose | None  # from the settled view; None if this is not that table
+    firm: bool  # landmarks or tiles bore the pose out
+
+
+def placed(
+    picture: Picture,
+    glance: Glance,
+    reading: Reading,
+    settled: Snapshot,
+    known: Reading,
+    guess: Pose,
+) -> View:
+    """Go by the table's own landmarks, failing that by the tiles, failing that by the guess."""
+    pose = settled.glance.pose_to(glance, guess)
+    in_place = 0 if pose is None else _in_place(known, reading, pose)
+    # A checked cloth offers landmarks that agree on a pose one square out.
+    if pose is None or max(MANY_TILES, 2 * in_place) <= min(len(known.tiles), len(reading.tiles)):
+        by_tiles = pose_between(known.tiles, reading.tiles)
+        least = 0 if pose is None else max(MANY_TILES, 2 * in_place)
+        if by_tiles is not None and _in_place(known, reading, by_tiles) >= least:
+            refined = settled.glance.pose_to(glance, by_tiles)
+            fits = refined is not None and 2 * _in_place(known, reading, refined) > len(known.tiles)
+            pose = refined if fits else by_tiles
+    if pose is not None:
+        return View(picture, glance, reading, pose, firm=True)
+    plain = _looks_the_same(settled, glance, reading, guess)
+    return View(picture, glance, reading, guess if plain else None, firm=False)
+
+
+def _in_place(known: Reading, seen: Reading, pose: Pose) -> int:
+    here = carry(stacked(tile.corners for tile in known.tiles), pose)
+    pairs = pair_up(here, stacked(tile.corners for tile in seen.tiles), SAME_PLACE)
+    return sum(known.tiles[old].tile == seen.tiles[new].tile for old, new in pairs.items())
+
+
+def _looks_the_same(settled: Snapshot, glance: Glance, reading: Reading, guess: Pose) -> bool:
+    """A plain table has no landmarks but its tiles, and those may all have been moved."""
+    before, seen = settled.glance.seen_from(glance, guess)
+    gain = light_gain(before, glance.small)
+    # A covered lens is plain too, but not of this colour.
+    if np.abs(np.log(gain)).max() > 0.7 or np.ptp(np.log(gain)) > 0.3:
+        return False
+    tiles = np.concatenate([carry(settled.tiles, guess), stacked(t.corners for t in reading.tiles)])
+    table = seen & ~glance.mask(grown(tiles, 0.3))
+    alike = likeness(relit(before, gain), glance.small, table).shaded
+    return bool(alike.sum() > SAME_TABLE * table.sum())

@@ -1,0 +1,122 @@
+"""What a tile's place looked like, and what has become of a tile that the reader can't find."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.live.geometry import Mask, carry, footprints, grown, scaling, widths
+from vision.live.glance import relit, shrink
+from vision.live.surface import among, likeness
+from vision.reading import Floats, Picture
+
+# A close-up is upright, with the tile in the middle and a tile's width of table all round.
+TILE_WIDTH, TILE_HEIGHT = 24, 32
+SIZE = 3 * TILE_WIDTH, TILE_HEIGHT + 2 * TILE_WIDTH
+FACE = np.s_[TILE_WIDTH : TILE_WIDTH + TILE_HEIGHT, TILE_WIDTH : 2 * TILE_WIDTH]
+OUTLINE = TILE_WIDTH + np.array(
+    [[0, 0], [TILE_WIDTH, 0], [TILE_WIDTH, TILE_HEIGHT], [0, TILE_HEIGHT]], np.float32
+)
+INNER_FACE = np.s_[
+    TILE_WIDTH + 2 : TILE_WIDTH + TILE_HEIGHT - 2, TILE_WIDTH + 3 : 2 * TILE_WIDTH - 3
+]
+NEAR_FACE = np.s_[
+    TILE_WIDTH - 2 : TILE_WIDTH + TILE_HEIGHT + 2, TILE_WIDTH - 1 : 2 * TILE_WIDTH + 1
+]
+
+SIDES_AND_SHADOW = 0.3  # tile widths around a tile's face that change when it goes
+SAME_SHAPE = 0.9  # correlation of two inks
+SAME_COLOUR = 0.985  # cosine between two inks
+UNCHANGED = 25  # levels
+LEAST_RING = 40  # pixels of bare table, at half size, on which to judge
+RING_INTACT, RING_HALF_INTACT = 0.8, 0.55
+LIKE_TABLE = 0.85
+
+
+class Fate(Enum):
+    THERE = auto()  # it looks as it did
+    COVERED = auto()
+    UNCLEAR = auto()  # probably bare table, but under another light or beside something new
+    GONE = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Closeup:
+    pixels: Picture
+    bare: Mask  # in view, and clear of every tile
+    light: Floats  # of the room, by channel, on the tracker's running scale
+
+    @cached_property
+    def ink(self) -> Floats:
+        """How much of each channel the marks absorb. The tile's body is the white card."""
+        body = cv2.morphologyEx(self.pixels, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
+        absorbed = 1 - (self.pixels + np.float32(4)) / (body + np.float32(4))
+        return np.asarray(cv2.GaussianBlur(absorbed, (3, 3), 0), np.float32)
+
+    def same_ink(self, later: "Closeup") -> bool:
+        """Whether the same numeral in the same colour lies here, under any lamp or shadow."""
+        ink, around = self.ink[INNER_FACE], later.ink[NEAR_FACE]
+        fits = cv2.matchTemplate(around.sum(axis=2), ink.sum(axis=2), cv2.TM_CCOEFF_NORMED)
+        _, best, _, (x, y) = cv2.minMaxLoc(fits)
+        strokes = ink.sum(axis=2, keepdims=True) ** 2
+        found = around[y : y + ink.shape[0], x : x + ink.shape[1]]
+        old, new = (ink * strokes).sum(axis=(0, 1)), (found * strokes).sum(axis=(0, 1))
+        alike = old @ new > SAME_COLOUR * np.linalg.norm(old) * np.linalg.norm(new)
+        return bool(best > SAME_SHAPE and alike)
+
+    def is_unchanged(self, later: "Closeup") -> bool:
+        """Whether this place, tile or not, looks as it did."""
+        before = relit(self.pixels[FACE], later.light / self.light)
+        difference = cv2.blur(cv2.absdiff(before, later.pixels[FACE]), (5, 5))
+        return bool(difference.max() < UNCHANGED) or self.same_ink(later)
+
+    def fate(self, later: "Closeup") -> Fate:
+        """Taking a tile away changes its own place. A hand or a mug also changes the ring of
+        table around it, and doesn't look like that table."""
+        if self.same_ink(later):
+            return Fate.THERE
+        before, after = _half(relit(self.pixels, later.light / self.light)), _half(later.pixels)
+        ring = (self.bare & later.bare)[::2, ::2]
+        place = after[footprints([grown(OUTLINE, -0.2) / 2], after.shape)]
+        body = before[footprints([grown(OUTLINE, -0.2) / 2], after.shape)]
+        still_white = among(place, np.median(body, axis=0, keepdims=True), 0.85).mean() > 0.5
+        if ring.sum() < LEAST_RING:
+            return Fate.COVERED if still_white else Fate.UNCLEAR
+        alike = likeness(before, after, ring)
+        intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
+        if shaded < RING_HALF_INTACT:
+            return Fate.COVERED
+        if among(place, after[alike.shaded], darkest=0.55).mean() >= LIKE_TABLE:
+            return Fate.GONE if intact >= RING_INTACT else Fate.UNCLEAR
+        # Something no larger than the tile: the tile itself, or a pattern that lay under it.
+        return Fate.UNCLEAR if intact > 0.95 and not still_white else Fate.COVERED
+
+
+class Scene:
+    """One picture, from which close-ups are cut."""
+
+    def __init__(self, picture: Picture, tiles: Floats, light: Floats) -> None:
+        self._light = light
+        self.size = picture.shape[1], picture.shape[0]
+        # Sampling a tile much more coarsely than its pixels would alias the table's grain.
+        halvings = int(np.log2(max(1, np.median(widths(tiles)) / TILE_WIDTH))) if len(tiles) else 0
+        self._picture = shrink(picture, max(self.size) >> halvings)
+        self._shrinking = scaling(self._picture.shape[1] / picture.shape[1])
+        taken = carry(grown(tiles, SIDES_AND_SHADOW), self._shrinking)
+        self._bare = (~footprints(taken, self._picture.shape)).view(np.uint8)
+
+    def shows(self, corners: Floats) -> bool:
+        inner = grown(corners, -0.15)
+        return bool((inner >= 0).all() and (inner < self.size).all())
+
+    def closeup(self, corners: Floats) -> Closeup:
+        upright = cv2.getPerspectiveTransform(carry(corners, self._shrinking), OUTLINE)
+        pixels = cv2.warpPerspective(self._picture, upright, SIZE, borderMode=cv2.BORDER_REPLICATE)
+        bare = cv2.warpPerspective(self._bare, upright, SIZE, flags=cv2.INTER_NEAREST)
+        return Closeup(np.asarray(pixels), np.asarray(bare > 0), self._light)
+
+
+def _half(pixels: Picture) -> Picture:
+    return shrink(pixels, max(SIZE) // 2)

@@ -1,0 +1,96 @@
+"""Carrying points between two views of the table, and measuring tiles' outlines."""
+
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.reading import Floats
+
+Pose = NDArray[np.float64]  # a homography from the pixels of one view to those of another
+Mask = NDArray[np.bool_]
+
+UNMOVED: Pose = np.eye(3)
+
+# Perspective is fitted only to points that span this share of the view; from fewer it would be
+# wild elsewhere.
+LEAST_SPREAD = 0.08
+
+
+def carry(points: Floats, pose: Pose) -> Floats:
+    """Where points, in an array of any shape that ends in x and y, lie in the other view."""
+    lifted = points @ pose[:, :2].T + pose[:, 2]
+    return np.asarray(lifted[..., :2] / lifted[..., 2:], np.float32)
+
+
+def inverse(pose: Pose) -> Pose:
+    return np.asarray(np.linalg.inv(pose), np.float64)
+
+
+def scaling(factor: float) -> Pose:
+    """What resizing a picture does to its pixels' centres."""
+    shift = (factor - 1) / 2
+    return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
+
+
+def fit(here: Floats, there: Floats, tolerance: float, area: float) -> tuple[Pose, int] | None:
+    """The pose that takes most of the points to their partners, and how many it takes."""
+    if len(here) < 3:
+        return None
+    if len(here) >= 6:
+        pose, agree = cv2.findHomography(here, there, cv2.RANSAC, tolerance)
+        if pose is not None and agree.sum() >= 6 and np.linalg.det(pose[:2, :2]) > 0:
+            spread = cv2.contourArea(cv2.convexHull(here[agree.ravel() > 0]))
+            if spread >= LEAST_SPREAD * area:
+                return np.asarray(pose, np.float64), int(agree.sum())
+    turn, agree = cv2.estimateAffinePartial2D(here, there, ransacReprojThreshold=tolerance)
+    if turn is None or np.linalg.det(turn[:, :2]) < 0.01:
+        return None
+    return np.vstack([turn, [0, 0, 1]]), int(agree.sum())
+
+
+def stacked(outlines: Iterable[Floats]) -> Floats:
+    """N x 4 x 2, also when N is 0."""
+    return np.array(list(outlines), np.float32).reshape(-1, 4, 2)
+
+
+def centres(corners: Floats) -> Floats:
+    return np.asarray(corners.mean(axis=-2))
+
+
+def widths(corners: Floats) -> Floats:
+    return np.asarray(np.linalg.norm(corners[..., 1, :] - corners[..., 0, :], axis=-1))
+
+
+def gaps(these: Floats, those: Floats) -> Floats:
+    """From the centre of each of these tiles to each of those, in widths of the first."""
+    apart = np.linalg.norm(centres(these)[:, None] - centres(those)[None], axis=-1)
+    return np.asarray(apart / widths(these)[:, None])
+
+
+def pair_up(these: Floats, those: Floats, reach: float) -> dict[int, int]:
+    """Which of those tiles lies in the place of which of these, within so many tile widths."""
+    if not len(these) or not len(those):
+        return {}
+    apart = gaps(these, those)
+    nearest, back = apart.argmin(axis=1), apart.argmin(axis=0)
+    return {i: int(j) for i, j in enumerate(nearest) if back[j] == i and apart[i, j] < reach}
+
+
+def grown(corners: Floats, margin: float) -> Floats:
+    """Outlines with a margin of so many tile widths all round."""
+    across = corners[..., [1, 1, 2, 2], :] - corners[..., [0, 0, 3, 3], :]
+    down = corners[..., [3, 2, 2, 3], :] - corners[..., [0, 1, 1, 0], :]
+    outward = (
+        across * np.array([[-1], [1], [1], [-1]]) + down * np.array([[-1], [-1], [1], [1]]) / 1.4
+    )
+    return np.asarray(corners + margin * outward, np.float32)
+
+
+def footprints(outlines: Iterable[Floats], shape: tuple[int, ...]) -> Mask:
+    """The pixels of a picture of this shape that lie within any of the outlines."""
+    mask = np.zeros(shape[:2], np.uint8)
+    for outline in outlines:
+        cv2.fillPoly(mask, [np.rint(np.clip(outline, -1e5, 1e5)).astype(np.int32)], 1)
+    return mask > 0

@@ -1,0 +1,25 @@
+"""How long a change must lie untouched before it is believed."""
+
+from engine.melds import is_meld
+from engine.tiles import tiles_of, without
+from vision.live.backdrop import Strangers
+from vision.live.geometry import stacked
+from vision.live.layout import Layout
+
+# In seconds. A hand that stops over its work is thinking, or hides part of what it did.
+FOR_AN_ARM = 12.0
+FOR_A_THING = 1.5
+
+
+def patience(before: Layout, after: Layout, strangers: Strangers) -> float:
+    """Both layouts are in the same pixels."""
+    old, new = ({t.id: t.corners for t in layout.in_play} for layout in (before, after))
+    everything = stacked((old | new).values())
+    touched = stacked((old | new)[each] for each in old.keys() ^ new.keys())
+    was, now = before.reading.table, after.reading.table
+    half_made = without(tiles_of(was), tiles_of(now)) or not all(
+        row in was or is_meld(row) for row in now
+    )
+    if strangers.arm_near(everything, 2.0) if half_made else strangers.arm_near(touched, 1.0):
+        return FOR_AN_ARM
+    return FOR_A_THING if strangers.arrived_near(touched, 0.7) else 0.0

@@ -1,0 +1,82 @@
+"""When to read a frame, and when the looks taken are enough to go by."""
+
+import math
+from collections import deque
+
+from engine.tiles import Table
+from vision.live.looks import Look
+from vision.live.settled import same_table
+
+# All in seconds.
+SETTLING = 0.85  # without a movement near the tiles
+LOOK_GAP = 0.28  # between looks at a change
+BUSY_GAP = 0.5  # between looks while something moves far from the tiles
+WAITING_GAP = 1.0  # between looks while a hand rests on its work
+ROUTINE_GAP = 3.0  # between looks at a table where nothing happens
+BLACKOUT = 2.5  # without a frame, after which anything may have happened
+RESTLESS = 90.0  # of movement without a break
+
+ENOUGH_LOOKS = 3  # if they agree
+MOST_LOOKS = 5
+
+
+class Stillness:
+    def __init__(self) -> None:
+        self.looks: deque[Look] = deque(maxlen=MOST_LOOKS)
+        self._now = -math.inf
+        self._stirred = self._restless = self._looked = -math.inf
+        self._proposed: tuple[Table, float] | None = None
+        self._gap = LOOK_GAP
+
+    def advance(self, time: float) -> None:
+        interrupted = not 0 <= time - self._now < BLACKOUT
+        self._now = time
+        if interrupted:
+            self._restless = time
+            self.stir()
+
+    def stir(self) -> None:
+        """Something moved near the tiles."""
+        self.looks.clear()
+        self._stirred = self._looked = self._now
+        self._gap = LOOK_GAP
+
+    def stir_afar(self) -> None:
+        self._gap = min(self._gap, BUSY_GAP)
+
+    def add(self, look: Look) -> None:
+        self.looks.append(look)
+        self._looked = look.time
+        self._gap = LOOK_GAP if len(self.looks) < MOST_LOOKS else WAITING_GAP
+
+    def rest(self, *, soon: bool = False) -> None:
+        """The looks have been dealt with."""
+        self.looks.clear()
+        self._looked = self._restless = self._now
+        self._proposed = None
+        self._gap = WAITING_GAP if soon else ROUTINE_GAP
+
+    def waited_for(self, table: Table) -> float:
+        """For how long the looks have shown this table, however a resting hand has twitched."""
+        if self._proposed is None or not same_table(self._proposed[0], table):
+            self._proposed = table, self._now
+        return self._now - self._proposed[1]
+
+    def is_enough(self, agreed: bool) -> bool:
+        return len(self.looks) >= (ENOUGH_LOOKS if agreed else MOST_LOOKS)
+
+    @property
+    def look_is_due(self) -> bool:
+        return self._now - self._looked >= self._gap
+
+    @property
+    def is_quiet(self) -> bool:
+        return self._now - self._stirred >= SETTLING
+
+    @property
+    def is_resting(self) -> bool:
+        return self.is_quiet and not self.looks
+
+    @property
+    def is_restless(self) -> bool:
+        return self._now - self._restless > RESTLESS
