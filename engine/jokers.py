@@ -68,6 +68,8 @@ class _Tracing(NamedTuple):
 
 def duties_of(rules: Rules) -> Duty:
     """What the rules ask of each joker, beyond lying on the table still."""
+    if rules.has_discards:  # their melds are never rearranged
+        return Duty(0)
     return (
         Duty.REPLACED * (rules.joker_release is JokerRelease.RACK_TILE)
         | Duty.IN_NEW_MELD * (rules.joker_reuse is not JokerReuse.ANY_MELD)
@@ -112,6 +114,11 @@ class JokerDuties:
         """How many rows can make this claim."""
         tile, origin = claim
         return self.rack[tile] if origin == RACK else self.before[origin].count(tile)
+
+    def can_stand(self, way: Way) -> bool:
+        """Whether the jokers in a row have met the duties that no other row can meet for them."""
+        here = (way.duties & self.placed) * int(Duty.IN_NEW_MELD | Duty.WITH_RACK_TILES)
+        return not here & self.required & ~way.duties
 
     def ways(
         self, row: Row, meanings: tuple[frozenset[Tile], ...] | None, watched: Collection[Tile]

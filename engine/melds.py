@@ -62,7 +62,7 @@ def is_out_of_order(row: Row) -> bool:
 
 
 def in_order(row: Row) -> Row:
-    """The row as it is best laid: a run rising. What its jokers may stand for is not lessened."""
+    """The row as it is best laid: a run rising. A row that reads several ways is left alone."""
     melds = readings(row)
     if not melds or (len(melds) > 1 and not is_out_of_order(row)):
         return row

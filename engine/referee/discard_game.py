@@ -5,12 +5,13 @@ from itertools import combinations
 
 from engine.errors import BadInput
 from engine.melds import Meld, is_meld, readings
-from engine.referee.table import check_table, check_tiles_exist, set_aside
-from engine.referee.turn import Turn, opening_too_low, rack_rows_worth, tiles_taken
+from engine.referee.opening import opening_faults
+from engine.referee.table import check_played, check_table, check_tiles_exist, set_aside
+from engine.referee.turn import Turn, tiles_taken
 from engine.referee.verdict import Fault, FaultCode, Verdict, Win
 from engine.rules import Rules, Trump, Variant
 from engine.tiles import JOKER, Row, Table, Tile, tiles_of, without
-from engine.words import row_in_words, sentence, tiles_in_words
+from engine.words import row_in_words, sentence
 
 
 def judge_discard_turn(
@@ -41,7 +42,7 @@ def judge_discard_turn(
         *table.faults,
         *tiles_taken(turn, rules),
         *_rearranged(turn, rules),
-        *_first_meld(turn, rules),
+        *opening_faults(turn, rules),
         *_no_discard(discard, left),
         *_trump(rules, drew_trump, goes_out),
     )
@@ -55,8 +56,7 @@ def _tiles_left(played: Row, discard: Tile | None, rack: Row | int | None) -> in
     spent = (*played, discard) if discard else played
     if isinstance(rack, int):
         return max(rack - len(spent), 0)
-    if missing := without(played, rack):
-        raise BadInput(f"The rack has no {tiles_in_words(missing)} to play.")
+    check_played(played, rack)
     if discard and without(spent, rack):
         raise BadInput(f"The rack has no {discard.words} left to discard.")
     return len(rack) - len(spent)
@@ -108,11 +108,6 @@ def _swaps_between(was: Meld, now: Meld) -> Iterator[Row]:
             yield tuple(new for old, new in pairs if old is not new)
     elif offset == 0 and set(gone := without(was.tiles, now.tiles)) <= {JOKER}:
         yield from combinations(without(now.tiles, was.tiles), len(gone))
-
-
-def _first_meld(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if turn.opening and turn.played and (worth := rack_rows_worth(turn)) < rules.initial_meld:
-        yield opening_too_low(turn, rules, worth)
 
 
 def _no_discard(discard: Tile | None, left: int | None) -> Iterator[Fault]:

@@ -7,8 +7,8 @@ from engine.errors import BadInput
 from engine.melds import in_order, is_out_of_order, row_fault
 from engine.referee.verdict import Fault, FaultCode, Verdict
 from engine.rules import Rules
-from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of
-from engine.words import row_in_words, sentence
+from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.words import row_in_words, sentence, tiles_in_words
 
 
 def check_table(table: Table, rules: Rules, *, accepted: Iterable[Row] = ()) -> Verdict:
@@ -39,6 +39,11 @@ def check_tiles_exist(tiles: Iterable[Tile], rules: Rules, where: str) -> None:
     """Refuse tiles that one set can't hold. `where` names them: "The table and the rack"."""
     for tile, count in _excess(tiles, rules):
         raise BadInput(f"{where} hold {_copies(tile, count, rules)}.")
+
+
+def check_played(played: Row, rack: Row) -> None:
+    if missing := without(played, rack):
+        raise BadInput(f"The rack has no {tiles_in_words(missing)} to play.")
 
 
 def _illegal_melds(rows: dict[int, Row]) -> Iterator[Fault]:

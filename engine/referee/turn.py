@@ -3,15 +3,12 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 
-from engine.melds import is_meld, meld_value, readings
+from engine.melds import is_meld, readings
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
 from engine.tiles import Row, Table, sorted_tiles, tiles_of, without
 from engine.words import tiles_in_words
-
-MOST_ROWS_WEIGHED = 12  # every subset of them may be tried
 
 
 @dataclass(frozen=True)
@@ -69,33 +66,3 @@ def tiles_taken(turn: Turn, rules: Rules) -> Iterator[Fault]:
     if turn.taken:
         message = f"The table has lost {tiles_in_words(turn.taken)}: no tile may go to a rack."
         yield Fault(FaultCode.TILE_TAKEN, message, tiles=turn.taken)
-
-
-def rack_rows_worth(turn: Turn) -> int:
-    """The most that new rows of played tiles alone are worth.
-
-    A row that is no meld counts at face value here: it has a fault of its own already.
-    """
-    rows = [row for row in turn.changed_rows.values() if not without(row, turn.played)]
-    if without(tiles_of(rows), turn.played):  # they compete for copies
-        rows = sorted(rows, key=_worth, reverse=True)[:MOST_ROWS_WEIGHED]
-        return max(
-            sum(map(_worth, chosen))
-            for count in range(len(rows) + 1)
-            for chosen in combinations(rows, count)
-            if not without(tiles_of(chosen), turn.played)
-        )
-    return sum(map(_worth, rows))
-
-
-def opening_too_low(turn: Turn, rules: Rules, worth: int) -> Fault:
-    return Fault(
-        FaultCode.OPENING_TOO_LOW,
-        f"The initial meld is worth {worth}; it needs {rules.initial_meld}.",
-        tuple(turn.changed_rows),
-        turn.played,
-    )
-
-
-def _worth(row: Row) -> int:
-    return meld_value(row) or sum(tile.number for tile in row)

@@ -1,0 +1,69 @@
+"""What the rule-book commands print."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from engine.hints import Hint, Step
+from engine.referee import Verdict
+from engine.tiles import Row, Tile
+
+LEGAL, ILLEGAL = 0, 1
+
+Answer = dict[str, object]
+
+
+def row_json(tiles: Iterable[Tile]) -> list[str]:
+    return [tile.notation for tile in tiles]
+
+
+def table_json(table: Iterable[Row]) -> list[list[str]]:
+    return [row_json(row) for row in table]
+
+
+def verdict_json(verdict: Verdict) -> Answer:
+    faults = [
+        {"code": f.code, "message": f.message, "rows": f.rows, "tiles": row_json(f.tiles)}
+        for f in verdict.faults
+    ]
+    return {"legal": verdict.legal, "faults": faults, "remarks": verdict.remarks}
+
+
+def hint_json(hint: Hint) -> Answer:
+    answer: Answer = {
+        "played": row_json(hint.played),
+        "table": table_json(hint.table),
+        "steps": [_step_json(step) for step in hint.steps],
+        "proven": hint.proven,
+    }
+    if hint.discard:
+        answer |= {"discard": hint.discard.notation, "win": hint.win}
+    return answer
+
+
+def _step_json(step: Step) -> Answer:
+    return {
+        "text": step.text,
+        "action": step.action,
+        "tiles": row_json(step.tiles),
+        "from_rack": row_json(step.from_rack),
+        "used": table_json(step.used),
+        "made": table_json(step.made),
+    }
+
+
+def verdict_lines(verdict: Verdict, subject: str) -> list[str]:
+    return [
+        f"The {subject} is legal." if verdict.legal else f"The {subject} is not legal:",
+        *(f"- {fault.message}" for fault in verdict.faults),
+        *verdict.remarks,
+    ]
+
+
+def say(answer: Answer, lines: Sequence[str], warnings: Sequence[str], *, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps({**answer, "warnings": warnings}))
+        return
+    for warning in warnings:
+        print("Warning:", warning, file=sys.stderr)
+    print(*lines, sep="\n")

@@ -1,0 +1,22 @@
+"""`tilesight check`: is this table legal, and if not, why."""
+
+import argparse
+
+from companion.commands.answers import ILLEGAL, LEGAL, say, table_json, verdict_json, verdict_lines
+from companion.commands.arguments import TILES_HELP, TileSource, add_common_arguments, load_rules
+from engine.referee import check_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--table", required=True, help=TILES_HELP)
+    add_common_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    rules = load_rules(args.rules)
+    source = TileSource(rules, args.data_dir)
+    table = source.table(args.table)
+    verdict = check_table(table, rules)
+    answer = {**verdict_json(verdict), "table": table_json(table)}
+    say(answer, verdict_lines(verdict, "table"), source.warnings, as_json=args.json)
+    return LEGAL if verdict.legal else ILLEGAL

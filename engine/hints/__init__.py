@@ -1,0 +1,26 @@
+"""Hints that a person can follow, and true answers to a learner's questions."""
+
+from engine.hints.best import hint
+from engine.hints.discard_game import advise_draw, discard_hint
+from engine.hints.position import Advice, Goal, Hint, IllegalTable, Position
+from engine.hints.questions import distance_to_opening, why_not
+from engine.hints.rungs import Rung, ladder
+from engine.steps import Action, Step, steps_between
+
+__all__ = [
+    "Action",
+    "Advice",
+    "Goal",
+    "Hint",
+    "IllegalTable",
+    "Position",
+    "Rung",
+    "Step",
+    "advise_draw",
+    "discard_hint",
+    "distance_to_opening",
+    "hint",
+    "ladder",
+    "steps_between",
+    "why_not",
+]

@@ -1,0 +1,67 @@
+"""The move that is easiest to see."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from engine.hints.position import Hint, Position
+from engine.melds import in_order, is_meld
+from engine.openings import melds_in, openings
+from engine.referee import judge
+from engine.solver import Move, Weights
+from engine.tiles import FACES, JOKER, Row, Tile, sorted_tiles, tiles_of, without
+
+OPENINGS_COMPARED = 200
+TILES_COMPARED = 3  # each costs a search for the tidiest way to play it
+
+
+def simplest_hint(position: Position) -> Hint:
+    """A move of few steps, sparing the jokers if that is as easy."""
+    if move := next(_plain_moves(position), None):
+        return position.in_steps(move)
+    moves = (least_move(position, tile) for tile in dict.fromkeys(sorted_tiles(position.rack)))
+    hints = [
+        position.in_steps(position.solve(rack=move.played, tidy=True))
+        for move in islice(filter(None, moves), TILES_COMPARED)
+    ]
+    return min(hints, key=lambda hint: len(hint.steps), default=Hint((), position.table))
+
+
+def least_move(position: Position, tile: Tile) -> Move | None:
+    """A move that plays the tile, and from which no other tile can be left out."""
+    move = position.solve(favouring(tile))
+    if tile not in move.played:
+        return None
+    for other in reversed(without(move.played, [tile])):
+        if other in without(move.played, [tile]):
+            smaller = position.solve(favouring(tile), rack=without(move.played, [other]))
+            move = smaller if tile in smaller.played else move
+    return move
+
+
+def favouring(tile: Tile) -> Weights:
+    """Weights under which this tile counts for more than any rack full of others."""
+    return tuple(1000 if face is tile else 1 for face in FACES)
+
+
+def _plain_moves(position: Position) -> Iterator[Move]:
+    """Moves that leave every meld whole."""
+    for rack in dict.fromkeys((tuple(t for t in position.rack if t is not JOKER), position.rack)):
+        if position.opening:
+            found = openings(rack, max(position.rules.initial_meld, 1))
+            choices = list(islice(found, OPENINGS_COMPARED))
+        else:
+            yield from _additions(position, rack)
+            choices = [(meld,) for meld in melds_in(rack)]
+        if choices:
+            laid = min(choices, key=lambda melds: (len(melds), len(tiles_of(melds))))
+            yield Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
+
+
+def _additions(position: Position, rack: Row) -> Iterator[Move]:
+    melds = position.melds
+    for tile in dict.fromkeys(sorted_tiles(rack)):
+        for index, row in enumerate(map(in_order, melds)):
+            for longer in filter(is_meld, ((*row, tile), (tile, *row))):
+                after = (*melds[:index], in_order(longer), *melds[index + 1 :])
+                if judge(melds, after, position.rules, opening=False).legal:
+                    yield Move((tile,), after)

@@ -1,0 +1,92 @@
+"""The best legal move, initial meld included."""
+
+from dataclasses import dataclass
+
+from engine.openings import layouts, openings, table_value
+from engine.referee.opening import opening_faults
+from engine.referee.turn import Turn
+from engine.rules import Rules
+from engine.scores import tile_value
+from engine.solver.arrange import Arrangement, Weights
+from engine.tiles import FACES, Row, Table, sorted_tiles, tiles_of, without
+
+EACH_TILE: Weights = (1,) * len(FACES)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    played: Row
+    table: Table
+    proven: bool = True  # False if the search for a better one was cut short
+
+
+def points_of(rules: Rules) -> Weights:
+    """Weights for shedding points. A joker that costs nothing is still worth playing."""
+    return tuple(max(tile_value(tile, rules), 1) for tile in FACES)
+
+
+def best_move(
+    table: Table,
+    rack: Row,
+    rules: Rules,
+    *,
+    opening: bool,
+    weights: Weights = EACH_TILE,
+    tidy: bool = False,
+) -> Move:
+    """The move that plays the most weight. With `tidy`, it also breaks few melds.
+
+    The table must be legal, and hold with the rack no more copies than the set has.
+    """
+    if not opening or (rules.table_play_on_opening and not rules.initial_meld):
+        return _free_move(table, rack, rules, weights, tidy)
+    laid = _initial_meld(rack, rules, weights)
+    alone = Move(sorted_tiles(tiles_of(laid)), table + laid)
+    if rules.table_play_on_opening and laid:
+        return _opening_on_table(table, rack, rules, weights, tidy, alone)
+    return alone
+
+
+def _free_move(table: Table, rack: Row, rules: Rules, weights: Weights, tidy: bool) -> Move:
+    arrangement = Arrangement(table, rack, rules, weights)
+    after = arrangement.best(tidy=tidy)
+    played = sorted_tiles(without(tiles_of(after), tiles_of(table)))
+    return Move(played, after if played else table, arrangement.proven)
+
+
+def _initial_meld(rack: Row, rules: Rules, weights: Weights) -> Table:
+    melds = Arrangement((), rack, rules, weights).best(tidy=False)
+    if not melds or table_value(melds) >= rules.initial_meld:
+        return melds
+    # The rack has so little to lay that every way to lay it can be tried.
+    enough = (laid for laid in layouts(rack) if table_value(laid) >= rules.initial_meld)
+    return max(enough, key=lambda laid: _weight(tiles_of(laid), weights), default=())
+
+
+def _opening_on_table(
+    table: Table, rack: Row, rules: Rules, weights: Weights, tidy: bool, best: Move
+) -> Move:
+    """Lay the initial meld, then play on. No such move beats that of a player who has opened."""
+    ceiling = _free_move(table, rack, rules, weights, tidy)
+    most = _weight(ceiling.played, weights)
+    if _weight(best.played, weights) >= most:
+        return best
+    if not any(opening_faults(Turn(table, ceiling.table, opening=True), rules)):
+        return ceiling
+
+    def play_on(laid: Table, tidy: bool) -> Move:
+        rest = _free_move(table + laid, without(rack, tiles_of(laid)), rules, weights, tidy)
+        return Move(sorted_tiles(rest.played + tiles_of(laid)), rest.table, rest.proven)
+
+    winner = None
+    for laid in openings(rack, rules.initial_meld):
+        move = play_on(laid, tidy=False)
+        if _weight(move.played, weights) > _weight(best.played, weights):
+            best, winner = move, laid
+            if _weight(move.played, weights) == most:
+                break
+    return play_on(winner, tidy=True) if winner and tidy else best
+
+
+def _weight(tiles: Row, weights: Weights) -> int:
+    return sum(weights[tile.face] for tile in tiles)
