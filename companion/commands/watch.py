@@ -10,11 +10,12 @@ from contextlib import closing, suppress
 from companion.cameras.feed import OPENING, Feed, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
-from companion.eyesight import add_data_dir_argument, open_reader
+from companion.commands.arguments import add_common_arguments, load_rules
+from companion.eyesight import open_reader
 from engine.errors import BadInput
 from engine.notation import format_row, format_table
 from engine.referee import check_table
-from engine.rules import Rules, preset
+from engine.rules import Rules
 from vision.live.settled import Settled, same_table
 from vision.live.zones import Polygon, Zones, rectangle
 
@@ -30,9 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="LEFT,TOP,RIGHT,BOTTOM",
         help="the playing area, in percent of the picture, such as 10,0,90,80",
     )
-    parser.add_argument("--rules", default="standard")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each event")
-    add_data_dir_argument(parser)
+    add_common_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -44,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.source == PHONE:
         raise BadInput("A phone sends its pictures to the app: run tilesight --lan.")
     check_source(args.source)
-    rules, reader = preset(args.rules), open_reader(args.data_dir)
+    rules, reader = load_rules(args.rules), open_reader(args.data_dir)
     printer = _Printer(rules, args.json)
     with closing(Feed(lambda: reader)) as feed, suppress(KeyboardInterrupt):
         feed.restart(rules.copies)

@@ -17,68 +17,66 @@ from vision.rows import find_rows
 
 RIM = 0.25  # share of the picture, on each side, where the players sit
 SHELF_REACH = 1.8  # tile widths from a racked tile to one in the next row of the same rack
+FEWEST_TILES = 4  # by which a rack is first known
 JUMBLE = 3  # breaks in a row; a mistaken meld has one or two
 OWN_GROUND = 0.6  # share of what surrounds a row that is unlike the table
-OWN_SLANT = 0.2  # how far a row's tiles are taller or squatter than the table's, as a logarithm
 
 
 def with_racks(
     tracks: Sequence[Track], before: Collection[Track], glance: Glance
 ) -> tuple[Track, ...]:
-    """Mark the newly arrived tracks that stand on a rack.
+    """Mark the tracks that stand on a rack. One that has been the table's stays the table's.
 
-    Each sign alone can mislead, and hiding an illegal row would be worse than showing a rack, so
-    it takes two of three: the row is at the rim, it stands apart from the table's surface, it is a
-    jumble. After that its place is known for a rack, even when what is left on it makes a meld.
+    Each sign alone can mislead, and hiding an illegal row would be worse than showing a rack. So a
+    rack is known by tiles that are no melds, with two of three signs: they are at the rim, they lie
+    on something unlike the table, they are a jumble. After that the second sign is enough, for
+    what is left on a rack may well be a meld.
     """
-    known = {track.id for track in before}
-    if all(track.id in known for track in tracks):
+    lying = {track.id for track in before if not track.racked}
+    if all(track.id in lying for track in tracks):
         return tuple(tracks)
     outlines = stacked(track.corners for track in tracks)
-    on_table = {index for index, t in enumerate(tracks) if t.id in known and not t.racked}
-    rows = [list(row) for row in find_rows(outlines) if on_table.isdisjoint(row)]
-    ground = _Ground(glance, outlines, outlines[sorted(on_table)])
-    apart = [ground.is_unlike(outlines[row]) for row in rows]
-    shelves = [track.corners for track in before if track.racked]
+    rows = [list(r) for r in find_rows(outlines) if lying.isdisjoint(tracks[i].id for i in r)]
+    ground = _Ground(glance, outlines)
+    shelves = stacked(track.corners for track in before if track.racked)
     racked: set[int] = set()
-    for row, stands_apart in zip(rows, apart, strict=True):
-        faces = tuple(tracks[index].face for index in row)
-        signs = _at_rim(outlines[row], glance) + stands_apart + (_breaks(faces) >= JUMBLE)
-        if signs >= 2 and not is_meld(faces):
-            racked.update(row)
-    shelves += list(outlines[sorted(racked)])
-    for row, stands_apart in zip(rows, apart, strict=True):
-        reach = SHELF_REACH if stands_apart else 1.2
-        if (gaps(outlines[row], stacked(shelves)) < reach).any():
-            racked.update(row)
-    return tuple(replace(t, racked=True) if i in racked else t for i, t in enumerate(tracks))
+    for cluster in _clusters(rows, outlines):
+        members = [index for row in cluster for index in row]
+        faces = [tuple(tracks[index].face for index in row) for row in cluster]
+        loose = [row for row in faces if not is_meld(row)]
+        apart = ground.is_unlike(outlines[members])
+        jumbled = any(_breaks(row) >= JUMBLE for row in loose)
+        signs = _at_rim(outlines[members], glance) + apart + jumbled
+        known = apart and (gaps(outlines[members], shelves) < SHELF_REACH).any()
+        if known or (signs >= 2 and sum(map(len, loose)) >= FEWEST_TILES):
+            racked.update(members)
+    return tuple(replace(track, racked=index in racked) for index, track in enumerate(tracks))
+
+
+def _clusters(rows: list[list[int]], outlines: Floats) -> list[list[list[int]]]:
+    """Rows in groups that lie as close together as those of one rack."""
+    near = gaps(outlines, outlines) < SHELF_REACH
+    clusters: list[list[list[int]]] = []
+    for row in rows:
+        touched = [c for c in clusters if any(near[np.ix_(row, other)].any() for other in c)]
+        clusters = [c for c in clusters if c not in touched]
+        clusters.append([row, *(other for cluster in touched for other in cluster)])
+    return clusters
 
 
 class _Ground:
-    """The table's colours, from the middle of the picture, and the shape of tiles that lie flat."""
+    """The table's colours, taken from the middle of the picture."""
 
-    def __init__(self, glance: Glance, tiles: Floats, lying: Floats) -> None:
+    def __init__(self, glance: Glance, tiles: Floats) -> None:
         self._glance = glance
         self._bare = ~glance.mask(grown(tiles, 0.12))
-        self._lying = lying
         height, width = self._bare.shape
         middle = np.s_[height // 4 : -height // 4, width // 4 : -width // 4]
         self._colours: Picture = glance.small[middle][self._bare[middle]]
 
-    def is_unlike(self, row: Floats) -> bool:
-        around = self._glance.small[self._glance.mask(grown(row, 0.4)) & self._bare]
-        if len(around) and among(around, self._colours, darkest=0.6).mean() < 1 - OWN_GROUND:
-            return True
-        if not len(self._lying):
-            return False
-        nearest = self._lying[gaps(row, self._lying).min(axis=0).argsort()[:3]]
-        return bool(abs(np.log(_size(row) / _size(nearest))) > 2 * OWN_SLANT)
-
-
-def _size(tiles: Floats) -> float:
-    """The area of a face, which unlike its shape doesn't depend on which way it is turned."""
-    across, down = tiles[:, 1] - tiles[:, 0], tiles[:, 3] - tiles[:, 0]
-    return float(np.median(np.abs(across[:, 0] * down[:, 1] - across[:, 1] * down[:, 0])))
+    def is_unlike(self, tiles: Floats) -> bool:
+        around = self._glance.small[self._glance.mask(grown(tiles, 0.35)) & self._bare]
+        return bool(len(around)) and among(around, self._colours, 0.6).mean() < 1 - OWN_GROUND
 
 
 def _at_rim(row: Floats, glance: Glance) -> bool:
