@@ -87,8 +87,8 @@ def main() -> None:
         games = tqdm(workers.map(game_outcomes, seeds), total=args.games, unit="game", disable=None)
         for seed, game in zip(seeds, games, strict=True):
             outcomes += game
-            for each in game:
-                if each.mistake or each.phantoms:
+            for earlier, each in zip([None, *game], game, strict=False):
+                if each.phantoms or each.mistake not in ("", earlier and earlier.mistake):
                     fault = each.mistake or f"{each.phantoms} phantom"
                     tqdm.write(f"game {seed}, {each.kind} before {each.time:.1f} s: {fault}")
     turns = [each for each in outcomes if each.kind == "turn"]

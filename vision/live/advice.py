@@ -73,5 +73,5 @@ def _has_glare(faces: Floats) -> bool:
     """Glare makes a tile brighter than the rest and its ink paler; a hand or a shadow doesn't."""
     body, ink = np.percentile(faces, [80, 2], axis=(1, 2))
     contrast = (body - ink) / (body + 1)
-    washed = (contrast < FAINT * np.percentile(contrast, 75)) & (body > np.median(body) + 3)
+    washed = (contrast < FAINT * np.median(contrast)) & (body > np.median(body) + 3)
     return bool(washed.sum() >= 2 or np.median(ink) > 170)

@@ -5,15 +5,21 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.live.closeup import SIDES_AND_SHADOW
 from vision.live.geometry import UNMOVED, Mask, Pose, carry, grown, widths
 from vision.live.glance import Glance, light_gain, relit
-from vision.live.surface import likeness
+from vision.live.surface import Likeness, likeness
+from vision.live.zones import in_pixels, rectangle
 from vision.reading import Floats, Picture
 
 FURNITURE_SECONDS = 30.0  # a thing that has lain this long belongs to the table
-THINNEST = 0.45  # tile widths; a finger is thicker
+# In tile widths.
+THINNEST = 0.6  # the wrist of a child is thicker
+SMALLEST = 1.5  # the side of a square with the area of the least thing that could hide a tile
+USUAL_WIDTH = 12  # of a tile, in the pixels of a glance
+RIM = 0.2  # share of the picture on each side
 WHOLE_SCENE = 0.6  # a change to more of the table than this is the camera's doing, or the lamp's
 
 
@@ -72,10 +78,19 @@ class Strangers:
 
     def arm_near(self, tiles: Floats, reach: float) -> bool:
         """The same, for something that reaches in from beyond the picture, as a mug does not."""
-        joined = cv2.dilate(self._arrived.view(np.uint8), np.ones((4 * self._thinnest,) * 2))
-        _, blobs = cv2.connectedComponents(joined)
+        if not self.arrived_near(tiles, reach):
+            return False
+        # A sleeve may pass for a shadow, so any change at all links a hand to the edge.
+        table, alike = self._compared(self._backdrop.latest)
+        changed = _opened(table & ~alike.same, self._pixels(THINNEST)) | self._arrived
+        blobs = self._blobs(changed)
         at_edge = np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
         return self._near(self._arrived & np.isin(blobs, at_edge[at_edge > 0]), tiles, reach)
+
+    def arm_over_table(self) -> bool:
+        """Whether an arm has come further in than one that rests at a player's place."""
+        middle = in_pixels(rectangle(RIM, RIM, 1 - RIM, 1 - RIM), self._now.glance.size)
+        return self.arm_near(middle[None], 0)
 
     def backdrop(self, tiles: Floats) -> Backdrop:
         """The backdrop once the table has settled on this frame, with these tiles."""
@@ -100,21 +115,39 @@ class Strangers:
             return self._present
         return self._present & self._new_since(latest)
 
-    @cached_property
-    def _thinnest(self) -> int:
+    def _pixels(self, tile_widths: float) -> int:
         tiles = self._now.tiles
-        width = np.median(widths(tiles)) * self._now.glance.scale if len(tiles) else 0
-        return max(3, round(THINNEST * float(width)))
+        width = np.median(widths(tiles)) * self._now.glance.scale if len(tiles) else USUAL_WIDTH
+        return max(3, round(tile_widths * float(width)))
 
-    def _new_since(self, earlier: Snapshot) -> Mask:
+    def _compared(self, earlier: Snapshot) -> tuple[Mask, Likeness]:
+        """The pixels that show table both then and now, and how alike they are."""
         glance, pose = self._now.glance, self._pose @ earlier.pose
         before, seen = earlier.glance.seen_from(glance, pose)
         tiles = np.concatenate([carry(earlier.tiles, pose), self._now.tiles])
         table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
-        alike = likeness(relit(before, self.light / earlier.light), glance.small, table)
-        strange = (table & ~alike.shaded).view(np.uint8)
-        thick = cv2.morphologyEx(strange, cv2.MORPH_OPEN, np.ones((self._thinnest,) * 2))
-        return np.asarray((thick > 0) & (thick.sum() < WHOLE_SCENE * table.sum()))
+        return table, likeness(relit(before, self.light / earlier.light), glance.small, table)
+
+    def _new_since(self, earlier: Snapshot) -> Mask:
+        table, alike = self._compared(earlier)
+        thick = _opened(table & ~alike.shaded, self._pixels(THINNEST))
+        if not 0 < thick.sum() < WHOLE_SCENE * table.sum():
+            return np.zeros_like(thick)
+        blobs = self._blobs(thick)
+        large = np.bincount(blobs[thick], minlength=blobs.max() + 1) >= self._pixels(SMALLEST) ** 2
+        return np.asarray(thick & large[blobs])
+
+    def _blobs(self, pieces: Mask) -> NDArray[np.int32]:
+        """A number for each thing. A row of tiles cuts a hand in two, so such gaps are bridged."""
+        bridged = cv2.dilate(pieces.view(np.uint8), np.ones((self._pixels(2.5),) * 2))
+        return np.asarray(cv2.connectedComponents(bridged)[1], np.int32)
 
     def _near(self, things: Mask, tiles: Floats, reach: float) -> bool:
         return bool((things & self._now.glance.mask(grown(tiles, reach))).any())
+
+
+def _opened(mask: Mask, side: int) -> Mask:
+    """Without what is thinner than so many pixels."""
+    return np.asarray(
+        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((side,) * 2)) > 0
+    )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.live.backdrop import Snapshot
+from vision.live.closeup import SIDES_AND_SHADOW
 from vision.live.constellation import pose_between
 from vision.live.geometry import Pose, carry, grown, pair_up, stacked
 from vision.live.glance import Glance, light_gain, relit
@@ -66,6 +67,6 @@ def _looks_the_same(settled: Snapshot, glance: Glance, reading: Reading, guess: 
     if np.abs(np.log(gain)).max() > 0.7 or np.ptp(np.log(gain)) > 0.3:
         return False
     tiles = np.concatenate([carry(settled.tiles, guess), stacked(t.corners for t in reading.tiles)])
-    table = seen & ~glance.mask(grown(tiles, 0.3))
+    table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
     alike = likeness(relit(before, gain), glance.small, table).shaded
     return bool(alike.sum() > SAME_TABLE * table.sum())

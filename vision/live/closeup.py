@@ -12,21 +12,14 @@ from vision.live.glance import relit, shrink
 from vision.live.surface import among, likeness
 from vision.reading import Floats, Picture
 
-# A close-up is upright, with the tile in the middle and a tile's width of table all round.
-TILE_WIDTH, TILE_HEIGHT = 24, 32
-SIZE = 3 * TILE_WIDTH, TILE_HEIGHT + 2 * TILE_WIDTH
-FACE = np.s_[TILE_WIDTH : TILE_WIDTH + TILE_HEIGHT, TILE_WIDTH : 2 * TILE_WIDTH]
-OUTLINE = TILE_WIDTH + np.array(
-    [[0, 0], [TILE_WIDTH, 0], [TILE_WIDTH, TILE_HEIGHT], [0, TILE_HEIGHT]], np.float32
-)
-INNER_FACE = np.s_[
-    TILE_WIDTH + 2 : TILE_WIDTH + TILE_HEIGHT - 2, TILE_WIDTH + 3 : 2 * TILE_WIDTH - 3
-]
-NEAR_FACE = np.s_[
-    TILE_WIDTH - 2 : TILE_WIDTH + TILE_HEIGHT + 2, TILE_WIDTH - 1 : 2 * TILE_WIDTH + 1
-]
+# A close-up is upright, with the tile in the middle and some table all round. In its pixels:
+WIDTH, HEIGHT, MARGIN = 24, 32, 30
+SIZE = WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN
+OUTLINE = MARGIN + np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], np.float32)
+INNER_FACE = np.s_[MARGIN + 2 : MARGIN + HEIGHT - 2, MARGIN + 3 : MARGIN + WIDTH - 3]
+NEAR_FACE = np.s_[MARGIN - 2 : MARGIN + HEIGHT + 2, MARGIN - 1 : MARGIN + WIDTH + 1]
 
-SIDES_AND_SHADOW = 0.3  # tile widths around a tile's face that change when it goes
+SIDES_AND_SHADOW = 0.45  # tile widths around a tile's face that change when it goes
 SAME_SHAPE = 0.9  # correlation of two inks
 SAME_COLOUR = 0.985  # cosine between two inks
 UNCHANGED = 25  # levels
@@ -66,13 +59,15 @@ class Closeup:
         alike = old @ new > SAME_COLOUR * np.linalg.norm(old) * np.linalg.norm(new)
         return bool(best > SAME_SHAPE and alike)
 
-    def is_unchanged(self, later: "Closeup") -> bool:
-        """Whether this place, tile or not, looks as it did."""
-        before = relit(self.pixels[FACE], later.light / self.light)
-        difference = cv2.blur(cv2.absdiff(before, later.pixels[FACE]), (5, 5))
-        return bool(difference.max() < UNCHANGED) or self.same_ink(later)
+    def shows_again(self, later: "Closeup") -> bool:
+        """Whether this place, tile or not, has the colours that it had."""
+        before = relit(self.pixels[INNER_FACE], later.light / self.light)
+        difference = cv2.absdiff(
+            *(cv2.blur(each, (5, 5)) for each in (before, later.pixels[INNER_FACE]))
+        )
+        return bool(difference.max() < UNCHANGED)
 
-    def fate(self, later: "Closeup") -> Fate:
+    def fate(self, later: "Closeup", under: "Closeup | None") -> Fate:
         """Taking a tile away changes its own place. A hand or a mug also changes the ring of
         table around it, and doesn't look like that table."""
         if self.same_ink(later):
@@ -88,6 +83,8 @@ class Closeup:
         intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
         if shaded < RING_HALF_INTACT:
             return Fate.COVERED
+        if under and intact >= RING_HALF_INTACT and under.shows_again(later):
+            return Fate.GONE
         if among(place, after[alike.shaded], darkest=0.55).mean() >= LIKE_TABLE:
             return Fate.GONE if intact >= RING_INTACT else Fate.UNCLEAR
         # Something no larger than the tile: the tile itself, or a pattern that lay under it.
@@ -101,7 +98,7 @@ class Scene:
         self._light = light
         self.size = picture.shape[1], picture.shape[0]
         # Sampling a tile much more coarsely than its pixels would alias the table's grain.
-        halvings = int(np.log2(max(1, np.median(widths(tiles)) / TILE_WIDTH))) if len(tiles) else 0
+        halvings = int(np.log2(max(1, np.median(widths(tiles)) / WIDTH))) if len(tiles) else 0
         self._picture = shrink(picture, max(self.size) >> halvings)
         self._shrinking = scaling(self._picture.shape[1] / picture.shape[1])
         taken = carry(grown(tiles, SIDES_AND_SHADOW), self._shrinking)

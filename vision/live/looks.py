@@ -44,7 +44,7 @@ class Sighting:
 
 
 def pooled(looks: Sequence[Look]) -> tuple[list[Sighting], bool]:
-    """The tiles that most looks found, and whether the looks agreed on everything."""
+    """The tiles that most looks found, and whether the looks agreed on all that counts."""
     places: list[list[tuple[SeenTile, Floats, bool]]] = []
     for look in looks:
         tiles = look.reading.tiles
@@ -55,8 +55,9 @@ def pooled(looks: Sequence[Look]) -> tuple[list[Sighting], bool]:
             if index not in known:
                 places.append([])
             places[known.get(index, -1)].append((tile, corners[index], index in company))
-    sightings = [_sighting(place, len(looks)) for place in places if 2 * len(place) > len(looks)]
-    return sightings, len(sightings) == len(places) and all(s.unanimous for s in sightings)
+    every = [_sighting(place, len(looks)) for place in places]
+    agreed = all(sighting.unanimous for sighting in every if sighting.is_proof)
+    return [sighting for sighting in every if 2 * sighting.looks > len(looks)], agreed
 
 
 def _in_company(reading: Reading) -> set[int]:

@@ -20,6 +20,12 @@ def patience(before: Layout, after: Layout, strangers: Strangers) -> float:
     half_made = without(tiles_of(was), tiles_of(now)) or not all(
         row in was or is_meld(row) for row in now
     )
-    if strangers.arm_near(everything, 2.0) if half_made else strangers.arm_near(touched, 1.0):
+    if half_made and (
+        strangers.arrived_near(touched, 1.0)
+        or strangers.arm_near(everything, 2.0)
+        or strangers.arm_over_table()
+    ):
+        return FOR_AN_ARM
+    if strangers.arm_near(touched, 1.0):
         return FOR_AN_ARM
     return FOR_A_THING if strangers.arrived_near(touched, 0.7) else 0.0

@@ -76,7 +76,7 @@ class _Ground:
 
     def is_unlike(self, tiles: Floats) -> bool:
         around = self._glance.small[self._glance.mask(grown(tiles, 0.35)) & self._bare]
-        return bool(len(around)) and among(around, self._colours, 0.6).mean() < 1 - OWN_GROUND
+        return bool(len(around) and among(around, self._colours, 0.6).mean() < 1 - OWN_GROUND)
 
 
 def _at_rim(row: Floats, glance: Glance) -> bool:

@@ -14,7 +14,7 @@ SAME_GRAIN = 0.5  # correlation
 # The rest are natural logarithms of ratios.
 SAME_HUE = 0.07
 SAME_BRIGHTNESS = 0.12
-SHADED_HUE = 0.16  # a shadow is lit by other lamps, which tint it
+SHADED_HUE = 0.12  # a shadow is lit by other lamps, which tint it
 SHADED_BRIGHTNESS = (-0.9, 0.4)
 
 
@@ -44,6 +44,8 @@ def likeness(before: Picture, after: Picture, compared: Mask) -> Likeness:
     shared = (around(grey_old * grey_new) - mean_old * mean_new) * gain
     grainy = np.maximum(grain_old, grain_new) > LEAST_GRAIN**2
     same_grain = 2 * shared > SAME_GRAIN * (grain_old + grain_new)
+    # A shadow's edge adds to the grain, but takes none of it away.
+    grain_kept = (grain_old <= LEAST_GRAIN**2) | (shared > SAME_GRAIN * grain_old)
 
     shifts = [around(np.log(b / a)) for a, b in zip(old, new, strict=True)]
     brightness = sum(shifts) / 3
@@ -53,7 +55,7 @@ def likeness(before: Picture, after: Picture, compared: Mask) -> Likeness:
     shaded = (hue < SHADED_HUE) & (darkest < brightness) & (brightness < brightest)
     return Likeness(
         same=compared & np.where(grainy, same_grain & shaded, same_colour),
-        shaded=compared & shaded & (same_grain | ~grainy),
+        shaded=compared & shaded & grain_kept,
     )
 
 

@@ -12,6 +12,7 @@ from vision.reading import Floats
 
 LIKELY, POSSIBLE = 0.25, 0.02  # the odds that a sighting gives to a track's face
 OVERLAP = 0.75  # tile widths between centres; two tiles can't lie closer
+NEIGHBOUR = 1.3  # likewise
 UNCLEAR_SECONDS = 15.0  # longer than a hand rests
 # Looks at an untouched tile mostly repeat each other's mistakes.
 REPEAT_WORTH = 0.3
@@ -51,6 +52,7 @@ def surveyed(tracks: Sequence[Track], survey: Survey, ids: Iterator[int]) -> tup
             missing[track] = Fate.GONE
             fresh.append(sighting)
 
+    missing |= dict.fromkeys(_gone_with_neighbours(missing, survey), Fate.GONE)
     fresh = [sighting for sighting in fresh if _is_a_tile(sighting, survey)]
     arrived = []
     while fresh:
@@ -90,11 +92,21 @@ def _fate(track: Track, survey: Survey, found: Floats) -> Fate:
         return Fate.GONE
     if not survey.scene.shows(track.corners):
         return Fate.COVERED
-    fate = track.closeup.fate(survey.scene.closeup(track.corners))
+    now = survey.scene.closeup(track.corners)
+    fate = track.closeup.fate(now, track.under)
     displaced = (gaps(track.corners[None], found) < OVERLAP).any()
     if fate is not Fate.THERE and displaced:
         return Fate.UNCLEAR if survey.strangers.touch(track.corners) else Fate.GONE
     return fate
+
+
+def _gone_with_neighbours(missing: dict[Track, Fate], survey: Survey) -> Iterator[Track]:
+    """A place that looks bare, next to one that surely is, with no hand about."""
+    gone = stacked(track.corners for track, fate in missing.items() if fate is Fate.GONE)
+    for track, fate in missing.items():
+        beside = (gaps(track.corners[None], gone) < NEIGHBOUR).any()
+        if fate is Fate.UNCLEAR and beside and not survey.strangers.touch(track.corners):
+            yield track
 
 
 def _is_a_tile(sighting: Sighting, survey: Survey) -> bool:
@@ -105,7 +117,8 @@ def _is_a_tile(sighting: Sighting, survey: Survey) -> bool:
     if earlier is None:
         return not sighting.unsure
     steady = sighting.unanimous or not sighting.unsure
-    return steady and not earlier.is_unchanged(survey.scene.closeup(sighting.corners))
+    now = survey.scene.closeup(sighting.corners)
+    return steady and not earlier.shows_again(now) and not earlier.same_ink(now)
 
 
 def _mover(sighting: Sighting, missing: dict[Track, Fate]) -> Track | None:
@@ -138,6 +151,7 @@ def _arrival(sighting: Sighting, mover: Track | None, survey: Survey, number: in
         odds=odds,
         weight=weight,
         closeup=survey.scene.closeup(sighting.corners),
+        under=survey.earlier(sighting.corners),
         cut=sighting.cut,
         proven=sighting.is_proof,
     )

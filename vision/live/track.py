@@ -21,6 +21,7 @@ class Track:
     odds: Floats  # the eye's, pooled
     weight: float  # how many looks' worth that is
     closeup: Closeup | None  # from when it was last seen in the clear; None if it never was
+    under: Closeup | None = None  # its place before it came
     shown: Tile | None = None  # what the last settled table took it for
     proven: bool = True  # if not, it may be no tile, and goes as soon as the reader loses it
     cut: bool = False

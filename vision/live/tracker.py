@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cache
 
 from engine.tiles import Table, Tile, sorted_tiles, tiles_of, without
 from vision.live import corrections
@@ -250,11 +251,10 @@ class Tracker:
         strangers = Strangers(backdrop, view.picture, view.glance, tiles, self._pose, frame.time)
         latest, back = backdrop.latest, inverse(self._pose)
 
+        then = cache(lambda: Scene(latest.picture, carry(tiles, back), latest.light))
+
         def earlier(corners: Floats) -> Closeup | None:
-            if backdrop.is_blank:
-                return None
-            there = carry(corners, back)
-            return Scene(latest.picture, there[None], latest.light).closeup(there)
+            return None if backdrop.is_blank else then().closeup(carry(corners, back))
 
         return Survey(
             time=frame.time,
