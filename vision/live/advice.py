@@ -12,7 +12,7 @@ from vision.reading import Floats, Picture, Reading
 NARROWEST_TILE = 24.0  # pixels
 DARK = 60  # grey level of the picture's brightest parts
 BLIND = 30  # the same, below which nothing seen can be trusted
-BLURRED = 0.11  # width of a numeral's edge, in tile widths
+BLURRED = 0.12  # width of a numeral's edge, in tile widths
 FAINT = 0.6  # a tile's contrast under glare, as a share of the others'
 SAMPLE = 12  # tiles on which to measure blur
 FACE = np.array([[-4, -4], [44, -4], [44, 60], [-4, 60]], np.float32)

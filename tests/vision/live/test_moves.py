@@ -1,0 +1,132 @@
+from dataclasses import replace
+from itertools import islice
+
+import cv2
+import numpy as np
+import pytest
+
+from datasets.render import surface
+from engine.notation import parse_row, parse_table, parse_tile
+from tests.pictures import reader
+from tests.vision.live.rig import NEXT, TABLE, Rig, rows, small_film
+from vision.live.frame import Frame
+
+
+def test_a_move_is_reported_once_and_soon_after_the_hand_has_left():
+    rig = Rig()
+    assert rig.move(NEXT) == [rows(NEXT)]
+    settled = rig.tracker.settled
+    assert (settled.added, settled.removed) == (parse_row("r7"), ())
+    assert settled.time - rig.film.hands_left <= 1.2
+
+
+@pytest.mark.parametrize("top", [surface.wood, surface.white, surface.checked, surface.patterned])
+def test_a_move_can_be_taken_back_on_any_table(top):
+    rig = Rig(surface=top)
+    more = f"{NEXT} | k1 k2 k3"
+    assert rig.move(more) + rig.move(TABLE) == [rows(more), rows(TABLE)]
+    assert rig.tracker.settled.removed == parse_row("k1 k2 k3 r7")
+
+
+def test_tiles_that_lay_there_before_the_camera_came_can_be_taken_too():
+    assert Rig(surface=surface.plain).move("") == [[]]
+
+
+def test_a_joker_swapped_for_its_tile_is_seen_in_both_places():
+    swapped = "r3 r4 r5 r6 | k9 b9 o9 | b10 b11 b12 | o1 J o3"
+    assert Rig().move(swapped) == [rows(swapped)]
+
+
+def test_a_hand_that_stops_over_a_half_made_move_makes_no_table():
+    rearranged = "r4 r5 r6 | k9 b9 o9 | b10 b11 J | r3 k3 o3"
+    assert Rig().move(rearranged, ponder=5) == [rows(rearranged)]
+
+
+def test_an_illegal_table_is_reported_as_it_lies():
+    illegal = f"{TABLE} | k8 k9 k10 k12"
+    assert Rig().move(illegal) == [rows(illegal)]
+
+
+def test_hands_are_said_to_move_until_the_table_is_believed():
+    rig = Rig()
+    moving = [(rig.play([f]), rig.tracker.moving) for f in rig.film.move(parse_table(NEXT))]
+    reported = next(at for at, (tables, _) in enumerate(moving) if tables)
+    assert all(is_moving for _, is_moving in moving[6:reported])
+    assert not any(is_moving for _, is_moving in moving[reported:])
+
+
+def test_fidgeting_far_from_the_tiles_does_not_hold_up_a_move():
+    rig, rng = Rig(), np.random.default_rng(0)
+
+    def fidgeting(picture):
+        return cv2.circle(picture, (int(rng.integers(0, 30)), 470), 25, (120, 150, 210), -1)
+
+    assert rig.move(NEXT, fidgeting) == [rows(NEXT)]
+
+
+def test_a_slow_camera_gives_the_same_move():
+    rig = Rig()
+    frames = [*rig.film.move(parse_table(NEXT)), *rig.film.rest(1)]
+    assert rig.play(islice(frames, 0, None, 5)) == [rows(NEXT)]
+
+
+def test_a_still_table_is_seldom_read():
+    rig = Rig()
+    rig.reads = 0
+    assert rig.play(rig.film.rest(12)) == []
+    assert rig.reads <= 4
+
+
+def test_photos_from_anywhere_each_give_their_table_at_once():
+    rig = Rig()
+    for turn, table in enumerate([NEXT, "r3 r4 r5 | k9 b9 o9 | b10 b11 J"], 1):
+        rig.film.lay(parse_table(table))
+        picture = np.ascontiguousarray(np.rot90(next(rig.film.rest()).picture, turn))
+        assert rig.play([Frame(picture, 60.0 * turn, is_photo=True)]) == [rows(table)]
+
+
+def misreading(name, wrong, when):
+    """A reader that is sure, in the looks chosen by their number, that one tile is another."""
+    tile, other, looks = parse_tile(name), parse_tile(wrong), iter(range(1000))
+
+    def read(picture):
+        reading, mistaken = reader().read(picture), when(next(looks))
+        odds = np.eye(53, dtype=np.float32)[other.face]
+        tiles = [
+            replace(seen, tile=other, odds=odds) if mistaken and seen.tile == tile else seen
+            for seen in reading.tiles
+        ]
+        return replace(reading, tiles=tuple(tiles))
+
+    return read
+
+
+def test_the_pooled_table_is_right_though_every_third_picture_is_misread():
+    rig = Rig(read=misreading("r5", "o8", lambda look: look % 3 == 0))
+    assert rig.table == rows(TABLE)
+    assert rig.play(rig.film.rest(10)) + rig.move(NEXT) == [rows(NEXT)]
+
+
+def test_a_misreading_at_the_start_mends_itself():
+    rig = Rig(read=misreading("r5", "o8", lambda look: look < 3))
+    assert rig.table != rows(TABLE)
+    assert rig.play(rig.film.rest(10)) == [rows(TABLE)]
+
+
+def test_a_tile_that_the_reader_loses_stays_while_it_looks_the_same():
+    blind = False
+
+    def read(picture):
+        reading = reader().read(picture)
+        return reading.without(0) if blind else reading
+
+    rig = Rig(read=read)
+    blind = True
+    assert rig.play(rig.film.rest(20)) == []
+
+
+def test_sweeping_up_empties_the_table_though_the_pool_lies_on_old_places():
+    rig = Rig(film=small_film())
+    backs = tuple(replace(tile, tile=None, angle=tile.angle + 20) for tile in rig.film.tiles[:3])
+    swept = rig.film.studio.still(backs)
+    assert rig.play(rig.film.rest(16), lambda _: swept) == [[]]
