@@ -1,17 +1,60 @@
 """The app's screens and routes, as the server takes them."""
 
+import asyncio
+import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 
 import flet as ft
 
+from companion import api
+from companion.match.evening import Evening
+from companion.match.following import Following
+from companion.match.store import Store
+from companion.screens.assets import assets_folder
+from companion.screens.pages import open_main_page, open_player_page
+from companion.server.roles import player
 from companion.server.site import Services, Site
+
+TICK = 0.1  # seconds
+
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
 async def open_site(services: Services) -> AsyncIterator[Site]:
-    async def main(page: ft.Page) -> None:
-        page.title = "Tilesight"
-        page.add(ft.Text("Tilesight"))
+    with closing(Store(services.data_dir)) as store, assets_folder() as assets:
+        evening = Evening(store)
+        evening.vacate = lambda seats: services.phones.revoke(*map(player, seats))
+        following = Following(evening, services.feed)
 
-    yield Site(main=main)
+        async def main(page: ft.Page) -> None:
+            open_main_page(page, evening, following, services)
+
+        async def player_main(page: ft.Page, seat: int) -> None:
+            open_player_page(page, evening, services, seat)
+
+        ticking = asyncio.create_task(_keep_time(evening, following))
+        try:
+            yield Site(
+                main=main,
+                player_main=player_main,
+                routes=api.host_routes(evening),
+                player_routes=api.player_routes(evening),
+                assets_dir=assets,
+            )
+        finally:
+            ticking.cancel()
+            following.stop()
+
+
+async def _keep_time(evening: Evening, following: Following) -> None:
+    """The match goes on whether or not a page is open."""
+    while True:
+        try:
+            following.tick()
+            evening.tick()
+        except Exception:  # one bad moment must not stop the clock for the evening
+            log.exception("The match could not be followed")
+            await asyncio.sleep(1)
+        await asyncio.sleep(TICK)

@@ -21,11 +21,6 @@ def draws_until(state: Round, player: str) -> tuple[Turn, ...]:
     return tuple(turns)
 
 
-def after_draws(state: Round, play: events.Played) -> MovesAmended:
-    """A new play by somebody whose turn it was not known to be."""
-    return MovesAmended(state.length, state.length, (*draws_until(state, play.player), play))
-
-
 def removed(turn: Round) -> MovesAmended:
     """Without the move that led to this state."""
     return MovesAmended(turn.length - 1, turn.length)

@@ -20,6 +20,7 @@ class Round:
     """The round after some moves. Each state knows the one before, so history costs nothing."""
 
     rules: Rules
+    deal: RoundStarted
     racks: Mapping[str, int]  # each player's number of tiles, clockwise
     to_play: str
     tile_count: int  # in this set
@@ -39,6 +40,7 @@ class Round:
         racks = {name: deal.racks.get(name, rules.rack_size) for name in players}
         start = cls(
             rules,
+            deal,
             racks,
             deal.starter,
             rules.tile_count - len(lost),

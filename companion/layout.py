@@ -1,0 +1,141 @@
+"""Rows of tiles as a screen shows them, and the corrections that a finger can make."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from engine.melds import is_meld, is_out_of_order
+from engine.tiles import Row, Table, Tile
+
+if TYPE_CHECKING:
+    from vision.reading import Reading
+
+Outline = tuple[tuple[float, float], ...]  # corners, as shares of a picture's width and height
+
+
+class Place(NamedTuple):
+    row: int
+    column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """One tile, with what the camera knows about it if the camera saw it."""
+
+    tile: Tile
+    unsure: bool = False
+    alternatives: Row = ()  # the likeliest first
+    outline: Outline = ()
+    seen: int | None = None  # its index in the reading
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """A table or a rack. Every correction gives a new layout, which has no empty rows."""
+
+    rows: tuple[tuple[Piece, ...], ...] = ()
+
+    @classmethod
+    def of(cls, table: Iterable[Iterable[Tile]]) -> Self:
+        return cls._tidied([Piece(tile) for tile in row] for row in table)
+
+    @classmethod
+    def seen_in(cls, reading: "Reading") -> Self:
+        def piece(index: int) -> Piece:
+            seen = reading.tiles[index]
+            outline = tuple(
+                (x / reading.width, y / reading.height) for x, y in seen.corners.tolist()
+            )
+            return Piece(seen.tile, seen.unsure, seen.alternatives, outline, index)
+
+        return cls._tidied(map(piece, row) for row in reading.rows)
+
+    @classmethod
+    def _tidied(cls, rows: Iterable[Iterable[Piece]]) -> Self:
+        return cls(tuple(row for row in map(tuple, rows) if row))
+
+    @property
+    def table(self) -> Table:
+        return tuple(tuple(piece.tile for piece in row) for row in self.rows)
+
+    @property
+    def tiles(self) -> Row:
+        return tuple(piece.tile for row in self.rows for piece in row)
+
+    @property
+    def unsure(self) -> tuple[Place, ...]:
+        return tuple(place for place, piece in self if piece.unsure)
+
+    def __iter__(self) -> Iterator[tuple[Place, Piece]]:
+        for row, pieces in enumerate(self.rows):
+            for column, piece in enumerate(pieces):
+                yield Place(row, column), piece
+
+    def __getitem__(self, place: Place) -> Piece:
+        return self.rows[place.row][place.column]
+
+    def place_like(self, table: Table, place: Place) -> Place | None:
+        """Where a tile of another table lies here, if its row does, read from either end."""
+        row = table[place.row]
+        twins = [index for index, other in enumerate(self.table) if row in (other, other[::-1])]
+        if not twins:
+            return None
+        index = twins[min(table[: place.row].count(row), len(twins) - 1)]
+        same_way = self.table[index] == row
+        return Place(index, place.column if same_way else len(row) - 1 - place.column)
+
+    def corrected(self, place: Place, tile: Tile) -> Self:
+        rows = self._lists()
+        rows[place.row][place.column] = replace(self[place], tile=tile, unsure=False)
+        return self._tidied(rows)
+
+    def without(self, place: Place) -> Self:
+        rows = self._lists()
+        del rows[place.row][place.column]
+        return self._tidied(rows)
+
+    def without_row(self, row: int) -> Self:
+        return self._tidied(self.rows[:row] + self.rows[row + 1 :])
+
+    def inserted(self, place: Place, tile: Tile) -> Self:
+        """With a tile put in before the place. The row after the last is a new one."""
+        rows = self._lists()
+        rows[place.row].insert(place.column, Piece(tile))
+        return self._tidied(rows)
+
+    def moved(self, source: Place, target: Place) -> Self:
+        """With a tile moved to just before the target. The row after the last is a new one."""
+        rows = self._lists()
+        piece = rows[source.row].pop(source.column)
+        closed_up = source.row == target.row and source.column < target.column
+        rows[target.row].insert(target.column - closed_up, piece)
+        return self._tidied(rows)
+
+    def moved_to_row(self, source: Place, row: int) -> Self:
+        """With a tile moved to where it suits another row best: as a meld if it can be."""
+        tile, tiles = self[source].tile, self.table[row] if row < len(self.rows) else ()
+
+        def misfit(column: int) -> tuple[bool, int]:
+            laid = (*tiles[:column], tile, *tiles[column:])
+            lower = sum(other.number <= tile.number for other in tiles)
+            return not is_meld(laid) or is_out_of_order(laid), abs(column - lower)
+
+        return self.moved(source, Place(row, min(range(len(tiles) + 1), key=misfit)))
+
+    def split(self, place: Place) -> Self:
+        """With a new row that starts at the place."""
+        rows, row = self._lists(), self.rows[place.row]
+        rows[place.row : place.row + 1] = [list(row[: place.column]), list(row[place.column :])]
+        return self._tidied(rows)
+
+    def joined(self, first: int, second: int) -> Self:
+        """With two rows made one, the lower numbers first."""
+        rows = self._lists()
+        both = sorted(
+            (rows[first], rows[second]), key=lambda row: max(piece.tile.number for piece in row)
+        )
+        rows[first], rows[second] = both[0] + both[1], []
+        return self._tidied(rows)
+
+    def _lists(self) -> list[list[Piece]]:
+        return [*map(list, self.rows), []]

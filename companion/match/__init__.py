@@ -1,0 +1,1 @@
+"""The running match and its store. Nothing here knows about screens."""

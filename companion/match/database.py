@@ -1,0 +1,126 @@
+"""The SQLite file: opening it, telling damage from other trouble, and setting it aside."""
+
+import sqlite3
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+from companion.match.codec import FORMAT
+from engine.errors import BadInput
+
+APPLICATION_ID = 0x54696C65  # "Tile"
+
+_MAGIC = b"SQLite format 3\0"
+_HEADER = struct.Struct(">16s44xI4xI")  # the magic, user_version and application_id
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    started TEXT NOT NULL,
+    rules TEXT NOT NULL,
+    rounds INTEGER NOT NULL,
+    ended INTEGER NOT NULL
+);
+CREATE INDEX matches_by_start ON matches (started, id);
+CREATE TABLE events (
+    match INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    json TEXT NOT NULL,
+    crc INTEGER NOT NULL,
+    PRIMARY KEY (match, number)
+);
+CREATE TABLE standings (
+    match INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    place INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    rounds INTEGER NOT NULL,
+    PRIMARY KEY (match, player)
+);
+CREATE TABLE notes (name TEXT PRIMARY KEY, json TEXT NOT NULL);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+
+class NotSaved(BadInput):
+    """The store is sound, but can't be used just now. Nothing was changed."""
+
+
+class DamageError(Exception):
+    """The file does not hold what was written to it."""
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    with diagnosed(path):
+        _check_header(path)
+        connection = sqlite3.connect(path, timeout=1)
+        try:
+            # A rollback journal keeps everything in one file, which can be copied or set aside
+            # whole. EXTRA also syncs the journal's removal, which is the moment of the commit.
+            connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA fullfsync = ON")
+            if connection.execute("PRAGMA user_version").fetchone() == (0,):
+                connection.executescript(_SCHEMA)
+        except sqlite3.Error:
+            connection.close()
+            raise
+    return connection
+
+
+@contextmanager
+def diagnosed(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into DamageError, or into words that give a way forward."""
+    try:
+        yield
+    except (sqlite3.Error, OSError, UnicodeError) as error:
+        # An error with no code is Python's own, for stored text that is not UTF-8.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if isinstance(error, OSError):
+            code = sqlite3.SQLITE_CANTOPEN
+        if code in _DAMAGE:
+            raise DamageError(str(error)) from error
+        advice = {
+            sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again",
+            sqlite3.SQLITE_IOERR: "The disk is full or failing. Free some space and try again",
+            sqlite3.SQLITE_BUSY: f"Another program is using {path}. Close it and try again",
+            sqlite3.SQLITE_CONSTRAINT: "Another copy of Tilesight changed this match. Restart",
+        }.get(
+            code,
+            f"{path} can't be written. Make it writable, or choose another folder with --data-dir",
+        )
+        raise NotSaved(f"That was not saved. {advice}.") from error
+
+
+def set_aside(path: Path) -> Path:
+    """Move a damaged file, with its journal, to a name that nothing else has."""
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    with diagnosed(path):
+        if (journal := Path(f"{path}-journal")).exists():
+            journal.rename(f"{aside}-journal")
+        return path.rename(aside)
+
+
+def _check_header(path: Path) -> None:
+    """Read by hand, because SQLite may write to a file just by opening it."""
+    try:
+        with path.open("rb") as file:
+            header = file.read(_HEADER.size)
+    except FileNotFoundError:
+        return
+    if not header:
+        return
+    magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
+    if (magic, application) != (_MAGIC, APPLICATION_ID) or not version:
+        raise DamageError("It is not Tilesight's file")
+    if version > FORMAT:
+        raise BadInput(
+            f"{path} was saved by a newer Tilesight (format {version}; this one reads {FORMAT}) "
+            "and has been left untouched. Upgrade, or choose another folder with --data-dir."
+        )

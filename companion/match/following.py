@@ -1,0 +1,98 @@
+"""Between the camera's feed and the umpire."""
+
+from contextlib import suppress
+from dataclasses import astuple
+
+from companion.cameras.feed import Feed, Status
+from companion.layout import Layout
+from companion.match.evening import Evening
+from companion.match.umpire import Phase, Umpire
+from engine.errors import BadInput
+from engine.game import Round
+from engine.game.events import RoundStarted
+from engine.tiles import tiles_of, without
+from vision.live.settled import Settled
+from vision.live.zones import Zones
+
+MOST_MISREAD = 2  # tiles
+
+
+class Following:
+    def __init__(self, evening: Evening, feed: Feed) -> None:
+        self._evening = evening
+        self._feed = feed
+        self._umpire: Umpire | None = None
+        self._deal: RoundStarted | None = None
+        self._blind_since: Round | None = None  # the round as it was when the picture was lost
+        self.stop = feed.subscribe(self._hear)
+        if evening.umpire and not evening.umpire.game.is_ended:
+            self.switch_on()
+
+    def switch_on(self) -> None:
+        """The camera that was chosen last, with its marked areas, unless one is running."""
+        if self._feed.status.source is None and self._evening.preferences.camera:
+            self._feed.use(self._evening.preferences.camera)
+            self._restore_zones()
+
+    def use(self, source: str) -> None:
+        if (source or None) != self._feed.status.source:
+            self._feed.use(source or None)
+        self._evening.prefer(camera=source)
+
+    def keep_zones(self) -> None:
+        self._evening.store.keep("zones", astuple(self._feed.zones))
+
+    def tick(self) -> None:
+        umpire = self._evening.umpire
+        if umpire is not self._umpire:
+            self._umpire = umpire
+            if umpire:
+                umpire.tell_camera = self._feed.correct_table
+                self._feed.restart(umpire.game.rules.copies)
+                self._hear(self._feed.status)
+        deal = umpire.play.round.deal if umpire and umpire.play else None
+        if umpire and deal is not self._deal:
+            self._deal = deal
+            if deal is None or not deal.table:  # a table joined halfway keeps its corrections
+                self._feed.restart(umpire.game.rules.copies)
+        # Racks shown for scoring must not be taken for the table.
+        self._feed.paused = bool(umpire and umpire.phase in (Phase.PAUSED, Phase.ROUND_OVER))
+
+    def _hear(self, news: Settled | Status) -> None:
+        umpire = self._evening.umpire
+        if umpire is None:
+            return
+        if isinstance(news, Settled):
+            if self._feed.status.source and not self._feed.status.problem:
+                self._pass_on(umpire, news)
+            return
+        umpire.set_moving(news.moving)
+        if news.problem or news.source is None:
+            if umpire.has_camera:
+                self._blind_since = umpire.game.round
+                umpire.see(None)
+        elif not umpire.has_camera and (settled := self._feed.settled):
+            if self._blind_since in (None, umpire.game.round):
+                self._pass_on(umpire, settled)
+            else:  # play went on by touch, so what the camera last saw is out of date
+                self._blind_since = None
+                self._feed.restart(umpire.game.rules.copies)
+
+    def _pass_on(self, umpire: Umpire, settled: Settled) -> None:
+        state = umpire.game.round
+        if state and not umpire.has_camera and _is_misreading(settled, state):
+            # Corrections live in the tracker, so after a restart they have to be told again.
+            self._feed.correct_table(state.table)
+            settled = self._feed.settled or settled
+        self._blind_since = None
+        umpire.see(Layout.seen_in(settled.reading), settled.discards)
+
+    def _restore_zones(self) -> None:
+        with suppress(BadInput, TypeError, ValueError):
+            polygons = self._evening.store.note("zones")
+            self._feed.mark(Zones(*(each and tuple(map(tuple, each)) for each in polygons)))
+
+
+def _is_misreading(settled: Settled, state: Round) -> bool:
+    seen, recorded = tiles_of(settled.table), tiles_of(state.table)
+    return len(seen) == len(recorded) and 0 < len(without(seen, recorded)) <= MOST_MISREAD

@@ -1,0 +1,105 @@
+"""The first screen."""
+
+import flet as ft
+
+from companion.screens.history import HistoryScreen
+from companion.screens.host import Host
+from companion.screens.kit import theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.visit import Action, Screen
+from companion.screens.photos import PhotosScreen
+from companion.screens.settings import open_settings
+from companion.screens.setup import SetupScreen
+from engine.notation import parse_row
+from engine.words import listed
+
+
+class HomeScreen(Screen):
+    def __init__(self, host: Host) -> None:
+        self.host = host
+
+    def watching(self) -> object:
+        return self.host.evening.umpire, self.host.evening.store.notice
+
+    def draw(self) -> ft.Control:
+        host, go, icons = self.host, self.host.visit.go, ft.Icons
+        doors = [
+            _door(
+                "Check a photo",
+                "Is the table legal, and what can I play?",
+                icons.PHOTO_CAMERA_ROUNDED,
+                lambda: go(PhotosScreen(host)),
+            ),
+            _door(
+                "Try an example",
+                "See it work, with no tiles at hand",
+                icons.AUTO_AWESOME_ROUNDED,
+                self._example,
+            ),
+            _door(
+                "History",
+                "Past matches and players' records",
+                icons.EMOJI_EVENTS_ROUNDED,
+                lambda: go(HistoryScreen(host)),
+            ),
+            _door(
+                "Settings",
+                "Sounds, countdown, light or dark",
+                icons.TUNE_ROUNDED,
+                lambda: open_settings(host),
+            ),
+        ]
+        pairs = (w.beside(*doors[first : first + 2], gap=12) for first in range(0, len(doors), 2))
+        notice = host.evening.store.notice
+        return w.centred(
+            w.column(w.notice(notice) if notice else None, self._welcome(), *pairs), 900
+        )
+
+    def _welcome(self) -> ft.Control:
+        host, narrow = self.host, self.host.visit.narrow
+        umpire = host.evening.umpire
+        unfinished = umpire is not None and not umpire.game.is_ended
+
+        def start(label: str, action: Action, icon: ft.IconData, main: bool) -> ft.Control:
+            weight = w.Weight.IVORY if main else w.Weight.ON_FELT
+            return w.button(label, action, icon, weight, size=19)
+
+        new = start(
+            "New match",
+            lambda: host.visit.go(SetupScreen(host)),
+            ft.Icons.ADD_ROUNDED,
+            not unfinished,
+        )
+        resume = start("Continue the match", host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True)
+        words = "Referee, scorekeeper and coach for Rummikub with real tiles."
+        if umpire and unfinished:
+            words = f"{listed(umpire.game.players)} are in round {umpire.game.round_number}."
+        return ft.Container(
+            w.column(
+                ft.Semantics(
+                    content=tiles.row(parse_row("k7 b7 r7 o7 J"), 48 if narrow else 60),
+                    exclude_semantics=True,
+                ),
+                w.heading("Tilesight", 44 if narrow else 60, "#FFFFFF"),
+                w.text(words, 19, theme.ON_FELT),
+                ft.Container(height=4),
+                w.flow(resume if unfinished else None, new, gap=10),
+            ),
+            bgcolor=theme.FELT,
+            padding=24 if narrow else 44,
+            border_radius=28,
+        )
+
+    async def _example(self) -> None:
+        screen = PhotosScreen(self.host)
+        self.host.visit.go(screen)
+        await screen.try_example()
+
+
+def _door(title: str, words: str, icon: ft.IconData, action: Action) -> ft.Control:
+    ground, ink = theme.GOOD
+    badge = ft.Container(
+        ft.Icon(icon, color=ink, size=26), bgcolor=ground, padding=12, border_radius=14
+    )
+    label = w.column(w.strong(title, 19), w.quiet(words), gap=2, expand=True)
+    return w.tappable(w.card(w.line(badge, label, gap=14)), title, action)

@@ -1,0 +1,30 @@
+"""What the screens of the main page share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from companion.match.evening import Evening
+from companion.match.following import Following
+from companion.screens.kit.visit import Screen, Visit
+from companion.server.site import Services
+
+
+@dataclass(frozen=True)
+class Host:
+    visit: Visit
+    evening: Evening
+    services: Services
+    following: Following
+    # Screens lead down to others by importing them, and back up through these.
+    home_screen: Callable[["Host"], Screen]
+    match_screen: Callable[["Host"], Screen]
+
+    @property
+    def has_camera(self) -> bool:
+        return self.services.feed.status.source is not None
+
+    def go_home(self) -> None:
+        self.visit.go(self.home_screen(self))
+
+    def go_to_match(self) -> None:
+        self.visit.go(self.match_screen(self))

@@ -1,0 +1,190 @@
+"""Between rounds and after the last: the scores, who starts, and who is playing."""
+
+from functools import partial
+from random import Random
+
+import flet as ft
+
+from companion.match.umpire import Umpire
+from companion.screens import scoreboard
+from companion.screens.camera import open_camera
+from companion.screens.halfway import HalfwayScreen
+from companion.screens.history import export_buttons
+from companion.screens.host import Host
+from companion.screens.kit import theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.editor import choose_tile
+from companion.screens.kit.visit import Sheet
+from companion.screens.live_view import live_view
+from companion.screens.phones import open_phones
+from companion.screens.scoring import ScoringScreen
+from companion.screens.setup import Names, SetupScreen, ask_for_lost_tiles
+from engine.game import events
+from engine.game.players import draws_to_start
+from engine.tiles import Tile
+from engine.words import listed
+
+WIDEST = 1080  # pixels
+STACKS = " Stack the rest in sevens. The odd tile, face up on the last stack, is the trump."
+
+_Icons = ft.Icons
+
+
+class Interval:
+    def __init__(self, host: Host, umpire: Umpire) -> None:
+        self.host = host
+        self.umpire = umpire
+        self.chosen: str | None = None
+        self.turned_up: dict[str, Tile] = {}
+        self.trump: Tile | None = None
+
+    @property
+    def starter(self) -> str:
+        game = self.umpire.game
+        return self.chosen if self.chosen in game.players else game.next_starter
+
+    def draw(self) -> ft.Control:
+        host, game = self.host, self.umpire.game
+        width = min(host.visit.width, WIDEST)
+        width = width if host.visit.narrow else width / 2 - 8
+        undo = (
+            w.button("Undo", self.umpire.undo, _Icons.UNDO_ROUNDED, w.Weight.SLIGHT)
+            if game.before
+            else None
+        )
+        next_up = self._farewell() if game.is_ended else self._next_round()
+        if game.results:
+            left = w.column(scoreboard.standings_card(game), next_up, gap=16)
+            right = w.column(
+                scoreboard.rounds_card(game, width, self._edit),
+                None if game.is_ended else self._table(width),
+                gap=16,
+            )
+            body = w.beside(left, right)
+        else:
+            body = next_up if game.is_ended else w.beside(next_up, self._table(width))
+        return w.centred(w.column(w.titled(self._title(), host.go_home, undo), body), WIDEST)
+
+    def start(self) -> None:
+        self.umpire.record(events.RoundStarted(self.starter, trump=self.trump))
+
+    def _title(self) -> str:
+        game = self.umpire.game
+        if not game.results:
+            return "The match has ended" if game.is_ended else "Ready to play"
+        if game.is_ended:
+            return f"{scoreboard.leaders(game)} the match!"
+        winners = game.results[-1].score.winners
+        return f"{listed(winners)} win{'s' * (len(winners) == 1)} round {len(game.results)}"
+
+    def _next_round(self) -> ft.Control:
+        game = self.umpire.game
+        rules = game.rules
+        names = {name: name for name in game.players}
+        advice = "Each turn up a tile: the highest starts, and ties draw again."
+        if game.results:
+            advice = "The last winner, unless you choose another."
+        drawn = [
+            ft.Row([tiles.row((tile,), 34), w.text(name, 16)], tight=True, spacing=6)
+            for name, tile in self.turned_up.items()
+        ]
+        return w.card(
+            w.line(
+                w.grow(w.heading("Who starts?")),
+                w.button(
+                    "Draw for us", self._draw_to_start, _Icons.CASINO_OUTLINED, w.Weight.SLIGHT
+                ),
+            ),
+            w.quiet(advice),
+            w.flow(*drawn, gap=16) if drawn else None,
+            w.choices(names, self.starter, partial(setattr, self, "chosen"), "Starts"),
+            w.quiet(
+                f"Mix the tiles face down and take {rules.rack_size} each."
+                + STACKS * rules.has_discards
+            ),
+            self._trump() if rules.has_discards else None,
+            w.button(
+                f"Start round {game.round_number}",
+                self.start,
+                _Icons.PLAY_ARROW_ROUNDED,
+                w.Weight.MAIN,
+                size=20,
+            ),
+        )
+
+    def _trump(self) -> ft.Control:
+        pick = partial(choose_tile, "Which tile is the trump?", partial(setattr, self, "trump"))
+        return w.flow(
+            w.button("Choose the trump", pick), tiles.row((self.trump,), 34) if self.trump else None
+        )
+
+    def _table(self, width: float) -> ft.Control:
+        host, umpire = self.host, self.umpire
+        inner = width - 2 * w.CARD_PADDING - 2
+        view = w.middle(live_view(host.services.feed, inner, inner * 9 / 16))
+        lost = partial(
+            ask_for_lost_tiles,
+            lambda: umpire.game.lost,
+            lambda row: umpire.record(events.TilesLost(row)),
+        )
+        end = partial(
+            w.confirm,
+            "End the match?",
+            "The standings become final.",
+            "Yes, end it",
+            partial(umpire.record, events.MatchEnded()),
+        )
+        tool = partial(w.button, size=15)
+        return w.card(
+            w.heading("At the table"),
+            view if host.has_camera and not umpire.game.results else None,
+            w.flow(
+                tool("Players", self._change_players, _Icons.GROUP_ROUNDED),
+                tool("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
+                tool("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+                tool("Lost tiles", lost, _Icons.SEARCH_OFF_ROUNDED),
+                tool(
+                    "Join a round halfway",
+                    lambda: host.visit.go(HalfwayScreen(host, umpire)),
+                    _Icons.LOGIN_ROUNDED,
+                ),
+                tool("End the match", end, _Icons.FLAG_ROUNDED),
+            ),
+        )
+
+    def _farewell(self) -> ft.Control:
+        host = self.host
+        again = w.button(
+            "New match",
+            lambda: host.visit.go(SetupScreen(host)),
+            _Icons.ADD_ROUNDED,
+            w.Weight.MAIN,
+            size=20,
+        )
+        saved = w.notice("The match is saved in the history.", theme.GOOD)
+        return w.card(saved, again, w.flow(*export_buttons(host, self.umpire.ledger)))
+
+    def _draw_to_start(self) -> None:
+        game = self.umpire.game
+        *_, (self.turned_up, (self.chosen, *_)) = draws_to_start(game.players, game.rules, Random())
+
+    def _edit(self, number: int) -> None:
+        host = self.host
+        host.visit.go(ScoringScreen(host, self.umpire.ledger, number, host.go_to_match))
+
+    def _change_players(self) -> None:
+        host, umpire = self.host, self.umpire
+        names = Names(umpire.game.players)
+
+        def save() -> None:
+            host.evening.record(umpire.ledger, events.PlayersChanged(names.players))
+            host.visit.close()
+
+        def draw() -> list[ft.Control]:
+            return [
+                w.quiet("Those who leave keep their scores. Newcomers start from nought."),
+                names.draw(umpire.game.rules.most_players),
+                w.flow(w.button("Save", save, weight=w.Weight.MAIN)),
+            ]
+
+        host.visit.open(Sheet("Who plays the next round?", draw))

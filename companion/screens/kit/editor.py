@@ -1,0 +1,198 @@
+"""Correcting tiles and rows by touch: the same sheets for a photo, a rack and the live table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout, Place
+from companion.screens.kit import theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.visit import Sheet, Visit
+from engine.tiles import JOKER, NUMBERS, Colour, Tile
+from engine.words import row_in_words
+
+SHEET_WIDTH = 700  # pixels: thirteen keys and the joker
+
+
+@dataclass
+class Keypad:
+    """Every tile, to choose from. A phone has room for one colour at a time."""
+
+    choose: Callable[[Tile], object]
+    colour: Colour = Colour.BLACK
+
+    def draw(self) -> ft.Control:
+        def keys(colour: Colour, *more: Tile) -> ft.Control:
+            faces = (*(Tile(colour, number) for number in NUMBERS), *more)
+            drawn = (
+                tiles.tile(face, 42, partial(self.choose, face), name=f"Choose {face.words}")
+                for face in faces
+            )
+            return w.flow(*drawn, gap=4)
+
+        if not Visit.current().narrow:
+            *others, last = Colour
+            return w.column(*map(keys, others), keys(last, JOKER), gap=5)
+        names = {colour: colour.word.title() for colour in Colour}
+        tabs = w.choices(names, self.colour, partial(setattr, self, "colour"))
+        return w.column(tabs, keys(self.colour, JOKER))
+
+
+def choose_tile(question: str, choose: Callable[[Tile], object]) -> None:
+    visit = Visit.current()
+
+    def chosen(face: Tile) -> None:
+        choose(face)
+        visit.close()
+
+    keypad = Keypad(chosen)
+    visit.open(Sheet(question, lambda: [keypad.draw()], SHEET_WIDTH))
+
+
+@dataclass
+class Editor:
+    """Works on the layout as it was when the finger came down, and reports each change."""
+
+    layout: Layout
+    changed: Callable[[Layout], object]
+    is_rack: bool = False
+
+    def ask_about(self, place: Place) -> None:
+        piece = self.layout[place]
+        keypad = Keypad(partial(self._correct, place), piece.tile.colour or Colour.BLACK)
+
+        def draw() -> list[ft.Control]:
+            return [
+                self._row(place),
+                *self._likeliest(place, partial(self._correct, place)),
+                w.quiet("Or any other tile" if piece.alternatives else "Change it to"),
+                keypad.draw(),
+                self._tools(place),
+            ]
+
+        Visit.current().open(Sheet("Which tile is this?", draw, SHEET_WIDTH))
+
+    def ask_about_unsure(self) -> None:
+        """The unsure tiles one after another, and no others."""
+        visit = Visit.current()
+        if not self.layout.unsure:
+            visit.close()
+            return
+        place = self.layout.unsure[0]
+
+        def answer(layout: Layout) -> None:
+            self._change(layout)
+            self.ask_about_unsure()
+
+        def draw() -> list[ft.Control]:
+            other = w.button("Another tile", partial(self.ask_about, place))
+            none = w.button("It is not a tile", lambda: answer(self.layout.without(place)))
+            likeliest = self._likeliest(
+                place, lambda face: answer(self.layout.corrected(place, face))
+            )
+            return [self._row(place), *likeliest, w.flow(other, none)]
+
+        left = len(self.layout.unsure)
+        visit.open(Sheet("Which tile is this?" + (f" ({left} to check)" if left > 1 else ""), draw))
+
+    def add_tiles(self, place: Place | None = None) -> None:
+        """Tap tiles in, one after another, at a place or as a new row."""
+        visit = Visit.current()
+        rows = self.layout.rows
+        last = Place(len(rows) - 1, len(rows[-1])) if self.is_rack and rows else Place(len(rows), 0)
+        start = place or last
+        added = 0
+
+        def add(face: Tile) -> None:
+            nonlocal added
+            self._change(self.layout.inserted(Place(start.row, start.column + added), face))
+            added += 1
+
+        def take_back() -> None:
+            nonlocal added
+            self._change(self.layout.without(Place(start.row, start.column + added - 1)))
+            added -= 1
+
+        keypad = Keypad(add)
+
+        def draw() -> list[ft.Control]:
+            shown = Layout(self.layout.rows[start.row : start.row + 1])
+            another = w.button("Next row", self.add_tiles if added else None, ft.Icons.ADD_ROUNDED)
+            return [
+                tiles.felt(shown, 320, height=84, largest=34, empty="Tap the tiles below"),
+                keypad.draw(),
+                w.flow(
+                    w.button("Done", visit.close, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN),
+                    None if self.is_rack else another,
+                    w.button(
+                        "Take back", take_back if added else None, ft.Icons.BACKSPACE_OUTLINED
+                    ),
+                ),
+            ]
+
+        visit.open(Sheet("Add tiles", draw, SHEET_WIDTH))
+
+    def _row(self, place: Place) -> ft.Control:
+        alone = Layout.of([self.layout.table[place.row]])
+        marks = {Place(0, place.column): theme.DOUBT_MARK}
+        return tiles.felt(alone, Visit.current().width - 40, marks=marks, largest=36)
+
+    def _likeliest(self, place: Place, choose: Callable[[Tile], object]) -> list[ft.Control]:
+        piece = self.layout[place]
+        if not piece.alternatives:
+            return []
+        faces = dict.fromkeys((piece.tile, *piece.alternatives))
+        keys = (tiles.tile(f, 56, partial(choose, f), name=f"It is {f.words}") for f in faces)
+        return [w.quiet("Likeliest first"), w.flow(*keys)]
+
+    def _tools(self, place: Place) -> ft.Control:
+        layout, after = self.layout, Place(place.row, place.column + 1)
+        tool = partial(w.button, size=15)
+        remove = tool("Remove tile", lambda: self._finish(layout.without(place)))
+        if self.is_rack:
+            return w.flow(remove)
+        split = partial(self._finish, layout.split(after))
+        return w.flow(
+            remove,
+            tool("Add before", partial(self.add_tiles, place)),
+            tool("Add after", partial(self.add_tiles, after)),
+            tool("Move tile", partial(self._move, place)),
+            tool("Split after it", split if after.column < len(layout.rows[place.row]) else None),
+            tool("Join rows", partial(self._join, place.row) if len(layout.rows) > 1 else None),
+            tool("Remove row", lambda: self._finish(layout.without_row(place.row))),
+        )
+
+    def _join(self, row: int) -> None:
+        self._ask_for_row("Join it to which row?", row, partial(self.layout.joined, row))
+
+    def _move(self, place: Place) -> None:
+        alone = self.layout.moved(place, Place(len(self.layout.rows), 0))
+        own = w.button("A row of its own", partial(self._finish, alone))
+        title = f"Move {self.layout[place].tile.words} to which row?"
+        self._ask_for_row(title, place.row, partial(self.layout.moved_to_row, place), own)
+
+    def _ask_for_row(
+        self, title: str, but: int, outcome: Callable[[int], Layout], *more: ft.Control
+    ) -> None:
+        def option(index: int) -> ft.Control:
+            row = self.layout.table[index]
+            shown = ft.Container(tiles.row(row), padding=8)
+            return w.tappable(shown, row_in_words(row), lambda: self._finish(outcome(index)), 12)
+
+        others = [index for index in range(len(self.layout.rows)) if index != but]
+        Visit.current().open(
+            Sheet(title, lambda: [w.flow(*map(option, others)), *more], SHEET_WIDTH)
+        )
+
+    def _correct(self, place: Place, face: Tile) -> None:
+        self._finish(self.layout.corrected(place, face))
+
+    def _change(self, layout: Layout) -> None:
+        self.changed(layout)
+        self.layout = layout
+
+    def _finish(self, layout: Layout) -> None:
+        self._change(layout)
+        Visit.current().close()

@@ -1,0 +1,94 @@
+"""A photo or the camera's picture, with its rows and tiles marked on it."""
+
+import math
+from collections.abc import Callable, Collection, Sequence
+
+import cv2
+import flet as ft
+import flet.canvas as cv
+import numpy as np
+
+from companion.layout import Layout, Outline, Place
+from companion.screens.kit import theme
+from companion.screens.kit.tiles import Marks
+from companion.screens.kit.visit import Visit
+
+Point = tuple[float, float]
+
+
+def fitted(aspect: float, width: float, height: float) -> tuple[float, float]:
+    return min(width, height * aspect), min(height, width / aspect)
+
+
+def still(jpeg: bytes, size: tuple[float, float], name: str) -> ft.Control:
+    return ft.Image(
+        jpeg,
+        width=size[0],
+        height=size[1],
+        fit=ft.BoxFit.FILL,
+        gapless_playback=True,
+        semantics_label=name,
+    )
+
+
+def marked(
+    image: ft.Control,
+    size: tuple[float, float],
+    shapes: Sequence[tuple[Outline, str]],
+    tap: Callable[[Point], object] | None = None,
+) -> ft.Control:
+    """The image with coloured outlines over it. A tap is given as shares of its sides."""
+    width, height = size
+
+    async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
+        if tap and (at := event.local_position):
+            await Visit.current().perform(lambda: tap((at.x / width, at.y / height)))
+
+    paths = [_path(outline, colour, size) for outline, colour in shapes]
+    canvas = cv.Canvas(paths, width=width, height=height)
+    touch = ft.GestureDetector(
+        ft.Stack([image, canvas]), on_tap_up=tapped, exclude_from_semantics=True
+    )
+    clipped = ft.Container(touch, border_radius=16, clip_behavior=ft.ClipBehavior.ANTI_ALIAS)
+    return ft.Row([clipped], alignment=ft.MainAxisAlignment.CENTER)
+
+
+def outlines(
+    layout: Layout, faulty: Collection[int] | None, marks: Marks | None = None
+) -> list[tuple[Outline, str]]:
+    """Each row as legal or faulty (not if `faulty` is None), then the unsure and marked tiles."""
+    shapes = []
+    for index, pieces in enumerate(layout.rows if faulty is not None else ()):
+        if corners := [corner for piece in pieces for corner in piece.outline]:
+            hull = cv2.convexHull(np.array(corners, np.float32)).reshape(-1, 2).tolist()
+            colour = theme.FAULT_MARK if faulty and index in faulty else theme.LEGAL_MARK
+            shapes.append((tuple((x, y) for x, y in hull), colour))
+    for place, piece in layout:
+        ring = theme.DOUBT_MARK if piece.unsure else (marks or {}).get(place)
+        if ring and piece.outline:
+            shapes.append((piece.outline, ring))
+    return shapes
+
+
+def place_at(layout: Layout, point: Point) -> Place | None:
+    """The tile under a finger, which may miss it by a little."""
+    near = []
+    for place, piece in layout:
+        if piece.outline:
+            distance = math.dist(point, np.mean(piece.outline, axis=0).tolist())
+            if distance < math.dist(piece.outline[0], piece.outline[2]) * 0.75:
+                near.append((distance, place))
+    return min(near)[1] if near else None
+
+
+def _path(outline: Outline, colour: str, size: tuple[float, float]) -> cv.Shape:
+    first, *rest = [(round(x * size[0], 1), round(y * size[1], 1)) for x, y in outline]
+    paint = ft.Paint(
+        color=colour,
+        # A legal row is also told by its thinner line.
+        stroke_width=2 if colour == theme.LEGAL_MARK else 4,
+        style=ft.PaintingStyle.STROKE,
+        stroke_join=ft.StrokeJoin.ROUND,
+    )
+    lines = [cv.Path.MoveTo(*first), *(cv.Path.LineTo(*point) for point in rest), cv.Path.Close()]
+    return cv.Path(lines, paint=paint)

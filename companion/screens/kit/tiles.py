@@ -1,0 +1,153 @@
+"""Tiles, rows and tables, drawn."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout, Place
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.tile_art import TALLNESS, tile_svg
+from companion.screens.kit.visit import Action, handler
+from engine.tiles import Row, Tile
+from engine.words import row_in_words
+
+SEAM = 2  # pixels between the tiles of a row
+ROW_GAP = 12  # pixels
+ROW_PADDING = 5  # pixels, with the row's outline
+SMALLEST = 30  # pixels of width; a longer row wraps instead
+
+Marks = Mapping[Place, str]  # the colour of a tile's ring
+
+
+def tile(
+    face: Tile,
+    size: float = 40,
+    action: Action | None = None,
+    *,
+    ring: str | None = None,
+    unsure: bool = False,
+    name: str | None = None,
+) -> ft.Control:
+    name = name or face.words + (", unsure" if unsure else "")
+    art: ft.Control = ft.Image(
+        tile_svg(face), width=size, height=size * TALLNESS, exclude_from_semantics=True
+    )
+    if ring := theme.DOUBT_MARK if unsure else ring:
+        border = ft.Border.all(max(3, size / 13), ring)
+        outline = ft.BoxDecoration(border=border, border_radius=size * 0.15)
+        art = ft.Container(art, foreground_decoration=outline)
+    if unsure:
+        query = ft.Container(
+            w.strong("?", size * 0.34, "#3A2800"),
+            width=size * 0.45,
+            height=size * 0.45,
+            alignment=ft.Alignment.CENTER,
+            bgcolor=theme.DOUBT_MARK,
+            border_radius=size * 0.15,
+            right=0,
+            bottom=0,
+        )
+        art = ft.Stack([art, query])
+    if action is None:
+        return art
+    silent = ft.Semantics(content=art, exclude_semantics=True) if unsure else art
+    touch = ft.GestureDetector(silent, on_tap=handler(action), mouse_cursor=ft.MouseCursor.CLICK)
+    return ft.Semantics(content=touch, label=name, button=True, container=True)
+
+
+def row(tiles: Row, size: float = 34, marked: Iterable[Tile] = ()) -> ft.Control:
+    """A row to look at. Each marked tile has a ring."""
+    layout = Layout.of([tiles])
+    marks = marks_on(layout, marked)
+    drawn = [tile(piece.tile, size, ring=marks.get(place)) for place, piece in layout]
+    return ft.Semantics(content=w.flow(*drawn, gap=SEAM), label=row_in_words(tiles), container=True)
+
+
+def marks_on(
+    layout: Layout,
+    tiles: Iterable[Tile],
+    old_rows: Collection[Row] = (),
+    ring: str = theme.NEW_MARK,
+) -> Marks:
+    """A ring for one copy of each tile, sought first in the rows that are not as they were."""
+    wanted, table, marks = Counter(tiles), layout.table, {}
+    for place, piece in sorted(layout, key=lambda found: table[found[0].row] in old_rows):
+        if wanted[piece.tile] > 0:
+            wanted[piece.tile] -= 1
+            marks[place] = ring
+    return marks
+
+
+def felt(
+    layout: Layout,
+    width: float,
+    *,
+    height: float | None = None,
+    tap: Callable[[Place], object] | None = None,
+    faulty: Collection[int] = (),
+    marks: Marks | None = None,
+    largest: float = 44,
+    empty: str = "No tiles on the table yet",
+    extra: ft.Control | None = None,
+) -> ft.Control:
+    """A table on green felt, with its tiles as large as the room allows."""
+    padding = 12
+    room = None if height is None else height - 2 * padding
+    size = fitting([len(pieces) for pieces in layout.rows], width - 2 * padding, room, largest)
+    rows = [
+        _meld(layout, index, size, tap, index in faulty, marks or {})
+        for index in range(len(layout.rows))
+    ]
+    content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=ROW_GAP)
+    content.alignment = ft.MainAxisAlignment.CENTER
+    # The strut gives a least height: a table too full for it grows rather than hide a row.
+    strut = ft.Container(height=room or 56, width=0)
+    return ft.Container(
+        w.line(strut, w.grow(content), gap=0),
+        bgcolor=theme.FELT,
+        padding=padding,
+        border_radius=w.RADIUS,
+    )
+
+
+def fitting(lengths: Sequence[int], width: float, height: float | None, largest: float) -> float:
+    """The greatest tile width at which rows of these lengths, flowing like words, fit."""
+    for size in range(int(largest), SMALLEST, -2):
+        spans = [length * (size + SEAM) + 2 * ROW_PADDING for length in lengths]
+        lines, left = 0, 0.0
+        for span in spans:
+            lines, left = (lines, left) if span <= left else (lines + 1, width)
+            left -= span + ROW_GAP
+        needed = lines * (size * TALLNESS + 2 * ROW_PADDING + ROW_GAP) - ROW_GAP
+        if max(spans, default=0) <= width and (height is None or needed <= height):
+            return size
+    return min(SMALLEST, largest)
+
+
+def _meld(
+    layout: Layout,
+    index: int,
+    size: float,
+    tap: Callable[[Place], object] | None,
+    faulty: bool,
+    marks: Marks,
+) -> ft.Control:
+    drawn: list[ft.Control] = []
+    for column, piece in enumerate(layout.rows[index]):
+        place = Place(index, column)
+        action = partial(tap, place) if tap else None
+        drawn.append(tile(piece.tile, size, action, ring=marks.get(place), unsure=piece.unsure))
+    outlined = ft.Container(
+        w.flow(*drawn, gap=SEAM),
+        padding=ROW_PADDING - 3,
+        border_radius=size * 0.15 + ROW_PADDING,
+        border=ft.Border.all(3, theme.FAULT_MARK if faulty else ft.Colors.TRANSPARENT),
+        bgcolor=theme.FAULT_MARK if faulty else None,
+    )
+    words = row_in_words(tuple(piece.tile for piece in layout.rows[index]))
+    return ft.Semantics(
+        content=outlined, label=words + (", not a meld" if faulty else ""), container=True
+    )

@@ -1,0 +1,140 @@
+"""One open page: which screen it shows, what lies over it, and how a tap becomes a command."""
+
+import asyncio
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import flet as ft
+
+from engine.errors import BadInput
+
+NARROW = 820  # pixels; below this the page is laid out for a phone held upright
+WIDEST = 1680  # pixels
+NOTE_SECONDS = 8
+
+Action = Callable[[], object]
+Result = TypeVar("Result")
+
+
+class Screen(ABC):
+    @abstractmethod
+    def draw(self) -> ft.Control: ...
+
+    @property
+    def place(self) -> str:
+        """When this changes, the page is scrolled to its top."""
+        return type(self).__name__
+
+    def space_bar(self) -> Action | None:
+        return None
+
+    def watching(self) -> object:
+        """What it shows that can change without a tap on it. It is redrawn when this differs."""
+        return None
+
+
+@dataclass
+class Sheet:
+    """A question or a tool that lies over the screen until it is closed."""
+
+    title: str
+    draw: Callable[[], list[ft.Control]]
+    width: float = 520
+
+
+@dataclass(eq=False, repr=False)  # Flet takes the repr of all that it sends
+class Visit:
+    page: ft.Page
+    screen: Screen | None = None
+    sheet: Sheet | None = None
+    note: str = ""
+    busy: str = ""  # what is being waited for
+    focused: object = None  # the control that the keyboard is on, which then has the space bar
+    redraw: Callable[[], None] = lambda: None
+    on_file: Callable[[bytes, str], object] | None = None
+    tickers: dict[str, Callable[[], None]] = field(default_factory=dict)
+    picker: ft.FilePicker = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.picker = ft.FilePicker(on_result=self._picked)
+        self.page.session.store.set("visit", self)
+
+    @staticmethod
+    def current() -> "Visit":
+        visit = ft.context.page.session.store.get("visit")
+        assert isinstance(visit, Visit)
+        return visit
+
+    @property
+    def narrow(self) -> bool:
+        return (self.page.width or NARROW) < NARROW
+
+    @property
+    def margin(self) -> float:
+        return 14 if self.narrow else 24
+
+    @property
+    def width(self) -> float:
+        """Of the page's content, in pixels."""
+        return min(self.page.width or NARROW, WIDEST) - 2 * self.margin
+
+    @property
+    def height(self) -> float:
+        return self.page.height or NARROW
+
+    def go(self, screen: Screen) -> None:
+        self.screen, self.sheet, self.focused = screen, None, None
+
+    def open(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+
+    def close(self) -> None:
+        self.sheet, self.focused = None, None
+
+    def say(self, note: str) -> None:
+        def fade() -> None:
+            if self.note is note:
+                self.note = ""
+                self.redraw()
+
+        self.note = note
+        asyncio.get_running_loop().call_later(NOTE_SECONDS, fade)
+
+    async def perform(self, action: Action) -> None:
+        """Do what a tap asks for, say why if it is refused, and show the outcome."""
+        self.note = ""
+        try:
+            outcome = action()
+            if inspect.isawaitable(outcome):
+                await outcome
+        except BadInput as refusal:
+            self.say(str(refusal))
+        self.redraw()
+
+    async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
+        """Slow work, kept off the event loop that serves every page."""
+        self.busy = doing
+        self.redraw()
+        try:
+            return await asyncio.to_thread(work)
+        finally:
+            self.busy = ""
+
+    async def download(self, name: str, content: bytes) -> None:
+        await self.picker.save_file(file_name=name, src_bytes=content)
+
+    async def _picked(self, event: ft.FilePickerResultEvent) -> None:
+        if event.files and (receive := self.on_file):
+            file = event.files[0]
+            await self.perform(lambda: receive(file.bytes or b"", file.name))
+
+
+def handler(action: Action | None) -> Callable[[], Awaitable[None]] | None:
+    async def handle() -> None:
+        assert action is not None
+        await Visit.current().perform(action)
+
+    return handle if action else None

@@ -1,0 +1,168 @@
+"""Scoring a round from the racks that are left, or scoring a past one again."""
+
+from collections.abc import Callable
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout
+from companion.match.ledger import Ledger
+from companion.match.tally import Tally, typed_points
+from companion.screens.host import Host
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.visit import Screen, Sheet
+from companion.screens.live_view import live_view
+from companion.screens.scoreboard import signed
+from companion.screens.shown import Shown
+from companion.snapshot import Snapshot
+from engine.errors import BadInput
+from engine.game.events import Event
+from engine.referee import Win
+from engine.scores import rack_value
+from engine.words import counted
+
+WIDEST = 860  # pixels
+
+
+class ScoringScreen(Screen):
+    def __init__(self, host: Host, ledger: Ledger, number: int, back: Callable[[], object]) -> None:
+        self.host = host
+        self.ledger = ledger
+        self.tally = Tally.of(ledger.game, number)
+        self.back = back
+        self.is_past = number < ledger.game.round_number
+
+    def draw(self) -> ft.Control:
+        tally = self.tally
+        who: dict[str | None, str] = {name: name for name in tally.round.players}
+        who[None] = "Nobody: blocked"
+        went_out = w.choices(who, tally.gone_out, partial(setattr, tally, "gone_out"), "Went out")
+        page = w.column(
+            w.titled(f"Score round {tally.number}", self.back),
+            w.card(w.heading("Who went out?", 19), went_out, *self._kind_of_win()),
+            self._camera(),
+            *map(self._rack, tally.holders),
+            *self._outcome(),
+            w.flow(w.button("Type the points instead", self._type_points, weight=w.Weight.SLIGHT)),
+        )
+        return w.centred(page, WIDEST)
+
+    def _camera(self) -> ft.Control | None:
+        if self.is_past or not self.host.has_camera:
+            return None
+        view = live_view(self.host.services.feed, 280, 158)
+        words = w.text(
+            "Lay one rack at a time face up beside the melds, and tap its Camera button."
+        )
+        return (
+            w.card(w.middle(view), words)
+            if self.host.visit.narrow
+            else w.card(w.line(view, w.grow(words), gap=18))
+        )
+
+    def _rack(self, player: str) -> ft.Control:
+        tally, rules, feed = self.tally, self.tally.round.rules, self.host.services.feed
+        keep = partial(tally.racks.__setitem__, player)
+        name = f"{player}'s rack"
+        shown = Shown(tally.racks.get(player, Snapshot()), keep, feed, name, True, rules.copies)
+        rack, expected = tally.rack(player), tally.expected(player)
+
+        async def from_camera() -> None:
+            reading = await self.host.visit.wait_for("Reading the rack…", feed.read_rack)
+            keep(Snapshot(Layout.seen_in(reading)))
+
+        def never_opened(so: bool) -> None:
+            (tally.never_opened.add if so else tally.never_opened.discard)(player)
+
+        summary = f"Should have {counted(expected, 'tile')}" if expected else "No tiles yet"
+        if rack:
+            summary = f"{counted(len(rack), 'tile')}, worth {rack_value(rack, rules)}"
+        camera = w.button(
+            "Camera", from_camera, ft.Icons.VIDEOCAM_ROUNDED, name=f"Read {name} from the camera"
+        )
+        title = w.column(w.heading(player), w.quiet(summary), gap=0)
+        buttons = shown.buttons(camera if self.host.has_camera and not self.is_past else None)
+        unopened = w.toggle(f"{player} never melded", player in tally.never_opened, never_opened)
+        return w.card(
+            *([title, buttons] if self.host.visit.narrow else [w.line(w.grow(title), buttons)]),
+            shown.tiles(min(self.host.visit.width, WIDEST) - 40),
+            *shown.doubts(),
+            *map(w.notice, tally.doubts(player)),
+            unopened if tally.asks_who_opened else None,
+        )
+
+    def _kind_of_win(self) -> list[ft.Control | None]:
+        tally = self.tally
+        if not tally.asks_how_it_was_won:
+            return []
+
+        def typed(value: str) -> None:
+            digits = value.strip().lstrip("-\u2212")[:9]
+            tally.hand_value = int(digits) if digits.isdecimal() else None
+            self.host.visit.redraw()
+
+        kinds = {win: win.title() for win in Win}
+        value = w.entry(
+            "What the Hand's pattern is worth", str(tally.hand_value or ""), typed, key="hand"
+        )
+        return [
+            w.quiet(
+                "Open: over several turns. Foot: all at once, using others' melds. "
+                "Hand: all at once, in melds of their own."
+            ),
+            w.choices(kinds, tally.win, partial(setattr, tally, "win"), "Won by"),
+            w.line(value) if tally.win is Win.HAND else None,
+            w.toggle(
+                "The last discard was a joker, which doubles the round",
+                tally.joker_discard,
+                partial(setattr, tally, "joker_discard"),
+            ),
+        ]
+
+    def _outcome(self) -> list[ft.Control]:
+        tally, save = self.tally, None
+        try:
+            scores = tally.score(self.ledger.game).scores
+        except BadInput as refusal:
+            said = w.notice(str(refusal), theme.PLAIN)
+        else:
+            sums = ",  ".join(f"{name} {signed(points)}" for name, points in scores.items())
+            said, save = w.notice(sums, theme.GOOD), partial(self._save, tally.event())
+        label = "Save the scores" + (
+            " anyway" if save and any(map(tally.doubts, tally.holders)) else ""
+        )
+        return [said, w.button(label, save, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN, size=20)]
+
+    def _type_points(self) -> None:
+        game, number = self.ledger.game, self.tally.number
+        past = game.results[number - 1].score.scores if self.is_past else {}
+        typed = {name: str(past.get(name, "")) for name in self.tally.round.players}
+        words = (
+            "Type what each loser's rack is worth, and leave the winner blank. "
+            "Or fill in every score, with its sign."
+        )
+
+        def draw() -> list[ft.Control]:
+            fields = (
+                w.line(
+                    w.entry(f"{name}'s points", text, partial(typed.__setitem__, name), key=name)
+                )
+                for name, text in typed.items()
+            )
+            save = w.button(
+                "Save the points",
+                lambda: self._save(typed_points(game, number, typed)),
+                weight=w.Weight.MAIN,
+            )
+            return [
+                w.text("Fill in every score." if game.rules.low_score_wins else words),
+                *fields,
+                w.flow(save),
+            ]
+
+        self.host.visit.open(Sheet(f"Points for round {number}", draw))
+
+    def _save(self, event: Event) -> None:
+        self.host.evening.record(self.ledger, event)
+        self.back()

@@ -1,0 +1,132 @@
+"""The table screen's few standing buttons, and the menu of everything else."""
+
+from datetime import datetime
+from functools import partial
+
+import flet as ft
+
+from companion.match.umpire import Phase, Umpire
+from companion.screens import scoreboard
+from companion.screens.camera import open_camera
+from companion.screens.host import Host
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.editor import Editor
+from companion.screens.kit.frame import sheet_width
+from companion.screens.kit.visit import Action, Sheet
+from companion.screens.learner import SharedLearnerScreen
+from companion.screens.phones import open_phones
+from companion.screens.scoring import ScoringScreen
+from companion.screens.settings import open_settings
+from companion.screens.table.turns import open_turns
+from companion.snapshot import read_photo
+from engine.game import events
+
+_Icons = ft.Icons
+
+
+def toolbar(host: Host, umpire: Umpire) -> ft.Control:
+    def tool(label: str, icon: ft.IconData, action: Action) -> ft.Control:
+        parts: list[ft.Control] = [ft.Icon(icon, size=26, color=theme.INK), w.quiet(label, 13)]
+        stack = ft.Column(
+            parts, spacing=2, tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER
+        )
+        return w.grow(w.tappable(ft.Container(stack, padding=8), label, action, 14))
+
+    resume = umpire.phase is Phase.PAUSED
+    return w.line(
+        tool("Undo", _Icons.UNDO_ROUNDED, umpire.undo),
+        tool(
+            "Resume" if resume else "Pause",
+            _Icons.PLAY_ARROW_ROUNDED if resume else _Icons.PAUSE_ROUNDED,
+            partial(umpire.pause, not resume),
+        ),
+        tool("Hint", _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(_hint, host, umpire)),
+        tool("Turns", _Icons.FORMAT_LIST_NUMBERED_ROUNDED, partial(open_turns, umpire)),
+        tool("More", _Icons.MORE_HORIZ_ROUNDED, partial(_more, host, umpire)),
+        gap=0,
+    )
+
+
+def score_now(host: Host, umpire: Umpire) -> None:
+    def back() -> None:
+        umpire.pause(False)
+        host.go_to_match()
+
+    screen = ScoringScreen(host, umpire.ledger, umpire.game.round_number, back)
+    umpire.pause(True)
+    host.visit.go(screen)
+
+
+def abandon(umpire: Umpire) -> None:
+    words = "This round will not be scored."
+    w.confirm(
+        "Deal again?", words, "Yes, deal again", partial(umpire.record, events.RoundAbandoned())
+    )
+
+
+def _hint(host: Host, umpire: Umpire) -> None:
+    state = umpire.game.round
+    if state and state.to_play in host.evening.preferences.learners:
+        host.visit.go(SharedLearnerScreen(host, state.to_play))
+    else:
+        open_phones(host)
+
+
+def _more(host: Host, umpire: Umpire) -> None:
+    visit, feed = host.visit, host.services.feed
+
+    def add_row() -> None:
+        if umpire.play:
+            Editor(umpire.play.layout, umpire.edit).add_tiles()
+
+    async def from_photo(content: bytes, name: str) -> None:
+        visit.close()
+        copies = umpire.game.rules.copies
+        photo = await visit.wait_for(
+            "Reading the photo…",
+            lambda: read_photo(feed.reader(), content, name, rack=False, copies=copies),
+        )
+        umpire.take_whole_table(photo.layout)
+
+    async def save_picture() -> None:
+        if jpeg := feed.preview():
+            await visit.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
+
+    def draw() -> list[ft.Control]:
+        photo = w.file_button("Read the table from a photo", from_photo)
+        return [
+            w.column(
+                w.button(
+                    "Score the round now", partial(score_now, host, umpire), _Icons.FLAG_ROUNDED
+                ),
+                w.button(
+                    "Standings", partial(_standings, host, umpire), _Icons.LEADERBOARD_ROUNDED
+                ),
+                w.button("Add a row of tiles", add_row, _Icons.ADD_ROUNDED),
+                w.button("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
+                if umpire.has_camera
+                else photo,
+                w.button("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
+                w.button("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+                w.button("Settings", partial(open_settings, host), _Icons.TUNE_ROUNDED),
+                w.button("Deal again", partial(abandon, umpire), _Icons.SHUFFLE_ROUNDED),
+                w.button("Home", host.go_home, _Icons.HOME_ROUNDED),
+                gap=6,
+            )
+        ]
+
+    visit.open(Sheet(f"Round {umpire.game.round_number}", draw, 420))
+
+
+def _standings(host: Host, umpire: Umpire) -> None:
+    def edit(number: int) -> None:
+        host.visit.go(ScoringScreen(host, umpire.ledger, number, host.go_to_match))
+
+    def draw() -> list[ft.Control]:
+        game = umpire.game
+        rounds = [scoreboard.rounds_card(game, sheet_width(sheet), edit)] if game.results else []
+        return [scoreboard.standings_card(game), *rounds]
+
+    sheet = Sheet("The match so far", draw, 600)
+    host.visit.open(sheet)

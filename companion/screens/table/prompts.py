@@ -1,0 +1,221 @@
+"""What the players can do now: the big button, and the few choices that go with it."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import flet as ft
+
+from companion.match.play import Play
+from companion.match.umpire import EXTRA_TIME, Phase, Umpire
+from companion.screens import moves
+from companion.screens.host import Host
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.frame import ticking
+from companion.screens.kit.visit import Action, Sheet
+from companion.screens.table.menu import abandon, score_now
+from companion.screens.table.turns import turn_in_words
+from engine.game import amendments, events
+from engine.hints import steps_between
+from engine.words import counted
+
+BIG = 25  # the big button's type, in pixels
+MOST_FAULTS_SHOWN = 3
+
+_Icons = ft.Icons
+
+
+@dataclass
+class Prompts:
+    host: Host
+    umpire: Umpire
+    play: Play
+
+    def big_button(self) -> tuple[str, Action | None]:
+        """Its words and what it does. The space bar does the same."""
+        umpire, state = self.umpire, self.play.round
+        end = None if umpire.handing_over else partial(umpire.end_turn, umpire.ledger.revision)
+        match umpire.phase:
+            case Phase.ROUND_OVER | Phase.SWEPT:
+                return "Score the round", partial(score_now, self.host, umpire)
+            case Phase.PAUSED:
+                return "Carry on", partial(umpire.pause, False)
+            case Phase.THINKING if not state.rules.has_discards:
+                return f"{state.to_play} {'draws a tile' if state.pool else 'passes'}", end
+            case Phase.THINKING | Phase.REARRANGING | Phase.READY:
+                return "End turn", end
+        return "", None
+
+    def height(self) -> float:
+        """About how many pixels this takes on a laptop, so that the felt can have the rest."""
+        if self.umpire.phase is Phase.FAULT:
+            return 150 + 34 * len(self.play.verdict.faults[:MOST_FAULTS_SHOWN])
+        if self.umpire.phase is Phase.PUTTING_BACK:
+            return 100 + 104 * min(
+                len(steps_between(self.play.layout.table, self.play.round.table)), 3
+            )
+        return 3 * BIG + 56
+
+    def draw(self) -> ft.Control:
+        umpire = self.umpire
+        match umpire.phase:
+            case Phase.FAULT:
+                return self._fault()
+            case Phase.PUTTING_BACK:
+                return self._putting_back()
+            case Phase.DEALING:
+                begin = w.button("These tiles are in play", umpire.carry_on, weight=w.Weight.SLIGHT)
+                return w.notice(
+                    "Tiles are still face up. Nothing counts as a turn yet.", theme.PLAIN, begin
+                )
+        label, action = self.big_button()
+        size = 21 if self.host.visit.narrow else BIG
+        big: ft.Control = w.button(label, action, weight=w.Weight.MAIN, size=size)
+        if umpire.passes_in is not None:
+            big = ticking(
+                "countdown", self._seconds_to_pass, partial(self._countdown, action, size)
+            )
+        beside = self._beside_it()
+        if self.host.visit.narrow:
+            return w.column(big, beside, self._under_it(), gap=8)
+        return w.column(
+            w.line(w.grow(big), beside),
+            ft.Container(self._under_it() or ft.Container(height=48)),
+            gap=8,
+        )
+
+    def _seconds_to_pass(self) -> int:
+        return math.ceil(self.umpire.passes_in or 0)
+
+    def _countdown(self, action: Action | None, size: float) -> ft.Control:
+        state = self.play.round
+        out = len(self.play.verdict.played) >= state.racks[state.to_play]
+        what = "The round ends" if out else f"{state.after_player(state.to_play)} is next"
+        label = f"{what} in {max(self._seconds_to_pass(), 1)}"
+        return w.button(
+            label,
+            action,
+            _Icons.TIMELAPSE_ROUNDED,
+            w.Weight.MAIN,
+            size=size,
+            name=f"End turn. {label}",
+        )
+
+    def _beside_it(self) -> ft.Control | None:
+        umpire = self.umpire
+        usual = partial(w.button, size=17 if self.host.visit.narrow else BIG)
+        if umpire.passes_in is not None:
+            return usual("Not yet", umpire.hold)
+        if umpire.phase is Phase.SWEPT:
+            return usual("Deal again", partial(abandon, umpire))
+        if umpire.phase is Phase.THINKING and not (
+            umpire.has_camera or self.play.round.rules.has_discards
+        ):
+            return usual("Played tiles", self._ask_how_many)
+        return None
+
+    def _under_it(self) -> ft.Control | None:
+        umpire, state = self.umpire, self.play.round
+        if umpire.out_of_time:
+            more = w.button(f"{EXTRA_TIME:.0f} more seconds", umpire.add_time, size=14)
+            if self.play.is_begun or state.rules.has_discards:
+                back = (
+                    w.button("Put it back", umpire.put_back, size=14)
+                    if self.play.table_changed
+                    else None
+                )
+                return w.notice("Time is up. End the turn, or allow more?", theme.DOUBT, back, more)
+            ask = "Did they draw?" if state.pool else "Do they pass?"
+            return w.notice(f"{state.to_play}'s time is up. {ask}", theme.DOUBT, more)
+        if umpire.phase in (Phase.READY, Phase.REARRANGING):
+            return self._whose_play(state.to_play)
+        if umpire.phase is Phase.SWEPT:
+            return w.flow(w.button("Put the tiles back", umpire.put_back, weight=w.Weight.SLIGHT))
+        last = state.last_turn
+        if umpire.phase is Phase.PAUSED or not (last and isinstance(last.move, events.Turn)):
+            return None
+        said = w.quiet(turn_in_words(last) + ".", 16)
+        if isinstance(last.move, events.Played):
+            return self._whose_play(last.move.player, said)
+        return ft.Container(said, height=48, alignment=ft.Alignment.CENTER_LEFT)
+
+    def _whose_play(self, credited: str, *before: ft.Control) -> ft.Control:
+        """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
+        state, slight = self.play.round, partial(w.button, weight=w.Weight.SLIGHT)
+        last = state.last_turn.move if state.last_turn else None
+        still = None
+        if isinstance(last, events.Played | events.Discarded):
+            still = slight(f"Still {last.player}'s turn", self.umpire.still_my_turn)
+        others = [
+            slight(f"It was {name}", partial(self.umpire.give_to, name))
+            for name in state.players
+            if name != credited and not state.rules.has_discards
+        ]
+        return w.flow(*before, still, *others, gap=4)
+
+    def _fault(self) -> ft.Control:
+        umpire, faults = self.umpire, self.play.verdict.faults
+        ground, ink = theme.FAULT
+        size = 17 if self.host.visit.narrow else 20
+        reasons: list[ft.Control] = [
+            w.strong(fault.message, size, ink) for fault in faults[:MOST_FAULTS_SHOWN]
+        ]
+        if more := faults[MOST_FAULTS_SHOWN:]:
+            reasons.append(w.text(f"And {counted(len(more), 'more fault')}.", 16, ink))
+        back = umpire.put_back if self.play.table_changed else None
+        answers = w.flow(
+            w.button("Put it back", back, _Icons.UNDO_ROUNDED, w.Weight.MAIN, size=18),
+            w.button("Allow it", umpire.overrule, size=18),
+            w.text("Misread? Tap the tile.", 16, ink),
+            gap=10,
+        )
+        said = w.column(*map(w.announced, reasons), gap=8)
+        return w.column(
+            w.card(said, answers, ground=ground), self._whose_play(self.play.round.to_play), gap=4
+        )
+
+    def _putting_back(self) -> ft.Control:
+        umpire, state = self.umpire, self.play.round
+        steps = (
+            steps_between(self.play.layout.table, state.table) if self.play.table_changed else ()
+        )
+        guide = moves.steps(steps) if steps else w.notice("The table is as it was.", theme.GOOD)
+        if not umpire.penalty_offered:
+            return w.card(
+                w.flow(w.button("It is back", umpire.carry_on, weight=w.Weight.MAIN)), guide
+            )
+        count = min(state.rules.penalty_tiles, state.pool)
+        penalty = f"{state.to_play} draws {counted(count, 'tile')}" if count else "End the turn"
+        settle = umpire.settle_penalty
+        answers = w.flow(
+            w.button(
+                penalty, partial(settle, events.Penalised(state.to_play)), weight=w.Weight.MAIN
+            ),
+            w.button("Draws just one", partial(settle, amendments.idle_turn(state)))
+            if count > 1
+            else None,
+            w.button("Tries again", partial(settle, None)),
+        )
+        return w.card(answers, guide)
+
+    def _ask_how_many(self) -> None:
+        visit, state = self.host.visit, self.play.round
+        held = state.racks[state.to_play]
+
+        def played(count: int) -> None:
+            visit.close()
+            self.umpire.count_played(count, revision)
+
+        def draw() -> list[ft.Control]:
+            numbers = (
+                w.button(str(n), partial(played, n), size=20, name=counted(n, "tile"))
+                for n in range(1, held)
+            )
+            return [
+                w.flow(*numbers, w.button(f"All {held}: out!", partial(played, held), size=20)),
+                w.quiet("To have the turn checked, use Add tiles on the table instead."),
+            ]
+
+        revision = self.umpire.ledger.revision
+        visit.open(Sheet(f"How many did {state.to_play} play?", draw))

@@ -1,0 +1,112 @@
+"""The table screen's layout."""
+
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout
+from companion.match.play import Play
+from companion.match.umpire import Phase, Umpire
+from companion.screens.camera import open_camera
+from companion.screens.host import Host
+from companion.screens.kit import theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.editor import Editor
+from companion.screens.live_view import live_view
+from companion.screens.shown import unsure_notice
+from companion.screens.table.banner import banner
+from companion.screens.table.discards import discard_card
+from companion.screens.table.menu import toolbar
+from companion.screens.table.prompts import Prompts
+from companion.screens.table.seats import seats
+from engine.tiles import tiles_of, without
+from engine.words import counted
+
+SIDE_SHARE = 0.29  # of the page's width, for the picture and the players
+BANNER_HEIGHT = 92  # pixels
+GAP = 14  # pixels
+
+
+def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
+    visit, prompts = host.visit, Prompts(host, umpire, play)
+    editor = Editor(play.layout, umpire.edit)
+    notes = [w.notice(umpire.problem, theme.FAULT)] if umpire.problem else []
+    notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
+    discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
+    if visit.narrow:
+        return w.column(
+            toolbar(host, umpire),
+            banner(umpire, play),
+            *notes,
+            prompts.draw(),
+            *discards,
+            _felt(host, umpire, play, editor, visit.width, None),
+            seats(umpire, play.round),
+            _picture(host, editor, visit.width),
+        )
+    side = max(300, visit.width * SIDE_SHARE)
+    width = visit.width - side - GAP
+    taken = BANNER_HEIGHT + prompts.height() + 2 * GAP + (72 + GAP) * (len(notes) + len(discards))
+    height = max(visit.height - 2 * visit.margin - taken, 180)
+    main = w.column(
+        ft.Container(banner(umpire, play), height=BANNER_HEIGHT),
+        _felt(host, umpire, play, editor, width, height),
+        *notes,
+        *discards,
+        prompts.draw(),
+        gap=GAP,
+        expand=True,
+    )
+    aside = w.column(
+        ft.Container(toolbar(host, umpire), height=BANNER_HEIGHT),
+        _picture(host, editor, side),
+        seats(umpire, play.round),
+        gap=GAP,
+    )
+    return w.line(main, ft.Container(aside, width=side), gap=GAP, top=True)
+
+
+def _felt(
+    host: Host, umpire: Umpire, play: Play, editor: Editor, width: float, height: float | None
+) -> ft.Control:
+    state, phase = play.round, umpire.phase
+    largest = 44 if host.visit.narrow else 72
+    if phase in (Phase.PUTTING_BACK, Phase.SWEPT, Phase.DEALING):
+        recorded = Layout.of(state.table)
+        empty = "The table should be empty"
+        return tiles.felt(recorded, width, height=height, largest=largest, empty=empty)
+    if play.table_changed:
+        marks = tiles.marks_on(
+            play.layout, without(play.layout.tiles, tiles_of(state.table)), state.table
+        )
+    elif (last := state.last_turn) and last.previous:
+        marks = tiles.marks_on(play.layout, last.played, last.previous.table)
+    else:
+        marks = {}
+    unseen = f"{counted(state.unseen, 'tile')} played, but not tapped in"
+    add = w.button("Add tiles", editor.add_tiles, ft.Icons.ADD_ROUNDED, w.Weight.ON_FELT)
+    return tiles.felt(
+        play.layout,
+        width,
+        height=height,
+        tap=editor.ask_about,
+        faulty=play.faulty_rows if phase is Phase.FAULT else (),
+        marks=marks,
+        largest=largest,
+        empty=unseen if state.unseen else "No tiles on the table yet",
+        extra=None if umpire.has_camera else add,
+    )
+
+
+def _picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
+    if not host.has_camera:
+        return None
+
+    async def tapped(index: int) -> None:
+        if place := next((place for place, piece in editor.layout if piece.seen == index), None):
+            await host.visit.perform(partial(editor.ask_about, place))
+
+    feed = host.services.feed
+    view = w.middle(live_view(feed, width, width * 9 / 16, on_tile_tap=tapped))
+    mend = w.button("Camera settings", partial(open_camera, host), weight=w.Weight.SLIGHT)
+    return w.column(view, mend if feed.status.problem else None, gap=0)

@@ -1,0 +1,116 @@
+"""Each player's tiles and score, and the pool. A tap corrects a count."""
+
+from functools import partial
+
+import flet as ft
+
+from companion.match.umpire import Umpire
+from companion.screens import scoreboard
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.visit import Sheet, Visit
+from engine.game import Round, events, standings
+from engine.words import counted
+
+
+def seats(umpire: Umpire, state: Round) -> ft.Control:
+    points = {each.player: each.points for each in standings(umpire.game)}
+    colours = scoreboard.colours(umpire.game)
+    crowded = len(state.players) > 4
+
+    def seat(name: str) -> ft.Control:
+        ground, ink = (
+            theme.GOOD if name == state.to_play and not state.is_over else (theme.CARD, theme.INK)
+        )
+        meld = "Has melded" if name in state.opened else "Not melded yet"
+        score = f" · {scoreboard.signed(points[name])} points" if umpire.game.results else ""
+        title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
+        about = w.column(title, w.quiet(meld + score, 14), gap=0, expand=True)
+        row = w.line(
+            scoreboard.avatar(name, colours[name]), about, _count(state.racks[name], ink), gap=12
+        )
+        spoken = f"{name}: {counted(state.racks[name], 'tile')}. {meld}{score}"
+        return w.tappable(
+            _box(row, ground, crowded), spoken, partial(_recount_rack, umpire, state, name), 16
+        )
+
+    icon = ft.Container(ft.Icon(ft.Icons.LAYERS_ROUNDED, color=theme.QUIET, size=28), width=38)
+    pool = w.line(
+        icon,
+        w.strong("Pool", 19, theme.QUIET, expand=True),
+        _count(state.pool, theme.QUIET),
+        gap=12,
+    )
+    return w.column(
+        *map(seat, state.players),
+        w.tappable(
+            _box(pool, theme.PAPER, crowded),
+            f"Pool: {counted(state.pool, 'tile')}",
+            partial(_recount_pool, umpire, state),
+            16,
+        ),
+        gap=6 if crowded else 8,
+    )
+
+
+def _count(number: int, ink: ft.ColorValue) -> ft.Control:
+    word = ft.Container(
+        w.quiet("tile" if number == 1 else "tiles", 14), width=30, padding=ft.Padding.only(top=8)
+    )
+    return w.line(w.strong(str(number), 32, ink), word, gap=5)
+
+
+def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Control:
+    edge = (
+        ft.Border.all(2, theme.ACCENT) if ground == theme.GOOD[0] else ft.Border.all(1, theme.LINE)
+    )
+    padding = ft.Padding.symmetric(horizontal=14)
+    height = 52 if crowded else 68
+    return ft.Container(
+        content, bgcolor=ground, border=edge, border_radius=16, padding=padding, height=height
+    )
+
+
+def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
+    visit, size, opened = Visit.current(), state.racks[name], name in state.opened
+
+    def change(new_size: int, has_opened: bool) -> None:
+        nonlocal size, opened
+        size, opened = new_size, has_opened
+
+    def save() -> None:
+        umpire.record(events.RackCounted(name, size, opened))
+        visit.close()
+
+    def draw() -> list[ft.Control]:
+        allowed = range(state.racks[name] + state.pool + 1)
+        return [
+            w.stepper("Tiles on the rack", size, allowed, lambda to: change(to, opened)),
+            w.toggle("Has made the initial meld", opened, lambda so: change(size, so)),
+            w.flow(w.button("Save", save, weight=w.Weight.MAIN)),
+        ]
+
+    visit.open(Sheet(f"{name}'s tiles", draw))
+
+
+def _recount_pool(umpire: Umpire, state: Round) -> None:
+    visit, size = Visit.current(), state.pool
+
+    def change(to: int) -> None:
+        nonlocal size
+        size = to
+
+    def save(count: int) -> None:
+        umpire.record(events.PoolCounted(count))
+        visit.close()
+
+    def draw() -> list[ft.Control]:
+        return [
+            w.stepper("Tiles in the pool", size, range(state.rules.tile_count), change),
+            w.flow(
+                w.button("Save", partial(save, size), weight=w.Weight.MAIN),
+                w.button("It is empty", partial(save, 0)),
+            ),
+        ]
+
+    visit.open(Sheet("The pool", draw))

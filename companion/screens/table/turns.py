@@ -1,0 +1,145 @@
+"""The round's turns so far, each of which can be put right."""
+
+from collections.abc import Callable
+from functools import partial
+
+import flet as ft
+
+from companion.match.umpire import Outdated, Umpire
+from companion.screens.kit import theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.visit import Sheet, Visit
+from engine.game import Round, amendments, events
+from engine.words import counted
+
+PAGE = 12  # turns
+
+
+def turn_in_words(state: Round) -> str:
+    """The move that led to this state."""
+    move, before = state.move, state.previous
+    assert before is not None
+    match move:
+        case events.Played(player, _, unseen, overruled):
+            allowed = ", allowed by the players" * overruled
+            return f"{player} played {counted(len(state.played) + unseen, 'tile')}{allowed}"
+        case events.Discarded(player, _, discard, source, unseen):
+            melded = len(state.played) + unseen
+            took = f"took the {source}, " * (source is not events.Source.POOL)
+            meld = f"melded {counted(melded, 'tile')}, " * bool(melded)
+            return f"{player} {took}{meld}discarded {discard.words if discard else 'nothing'}"
+        case events.Drew(player):
+            return f"{player} drew a tile"
+        case events.Passed(player):
+            return f"{player} passed"
+        case events.Penalised(player):
+            return f"{player} put it back and drew {counted(before.pool - state.pool, 'tile')}"
+        case events.RackCounted(player, size):
+            return f"{player}'s rack was counted: {size}"
+        case events.PoolCounted(size):
+            return f"The pool was counted: {size}"
+    return "The table was corrected"
+
+
+def open_turns(umpire: Umpire, shown: int = PAGE) -> None:
+    def entry(state: Round) -> ft.Control:
+        played = (
+            tiles.row(state.played, 26)
+            if state.played and isinstance(state.move, events.Turn)
+            else None
+        )
+        number = ft.Container(w.quiet(str(state.length)), width=28)
+        words = w.column(w.text(turn_in_words(state), 16), played, gap=4, expand=True)
+        row = w.line(number, words, ft.Icon(ft.Icons.EDIT_OUTLINED, color=theme.QUIET, size=20))
+        box = ft.Container(row, bgcolor=theme.WELL, padding=12, border_radius=14)
+        name = f"Turn {state.length}: {turn_in_words(state)}"
+        return w.tappable(box, name, partial(_Mending(umpire, state).open), 14)
+
+    def draw() -> list[ft.Control]:
+        state = umpire.game.round
+        moves = [each for each in state.back() if each.move] if state else []
+        if not moves:
+            return [w.text("No turn has been played yet.")]
+        older = w.button("Earlier turns", partial(open_turns, umpire, shown + PAGE))
+        listing = w.column(*map(entry, moves[:shown]), older if moves[shown:] else None, gap=6)
+        return [w.quiet("The latest first. Tap one to put it right."), listing]
+
+    Visit.current().open(Sheet("Turns", draw))
+
+
+class _Mending:
+    def __init__(self, umpire: Umpire, turn: Round) -> None:
+        self.umpire = umpire
+        self.turn = turn
+        self.later: set[int] = set()  # the played tiles that a split gives to the second turn
+
+    def open(self) -> None:
+        Visit.current().open(Sheet(turn_in_words(self.turn), self._draw))
+
+    def _draw(self) -> list[ft.Control]:
+        turn = self.turn
+        parts: list[ft.Control] = []
+        if isinstance(turn.move, events.Played):
+            parts += [
+                w.quiet("It was really played by"),
+                self._by_player("Played by", amendments.reassigned, turn.move.player),
+            ]
+            earlier = turn.previous.last_turn if turn.previous else None
+            if earlier and isinstance(earlier.move, events.Played):
+                label = f"Join it to {earlier.move.player}'s turn before"
+                parts.append(w.flow(w.button(label, partial(self._amend, amendments.joined))))
+            if len(turn.played) > 1:
+                parts += self._splitting()
+        if not turn.rules.has_discards:
+            parts += [
+                w.quiet("Add a draw before it, by"),
+                self._by_player("Add a draw by", amendments.draw_added),
+            ]
+        remove = partial(self._amend, amendments.removed)
+        return [
+            *parts,
+            w.flow(w.button("Remove this turn", remove, ft.Icons.DELETE_OUTLINE_ROUNDED)),
+        ]
+
+    def _splitting(self) -> list[ft.Control]:
+        played = self.turn.played
+        keys = (
+            tiles.tile(
+                tile,
+                38,
+                partial(self.later.symmetric_difference_update, {index}),
+                ring=theme.ACCENT if index in self.later else None,
+                name=tile.words + ", chosen" * (index in self.later),
+            )
+            for index, tile in enumerate(played)
+        )
+        later = tuple(played[index] for index in sorted(self.later))
+        who = self._by_player(
+            "Played later by", lambda turn, name: amendments.split(turn, later, name)
+        )
+        return [
+            w.quiet(
+                "To split it, tap the tiles that were a later turn"
+                + ", and then whose" * bool(later)
+            ),
+            w.flow(*keys, gap=4),
+            *([who] if later else []),
+        ]
+
+    def _by_player(
+        self, what: str, amendment: Callable[[Round, str], events.Event], but: str = ""
+    ) -> ft.Control:
+        def choose(name: str) -> None:
+            self._amend(lambda turn: amendment(turn, name))
+
+        names = (name for name in self.turn.players if name != but)
+        return w.flow(
+            *(w.button(name, partial(choose, name), name=f"{what} {name}") for name in names)
+        )
+
+    def _amend(self, amendment: Callable[[Round], events.Event]) -> None:
+        state = self.umpire.game.round
+        if state is None or self.turn not in state.back():
+            raise Outdated
+        self.umpire.record(amendment(self.turn))
+        open_turns(self.umpire)

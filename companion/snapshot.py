@@ -1,0 +1,73 @@
+"""A photo that a player chose, read and made small enough for a screen. It lives in memory only."""
+
+from dataclasses import dataclass, field, replace
+from importlib.resources import files
+from threading import Lock
+
+import cv2
+import numpy as np
+
+from companion.layout import Layout
+from vision.photo import decode_photo
+from vision.reader import Reader
+from vision.reading import Picture, Reading
+
+LONGEST_SIDE = 1280  # pixels
+JPEG_QUALITY = 82
+SURROUND = np.array((70, 86, 35), np.uint8)  # the green of the felt, blue first
+
+_reading = Lock()  # one photo at a time, so that six phones can't starve the camera
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    layout: Layout = field(default_factory=Layout)
+    jpeg: bytes = field(default=b"", repr=False)  # empty if the tiles were tapped in
+    aspect: float = 1.0  # width over height
+    warnings: tuple[str, ...] = ()
+
+    def with_layout(self, layout: Layout) -> "Snapshot":
+        return replace(self, layout=layout)
+
+    def without_picture(self) -> "Snapshot":
+        return Snapshot(self.layout)
+
+
+def read_photo(
+    reader: Reader, content: bytes, name: str, *, rack: bool, copies: int = 2
+) -> Snapshot:
+    with _reading:
+        picture = decode_photo(content, name)
+        return snapshot_of(picture, reader.read(picture, rack=rack, copies=copies))
+
+
+def read_example(reader: Reader, *, rack: bool) -> Snapshot:
+    name = "rack.jpg" if rack else "table.jpg"
+    content = (files("companion") / "examples" / name).read_bytes()
+    return read_photo(reader, content, name, rack=rack)
+
+
+def table_close_up(picture: Picture, reading: Reading) -> Snapshot:
+    """Only the melds, with the rest painted over: a camera may also see other players' racks."""
+    corners = np.concatenate([tile.corners for tile in reading.tiles])
+    margin = round(float(np.median([tile.width for tile in reading.tiles])) / 2)
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    hull = cv2.convexHull(corners.astype(np.int32))
+    cv2.fillConvexPoly(mask, hull, 255)
+    cv2.polylines(mask, [hull], True, 255, 2 * margin + 1)
+    left, top, width, height = cv2.boundingRect(mask)
+    if not width or not height:
+        return Snapshot()
+    shown = np.where(mask[..., None], picture, SURROUND)[top : top + height, left : left + width]
+    corner = np.array((left, top), np.float32)
+    tiles = tuple(replace(tile, corners=tile.corners - corner) for tile in reading.tiles)
+    return snapshot_of(shown, replace(reading, width=width, height=height, tiles=tiles))
+
+
+def snapshot_of(picture: Picture, reading: Reading) -> Snapshot:
+    height, width = picture.shape[:2]
+    scale = min(1.0, LONGEST_SIDE / max(width, height))
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    _, jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
+    return Snapshot(Layout.seen_in(reading), jpeg.tobytes(), width / height, reading.warnings)

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.browser import running_server
+
+
+@pytest.fixture(autouse=True)
+def patient_feed(monkeypatch):
+    """A test sends frames only while something happens, which is no broken camera."""
+    monkeypatch.setattr("companion.cameras.feed.SILENCE_SECONDS", 600)
+
+
+@pytest.fixture
+def server(tmp_path):
+    with running_server(tmp_path / "data") as running:
+        yield running
