@@ -6,15 +6,16 @@ every duty; the solver builds its tables out of them.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntFlag
 from itertools import combinations, permutations, product
+from operator import contains
 from typing import NamedTuple
 
 from engine.melds import readings
 from engine.rules import JokerRelease, JokerReuse, Rules
-from engine.tiles import JOKER, Row, Table, Tile
+from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles
 
 RACK = -1  # where a tile came from, if not from the row of that index
 MOST_FROM_ONE_MELD = 2  # in a meld that counts as new
@@ -22,6 +23,7 @@ RACK_TILES_NEEDED = 2
 
 Claim = tuple[Tile, int]  # this tile is the copy that came from there
 Claims = frozenset[Claim]
+Wish = tuple[Tile, tuple[int, ...]]  # this tile is a copy that came from any of those
 
 
 class Duty(IntFlag):
@@ -35,6 +37,9 @@ class Duty(IntFlag):
 
 
 _STAYS = Duty.REPLACED | Duty.IN_NEW_MELD | Duty.WITH_RACK_TILES
+# As plain numbers: multiplying the PLACED bits of some jokers by one gives their bits of that duty.
+_WHERE_PLACED = int(Duty.IN_NEW_MELD | Duty.WITH_RACK_TILES)
+_REPLACED, _TOGETHER = int(Duty.REPLACED), int(Duty.MELD_TOGETHER)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -53,16 +58,21 @@ class Way(NamedTuple):
     duties: int
     rack_jokers: int
     claims: Claims
+    wishes: tuple[Wish, ...] = ()
 
 
 class _Tracing(NamedTuple):
     duties: int
     origins: dict[Tile, int]
     replacements: Row = ()
+    wishes: tuple[Wish, ...] = ()
 
     def adding(self, duties: int, origins: dict[Tile, int], replacement: Row = ()) -> "_Tracing":
         return _Tracing(
-            self.duties | duties, self.origins | origins, self.replacements + replacement
+            self.duties | duties,
+            self.origins | origins,
+            self.replacements + replacement,
+            self.wishes,
         )
 
 
@@ -115,9 +125,33 @@ class JokerDuties:
         tile, origin = claim
         return self.rack[tile] if origin == RACK else self.before[origin].count(tile)
 
+    def contested(self, ways: Iterable[Way], played: Row) -> list[Tile]:
+        """The tiles of which there are too few copies to give every row the one that it needs.
+
+        That is rare, so a search tells the copies of a tile apart only once it has happened.
+        """
+        needs: dict[Tile, list[tuple[int, ...]]] = {}
+        for way in ways:
+            for tile, origins in (*way.wishes, *((tile, (old,)) for tile, old in way.claims)):
+                needs.setdefault(tile, []).append(origins)
+        return [
+            tile
+            for tile in sorted_tiles(needs)
+            if not any(
+                all(map(contains, needs[tile], copies))
+                for copies in permutations(
+                    self._rows_of.get(tile, []) + [RACK] * played.count(tile), len(needs[tile])
+                )
+            )
+        ]
+
     def can_stand(self, way: Way) -> bool:
-        """Whether the jokers in a row have met the duties that no other row can meet for them."""
-        here = (way.duties & self.placed) * int(Duty.IN_NEW_MELD | Duty.WITH_RACK_TILES)
+        """Whether a row meets the duties that, once it is laid, no other row can."""
+        here = (way.duties & self.placed) * _WHERE_PLACED
+        if self.required & self.placed * _TOGETHER:
+            # The other tiles of a locked meld are in one row, so a joker is replaced there.
+            together, replaced = way.duties // _TOGETHER, way.duties // _REPLACED
+            here |= (together & self.placed) * _REPLACED | (replaced & self.placed) * _TOGETHER
         return not here & self.required & ~way.duties
 
     def ways(
@@ -125,7 +159,7 @@ class JokerDuties:
     ) -> Iterator[Way]:
         """The ways to trace a row whose jokers have these meanings; None if it is no meld.
 
-        Where any copy of a tile would do, only one is tried, unless the tile is `watched`.
+        Where several copies of a tile would do, that is left as a wish, unless it is `watched`.
         """
         tiles = [tile for tile in row if tile is not JOKER]
         slots = len(row) - len(tiles)
@@ -149,8 +183,8 @@ class JokerDuties:
                     for known in tracings
                     for t in self._new(known, tiles, held, rack_jokers, watched)
                 ]
-            for duties, origins, _ in tracings:
-                yield Way(duties & self.required, rack_jokers, frozenset(origins.items()))
+            for duties, origins, _, wishes in tracings:
+                yield Way(duties & self.required, rack_jokers, frozenset(origins.items()), wishes)
 
     def _joker_choices(
         self, slots: int, meanings: tuple[frozenset[Tile], ...] | None
@@ -230,23 +264,26 @@ class JokerDuties:
         joker_rows = [joker.row for joker in held]
         at_most = Counter(joker_rows + [old for t in tiles for old in self._rows_of.get(t, ())])
         for start in starts:
-            tracings = [start] if _is_new([*joker_rows, *start.origins.values()]) else []
+            if not _is_new([*joker_rows, *start.origins.values()]):
+                continue
+            tracings, wishes = [start], []
             for tile in tiles:
                 if tile in start.origins:
                     continue
                 origins = self._rows_of.get(tile, [])
                 harmless = [old for old in origins if at_most[old] <= MOST_FROM_ONE_MELD]
+                if harmless == origins:
+                    continue
                 if harmless and tile not in watched:
-                    origins = harmless[:1]
-                elif self.rack[tile]:
-                    origins = [*origins, RACK]
+                    wishes.append((tile, (*harmless, RACK)))
+                    continue
                 tracings = [
                     tracing.adding(0, {tile: origin})
                     for tracing in tracings
-                    for origin in origins
+                    for origin in (*origins, *[RACK][: self.rack[tile]])
                     if _is_new([*joker_rows, *tracing.origins.values(), origin])
                 ]
-            yield from tracings
+            yield from (tracing._replace(wishes=tuple(wishes)) for tracing in tracings)
 
 
 def _is_new(origins: list[int]) -> bool:

@@ -1,86 +1,104 @@
 """The joker rules that a turn breaks, under the tracing of its tiles that breaks fewest."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import reduce
+from math import prod
+from operator import or_
 
-from engine.jokers import Claim, Duty, JokerDuties, TableJoker, Way
+from engine.jokers import Duty, JokerDuties, TableJoker, Way
 from engine.melds import readings
 from engine.referee.verdict import Fault, FaultCode
 from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles, tiles_of
 from engine.words import listed, row_in_words, sentence
 
+MOST_COMPARISONS = 5_000  # of tracings; past that, the player has the benefit of the doubt
 
-class _Progress(NamedTuple):
-    duties: int
-    rack_jokers: int
-    claims: tuple[Claim, ...]  # those that rows still to come could also make
-
-
-Homes = tuple[tuple[int, int], ...]  # a row's index, and the duties met there
+Role = tuple[int, int]  # what a row does: the duties that it meets, and its jokers from the rack
+Casting = dict[int, Role]  # by the row's index
 
 
-def joker_faults(before: Table, after: Table, played: Row, asked: Duty) -> Iterator[Fault]:
+def joker_faults(before: Table, after: Table, played: Row, asked: Duty) -> list[Fault]:
     if not asked or JOKER not in tiles_of(before):
-        return
-    duties = JokerDuties(before, played, asked)
-    reports = (
-        [fault for joker in duties.jokers for fault in _faults(joker, homes, duties, after)]
-        for homes in _tracings(duties, after)
-    )
-    # Two jokers of one meld break its lock only once.
-    yield from dict.fromkeys(min(reports, key=_gravity, default=[]))
+        return []
+    tracer = _Tracer(JokerDuties(before, played, asked), after, played)
+    castings = sorted(tracer.castings(), key=tracer.rank)
+    casting = next(filter(tracer.has_enough_copies, castings), {})
+    duties = tracer.duties
+    faults = (fault for joker in duties.jokers for fault in _faults(joker, casting, duties, after))
+    return list(dict.fromkeys(faults))  # two jokers of one meld break its lock only once
 
 
-def _gravity(faults: list[Fault]) -> tuple[int, int]:
-    return len(faults), sum(fault.code is FaultCode.JOKER_NOT_IN_NEW_MELD for fault in faults)
-
-
-def _tracings(duties: JokerDuties, after: Table) -> list[Homes]:
-    """One tracing of the whole table for each set of duties that can be met together."""
-    old_tiles = set(tiles_of(duties.before[joker.row] for joker in duties.jokers))
-    rows = {index: row for index, row in enumerate(after) if old_tiles.intersection(row)}
-    if not duties.asked & (Duty.REPLACED | Duty.MELD_TOGETHER):
-        rows = {index: row for index, row in rows.items() if JOKER in row}
-    reached: dict[_Progress, Homes] = {_Progress(0, 0, ()): ()}
-    earlier: set[Tile] = set()
-    for index, row in rows.items():
-        later = set(tiles_of(other for i, other in rows.items() if i > index))
-        ways = _ways(duties, row, earlier | later)
-        earlier.update(row)
-        reached = {
-            joined: (*homes, (index, way.duties))
-            for progress, homes in reached.items()
-            for way in ways
-            if (joined := _join(progress, way, duties, later))
+class _Tracer:
+    def __init__(self, duties: JokerDuties, after: Table, played: Row) -> None:
+        self.duties, self._after, self._played = duties, after, played
+        self._comparisons = 0
+        concerned = {JOKER}
+        if duties.asked & (Duty.REPLACED | Duty.MELD_TOGETHER):
+            concerned.update(tiles_of(duties.before[joker.row] for joker in duties.jokers))
+        self._roles = {
+            index: self._trace(row, watched=())
+            for index, row in enumerate(after)
+            if concerned.intersection(row)
         }
-    return list(reached.values())
 
+    def castings(self) -> list[Casting]:
+        """Each choice of a role for every row by which no joker lies in two places."""
+        found: list[tuple[Casting, int, int]] = [({}, 0, 0)]
+        for index, roles in self._roles.items():
+            found = [
+                (casting | {index: (meets, jokers)}, met | meets, used + jokers)
+                for casting, met, used in found
+                for meets, jokers in roles
+                if not met & meets & self.duties.placed and used + jokers <= self.duties.rack[JOKER]
+            ]
+        return [casting for casting, _, _ in found]
 
-def _ways(duties: JokerDuties, row: Row, shared: set[Tile]) -> list[Way]:
-    meanings = [meld.joker_meanings for meld in readings(row)]
-    return list(
-        dict.fromkeys(
-            way._replace(claims=frozenset(claim for claim in way.claims if claim[0] in shared))
-            for meaning in meanings or (None,)
-            for way in duties.ways(row, meaning, shared)
+    def rank(self, casting: Casting) -> tuple[int, int]:
+        """How many duties are not met, and then how many tracings there may be to compare."""
+        met = reduce(or_, (meets for meets, _ in casting.values()), 0)
+        bound = [j for j in self.duties.jokers if j.meanings and met & j.bit(Duty.PLACED)]
+        asked = self.duties.bits(self.duties.asked, bound)
+        asked |= self.duties.bits(self.duties.asked & Duty.MELD_TOGETHER)
+        tracings = prod(len(self._roles[index][role]) for index, role in casting.items())
+        return (asked & ~met).bit_count(), tracings
+
+    def has_enough_copies(self, casting: Casting) -> bool:
+        if self._agree([], sorted((self._roles[i][role] for i, role in casting.items()), key=len)):
+            return True
+        # A row may yet give way, by taking a copy that it did not wish for.
+        rows = [self._after[index] for index in casting]
+        shared = {tile for tile, count in Counter(tiles_of(rows)).items() if count > 1}
+        ways = [self._trace(self._after[i], shared)[role] for i, role in casting.items()]
+        return self._agree([], sorted(ways, key=len))
+
+    def _agree(self, chosen: list[Way], choices: list[list[Way]]) -> bool:
+        self._comparisons += 1
+        if self._comparisons > MOST_COMPARISONS:
+            return True
+        if self.duties.contested(chosen, self._played):
+            return False
+        return not choices or any(self._agree([*chosen, way], choices[1:]) for way in choices[0])
+
+    def _trace(self, row: Row, watched: Collection[Tile]) -> dict[Role, list[Way]]:
+        meanings = [meld.joker_meanings for meld in readings(row)]
+        ways = (
+            w for meaning in meanings or (None,) for w in self.duties.ways(row, meaning, watched)
         )
-    )
+        roles: dict[Role, list[Way]] = {}
+        for way in sorted(dict.fromkeys(ways), key=lambda way: len(way.claims)):
+            roles.setdefault((way.duties, way.rack_jokers), []).append(way)
+        return roles
 
 
-def _join(progress: _Progress, way: Way, duties: JokerDuties, later: set[Tile]) -> _Progress | None:
-    rack_jokers = progress.rack_jokers + way.rack_jokers
-    if progress.duties & way.duties & duties.placed or rack_jokers > duties.rack[JOKER]:
-        return None
-    if any(progress.claims.count(claim) >= duties.stock(claim) for claim in way.claims):
-        return None
-    claims = [claim for claim in (*progress.claims, *way.claims) if claim[0] in later]
-    claims.sort(key=lambda claim: (claim[0].face, claim[1]))
-    return _Progress(progress.duties | way.duties, rack_jokers, tuple(claims))
+def _faults(
+    joker: TableJoker, casting: Casting, duties: JokerDuties, after: Table
+) -> Iterator[Fault]:
+    def rows_meeting(duty: Duty) -> tuple[int, ...]:
+        return tuple(index for index, (meets, _) in casting.items() if meets & joker.bit(duty))
 
-
-def _faults(joker: TableJoker, homes: Homes, duties: JokerDuties, after: Table) -> Iterator[Fault]:
     def lacks(duty: Duty) -> bool:
-        return duty in duties.asked and not any(met & joker.bit(duty) for _, met in homes)
+        return duty in duties.asked and not rows_meeting(duty)
 
     if not joker.meanings:  # it lay in a row that was no meld
         return
@@ -92,7 +110,7 @@ def _faults(joker: TableJoker, homes: Homes, duties: JokerDuties, after: Table) 
             tuple(index for index, row in enumerate(after) if set(row) & set(old) - {JOKER}),
             old,
         )
-    home = tuple(index for index, met in homes if met & joker.bit(Duty.PLACED))
+    home = rows_meeting(Duty.PLACED)
     if not home:  # it was taken, which is a fault of another kind
         return
     freed, new = f"The joker freed from {row_in_words(old)}", row_in_words(after[home[0]])

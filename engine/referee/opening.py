@@ -52,7 +52,7 @@ def _follows_from(laid: Table, turn: Turn, rules: Rules) -> bool:
     if JOKER not in tiles_of(laid):
         return True
     played = without(turn.played, tiles_of(laid))
-    return not any(joker_faults(turn.before + laid, turn.after, played, duties_of(rules)))
+    return not joker_faults(turn.before + laid, turn.after, played, duties_of(rules))
 
 
 def _rack_rows_worth(turn: Turn) -> int:

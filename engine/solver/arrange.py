@@ -1,34 +1,32 @@
 """The best table for a player who is free to play on it."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from engine.jokers import Duty, duties_of
 from engine.referee.joker_faults import joker_faults
 from engine.rules import Rules
-from engine.solver.fitting import Fit, Fitting, Keepers, OutOfWork
+from engine.solver.catalogue import Catalogue, Keepers
+from engine.solver.fitting import Fit, Fitting, OutOfWork
 from engine.solver.layout import lay_out, with_jokers
 from engine.solver.shapes import continuing, keeping
 from engine.solver.stock import full_stock
 from engine.solver.sweep import IMPOSSIBLE, Sweep
 from engine.tiles import JOKER, Row, Table, tiles_of, without
 
-Weights = Sequence[int]  # what playing each of FACES is worth; none is negative
-
 # In states expanded, which take a few microseconds each.
-WORK_FOR_JOKERS = 10**9
-WORK_FOR_TIDYING = 6_000
+MOST_WORK = 150_000  # after which the best move so far is given, as not proven
+WORK_FOR_TIDYING = 10_000
 
 
 class Arrangement:
     """One position's search. `proven` turns False if it had to stop short of a proof."""
 
-    def __init__(self, table: Table, rack: Row, rules: Rules, weights: Weights) -> None:
-        self.table, self.rack, self.rules, self.weights = table, rack, rules, weights
+    def __init__(self, table: Table, rack: Row, rules: Rules, sweep: Sweep) -> None:
+        self.table, self.rack, self.rules, self.weights = table, rack, rules, sweep.weights
         self.proven = True
         self._tiles = tiles_of(table)
-        self._sweep = Sweep(weights)
+        self._sweep = sweep
         self._asked = duties_of(rules) if JOKER in self._tiles else Duty(0)
 
     def best(self, *, tidy: bool) -> Table:
@@ -42,11 +40,27 @@ class Arrangement:
         is_lenient = self._asked in (Duty(0), Duty.IN_NEW_MELD)
         if table is not None and (is_lenient or not tidy):
             if tidy:
-                table = self._tidied(table, self.rack, Duty(0), every_joker=False)
+                table = self._tidied(
+                    table, Catalogue(self.table, self.rack, Duty(0), every_joker=False)
+                )
             if self._obeys_joker_rules(table):
                 return table
         table = self._fitted(self.rack, floor, tidy=tidy, every_joker=False)
-        return self._without_room(floor, tidy=tidy) if table is None else table
+        if table is None and self.proven:
+            table = self._without_room(floor, tidy=tidy)
+        tables = [self.table if table is None else table]
+        if not self.proven:
+            tables.append(self._leaving_jokers_alone(tidy=tidy))
+        return min(tables, key=self._weight_left)
+
+    def _leaving_jokers_alone(self, *, tidy: bool) -> Table:
+        """A table that is legal under any joker rule, and quick to find."""
+        is_open = not self.rules.has_discards
+        plain = tuple(row for row in self.table if is_open and JOKER not in row)
+        if plain == self.table:
+            return self.table
+        rest = Arrangement(plain, self.rack, self.rules, Sweep(self.weights)).best(tidy=tidy)
+        return (*(row for row in self.table if row not in plain), *rest)
 
     def _without_room(self, floor: int, *, tidy: bool) -> Table:
         """The rare case in which every meld is full, so that a joker can't simply be added."""
@@ -54,41 +68,38 @@ class Arrangement:
         tables = [self._fitted(rack, floor, tidy=tidy, every_joker=True) for rack in racks]
         return min(
             [self.table, *(table for table in tables if table is not None)],
-            key=lambda table: self._loss(table) + self._joker_weight(self._left(table)),
+            key=self._weight_left,
         )
 
     def _fitted(self, rack: Row, floor: int, *, tidy: bool, every_joker: bool) -> Table | None:
-        keepers = self._keepers(rack) if self.rules.has_discards else None
-        fitting = self._fitting(rack, self._asked, keepers, every_joker=every_joker)
-        last_work = self._sweep.work + WORK_FOR_JOKERS
+        catalogue = Catalogue(self.table, rack, self._asked, every_joker=every_joker)
+        if self.rules.has_discards:
+            catalogue.add_keepers(self._keepers(rack))
+        fitting = Fitting(self._sweep, catalogue)
         fit = None
         try:
-            fit = fitting.find(floor, 0, last_work) or fitting.find(IMPOSSIBLE - 1, 0, last_work)
+            fit = fitting.find(floor, 0, MOST_WORK) or fitting.find(IMPOSSIBLE - 1, 0, MOST_WORK)
             while (
-                fit and fit.loss > floor + 1 and (less := fitting.find(fit.loss - 1, 0, last_work))
+                fit and fit.loss > floor + 1 and (less := fitting.find(fit.loss - 1, 0, MOST_WORK))
             ):
                 fit = less
         except OutOfWork:
             self.proven = False
         table = self._finished(fit, rack)
         if table is not None and tidy and not self.rules.has_discards:
-            return self._tidied(table, rack, self._asked, every_joker=every_joker)
+            return self._tidied(table, catalogue)
         return table
 
-    def _tidied(self, table: Table, rack: Row, asked: Duty, *, every_joker: bool) -> Table:
+    def _tidied(self, table: Table, catalogue: Catalogue) -> Table:
         """A table as good as this one that breaks as few old melds as a fixed effort finds."""
-        fitting = self._fitting(rack, asked, self._keepers(rack), every_joker=every_joker)
+        catalogue.add_keepers(self._keepers(catalogue.rack))
+        fitting = Fitting(self._sweep, catalogue)
         loss, broken = self._loss(table), len(self.table)
         last_work = self._sweep.work + WORK_FOR_TIDYING
         with suppress(OutOfWork):
             while broken >= 0 and (fit := fitting.find(loss, broken, last_work)):
-                table, broken = self._finished(fit, rack) or table, fit.broken - 1
+                table, broken = self._finished(fit, catalogue.rack) or table, fit.broken - 1
         return table
-
-    def _fitting(
-        self, rack: Row, asked: Duty, keepers: Keepers | None, *, every_joker: bool
-    ) -> Fitting:
-        return Fitting(self._sweep, self.table, rack, asked, keepers, every_joker=every_joker)
 
     def _keepers(self, rack: Row) -> Keepers:
         tiles = self._tiles + rack
@@ -104,10 +115,14 @@ class Arrangement:
         if not self._asked:
             return True
         played = without(tiles_of(table), self._tiles)
-        return not any(joker_faults(self.table, table, played, self._asked))
+        return not joker_faults(self.table, table, played, self._asked)
 
-    def _left(self, table: Table) -> Row:
-        return without(self._tiles + self.rack, tiles_of(table))
+    def _weight_left(self, table: Table) -> int:
+        return (
+            self._loss(table)
+            + self._joker_weight(self._tiles + self.rack)
+            - self._joker_weight(tiles_of(table))
+        )
 
     def _loss(self, table: Table) -> int:
         """The weight of the numbered tiles that this table leaves on the rack."""

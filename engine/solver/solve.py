@@ -1,16 +1,18 @@
 """The best legal move, initial meld included."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.openings import layouts, openings, table_value
 from engine.referee.opening import opening_faults
 from engine.referee.turn import Turn
 from engine.rules import Rules
 from engine.scores import tile_value
-from engine.solver.arrange import Arrangement, Weights
+from engine.solver.arrange import MOST_WORK, Arrangement
+from engine.solver.sweep import Sweep, Weights
 from engine.tiles import FACES, Row, Table, sorted_tiles, tiles_of, without
 
 EACH_TILE: Weights = (1,) * len(FACES)
+WORK_OF_AN_OPENING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,36 +40,38 @@ def best_move(
 
     The table must be legal, and hold with the rack no more copies than the set has.
     """
+    sweep = Sweep(weights)
     if not opening or (rules.table_play_on_opening and not rules.initial_meld):
-        return _free_move(table, rack, rules, weights, tidy)
-    laid = _initial_meld(rack, rules, weights)
+        return _free_move(table, rack, rules, sweep, tidy)
+    laid = _initial_meld(rack, rules, sweep)
     alone = Move(sorted_tiles(tiles_of(laid)), table + laid)
     if rules.table_play_on_opening and laid:
-        return _opening_on_table(table, rack, rules, weights, tidy, alone)
+        return _opening_on_table(table, rack, rules, sweep, tidy, alone)
     return alone
 
 
-def _free_move(table: Table, rack: Row, rules: Rules, weights: Weights, tidy: bool) -> Move:
-    arrangement = Arrangement(table, rack, rules, weights)
+def _free_move(table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool) -> Move:
+    arrangement = Arrangement(table, rack, rules, sweep)
     after = arrangement.best(tidy=tidy)
     played = sorted_tiles(without(tiles_of(after), tiles_of(table)))
     return Move(played, after if played else table, arrangement.proven)
 
 
-def _initial_meld(rack: Row, rules: Rules, weights: Weights) -> Table:
-    melds = Arrangement((), rack, rules, weights).best(tidy=False)
+def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:
+    melds = Arrangement((), rack, rules, sweep).best(tidy=False)
     if not melds or table_value(melds) >= rules.initial_meld:
         return melds
     # The rack has so little to lay that every way to lay it can be tried.
     enough = (laid for laid in layouts(rack) if table_value(laid) >= rules.initial_meld)
-    return max(enough, key=lambda laid: _weight(tiles_of(laid), weights), default=())
+    return max(enough, key=lambda laid: _weight(tiles_of(laid), sweep.weights), default=())
 
 
 def _opening_on_table(
-    table: Table, rack: Row, rules: Rules, weights: Weights, tidy: bool, best: Move
+    table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool, best: Move
 ) -> Move:
     """Lay the initial meld, then play on. No such move beats that of a player who has opened."""
-    ceiling = _free_move(table, rack, rules, weights, tidy)
+    weights = sweep.weights
+    ceiling = _free_move(table, rack, rules, sweep, tidy)
     most = _weight(ceiling.played, weights)
     if _weight(best.played, weights) >= most:
         return best
@@ -75,11 +79,14 @@ def _opening_on_table(
         return ceiling
 
     def play_on(laid: Table, tidy: bool) -> Move:
-        rest = _free_move(table + laid, without(rack, tiles_of(laid)), rules, weights, tidy)
+        rest = _free_move(table + laid, without(rack, tiles_of(laid)), rules, sweep, tidy)
         return Move(sorted_tiles(rest.played + tiles_of(laid)), rest.table, rest.proven)
 
     winner = None
     for laid in openings(rack, rules.initial_meld):
+        sweep.work += WORK_OF_AN_OPENING
+        if sweep.work > MOST_WORK:
+            return replace(best, proven=False)
         move = play_on(laid, tidy=False)
         if _weight(move.played, weights) > _weight(best.played, weights):
             best, winner = move, laid

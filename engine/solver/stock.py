@@ -28,9 +28,9 @@ _EVERY_CELL = sum(_CELL.values())
 TILES = tuple((JOKER, *(Tile(colour, number) for number in NUMBERS)) for colour in COLOURS)
 
 
-def cells(tiles: Iterable[Tile], number: int = 1) -> int:
-    """A one in the cell of each numbered tile, as a stock that has reached `number` lies."""
-    return sum(map(_CELL.__getitem__, tiles)) >> (number - 1) * COLUMN_BITS
+def cells(tiles: Iterable[Tile]) -> int:
+    """A one in the cell of each numbered tile."""
+    return sum(map(_CELL.__getitem__, tiles))
 
 
 def full_stock(table: Iterable[Tile], rack: Iterable[Tile]) -> int:

@@ -12,6 +12,7 @@ from engine.solver.lanes import MOST_COPIES, NO_RUNS, Choice, Lane, jokers_owed,
 from engine.solver.stock import CELL_BITS, COLOURS, COLUMN_BITS, EMPTY, THREE_CELLS, number_of
 from engine.tiles import NUMBERS
 
+Weights = Sequence[int]  # what playing each of FACES is worth; none is negative
 Runs = tuple[int, int, int, int]  # for each colour, an index into OPEN_RUNS
 Column = tuple[Choice, Choice, Choice, Choice]
 Path = tuple[Column, "Path"] | None
@@ -29,9 +30,9 @@ _GROUP_JOKERS = {
 class Sweep:
     """Finds the least loss: the weight of the numbered tiles that stay on the rack."""
 
-    def __init__(self, weights: Sequence[int]) -> None:
+    def __init__(self, weights: Weights) -> None:
         self.work = 0  # states expanded: a measure of effort that is the same on any machine
-        self._weights = weights
+        self.weights = weights
         self._lanes: dict[int, list[Lane]] = {}
         self._at_least: dict[tuple[int, Runs, int], int] = {}
         self._found: dict[tuple[int, Runs, int], tuple[int, Path]] = {}
@@ -102,7 +103,7 @@ class Sweep:
         )
 
     def _look_up(self, stock: int) -> list[Lane]:
-        weights = self._weights[number_of(stock) - 1 : -1 : len(NUMBERS)]
+        weights = self.weights[number_of(stock) - 1 : -1 : len(NUMBERS)]
         self._lanes[stock] = [
             lane(stock >> colour * CELL_BITS & THREE_CELLS, weight)
             for colour, weight in enumerate(weights)
