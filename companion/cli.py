@@ -22,6 +22,8 @@ COMMANDS = {
     "score": "Score a finished round",
     "watch": "Follow a camera, a stream or a video, and print each settled table",
     "rules": "List the rule sets, or explain one",
+    "simulate": "Compare strategies in seeded self-play",
+    "bench": "Measure the speed and accuracy on this computer",
 }
 DEFAULT_COMMAND = "serve"
 

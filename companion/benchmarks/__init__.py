@@ -1,0 +1,23 @@
+"""The suites of `tilesight bench`. Each is a module with `run(short: bool) -> Iterator[Figure]`."""
+
+from dataclasses import dataclass
+
+# A suite's name, and its module. One that needs the renderer runs only in a checkout.
+SUITES = {
+    "hints": "companion.benchmarks.hints",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    name: str
+    value: float
+    unit: str = ""
+    at_most: float | None = None
+    at_least: float | None = None
+
+    @property
+    def is_met(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        too_low = self.at_least is not None and self.value < self.at_least
+        return not (too_high or too_low)

@@ -1,0 +1,101 @@
+"""`tilesight simulate`: seeded self-play between named strategies."""
+
+import argparse
+import json
+import os
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import partial
+from multiprocessing import get_context
+
+from tqdm import tqdm
+
+from companion.commands.arguments import add_rules_argument, load_rules
+from engine.errors import BadInput, quoted
+from engine.rules import Rules
+from engine.rules.rule_set import FEWEST_PLAYERS
+from engine.selfplay.contest import CONFIDENCE, Outcome, Record, deal_seeds, play_deal, records
+from engine.selfplay.strategies import STRATEGIES
+from engine.words import listed
+
+FEWEST_DEALS = 2  # for an interval
+MOST_GAMES = 1_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "strategies",
+        nargs="*",
+        default=["coach", "most-tiles"],
+        metavar="STRATEGY",
+        help=f"one for each player: {listed(STRATEGIES, 'or')}; default coach most-tiles",
+    )
+    parser.add_argument("--games", type=int, default=200, help="rounded up to whole deals")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, help="processes; default one for each core")
+    add_rules_argument(parser)
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+
+
+def run(args: argparse.Namespace) -> int:
+    rules, names = load_rules(args.rules), args.strategies
+    _check(args, rules)
+    seeds = deal_seeds(args.seed, max(-(-args.games // len(names)), FEWEST_DEALS))
+    games, deals = len(seeds) * len(names), []
+    jobs = min(args.jobs or _cores(), _cores(), len(seeds))
+    # None shows the bar on a terminal only.
+    with tqdm(total=games, unit="game", leave=False, disable=None) as progress:
+        for deal in _play(names, rules, seeds, jobs):
+            deals.append(deal)
+            progress.update(len(names))
+    results = records(names, deals)
+    if args.json:
+        setting = {"rules": rules.name, "games": games, "deals": len(seeds), "seed": args.seed}
+        print(json.dumps({**setting, "confidence": CONFIDENCE, "players": [*map(asdict, results)]}))
+    else:
+        print(f"{games:,} games on {len(seeds):,} deals, {rules.name} rules, seed {args.seed}.")
+        print(f"In brackets: {CONFIDENCE:.0%} confidence intervals.")
+        print(*map(_line, results), sep="\n")
+    return 0
+
+
+def _check(args: argparse.Namespace, rules: Rules) -> None:
+    for name in args.strategies:
+        if name not in STRATEGIES:
+            raise BadInput(
+                f"There is no strategy {quoted(name)}. Choose {listed(STRATEGIES, 'or')}."
+            )
+    if not FEWEST_PLAYERS <= len(args.strategies) <= rules.most_players:
+        raise BadInput(
+            f"Name a strategy for each of {FEWEST_PLAYERS} to {rules.most_players} players."
+        )
+    if not 1 <= args.games <= MOST_GAMES:
+        raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}.")
+    if args.jobs is not None and args.jobs < 1:
+        raise BadInput("--jobs must be 1 or more.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _play(
+    names: Sequence[str], rules: Rules, seeds: list[int], jobs: int
+) -> Iterator[list[Outcome]]:
+    play = partial(play_deal, names, rules)
+    if jobs == 1:
+        yield from map(play, seeds)
+        return
+    # Only this process answers Ctrl-C; leaving the pool ends the others.
+    ignoring_interrupts = (signal.SIGINT, signal.SIG_IGN)
+    with get_context("spawn").Pool(jobs, signal.signal, ignoring_interrupts) as pool:
+        yield from pool.imap(play, seeds)
+
+
+def _line(record: Record) -> str:
+    wins, points = record.win_rate, record.points
+    return (
+        f"{record.strategy:<12} wins {wins.mean:6.1%} ({wins.low:.1%} to {wins.high:.1%})"
+        f"   points a game {points.mean:+6.1f} ({points.low:+.1f} to {points.high:+.1f})"
+    )

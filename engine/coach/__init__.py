@@ -1,0 +1,7 @@
+"""Advice beyond the most tiles, the odds of a draw, and the review after a round."""
+
+from engine.coach.misses import Miss, PlayedTurn, review
+from engine.coach.odds import DrawOdds, draw_odds
+from engine.coach.policy import advise
+
+__all__ = ["DrawOdds", "Miss", "PlayedTurn", "advise", "draw_odds", "review"]

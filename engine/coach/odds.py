@@ -1,0 +1,36 @@
+"""Which draws would help, and how likely they are."""
+
+from dataclasses import dataclass
+
+from engine.hints import Position
+from engine.tiles import Row, Tile, tiles_of
+from engine.unseen import unseen_tiles
+
+
+@dataclass(frozen=True, slots=True)
+class DrawOdds:
+    tiles: dict[Tile, int]  # each tile that would help, with its unseen copies
+    chance: float  # that the next draw is one of them
+    text: str
+
+
+def draw_odds(position: Position, also_seen: Row = ()) -> DrawOdds:
+    """The unseen tiles with which the rack would play, or play more, on the table as it lies.
+
+    A player can't tell the pool from the other racks, so every unseen tile is as likely a draw.
+    `also_seen` are tiles that lie face up elsewhere, such as discards.
+    """
+    unseen = unseen_tiles(tiles_of(position.table) + position.rack + also_seen, position.rules)
+    playable = len(position.solve().played)
+    tiles = {
+        tile: copies
+        for tile, copies in unseen.items()
+        if len(position.solve(rack=(*position.rack, tile)).played) > playable
+    }
+    helpful, total = sum(tiles.values()), unseen.total()
+    if not helpful:
+        return DrawOdds({}, 0.0, "No single draw would help on the table as it lies.")
+    gain = "play more" if playable else "open" if position.opening else "play"
+    chance = helpful / total
+    text = f"{helpful} of the {total} tiles that you can't see would let you {gain}: {chance:.0%}."
+    return DrawOdds(tiles, chance, text)

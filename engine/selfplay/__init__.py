@@ -1,0 +1,1 @@
+"""Seeded games between strategies: for the simulator, the puzzles and the benchmarks."""

@@ -1,0 +1,33 @@
+"""Ways to play, by name."""
+
+from engine.coach.policy import choose
+from engine.hints import Goal, Hint, Position, hint
+from engine.hints.discard_game import simplest_discard_hint
+from engine.hints.simplest import simplest_hint
+from engine.selfplay.rounds import Strategy
+
+
+def most_tiles(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
+    return hint(position, quick=True)
+
+
+def most_points(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
+    return hint(position, Goal.POINTS, quick=True)
+
+
+def simplest(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
+    if position.rules.has_discards:
+        return simplest_discard_hint(position)
+    return simplest_hint(position)
+
+
+def coach(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
+    return choose(position, rack_sizes, pool, quick=True).hint or Hint((), position.table)
+
+
+STRATEGIES: dict[str, Strategy] = {
+    "coach": coach,
+    "most-tiles": most_tiles,
+    "most-points": most_points,
+    "simplest": simplest,
+}
