@@ -1,15 +1,14 @@
-"""Time reading, beside a YOLOv8n-sized network: `python -m datasets.speed`, on an idle machine."""
+"""The "reading" suite of `tilesight bench`: medians, beside a network the size of YOLOv8n."""
 
-import argparse
 import time
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import cv2
 import numpy as np
 import onnxruntime
 
-import models
+from companion.benchmarks import Figure
 from datasets import trials
 from datasets.render.style import Style
 from datasets.yardstick import SIDE, yardstick
@@ -40,26 +39,23 @@ def _as_photo(frame: Picture) -> bytes:
     return cv2.imencode(".jpg", cv2.add(large, grain), [cv2.IMWRITE_JPEG_QUALITY, 93])[1].tobytes()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m datasets.speed", description=__doc__)
-    parser.add_argument("--models", type=Path, default=models.FOLDER, metavar="DIR")
-    reader = Reader(folder=parser.parse_args().models)
-    frames, photos = [], []
-    for seed in range(_PICTURES):
+def run(short: bool) -> Iterator[Figure]:
+    reader, frames, photos = Reader(), [], []
+
+    def read_photo(content: bytes) -> None:
+        reader.read(decode_photo(content, "photo"))
+
+    for seed in range(1 if short else _PICTURES):
         frame = trials.full_table(Style(), np.random.default_rng(seed), 80, 0.5).picture
-        photo = _as_photo(frame)
-        frames += _timed(lambda: reader.read(frame), reader)  # noqa: B023
-        photos += _timed(lambda: reader.read(decode_photo(photo, "photo")), reader)  # noqa: B023
+        frames += _timed(partial(reader.read, frame), reader)
+        photos += _timed(partial(read_photo, _as_photo(frame)), reader)
     session = onnxruntime.InferenceSession(yardstick())
-    noise = np.random.default_rng(0).random((1, 3, SIDE, SIDE), np.float32)
-    bare = np.median(_timed(lambda: session.run(None, {"pictures": noise}), reader), axis=0)[0]
-    whole, inside = np.median(frames, axis=0)
-    print(
-        f"1080p frame, 80 tiles     {whole:6.1f} ms, {1 - inside / whole:.0%} outside the networks"
-    )
-    print(f"12 megapixels, from JPEG  {np.median(photos, axis=0)[0]:6.1f} ms")
-    print(f"YOLOv8n-sized, bare       {bare:6.1f} ms, {bare / whole:.1f} times the frame")
-
-
-if __name__ == "__main__":
-    main()
+    noise = {"pictures": np.random.default_rng(0).random((1, 3, SIDE, SIDE), np.float32)}
+    bare = float(np.median(_timed(partial(session.run, None, noise), reader), axis=0)[0])
+    whole, inside = np.median(frames, axis=0).tolist()
+    photo = float(np.median(photos, axis=0)[0])
+    yield Figure("1080p frame with 80 tiles", whole, "ms", at_most=60)
+    yield Figure("of that, outside the networks", 100 * (1 - inside / whole), "%", at_most=33.3)
+    yield Figure("12-megapixel JPEG, with decoding", photo, "ms", at_most=300)
+    yield Figure("bare YOLOv8n-sized network at 640 px", bare, "ms")
+    yield Figure("that, over the frame's time", bare / whole, "times", at_least=2)

@@ -18,7 +18,7 @@ from datasets.train.shards import Sample
 
 SCENES = 16_000
 REAL_WINDOWS = 2_000
-SCOUT_EFFORT = 0.04  # for the detector that finds lures, as a share of the real one's steps
+SCOUT_EFFORT = 0.06  # for the detector that finds lures, as a share of the real one's steps
 _RATE, _TUNING_RATE = 4e-3, 8e-4
 _TUNING = 0.12  # steps with real photos, as a share of those without
 _REAL_SHARE = 0.19  # of a batch; more would teach the one set that the photos show
@@ -72,7 +72,7 @@ DETECTOR = Recipe(
     Detector,
     detector.loss,
     detector.BATCH,
-    24_000,
+    16_000,
     lambda samples: samples[0].picture[None, :320].copy(),
     (1, 2),
     ("cells",),
@@ -82,7 +82,7 @@ CLASSIFIER = Recipe(
     Classifier,
     classifier.loss,
     classifier.BATCH,
-    16_000,
+    10_000,
     lambda samples: classifier.examples(samples[:16], np.random.default_rng(0))[0],
     (0,),
     ("shape", "colour", "nudge", "features"),
