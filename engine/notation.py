@@ -17,8 +17,10 @@ _COLOURS = {
 }
 _COLOUR = "|".join(sorted(_COLOURS, key=len, reverse=True))
 _NUMBER = "[0-9]{1,3}"
+_PLACE = f"{_NUMBER}|joker|j"
 _TILES = re.compile(
     rf"""(?:(?P<joker>joker|j)
+          |(?P<spelt>{_COLOUR})\s*(?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}})
           |(?P<colour>{_COLOUR})\s*(?P<first>{_NUMBER})
              (?:\s*-\s*(?:(?P=colour)\s*)?(?P<last>{_NUMBER}))?
           |(?P<first_ahead>{_NUMBER})(?:\s*-\s*(?P<last_ahead>{_NUMBER}))?
@@ -82,13 +84,17 @@ def _parse_line(line: str) -> Row:
 def _tiles_in(match: re.Match[str]) -> list[Tile]:
     if match["joker"]:
         return [JOKER]
-    colour = _COLOURS[(match["colour"] or match["colour_behind"]).lower()]
-    first = int(match["first"] or match["first_ahead"])
-    last = int(match["last"] or match["last_ahead"] or first)
-    if first not in NUMBERS or last not in NUMBERS:
+    colour = _COLOURS[(match["spelt"] or match["colour"] or match["colour_behind"]).lower()]
+    if match["spelt"]:  # as the hints name a run: "red 3-4-joker"
+        places = [int(place) if place.isdigit() else None for place in match["places"].split("-")]
+    else:
+        first = int(match["first"] or match["first_ahead"])
+        last = int(match["last"] or match["last_ahead"] or first)
+        step = 1 if first <= last else -1
+        places = [*range(first, last + step, step)]
+    if any(number not in NUMBERS for number in places if number is not None):
         raise _no_tile(match[0])
-    step = 1 if first <= last else -1
-    return [Tile(colour, number) for number in range(first, last + step, step)]
+    return [Tile(colour, number) if number else JOKER for number in places]
 
 
 def _no_tile(word: str) -> BadInput:

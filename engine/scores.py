@@ -14,6 +14,7 @@ from engine.words import listed
 # The International game.
 COURT_NUMBERS = (1, 11, 12, 13)
 COURT_VALUE = 10
+ROUNDED_TO = 10
 OPEN_BONUS = 100
 FOOT_BONUS = 200  # also for an Open win before anyone else has melded
 HIGHEST_HAND_VALUE = 100_000
@@ -105,11 +106,15 @@ def _score_international(
     racks: Mapping[str, Row], rules: Rules, never_opened: Collection[str], finish: Finish | None
 ) -> RoundScore:
     scores = {name: rack_value(rack, rules) for name, rack in racks.items()}
-    winners = _lowest(scores, racks)
-    if racks[winners[0]]:
+    if rules.round_up_racks:
+        scores = {name: score + -score % ROUNDED_TO for name, score in scores.items()}
+    if all(racks.values()):
         if finish:
             raise BadInput("Nobody went out, so there is no win to score: no rack is empty.")
-        return RoundScore(winners, scores)
+        if rules.blocked_bonus:
+            scores.update(dict.fromkeys(never_opened, -rules.blocked_bonus))
+        return RoundScore(_lowest(scores, racks), scores)
+    winners = _lowest(scores, racks)
     finish = finish or Finish()
     nobody_melded = all(name in never_opened for name in racks if name not in winners)
     scores[winners[0]] = -_bonus(finish, nobody_melded)

@@ -16,14 +16,17 @@ TILES_COMPARED = 3  # each costs a search for the tidiest way to play it
 
 def simplest_hint(position: Position) -> Hint:
     """A move of few steps, sparing the jokers if that is as easy."""
+    most = position.solve()
+    if not most.played:
+        return Hint((), position.table)
     if move := next(_plain_moves(position), None):
         return position.in_steps(move)
-    moves = (least_move(position, tile) for tile in dict.fromkeys(sorted_tiles(position.rack)))
+    moves = (least_move(position, tile) for tile in dict.fromkeys(most.played))
     hints = [
         position.in_steps(position.solve(rack=move.played, tidy=True))
         for move in islice(filter(None, moves), TILES_COMPARED)
     ]
-    return min(hints, key=lambda hint: len(hint.steps), default=Hint((), position.table))
+    return min(hints, key=lambda hint: len(hint.steps))
 
 
 def least_move(position: Position, tile: Tile) -> Move | None:

@@ -32,6 +32,7 @@ def describe(rules: Rules) -> dict[str, str]:
         if rules.turn_seconds
         else "There is no timer.",
         **_scores(rules),
+        **(_international_scores(rules) if rules.low_score_wins else _never_opened(rules)),
     }
 
 
@@ -74,14 +75,31 @@ def _discard_turns(rules: Rules) -> dict[str, str]:
 
 
 def _scores(rules: Rules) -> dict[str, str]:
-    flat = rules.never_opened_penalty
     return {
-        "joker_penalty": f"A joker left on a rack costs {rules.joker_penalty}.",
-        "never_opened_penalty": f"Never making the initial meld costs a flat {flat}, "
-        f"or {2 * flat} if it was possible."
-        if flat and not rules.low_score_wins
-        else "Never making the initial meld costs no more than the rack.",
         "match_ranking": "A match goes to the most rounds won, and then to points."
         if rules.match_ranking is MatchRanking.WINS
         else "A match is decided by points alone.",
+        "joker_penalty": f"A joker left on a rack costs {rules.joker_penalty}.",
+    }
+
+
+def _never_opened(rules: Rules) -> dict[str, str]:
+    flat = rules.never_opened_penalty
+    return {
+        "never_opened_penalty": f"Never making the initial meld costs a flat {flat}, "
+        f"or {2 * flat} if it was possible."
+        if flat
+        else "Never making the initial meld costs no more than the rack.",
+    }
+
+
+def _international_scores(rules: Rules) -> dict[str, str]:
+    return {
+        "blocked_bonus": "If the pool runs out, whoever has not melded scores "
+        f"-{rules.blocked_bonus}."
+        if rules.blocked_bonus
+        else "If the pool runs out, everyone scores their rack, and there is no bonus.",
+        "round_up_racks": "A rack's value is rounded up to a multiple of ten."
+        if rules.round_up_racks
+        else "A rack's value is not rounded.",
     }

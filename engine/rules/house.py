@@ -27,8 +27,7 @@ def house_rules(settings: Mapping[str, object]) -> Rules:
             raise BadInput(f"There is no house rule {quoted(written)}. {advice}")
         if key in changes:
             raise BadInput(f"{key} is set twice.")
-        is_choice = isinstance(getattr(STANDARD, key, None), StrEnum) and isinstance(value, str)
-        changes[key] = re.sub(r"[_\s]", "-", str(value).strip().lower()) if is_choice else value
+        changes[key] = _as_meant(value, getattr(STANDARD, key, None))
     base = preset(str(changes.pop("base", STANDARD.name)))
     if changes:
         changes.setdefault("summary", f"House rules, based on {base.name}.")
@@ -55,4 +54,15 @@ def parse_rule_file(text: str) -> Rules:
             raise BadInput(
                 f"This is not TOML: {error}. Write lines like initial_meld = 50."
             ) from error
+    if not settings:
+        raise BadInput("It sets no rule. Write lines like initial_meld = 50.")
     return house_rules(settings)
+
+
+def _as_meant(value: object, default: object) -> object:
+    """A choice in any letter case, and a number in quotes, can mean only one thing."""
+    if not isinstance(value, str):
+        return value
+    if isinstance(default, StrEnum):
+        return re.sub(r"[_\s]", "-", value.strip().lower())
+    return int(value) if type(default) is int and re.fullmatch("[0-9]{1,9}", value) else value

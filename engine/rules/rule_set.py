@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
+from unicodedata import category
 
 from engine.errors import BadInput, quoted
 from engine.tiles import FACES, JOKER, Row, Tile
@@ -49,6 +50,7 @@ LIMITS = {
     "initial_meld": range(101),
     "joker_penalty": range(1001),
     "never_opened_penalty": range(1001),
+    "blocked_bonus": range(1001),
     "turn_seconds": range(3601),
     "penalty_tiles": range(11),
 }
@@ -85,6 +87,10 @@ class Rules:
     joker_swap: bool = True
     trump: Trump = Trump.TO_GO_OUT
 
+    # Only the International game has these.
+    blocked_bonus: int = 0  # in place of the rack's value, for not having melded
+    round_up_racks: bool = False  # to a multiple of ten
+
     def __post_init__(self) -> None:
         for field in fields(self):
             object.__setattr__(
@@ -117,6 +123,10 @@ class Rules:
         return self.jokers if tile == JOKER else self.copies
 
 
+def _is_one_line(text: str) -> bool:
+    return not any(category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text)
+
+
 def _checked(name: str, value: object, default: object) -> object:
     """The value as its field's type, which is that of the field's default."""
     if isinstance(default, StrEnum):
@@ -133,7 +143,7 @@ def _checked(name: str, value: object, default: object) -> object:
             return value
         expected = f"a whole number from {LIMITS[name][0]} to {LIMITS[name][-1]}"
     else:
-        if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT and value.isprintable():
+        if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT and _is_one_line(value):
             return value
         expected = f"one line of text, {LONGEST_TEXT} characters at most"
     raise BadInput(f"{name} must be {expected}, not {quoted(str(value))}.")

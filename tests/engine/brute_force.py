@@ -1,0 +1,156 @@
+"""Slow, plain versions of the solver and the joker rules, and small positions to try them on."""
+
+from collections import Counter
+from functools import cache
+from itertools import combinations, permutations, product
+
+from engine.melds import readings
+from engine.referee import judge, judge_discard_turn
+from engine.rules import JokerRelease, JokerReuse
+from engine.tiles import JOKER, NUMBERS, Colour, Tile, sorted_tiles, tiles_of, without
+
+RACK = None
+
+
+def small_position(random, rules, most_tiles=12):
+    """A table and a rack, crowded into a few numbers so that the tiles have much to do together."""
+    lowest = random.choice([1, 4, 7, 7])
+    colours = random.sample(list(Colour), random.choice([1, 2, 3, 4, 4]))
+    span = range(lowest, lowest + 7) if len(colours) < 3 else range(lowest + 3, lowest + 7)
+    pool = [t for t in rules.tiles if t is JOKER or (t.colour in colours and t.number in span)]
+    table = []
+    for _ in range(random.randint(0, 5)):
+        if len(colours) > 2 and random.random() < 0.6:
+            number = random.choice(span)
+            row = [Tile(c, number) for c in random.sample(colours, random.randint(3, len(colours)))]
+        else:
+            first = random.choice(span[:-2])
+            colour = random.choice(colours)
+            row = [Tile(colour, n) for n in range(first, random.randint(first + 3, span.stop))]
+        for place in random.sample(range(len(row)), random.choice([0, 1, 1, 1, 2])):
+            row[place] = JOKER
+        if not without(row, pool) and len(tiles_of(table)) + len(row) < most_tiles - 1:
+            pool = list(without(pool, row))
+            table.append(tuple(row))
+    size = min(random.randint(1, 7), most_tiles - len(tiles_of(table)), len(pool))
+    return tuple(table), tuple(random.sample(pool, size))
+
+
+@cache
+def arrangements(tiles):
+    """Every way to lay all of these sorted tiles in melds."""
+    if not tiles:
+        return [()]
+    found = set()
+    for meld in _melds_holding(tiles[0], tiles):
+        found.update(
+            tuple(sorted((meld, *rest), key=str)) for rest in arrangements(without(tiles, meld))
+        )
+    return sorted(found, key=str)
+
+
+def _melds_holding(tile, tiles):
+    if tile is JOKER:
+        return
+    spans = [
+        [Tile(tile.colour, n) for n in range(first, last + 1)]
+        for first in NUMBERS[: tile.number]
+        for last in NUMBERS[max(tile.number, first + 2) - 1 :]
+    ] + [
+        [Tile(colour, tile.number) for colour in colours]
+        for size in (3, 4)
+        for colours in combinations(Colour, size)
+        if tile.colour in colours
+    ]
+    for span in spans:
+        if len(without(span, tiles)) <= tiles.count(JOKER):
+            for meld in product(*([t] if t is tile else [t, JOKER] for t in span)):
+                if not without(meld, tiles):
+                    yield meld
+
+
+def turns(table, rack):
+    """Every table that holds the old tiles and some of the rack, whatever the rules say to it."""
+    for count in range(len(rack), 0, -1):
+        for played in dict.fromkeys(combinations(sorted_tiles(rack), count)):
+            for after in arrangements(sorted_tiles(tiles_of(table) + played)):
+                yield played, after
+
+
+def is_legal(table, after, rules, opening):
+    if rules.has_discards:
+        return judge_discard_turn(table, after, rules, opening=opening, discard=JOKER).legal
+    return judge(table, after, rules, opening=opening).legal
+
+
+def most_weight(table, rack, rules, opening, weights):
+    best = 0
+    for played, after in turns(table, rack):
+        weight = sum(weights[tile.face] for tile in played)
+        if weight > best and is_legal(table, after, rules, opening):
+            best = weight
+    return best
+
+
+def obeys_joker_rules(before, after, rules):
+    """Try every way to say which real tile is which. Old rows must read in only one way."""
+    places = [(row, place) for row, tiles in enumerate(after) for place in range(len(tiles))]
+    old = [(row, place) for row, tiles in enumerate(before) for place in range(len(tiles))]
+    faces = list(Counter(tiles_of(after)).items())
+    choices = []
+    for face, count in faces:
+        copies = [(row, place) for row, place in old if before[row][place] is face]
+        choices.append(set(permutations(copies + [RACK] * (count - len(copies)))))
+    for chosen, meanings in product(product(*choices), product(*map(_as_faces, after))):
+        queues = {face: list(copies) for (face, _), copies in zip(faces, chosen, strict=True)}
+        origins = {(row, place): queues[after[row][place]].pop() for row, place in places}
+        if _obeys(before, after, meanings, origins, rules):
+            return True
+    return False
+
+
+def _as_faces(row):
+    """The rows of numbered tiles that this one can stand for."""
+    found = []
+    for meld in readings(row):
+        for stood_for in product(*meld.joker_meanings):
+            jokers = list(stood_for)
+            faces = tuple(jokers.pop(0) if tile is JOKER else tile for tile in meld.tiles)
+            if len(set(faces)) == len(faces):
+                found.append(faces if meld.tiles == row else faces[::-1])
+    return found
+
+
+def _obeys(before, after, meanings, origins, rules):
+    def others(row, old_row, but):
+        """The tiles of an old row that now lie in this one."""
+        held = [o for (r, _), o in origins.items() if r == row and o and o[0] == old_row]
+        return [o for o in held if o != but and not (lock and before[o[0]][o[1]] is JOKER)]
+
+    lock = rules.locked_joker_melds
+    replacements = []
+    for (row, place), origin in origins.items():
+        if origin is RACK or after[row][place] is not JOKER:
+            continue
+        old = before[origin[0]]
+        numbered = len(old) - old.count(JOKER)
+        if lock and all(len(others(r, origin[0], None)) < numbered for r in range(len(after))):
+            return False
+        stood_for = {faces[origin[1]] for faces in _as_faces(old)}
+        if meanings[row][place] in stood_for and others(row, origin[0], origin):
+            continue
+        here = [o and o[0] for (r, _), o in origins.items() if r == row]
+        is_new = all(o is RACK or here.count(o) < 3 for o in here)
+        if rules.joker_reuse is not JokerReuse.ANY_MELD and not is_new:
+            return False
+        if rules.joker_reuse is JokerReuse.TWO_RACK_TILES and here.count(RACK) < 2:
+            return False
+        if rules.joker_release is JokerRelease.RACK_TILE:
+            replacements.append(
+                [
+                    (r, p)
+                    for (r, p), o in origins.items()
+                    if o is RACK and after[r][p] in stood_for and others(r, origin[0], origin)
+                ]
+            )
+    return any(len(set(each)) == len(each) for each in product(*replacements))

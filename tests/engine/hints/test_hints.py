@@ -1,0 +1,98 @@
+from itertools import islice
+
+import pytest
+
+from engine.errors import BadInput
+from engine.hints import Goal, IllegalTable, Rung, distance_to_opening, hint, ladder, why_not
+from engine.notation import format_row, format_table, parse_tile
+from engine.referee import judge
+from engine.rules import PRESETS
+from engine.selfplay.positions import self_played
+from tests.engine.positions import position
+from tests.engine.test_steps import carry_out, laid
+
+TILE_GAMES = [name for name, rules in PRESETS.items() if not rules.has_discards]
+
+
+@pytest.mark.parametrize("name", TILE_GAMES)
+def test_hints_in_real_games_are_legal_and_their_steps_make_the_table(name):
+    for at in islice(self_played(PRESETS[name], seed=1), 12):
+        quick, full = hint(at, quick=True), hint(at)
+        assert len(quick.played) == len(full.played)
+        for move in (quick, full, ladder(at, Rung.SIMPLEST_MOVE).hint):
+            if full.played:
+                assert judge(at.table, move.table, at.rules, opening=at.opening).legal
+                assert carry_out(at.table, move.steps) == laid(move.table)
+        assert full.played or full.table == at.table
+
+
+def test_a_hint_leaves_alone_what_need_not_change():
+    move = hint(position("k1-3 | b1-3 | r1-3 | o7 o8 J | k9 b9 r9", "r4"))
+    assert format_table(move.table) == "k1 k2 k3 | b1 b2 b3 | r1 r2 r3 r4 | o7 o8 J | k9 b9 r9"
+    assert len(move.steps) == 1
+
+
+def test_the_most_points_may_be_fewer_tiles():
+    at = position("", "r1 r2 r4 k13 b13 J")
+    assert format_row(hint(at).played) == "r1 r2 r4 J"
+    assert format_row(hint(at, Goal.POINTS).played) == "k13 b13 J"
+
+
+def test_an_accepted_row_is_left_alone():
+    move = hint(position("r1 r2 | k4-6", "r3 k7", accepted="r2 r1"))
+    assert format_table(move.table) == "r1 r2 | k4 k5 k6 k7"
+
+
+def test_an_illegal_table_or_a_third_copy_gets_no_hint():
+    with pytest.raises(IllegalTable, match="Red 1-2 is not a meld"):
+        position("r1 r2", "k7")
+    with pytest.raises(BadInput, match="3 red 1s"):
+        position("r1-3", "r1 r1")
+
+
+def test_the_ladder_gives_away_a_little_at_a_time():
+    at = position("b4-8 | k1 b1 r1", "b6 o1 J r12")
+    is_there, which, simplest, best = (ladder(at, rung) for rung in Rung)
+    assert (is_there.text, is_there.tiles, is_there.hint) == ("Yes, there is a move.", (), None)
+    assert (which.text, which.hint) == ("Look at your orange 1.", None)
+    assert [step.text for step in simplest.hint.steps] == [
+        "Add your orange 1 to black-blue-red 1s."
+    ]
+    assert format_row(best.hint.played) == "b6 o1 J"
+
+
+@pytest.mark.parametrize("rung", Rung)
+def test_with_no_move_every_rung_says_to_draw(rung):
+    assert ladder(position("b4-6", "r12"), rung).text == "There is no move: draw a tile."
+
+
+@pytest.mark.parametrize(
+    ("at", "tile", "answer"),
+    [
+        (position("b4-8", "b6 b9"), "b6", "You can play blue 6."),
+        (position("b4-6", "r12"), "r12", "nothing to meld with"),
+        (position("o2-6", "k5 b5"), "k5", "can't spare orange 5"),
+        (position("r4 J r6 | k9-11", "r5"), "r5", "must go into a new meld"),
+        (position("k5 b5 r5 o5", "J"), "J", "No meld has room"),
+        (position("b4-6", "b7 r1-3", opening=True), "b7", "24 short of 30"),
+        (position("b4-6", "b7 r9-11", opening=True), "b7", "can wait until after"),
+        (position("o2-5", "k5 b5 r1", "american"), "k5", "only if melds are rearranged"),
+        (position("o2-5", "o6", "american"), "o6", "one must be discarded"),
+    ],
+)
+def test_why_not_gives_the_true_reason(at, tile, answer):
+    advice = why_not(at, parse_tile(tile))
+    assert answer in advice.text
+    assert advice.hint is None or format_row(advice.hint.played) == tile
+
+
+@pytest.mark.parametrize(
+    ("rack", "answer"),
+    [
+        ("r1 k5 b9", "no meld yet"),
+        ("r1-3 k7 b7 J", "worth 27: 3 short of 30"),
+        ("r1-3 k8 b8 J", "You can open: your rack has melds worth 30."),
+    ],
+)
+def test_the_distance_to_the_initial_meld_counts_the_most_valuable_melds(rack, answer):
+    assert answer in distance_to_opening(position("", rack, opening=True)).text

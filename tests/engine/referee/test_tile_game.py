@@ -1,0 +1,107 @@
+from random import Random
+
+import pytest
+
+from engine.melds import readings
+from engine.notation import format_row, format_table, parse_table
+from engine.referee import check_table, judge
+from engine.rules import STANDARD
+from tests.engine.brute_force import obeys_joker_rules, small_position, turns
+from tests.engine.positions import RULE_SETS
+
+
+def verdict(before, after, rules="standard", *, opening=False, accepted=""):
+    tables = parse_table(before), parse_table(after)
+    return judge(*tables, RULE_SETS[rules], opening=opening, accepted=parse_table(accepted))
+
+
+def codes(*turn, **more):
+    return " ".join(fault.code for fault in verdict(*turn, **more).faults)
+
+
+def test_a_table_check_names_every_fault_and_its_rows():
+    result = check_table(parse_table("r1 r2 | k1 b1 r1 | r1 r3 r2 | k5 k6 k8"), STANDARD)
+    assert [(fault.code, fault.rows) for fault in result.faults] == [
+        ("illegal-meld", (0,)),
+        ("illegal-meld", (3,)),
+        ("too-many-copies", (0, 1, 2)),
+    ]
+    assert result.remarks == ("Red 1-3-2 should be put in order: red 1-2-3.",)
+
+
+def test_a_turn_lists_what_was_played_and_all_that_is_wrong():
+    result = verdict("o5-8", "o5-7 | k1 k2", opening=True)
+    assert format_row(result.played) == "k1 k2"
+    assert [fault.code for fault in result.faults] == [
+        "illegal-meld",
+        "tile-taken",
+        "opening-uses-table",
+        "opening-too-low",
+    ]
+    assert "orange 8" in result.faults[1].message
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "rules", "expected"),
+    [
+        ("o1-3", "o3-1 | b9-11", "standard", ""),
+        ("b9-11", "b9-11 | b9-11", "standard", ""),
+        ("o1-3", "o1-3", "standard", "nothing-played"),
+        ("", "b8-10", "standard", "opening-too-low"),
+        ("", "b10 b11 b13", "standard", "illegal-meld"),
+        ("o2 o3 J", "J o2 o3 | b9-11", "relaxed", "opening-uses-table"),
+        ("k10 b10 r10 o10", "k10 b10 r10 | o10-12", "locked-jokers", "opening-too-low"),
+        ("k7-9", "k7-12", "locked-jokers", ""),
+        ("k7-9 | r1-3", "k7-11 | r1-3 J", "locked-jokers", "opening-too-low"),
+    ],
+)
+def test_the_initial_meld_comes_from_the_rack_alone(before, after, rules, expected):
+    assert codes(before, after, rules, opening=True) == expected
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "rules", "expected"),
+    [
+        ("b2 b3 J", "b2 b3 b4 J", "relaxed", ""),
+        ("b2 b3 J", "b2 b3 b4 J", "standard", "joker-not-in-new-meld"),
+        ("b2 b3 J", "b2 b3 J b5", "pressman-2009", ""),
+        ("b2 J b4", "b2-4 | k8 r8 J", "pressman-2009", ""),
+        ("b2 J b4 | k8-11", "b2-4 | k9-11 | k8 r8 J", "spear-1988", "joker-needs-rack-tiles"),
+        ("b2 J b4 | k8-11", "b2-4 | k8-11 | k8 r8 J", "spear-1988", ""),
+        ("b2-4 J", "b2-4 | k8 r8 J", "pressman-2009", "joker-not-replaced"),
+        ("k5 J J", "k5 b5 r5 | o1 o2 J | o7 o8 J", "pressman-2009", ""),
+        ("k5 b5 J J", "k5 b5 r5 | o1 o2 J | o7 o8 J", "pressman-2009", "joker-not-replaced"),
+        ("b1-3 J b5", "b2 b3 J b5 | b1 k1 r1", "locked-jokers", "joker-meld-locked"),
+        ("b1-3 J b5", "b1-3 J b5 | b1 k1 r1", "locked-jokers", ""),
+        ("b2 J b4", "b2-4", "pressman-2009", "tile-taken"),
+        ("b2 J b4", "b2 J b4 k9", "locked-jokers", "illegal-meld"),
+    ],
+)
+def test_joker_rules_differ_by_rule_book(before, after, rules, expected):
+    assert codes(before, after, rules) == expected
+
+
+def test_a_row_that_the_players_accepted_is_no_fault_until_it_changes():
+    assert codes("r1 J k9", "k9 J r1 | b1-3", accepted="r1 J k9") == ""
+    assert codes("r1 J k9", "r1 J k9 k1", accepted="r1 J k9") == "illegal-meld"
+    assert codes("r1 r2", "r1 r2 | r1 r2", accepted="r1 r2") == "illegal-meld"
+
+
+def test_long_parallel_runs_with_four_jokers_are_judged_without_trying_every_tracing():
+    before = "J b3-6 | k8 k9 J | b5-9 | b2-4 | b1-4 | b7-9 | k6 b6 r6 | k7 b7 o7 | k8 b8 o8"
+    after = "J b2-13 | J b2-13 | k8-10 | b1-9 | k1 b1 J | k1 b1 J | k6 r6 o6 | k7 r7 o7 | k8 r8 o8"
+    assert codes(before, after, "six-players") == ""
+
+
+@pytest.mark.parametrize("name", [n for n, rules in RULE_SETS.items() if not rules.has_discards])
+def test_joker_faults_match_trying_every_identity_of_every_tile(name):
+    rules, random, verdicts = RULE_SETS[name], Random(name), []
+    while len(verdicts) < 120:
+        table, rack = small_position(random, rules, most_tiles=9)
+        if all(len(readings(row)) == 1 for row in table):
+            afters = [after for _, after in turns(table, rack)]
+            for after in random.sample(afters, min(len(afters), 6)):
+                verdicts.append(judge(table, after, rules, opening=False).legal)
+                expected = obeys_joker_rules(table, after, rules)
+                assert verdicts[-1] == expected, (format_table(table), format_table(after))
+    assert all(verdicts) == (name == "relaxed")

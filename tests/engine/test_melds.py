@@ -1,0 +1,57 @@
+import pytest
+
+from engine.melds import in_order, is_out_of_order, meld_value, row_fault
+from engine.notation import format_row, parse_row
+
+
+@pytest.mark.parametrize(
+    ("row", "value"),
+    [
+        ("r3 r4 r5", 12),
+        ("r9 J r7", 24),
+        ("k7 b7 J o7", 28),
+        ("J b9 b10", 27),
+        ("b9 b10 J", 30),
+        ("J J r9", 30),
+        ("r13 J J", 39),
+        ("r12 r13 J", 36),
+        ("r1-13", 91),
+    ],
+)
+def test_a_meld_is_worth_its_highest_reading_as_it_lies(row, value):
+    assert row_fault(parse_row(row)) is None
+    assert meld_value(parse_row(row)) == value
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("b6 b7", "at least three"),
+        ("J J J", "one numbered tile"),
+        ("b8 b8 r8", "blue 8 more than once"),
+        ("k2 b2 r2 o2 J", "four tiles at most"),
+        ("k12 k13 k1", "1 is low only"),
+        ("k8 k9 k10 k12", "lacks black 11"),
+        ("r1 r3 r5 J", "only one joker"),
+        ("r3 r4 r4 r5", "red 4 more than once"),
+        ("r3 b4 r5", "blue 4 is not red"),
+        ("k8 b8 r9", "red 9 is not an 8"),
+        ("k1 b5 r9", "neither"),
+        ("r1-13 J", "thirteen"),
+    ],
+)
+def test_a_row_that_is_no_meld_says_why(row, reason):
+    assert reason in row_fault(parse_row(row))
+
+
+@pytest.mark.parametrize(
+    ("row", "ordered", "is_muddled"),
+    [
+        ("o3 o5 o4", "o3 o4 o5", True),
+        ("r12 r13 J", "J r12 r13", True),
+        ("r9 J r7", "r7 J r9", False),
+    ],
+)
+def test_a_falling_run_is_in_order_but_a_muddled_one_is_not(row, ordered, is_muddled):
+    assert format_row(in_order(parse_row(row))) == ordered
+    assert is_out_of_order(parse_row(row)) == is_muddled

@@ -1,0 +1,92 @@
+import json
+from dataclasses import fields
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import BadInput
+from engine.rules import PRESETS, Rules, describe, house_rules, parse_rule_file, preset, settings_of
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+FIELDS = [field.name for field in fields(Rules)]
+values = st.one_of(
+    st.integers(-5, 200),
+    st.booleans(),
+    st.floats(allow_nan=False, allow_infinity=False),
+    st.text(st.characters(codec="ascii"), max_size=5),
+    st.sampled_from([*PRESETS, "rack-tile", "any-meld", "points", "never"]),
+    st.lists(st.integers(0, 3), max_size=2),
+)
+
+
+def test_a_rule_file_changes_single_fields_of_its_base():
+    rules = parse_rule_file('base = "spear-1988"\ninitial_meld = 50\njoker_penalty = "100"')
+    assert (rules.initial_meld, rules.joker_penalty) == (50, 100)
+    assert rules.joker_reuse == "two-rack-tiles"
+
+
+def test_a_rule_file_is_read_as_editors_save_it():
+    text = "\ufeff# ours\r\n\r\nBase = \u201cRelaxed\u201d\r\nJoker-Reuse = 'New Meld'\r\n"
+    assert parse_rule_file(text) == house_rules({"base": "relaxed", "joker_reuse": "new-meld"})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("inital_meld = 50", "Did you mean initial_meld"),
+        ("initial_meld = true", "whole number from 0 to 100"),
+        ("initial_meld = -1", "whole number"),
+        ('joker_reuse = "sometimes"', '"any-meld", "new-meld" or "two-rack-tiles"'),
+        ("locked_joker_melds = 1", "true or false"),
+        ('base = "nope"', "standard"),
+        ("initial_meld = 50\ninitial-meld = 40", "set twice"),
+        ("# nothing", "sets no rule"),
+        ('name = "two\\nlines"', "one line"),
+        ("copies = 1", "too few to deal"),
+        ("initial_meld: 50", "line 1"),
+        ("a = " + "[" * 5000, "not TOML"),
+    ],
+)
+def test_a_wrong_rule_file_names_the_cause(text, message):
+    with pytest.raises(BadInput, match=message):
+        parse_rule_file(text)
+
+
+def test_the_big_set_has_160_tiles():
+    assert len(preset("Six Players").tiles) == 160
+    assert len(preset("standard").tiles) == 106
+
+
+def test_every_field_is_explained_in_some_game():
+    explained = {field for rules in PRESETS.values() for field in describe(rules)}
+    assert explained == set(FIELDS) - {"name", "summary"}
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+def test_stored_settings_give_the_same_rules(rules):
+    assert house_rules(json.loads(json.dumps(settings_of(rules)))) == rules
+
+
+@seeded
+@given(st.dictionaries(st.sampled_from([*FIELDS, "base", "other"]), values, max_size=3))
+def test_any_settings_are_applied_or_refused_in_one_line(chosen):
+    text = "\n".join(f"{key} = {json.dumps(value)}" for key, value in chosen.items())
+    try:
+        rules = parse_rule_file(text)
+    except BadInput as error:
+        assert str(error).isprintable()
+    else:
+        chosen.pop("base", None)
+        assert all(str(getattr(rules, key)) == str(value) for key, value in chosen.items())
+
+
+@seeded
+@given(st.text())
+def test_any_text_is_a_rule_file_or_bad_input(text):
+    try:
+        rules = parse_rule_file(text)
+    except BadInput as error:
+        assert str(error).isprintable()
+    else:
+        assert house_rules(settings_of(rules)) == rules

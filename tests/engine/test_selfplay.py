@@ -1,0 +1,64 @@
+import pytest
+
+from engine.game import events, fold
+from engine.referee import judge, judge_discard_turn
+from engine.rules import PRESETS, STANDARD
+from engine.selfplay.contest import Outcome, deal_seeds, play_deal, records
+from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.strategies import coach, most_points, most_tiles, simplest
+from engine.tiles import sorted_tiles, tiles_of
+
+
+def verdict_on(turn):
+    at, move = turn.position, turn.move
+    if not at.rules.has_discards:
+        return judge(at.table, move.table, at.rules, opening=at.opening)
+    drew_trump = turn.event.source is events.Source.TRUMP
+    return judge_discard_turn(
+        at.table,
+        move.table,
+        at.rules,
+        opening=at.opening,
+        discard=move.discard,
+        rack=at.rack,
+        drew_trump=drew_trump,
+    )
+
+
+@pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
+@pytest.mark.parametrize("players", [2, 4])
+def test_self_played_rounds_are_legal_lose_no_tile_and_score_to_zero(rules, players):
+    strategies = [coach, most_tiles, simplest, most_points][:players]
+    played = SelfPlayedRound(rules, strategies, seed=list(PRESETS).index(rules.name))
+    for turn in played.turns:
+        if turn.move.played or turn.move.discard:
+            verdict = verdict_on(turn)
+            assert verdict.faults == ()
+            assert (sorted_tiles(verdict.played), verdict.win) == (turn.move.played, turn.move.win)
+
+    state = played.state
+    everywhere = tiles_of((*state.table, *played.racks.values(), state.discards, played.pool))
+    assert sorted_tiles(everywhere) == rules.tiles
+    assert state.racks == {name: len(rack) for name, rack in played.racks.items()}
+    assert rules.low_score_wins or sum(played.score.scores.values()) == 0
+
+    log = [events.MatchStarted(state.players, rules), state.deal, *(t.event for t in played.turns)]
+    assert fold(log).round.table == state.table
+
+
+def test_swapping_seats_on_one_deal_cancels_luck_between_equal_players():
+    assert play_deal(["most-tiles", "most-tiles"], STANDARD, seed=3) == [Outcome(0.5, 0.0)] * 2
+
+
+def test_the_coach_beats_the_player_of_most_tiles():
+    names = ["coach", "most-tiles"]
+    ours, _ = records(names, [play_deal(names, STANDARD, seed) for seed in deal_seeds(5, 6)])
+    assert ours.win_rate.low > 0.5
+    assert ours.points.low > 0
+
+
+def test_intervals_follow_students_t():
+    deals = [[Outcome(0.5, points)] for points in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)]
+    (record,) = records(["any"], deals)
+    assert (record.points.low, record.points.high) == pytest.approx((3.334, 7.666), abs=0.01)
+    assert record.win_rate.low < 0.5 < record.win_rate.high
