@@ -221,6 +221,7 @@ class Feed:
             advice=self._tracker.advice if watching else (),
         )
         changed, self.status = status != self.status, status
-        for news in filter(None, (settled, status if changed else None)):
+        every: list[Settled | Status | None] = [settled, status if changed else None]
+        for news in filter(None, every):
             for listener in self._listeners:
                 self._dispatch(partial(listener, news))

@@ -6,7 +6,7 @@ import numpy as np
 from vision.live.geometry import grown, stacked
 from vision.live.glance import shrink
 from vision.live.mirror import flipped
-from vision.live.tracker import Overlay
+from vision.live.overlay import Overlay
 from vision.live.zones import in_pixels
 from vision.reading import Floats, Picture
 

@@ -2,7 +2,6 @@
 
 import math
 import os
-import sys
 import time
 from collections.abc import Generator
 from pathlib import Path
@@ -11,7 +10,7 @@ from urllib.parse import urlsplit
 import cv2
 import numpy as np
 
-from companion.cameras.webcams import BACKEND, list_webcams
+from companion.cameras.webcams import BACKEND, is_allowed, list_webcams
 from engine.errors import BadInput, quoted
 from vision.live.frame import Frame
 
@@ -116,7 +115,7 @@ def _why_not(number: str) -> str:
         others = ", ".join(f"{webcam.source} ({webcam.name})" for webcam in webcams)
         choice = f", or choose {others}" if others else ""
         return f"Camera {number} is not connected. Plug it in{choice}."
-    if sys.platform == "linux" and not os.access(f"/dev/video{int(number)}", os.R_OK | os.W_OK):
+    if not is_allowed(int(number)):
         return f"You are not allowed to use {name}. Add your user to the group named video."
     return (
         f"{name} gives no picture. Close any other program that is using it, and check that "

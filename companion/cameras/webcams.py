@@ -1,5 +1,6 @@
 """The cameras that are plugged into this computer."""
 
+import os
 import sys
 from dataclasses import dataclass
 
@@ -24,3 +25,8 @@ def list_webcams() -> list[Webcam]:
     except (NotImplementedError, OSError, RuntimeError):
         return []
     return [Webcam(str(camera.index), camera.name or f"Camera {camera.index}") for camera in found]
+
+
+def is_allowed(number: int) -> bool:
+    """Only Linux can be asked. On other systems a refusal looks like a camera that is busy."""
+    return sys.platform != "linux" or os.access(f"/dev/video{number}", os.R_OK | os.W_OK)

@@ -57,7 +57,7 @@ def live_view(
     # Flet forgets a clean-up that `start` returns as soon as the component is drawn again.
     ft.use_effect(start, [], cleanup=stop)
 
-    note = status.problem or (PROMPTS[marking] if marking else " ".join(status.advice))
+    note = PROMPTS[marking] if marking and jpeg else status.problem or " ".join(status.advice)
     if jpeg is None:
         return _framed(_no_picture(note or "No camera is chosen."), width, height)
     aspect = feed.aspect

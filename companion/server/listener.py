@@ -11,7 +11,7 @@ from starlette.types import ASGIApp
 
 from companion.server.limits import MOST_BODY_BYTES, MOST_CONNECTIONS
 
-FAREWELL_SECONDS = 1
+FAREWELL_SECONDS = 0.5  # for requests under way
 
 
 class _Uvicorn(uvicorn.Server):
@@ -41,11 +41,15 @@ class Listener:
             ws_max_size=MOST_BODY_BYTES,
             # Most of the traffic is JPEG, which deflating only makes dearer.
             ws_per_message_deflate=False,
-            timeout_graceful_shutdown=FAREWELL_SECONDS,
+            timeout_graceful_shutdown=5,
         )
         self._server = _Uvicorn(config)
         self._serving = asyncio.create_task(self._server.serve([bound]))
 
     async def close(self) -> None:
         self._server.should_exit = True
+        await asyncio.wait([self._serving], timeout=FAREWELL_SECONDS)
+        # A browser doesn't answer the closing of an idle HTTPS connection.
+        for connection in list(self._server.server_state.connections):
+            connection.transport.abort()
         await self._serving

@@ -22,6 +22,7 @@ from companion.server.network import LOOPBACK, listen
 from companion.server.phones import Phones
 from companion.server.roles import SEATS, player
 from companion.server.site import OpenSite, Services, Site
+from companion.server.tidy import Tidy
 
 
 @dataclass(frozen=True)
@@ -79,4 +80,4 @@ def _screens(main: Callable[[ft.Page], Awaitable[None]], site: Site) -> ASGIApp:
         app_short_name="Tilesight",
         app_description="A referee, scorekeeper and coach for Rummikub played with real tiles",
     )
-    return screens
+    return Tidy(screens)

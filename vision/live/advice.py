@@ -5,7 +5,7 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.live.geometry import grown, stacked, widths
+from vision.live.geometry import Mask, grown, stacked, widths
 from vision.live.glance import Glance
 from vision.reading import Floats, Picture, Reading
 
@@ -51,7 +51,7 @@ def advise(picture: Picture, glance: Glance, table: Reading) -> set[Advice]:
     return {advice for advice, needed in found.items() if needed}
 
 
-def _inside(outlines: Floats, table: Reading) -> Floats:
+def _inside(outlines: Floats, table: Reading) -> Mask:
     within = (outlines >= 0) & (outlines < (table.width, table.height))
     return np.asarray(within.all(axis=(1, 2)))
 

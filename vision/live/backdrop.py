@@ -16,10 +16,12 @@ from vision.reading import Floats, Picture
 
 FURNITURE_SECONDS = 30.0  # a thing that has lain this long belongs to the table
 # In tile widths.
-THINNEST = 0.6  # the wrist of a child is thicker
+TOUCHING = 1.2
+GRAIN = 1.0  # over which a change is averaged
 SMALLEST = 1.5  # the side of a square with the area of the least thing that could hide a tile
 USUAL_WIDTH = 12  # of a tile, in the pixels of a glance
 RIM = 0.2  # share of the picture on each side
+FAINTEST_OUTLINE = 3  # levels
 WHOLE_SCENE = 0.6  # a change to more of the table than this is the camera's doing, or the lamp's
 
 
@@ -35,8 +37,8 @@ class Snapshot:
 
 @dataclass(frozen=True, eq=False)
 class Backdrop:
-    """A thing is strange only if no snapshot has it: any one of them may have caught an arm, and
-    the place that the arm has left is unlike that one."""
+    """A thing is strange only if neither clear snapshot has it: one of them may have caught an
+    arm, and the place that the arm has left is unlike that one."""
 
     latest: Snapshot  # when the table last settled
     clear: tuple[Snapshot, ...]  # the last two times that it did with nothing strange in view
@@ -68,24 +70,29 @@ class Strangers:
         self.light = backdrop.latest.light * light_gain(before, glance.small)
         self._now = Snapshot(picture, glance, tiles, time, self.light, UNMOVED)
 
+    @property
+    def are_new(self) -> bool:
+        """Whether there were none when the table last settled."""
+        return self._backdrop.latest is self._backdrop.clear[0]
+
     def touch(self, corners: Floats) -> bool:
         """Whether anything strange lies against this tile, and so perhaps on it."""
-        return bool(self._present.any()) and self._near(self._present, corners[None], 0.6)
+        return self.near(corners[None], TOUCHING)
 
-    def arrived_near(self, tiles: Floats, reach: float) -> bool:
-        """Whether something has come within so many widths of them since the table settled."""
-        return self._near(self._arrived, tiles, reach)
+    def near(self, tiles: Floats, reach: float = TOUCHING) -> bool:
+        """Whether anything strange lies within so many widths of these tiles."""
+        return bool(self._present.any()) and self._reaches(self._present, tiles, reach)
 
-    def arm_near(self, tiles: Floats, reach: float) -> bool:
+    def arm_near(self, tiles: Floats, reach: float = TOUCHING) -> bool:
         """The same, for something that reaches in from beyond the picture, as a mug does not."""
-        if not self.arrived_near(tiles, reach):
+        if not self.near(tiles, reach):
             return False
         # A sleeve may pass for a shadow, so any change at all links a hand to the edge.
-        table, alike = self._compared(self._backdrop.latest)
-        changed = _opened(table & ~alike.same, self._pixels(THINNEST)) | self._arrived
+        _, table, alike = self._compared(self._backdrop.clear[0])
+        changed = self._mostly(~alike.same, table) | self._present
         blobs = self._blobs(changed)
         at_edge = np.concatenate([blobs[0], blobs[-1], blobs[:, 0], blobs[:, -1]])
-        return self._near(self._arrived & np.isin(blobs, at_edge[at_edge > 0]), tiles, reach)
+        return self._reaches(self._present & np.isin(blobs, at_edge[at_edge > 0]), tiles, reach)
 
     def arm_over_table(self) -> bool:
         """Whether an arm has come further in than one that rests at a player's place."""
@@ -108,46 +115,66 @@ class Strangers:
         strange = self._new_since(newer)
         return strange & self._new_since(older[0]) if older and strange.any() else strange
 
-    @cached_property
-    def _arrived(self) -> Mask:
-        latest = self._backdrop.latest
-        if latest is self._backdrop.clear[0] or not self._present.any():
-            return self._present
-        return self._present & self._new_since(latest)
-
     def _pixels(self, tile_widths: float) -> int:
         tiles = self._now.tiles
         width = np.median(widths(tiles)) * self._now.glance.scale if len(tiles) else USUAL_WIDTH
         return max(3, round(tile_widths * float(width)))
 
-    def _compared(self, earlier: Snapshot) -> tuple[Mask, Likeness]:
-        """The pixels that show table both then and now, and how alike they are."""
+    def _compared(self, earlier: Snapshot) -> tuple[Picture, Mask, Likeness]:
+        """The snapshot in this view and light, the table's pixels in both, and how alike."""
         glance, pose = self._now.glance, self._pose @ earlier.pose
         before, seen = earlier.glance.seen_from(glance, pose)
         tiles = np.concatenate([carry(earlier.tiles, pose), self._now.tiles])
         table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
-        return table, likeness(relit(before, self.light / earlier.light), glance.small, table)
+        before = relit(before, self.light / earlier.light)
+        return before, table, likeness(before, glance.small, table)
 
     def _new_since(self, earlier: Snapshot) -> Mask:
-        table, alike = self._compared(earlier)
-        thick = _opened(table & ~alike.shaded, self._pixels(THINNEST))
+        before, table, alike = self._compared(earlier)
+        thick = self._mostly(~alike.shaded, table)
         if not 0 < thick.sum() < WHOLE_SCENE * table.sum():
             return np.zeros_like(thick)
+        thick &= ~self._vacated(thick, table, before)
         blobs = self._blobs(thick)
         large = np.bincount(blobs[thick], minlength=blobs.max() + 1) >= self._pixels(SMALLEST) ** 2
         return np.asarray(thick & large[blobs])
+
+    def _vacated(self, changed: Mask, table: Mask, before: Picture) -> Mask:
+        """The patches that something has left: their outline is in the old picture, not the new."""
+        side = self._pixels(GRAIN / 2) | 1
+        count, patches = cv2.connectedComponents(
+            cv2.dilate(changed.view(np.uint8), np.ones((side,) * 2))
+        )
+        rim = cv2.morphologyEx(changed.view(np.uint8), cv2.MORPH_GRADIENT, np.ones((side,) * 2)) > 0
+        rim &= cv2.erode(table.view(np.uint8), np.ones((2 * side,) * 2)) > 0
+        then, now, length = (
+            np.bincount(np.asarray(patches)[rim], weights, count)
+            for weights in (
+                _edges(before, side)[rim],
+                _edges(self._now.glance.small, side)[rim],
+                None,
+            )
+        )
+        return np.asarray(
+            (then > 1.3 * now + FAINTEST_OUTLINE * length)[np.asarray(patches, np.int32)]
+        )
+
+    def _mostly(self, changed: Mask, table: Mask) -> Mask:
+        """The parts of the table that have changed all over: not specks, nor a shifted edge."""
+        window = (self._pixels(GRAIN),) * 2
+        hits, counted = (cv2.blur(m.astype(np.float32), window) for m in (changed & table, table))
+        return np.asarray(table & (hits > 0.55 * counted))
 
     def _blobs(self, pieces: Mask) -> NDArray[np.int32]:
         """A number for each thing. A row of tiles cuts a hand in two, so such gaps are bridged."""
         bridged = cv2.dilate(pieces.view(np.uint8), np.ones((self._pixels(2.5),) * 2))
         return np.asarray(cv2.connectedComponents(bridged)[1], np.int32)
 
-    def _near(self, things: Mask, tiles: Floats, reach: float) -> bool:
+    def _reaches(self, things: Mask, tiles: Floats, reach: float) -> bool:
         return bool((things & self._now.glance.mask(grown(tiles, reach))).any())
 
 
-def _opened(mask: Mask, side: int) -> Mask:
-    """Without what is thinner than so many pixels."""
-    return np.asarray(
-        cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, np.ones((side,) * 2)) > 0
-    )
+def _edges(picture: Picture, side: int) -> Picture:
+    """The steps in colour that are coarser than the table's grain."""
+    smooth = cv2.blur(picture, (side, side))
+    return np.asarray(cv2.morphologyEx(smooth, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2))

@@ -1,72 +1,98 @@
-"""Where the camera is now, relative to where it was when the table last settled."""
+"""Which way the camera looks now, relative to how it did when the table last settled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
 from vision.live.backdrop import Snapshot
-from vision.live.closeup import SIDES_AND_SHADOW
-from vision.live.constellation import pose_between
-from vision.live.geometry import Pose, carry, grown, pair_up, stacked
-from vision.live.glance import Glance, light_gain, relit
-from vision.live.looks import SAME_PLACE
-from vision.live.surface import likeness
+from vision.live.geometry import UNMOVED, Mask, Pose, scaling
+from vision.live.glance import Glance
+from vision.live.mirror import flipped, flipping, is_mirrored
+from vision.live.motion import Motion
+from vision.live.placing import Placing, placed
+from vision.live.zones import Size
 from vision.reading import Picture, Reading
-
-MANY_TILES = 10  # nobody slides this many at once, keeping their places: the camera has moved
-SAME_TABLE = 0.6  # share of the bare table that looks as it did
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A frame that has been read and placed."""
+    """A frame that has been read, the right way round."""
 
     picture: Picture
     glance: Glance
     reading: Reading
-    pose: Pose | None  # from the settled view; None if this is not that table
-    firm: bool  # landmarks or tiles bore the pose out
+    lost: bool = False  # it is not the table that was settled
+    afresh: bool = False  # what was settled before can't be compared with it
 
 
-def placed(
-    picture: Picture,
-    glance: Glance,
-    reading: Reading,
-    settled: Snapshot,
-    known: Reading,
-    guess: Pose,
-) -> View:
-    """Go by the table's own landmarks, failing that by the tiles, failing that by the guess."""
-    pose = settled.glance.pose_to(glance, guess)
-    in_place = 0 if pose is None else _in_place(known, reading, pose)
-    # A checked cloth offers landmarks that agree on a pose one square out.
-    if pose is None or max(MANY_TILES, 2 * in_place) <= min(len(known.tiles), len(reading.tiles)):
-        by_tiles = pose_between(known.tiles, reading.tiles)
-        least = 0 if pose is None else max(MANY_TILES, 2 * in_place)
-        if by_tiles is not None and _in_place(known, reading, by_tiles) >= least:
-            refined = settled.glance.pose_to(glance, by_tiles)
-            fits = refined is not None and 2 * _in_place(known, reading, refined) > len(known.tiles)
-            pose = refined if fits else by_tiles
-    if pose is not None:
-        return View(picture, glance, reading, pose, firm=True)
-    plain = _looks_the_same(settled, glance, reading, guess)
-    return View(picture, glance, reading, guess if plain else None, firm=False)
+class Bearings:
+    """Follows the camera roughly from frame to frame, and exactly whenever a frame is read."""
 
+    def __init__(self, read: Callable[[Picture], Reading]) -> None:
+        self.pose = UNMOVED  # from the settled view to the newest frame
+        self.size: Size = (1, 1)  # of the newest frame
+        self.mirrored = False
+        self._read = read
+        self._motion = Motion()
+        self._settled_size = self.size
 
-def _in_place(known: Reading, seen: Reading, pose: Pose) -> int:
-    here = carry(stacked(tile.corners for tile in known.tiles), pose)
-    pairs = pair_up(here, stacked(tile.corners for tile in seen.tiles), SAME_PLACE)
-    return sum(known.tiles[old].tile == seen.tiles[new].tile for old, new in pairs.items())
+    def follow(self, picture: Picture) -> tuple[Picture, Glance, Mask]:
+        """The picture the right way round, a glance at it, and where something has stirred."""
+        picture = flipped(picture) if self.mirrored else picture
+        glance = Glance(picture)
+        step, stirred = self._motion.see(glance)
+        resized, self.size = glance.size != self.size, glance.size
+        self.pose = self._unmoved if resized else step @ self.pose
+        return picture, glance, stirred
 
+    def settle(self) -> None:
+        """The newest frame is now the settled view."""
+        self.pose, self._settled_size = UNMOVED, self.size
 
-def _looks_the_same(settled: Snapshot, glance: Glance, reading: Reading, guess: Pose) -> bool:
-    """A plain table has no landmarks but its tiles, and those may all have been moved."""
-    before, seen = settled.glance.seen_from(glance, guess)
-    gain = light_gain(before, glance.small)
-    # A covered lens is plain too, but not of this colour.
-    if np.abs(np.log(gain)).max() > 0.7 or np.ptp(np.log(gain)) > 0.3:
-        return False
-    tiles = np.concatenate([carry(settled.tiles, guess), stacked(t.corners for t in reading.tiles)])
-    table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
-    alike = likeness(relit(before, gain), glance.small, table).shaded
-    return bool(alike.sum() > SAME_TABLE * table.sum())
+    def view(
+        self, picture: Picture, glance: Glance, settled: Snapshot | None, known: Reading
+    ) -> View:
+        """Read the newest frame, and put the pose right by it."""
+        reading = self._read(picture)
+        if settled is None:
+            turned = self._turned(picture) if is_mirrored(reading) else None
+            if turned is None:
+                return View(picture, glance, reading, afresh=True)
+            return self._turn(turned, flipping(self.size[0]) @ self.pose, afresh=True)
+        placing = self._placed(glance, reading, settled, known)
+        # With no tiles to tell a mirror by, the table's own landmarks may.
+        if is_mirrored(reading) or (
+            not placing.firm
+            and settled.glance.pose_to(Glance(flipped(picture)), UNMOVED) is not None
+        ):
+            turned = self._turned(picture)
+            other = turned and self._placed(turned.glance, turned.reading, settled, known)
+            if turned and other:
+                if placing.firm and placing.pose is not None and not other.firm:
+                    # It has been mirrored all along.
+                    return self._turn(turned, flipping(self.size[0]) @ placing.pose, afresh=True)
+                return self._turn(turned, other.pose, afresh=False)
+        self.pose = self._unmoved if placing.pose is None else placing.pose
+        return View(picture, glance, reading, lost=placing.pose is None)
+
+    @property
+    def _unmoved(self) -> Pose:
+        return scaling(max(self.size) / max(self._settled_size))
+
+    def _placed(
+        self, glance: Glance, reading: Reading, settled: Snapshot, known: Reading
+    ) -> Placing:
+        placing = placed(glance, reading, settled, known, self.pose)
+        if placing.pose is None:  # a sleeve across the lens may have dragged the pose along
+            return placed(glance, reading, settled, known, self._unmoved)
+        return placing
+
+    def _turned(self, picture: Picture) -> View | None:
+        """The other way round, unless that is mirrored."""
+        picture = flipped(picture)
+        reading = self._read(picture)
+        return None if is_mirrored(reading) else View(picture, Glance(picture), reading)
+
+    def _turn(self, turned: View, pose: Pose | None, *, afresh: bool) -> View:
+        self.mirrored, self._motion = not self.mirrored, Motion()
+        self.pose = self._unmoved if pose is None else pose
+        return View(turned.picture, turned.glance, turned.reading, pose is None, afresh)

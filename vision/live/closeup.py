@@ -1,5 +1,6 @@
 """What a tile's place looked like, and what has become of a tile that the reader can't find."""
 
+import math
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -9,7 +10,7 @@ import numpy as np
 
 from vision.live.geometry import Mask, carry, footprints, grown, scaling, widths
 from vision.live.glance import relit, shrink
-from vision.live.surface import among, likeness
+from vision.live.surface import SHADOW, among, likeness
 from vision.reading import Floats, Picture
 
 # A close-up is upright, with the tile in the middle and some table all round. In its pixels:
@@ -48,6 +49,11 @@ class Closeup:
         absorbed = 1 - (self.pixels + np.float32(4)) / (body + np.float32(4))
         return np.asarray(cv2.GaussianBlur(absorbed, (3, 3), 0), np.float32)
 
+    @cached_property
+    def body(self) -> Floats:
+        """The tile's own colour, as the light here shows it."""
+        return np.asarray(np.percentile(self.pixels[INNER_FACE], 70, axis=(0, 1)) + 1, np.float32)
+
     def same_ink(self, later: "Closeup") -> bool:
         """Whether the same numeral in the same colour lies here, under any lamp or shadow."""
         ink, around = self.ink[INNER_FACE], later.ink[NEAR_FACE]
@@ -67,28 +73,30 @@ class Closeup:
         )
         return bool(difference.max() < UNCHANGED)
 
-    def fate(self, later: "Closeup", under: "Closeup | None") -> Fate:
+    def fate(self, later: "Closeup", gain: Floats | None = None) -> Fate:
         """Taking a tile away changes its own place. A hand or a mug also changes the ring of
-        table around it, and doesn't look like that table."""
+        table around it, and doesn't look like that table.
+
+        The gain is how the light has changed here, if not as it has in the whole room.
+        """
         if self.same_ink(later):
             return Fate.THERE
-        before, after = _half(relit(self.pixels, later.light / self.light)), _half(later.pixels)
+        gain = later.light / self.light if gain is None else gain
+        before, after = _half(relit(self.pixels, gain)), _half(later.pixels)
         ring = (self.bare & later.bare)[::2, ::2]
-        place = after[footprints([grown(OUTLINE, -0.2) / 2], after.shape)]
-        body = before[footprints([grown(OUTLINE, -0.2) / 2], after.shape)]
+        middle = footprints([carry(grown(OUTLINE, -0.2), scaling(0.5))], after.shape)
+        place, body = after[middle], before[middle]
         still_white = among(place, np.median(body, axis=0, keepdims=True), 0.85).mean() > 0.5
         if ring.sum() < LEAST_RING:
             return Fate.COVERED if still_white else Fate.UNCLEAR
-        alike = likeness(before, after, ring)
+        alike = likeness(before, after, ring, lightest=SHADOW)
         intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
         if shaded < RING_HALF_INTACT:
             return Fate.COVERED
-        if under and intact >= RING_HALF_INTACT and under.shows_again(later):
-            return Fate.GONE
         if among(place, after[alike.shaded], darkest=0.55).mean() >= LIKE_TABLE:
             return Fate.GONE if intact >= RING_INTACT else Fate.UNCLEAR
         # Something no larger than the tile: the tile itself, or a pattern that lay under it.
-        return Fate.UNCLEAR if intact > 0.95 and not still_white else Fate.COVERED
+        return Fate.UNCLEAR if intact > RING_INTACT and not still_white else Fate.COVERED
 
 
 class Scene:
@@ -98,7 +106,8 @@ class Scene:
         self._light = light
         self.size = picture.shape[1], picture.shape[0]
         # Sampling a tile much more coarsely than its pixels would alias the table's grain.
-        halvings = int(np.log2(max(1, np.median(widths(tiles)) / WIDTH))) if len(tiles) else 0
+        width = float(np.median(widths(tiles))) if len(tiles) else 0
+        halvings = int(math.log2(max(1, width / WIDTH)))
         self._picture = shrink(picture, max(self.size) >> halvings)
         self._shrinking = scaling(self._picture.shape[1] / picture.shape[1])
         taken = carry(grown(tiles, SIDES_AND_SHADOW), self._shrinking)

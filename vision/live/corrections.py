@@ -48,13 +48,10 @@ def told_table(layout: Layout, table: Table, ids: Iterator[int]) -> Layout:
     found = {tuple(playing[index].id for index in row) for row in reading.rows}
     reshaped = [row for row in rows if row not in found or row in layout.told_rows]
     tracks = {track.id: track for track in layout.tracks} | changed
-    for row, tiles in zip(rows, table, strict=True):
-        if row not in found or any(
-            tracks[each].shown != t for each, t in zip(row, tiles, strict=True)
-        ):
-            tracks |= {
-                each: replace(tracks[each], told=t) for each, t in zip(row, tiles, strict=True)
-            }
+    for ids_in_row, tiles in zip(rows, table, strict=True):
+        told = dict(zip(ids_in_row, tiles, strict=True))
+        if ids_in_row not in found or any(tracks[each].shown != told[each] for each in told):
+            tracks |= {each: replace(tracks[each], told=tile) for each, tile in told.items()}
     return replace(layout, tracks=tuple(tracks.values()), told_rows=tuple(reshaped))
 
 

@@ -13,9 +13,10 @@ Mask = NDArray[np.bool_]
 
 UNMOVED: Pose = np.eye(3)
 
-# Perspective is fitted only to points that span this share of the view; from fewer it would be
-# wild elsewhere.
+# Perspective can be wild away from the points that it was fitted to. It is used only if they
+# span this share of the view, and it fits this many times more of them than a plain turn does.
 LEAST_SPREAD = 0.08
+CLEAR_GAIN = 1.1
 
 
 def carry(points: Floats, pose: Pose) -> Floats:
@@ -38,16 +39,17 @@ def fit(here: Floats, there: Floats, tolerance: float, area: float) -> tuple[Pos
     """The pose that takes most of the points to their partners, and how many it takes."""
     if len(here) < 3:
         return None
-    if len(here) >= 6:
-        pose, agree = cv2.findHomography(here, there, cv2.RANSAC, tolerance)
-        if pose is not None and agree.sum() >= 6 and np.linalg.det(pose[:2, :2]) > 0:
-            spread = cv2.contourArea(cv2.convexHull(here[agree.ravel() > 0]))
-            if spread >= LEAST_SPREAD * area:
-                return np.asarray(pose, np.float64), int(agree.sum())
     turn, agree = cv2.estimateAffinePartial2D(here, there, ransacReprojThreshold=tolerance)
-    if turn is None or np.linalg.det(turn[:, :2]) < 0.01:
-        return None
-    return np.vstack([turn, [0, 0, 1]]), int(agree.sum())
+    fitted, most = None, 0
+    if turn is not None and np.linalg.det(turn[:, :2]) > 0.01:
+        fitted, most = np.vstack([turn, [0, 0, 1]]), int(agree.sum())
+    if len(here) >= max(6, CLEAR_GAIN * most):
+        pose, agree = cv2.findHomography(here, there, cv2.RANSAC, tolerance)
+        if pose is not None and agree.sum() >= max(6, CLEAR_GAIN * most):
+            spread = cv2.contourArea(cv2.convexHull(here[agree.ravel() > 0]))
+            if spread >= LEAST_SPREAD * area and np.linalg.det(pose[:2, :2]) > 0:
+                fitted, most = pose, int(agree.sum())
+    return None if fitted is None else (np.asarray(fitted, np.float64), most)
 
 
 def stacked(outlines: Iterable[Floats]) -> Floats:

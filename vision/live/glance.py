@@ -14,6 +14,7 @@ MOST_LANDMARKS = 120
 LEAST_LANDMARKS = 8
 LEAST_AGREEMENT = 0.3  # of the landmarks in view; an arm may hide the rest
 LEAST_CONTRAST = 4.0  # grey levels around a landmark; less may be the sensor's noise
+JITTER = 0.15  # pixels; adding up such errors would make a fixed camera seem to drift
 WINDOW = (15, 15)
 
 
@@ -69,6 +70,8 @@ class Glance:
         fitted = fit(points[alike], np.asarray(landed, np.float32)[alike], 1.0, seen.size)
         if fitted is None or fitted[1] < max(LEAST_LANDMARKS, LEAST_AGREEMENT * in_view.sum()):
             return None
+        if np.percentile(np.abs(carry(points[alike], fitted[0]) - points[alike]), 90) < JITTER:
+            return guess
         return guess @ inverse(self._shrinking) @ fitted[0] @ self._shrinking
 
     @cached_property

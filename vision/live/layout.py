@@ -129,7 +129,7 @@ class Layout:
 
 def _weighed(track: Track) -> Floats:
     if track.told:
-        return np.eye(len(FACES), dtype=np.float32)[track.told.face]
+        return np.array([face == track.told for face in FACES], np.float32)
     odds = track.odds.copy()
     if track.shown:
         odds[track.shown.face] *= INCUMBENCY

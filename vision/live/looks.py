@@ -16,7 +16,6 @@ SAME_PLACE = 0.4  # tile widths
 class Look:
     """One frame, read."""
 
-    time: float
     reading: Reading
     pose: Pose  # from the view in which the table last settled
 

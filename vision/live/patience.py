@@ -8,6 +8,7 @@ from vision.live.layout import Layout
 
 # In seconds. A hand that stops over its work is thinking, or hides part of what it did.
 FOR_AN_ARM = 12.0
+FOR_A_PAUSE = 5.0  # of an arm that came with a legal change, and has stopped elsewhere
 FOR_A_THING = 1.5
 
 
@@ -17,15 +18,13 @@ def patience(before: Layout, after: Layout, strangers: Strangers) -> float:
     everything = stacked((old | new).values())
     touched = stacked((old | new)[each] for each in old.keys() ^ new.keys())
     was, now = before.reading.table, after.reading.table
-    half_made = without(tiles_of(was), tiles_of(now)) or not all(
-        row in was or is_meld(row) for row in now
-    )
+    half_made = without(tiles_of(was), tiles_of(now)) or not all(map(is_meld, now))
     if half_made and (
-        strangers.arrived_near(touched, 1.0)
-        or strangers.arm_near(everything, 2.0)
-        or strangers.arm_over_table()
+        strangers.near(touched) or strangers.arm_near(everything) or strangers.arm_over_table()
     ):
         return FOR_AN_ARM
-    if strangers.arm_near(touched, 1.0):
+    if strangers.arm_near(touched):
         return FOR_AN_ARM
-    return FOR_A_THING if strangers.arrived_near(touched, 0.7) else 0.0
+    if strangers.are_new and strangers.arm_over_table():
+        return FOR_A_PAUSE
+    return FOR_A_THING if strangers.near(touched) else 0.0

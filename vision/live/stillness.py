@@ -4,6 +4,7 @@ import math
 from collections import deque
 
 from engine.tiles import Table
+from vision.live.geometry import Mask
 from vision.live.looks import Look
 from vision.live.settled import same_table
 
@@ -23,7 +24,8 @@ MOST_LOOKS = 5
 class Stillness:
     def __init__(self) -> None:
         self.looks: deque[Look] = deque(maxlen=MOST_LOOKS)
-        self._now = -math.inf
+        self.stirred_afar: Mask | None = None  # since the last look
+        self._now = self._stirred_afar_at = -math.inf
         self._stirred = self._restless = self._looked = -math.inf
         self._proposed: tuple[Table, float] | None = None
         self._gap = LOOK_GAP
@@ -39,14 +41,21 @@ class Stillness:
         """Something moved near the tiles."""
         self.looks.clear()
         self._stirred = self._looked = self._now
-        self._gap = LOOK_GAP
+        self._gap, self.stirred_afar = LOOK_GAP, None
 
-    def stir_afar(self) -> None:
-        self._gap = min(self._gap, BUSY_GAP)
+    def stir_afar(self, where: Mask) -> None:
+        earlier = self.stirred_afar
+        self.stirred_afar = where if earlier is None else where | earlier
+        self._gap, self._stirred_afar_at = min(self._gap, BUSY_GAP), self._now
+
+    def was_near_after_all(self) -> None:
+        """Tiles have turned up where something stirred."""
+        self.looks.clear()
+        self._stirred = self._stirred_afar_at
 
     def add(self, look: Look) -> None:
         self.looks.append(look)
-        self._looked = look.time
+        self._looked, self.stirred_afar = self._now, None
         self._gap = LOOK_GAP if len(self.looks) < MOST_LOOKS else WAITING_GAP
 
     def rest(self, *, soon: bool = False) -> None:
@@ -64,6 +73,10 @@ class Stillness:
 
     def is_enough(self, agreed: bool) -> bool:
         return len(self.looks) >= (ENOUGH_LOOKS if agreed else MOST_LOOKS)
+
+    @property
+    def last_look(self) -> Look | None:
+        return self.looks[-1] if self.looks else None
 
     @property
     def look_is_due(self) -> bool:

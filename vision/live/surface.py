@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.live.geometry import Mask
 from vision.reading import Floats, Picture
@@ -15,7 +16,7 @@ SAME_GRAIN = 0.5  # correlation
 SAME_HUE = 0.07
 SAME_BRIGHTNESS = 0.12
 SHADED_HUE = 0.12  # a shadow is lit by other lamps, which tint it
-SHADED_BRIGHTNESS = (-0.9, 0.4)
+SHADOW = 0.9
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,16 @@ class Likeness:
     shaded: Mask  # the same, or what a shadow or a lamp could have made of it
 
 
-def likeness(before: Picture, after: Picture, compared: Mask) -> Likeness:
+def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 0.4) -> Likeness:
     """Compare the chosen pixels. The others, such as tiles, don't leak into their neighbours.
 
-    Grain matters because a hand may be just the colour of a wooden table.
+    Grain matters because a hand may be just the colour of a wooden table. `lightest` is how
+    much brighter a place may become and still pass for the same.
     """
     weight = compared.astype(np.float32)
     share = cv2.blur(weight, WINDOW) + 1e-4
 
-    def around(values: Floats) -> Floats:
+    def around(values: NDArray[np.floating]) -> Floats:
         return np.asarray(cv2.blur(values * weight, WINDOW) / share, np.float32)
 
     old, new = (cv2.split(each.astype(np.float32) + 8) for each in (before, after))
@@ -51,8 +53,7 @@ def likeness(before: Picture, after: Picture, compared: Mask) -> Likeness:
     brightness = sum(shifts) / 3
     hue = np.max([np.abs(shift - brightness) for shift in shifts], axis=0)
     same_colour = (hue < SAME_HUE) & (np.abs(brightness) < SAME_BRIGHTNESS)
-    darkest, brightest = SHADED_BRIGHTNESS
-    shaded = (hue < SHADED_HUE) & (darkest < brightness) & (brightness < brightest)
+    shaded = (hue < SHADED_HUE) & (brightness > -SHADOW) & (brightness < lightest)
     return Likeness(
         same=compared & np.where(grainy, same_grain & shaded, same_colour),
         shaded=compared & shaded & grain_kept,

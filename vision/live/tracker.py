@@ -3,52 +3,31 @@
 import itertools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 
 from engine.tiles import Table, Tile, sorted_tiles, tiles_of, without
 from vision.live import corrections
 from vision.live.advice import BLIND, Advice, advise, brightness
-from vision.live.backdrop import Backdrop, Strangers
-from vision.live.bearings import View, placed
-from vision.live.closeup import Closeup, Scene
+from vision.live.backdrop import Backdrop
+from vision.live.bearings import Bearings, View
 from vision.live.frame import Frame
-from vision.live.geometry import UNMOVED, Mask, Pose, carry, inverse, scaling, stacked
+from vision.live.geometry import Mask, carry, inverse, stacked
 from vision.live.glance import Glance
 from vision.live.layout import Layout
-from vision.live.looks import Look, Sighting, pooled
-from vision.live.mirror import flipped, flipping, is_mirrored
-from vision.live.motion import Motion
+from vision.live.looks import Look, pooled
+from vision.live.matching import matched
+from vision.live.overlay import Overlay
 from vision.live.patience import patience
 from vision.live.racks import with_racks
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
-from vision.live.survey import Survey, surveyed
-from vision.live.zones import Size, Zones
-from vision.reading import Floats, Picture, Reading
+from vision.live.survey import Survey
+from vision.live.zones import Zones
+from vision.reading import Picture, Reading
 
 RESTING_GAP = 0.19  # seconds between the frames that are glanced at while nothing happens
-NEW_TABLE_SECONDS = 8.0  # of seeing other tiles in a strange place, before they are the table
-
-
-@dataclass(frozen=True, eq=False)
-class Overlay:
-    """The settled table as it lies in the newest frame. Safe to hand to another thread."""
-
-    settled: Layout
-    pose: Pose
-    size: Size
-    mirrored: bool  # frames must be flipped before this fits them
-
-    @property
-    def reading(self) -> Reading:
-        reading = self.settled.reading
-        tiles = tuple(replace(t, corners=carry(t.corners, self.pose)) for t in reading.tiles)
-        return replace(reading, width=self.size[0], height=self.size[1], tiles=tiles)
-
-    @property
-    def zones(self) -> Zones:
-        return self.settled.zones.carried(self.pose, self.settled.size, self.size)
+LEAST_STIR = 6  # pixels of a glance; fewer are noise
+NEW_TABLE_SECONDS = 8.0  # of seeing a meld's worth of tiles in a strange place
 
 
 class Tracker:
@@ -56,19 +35,14 @@ class Tracker:
 
     def __init__(self, read: Callable[[Picture], Reading]) -> None:
         self.settled: Settled | None = None
-        self._read = read
         self._ids = itertools.count()
-        self._motion = Motion()
+        self._bearings = Bearings(read)
         self._stillness = Stillness()
-        # The layout and the backdrop are in the pixels of the frame on which the table last
-        # settled, and the pose leads from there to the newest.
-        self._layout = Layout(size=(1, 1))
+        # These two are in the pixels of the frame on which the table last settled.
+        self._layout = Layout(self._bearings.size)
         self._backdrop: Backdrop | None = None
-        self._pose = UNMOVED
-        self._size = self._layout.size
         self._time = -math.inf
-        self._mirrored = False
-        self._lost_since: float | None = None
+        self._elsewhere_since: float | None = None
         self._advice: set[Advice] = set()
 
     @property
@@ -83,30 +57,27 @@ class Tracker:
 
     @property
     def overlay(self) -> Overlay:
-        return Overlay(self._layout, self._pose, self._size, self._mirrored)
+        bearings = self._bearings
+        return Overlay(self._layout, bearings.pose, bearings.size, bearings.mirrored)
 
     def see(self, frame: Frame) -> Settled | None:
         """The table, if with this frame it has settled on something new."""
         stillness = self._stillness
-        if (
-            stillness.is_resting
-            and 0 <= frame.time - self._time < RESTING_GAP
-            and not frame.is_photo
-        ):
+        too_soon = stillness.is_resting and 0 <= frame.time - self._time < RESTING_GAP
+        if too_soon and not frame.is_photo:
             return None
         self._time = frame.time
         stillness.advance(frame.time)
-        picture = flipped(frame.picture) if self._mirrored else frame.picture
-        glance = Glance(picture)
-        step, stirred = self._motion.see(glance)
-        self._follow_camera(step, glance.size)
-        if frame.is_photo or stirred.all() or (stirred.any() and self._is_near(stirred, glance)):
+        picture, glance, stirred = self._bearings.follow(frame.picture)
+        if self.settled is None and self._backdrop is None:
+            self._adopt(replace(self._layout, size=glance.size))
+        if frame.is_photo or stirred.all() or self._is_near(stirred, glance, stillness.last_look):
             stillness.stir()
         elif stirred.any():
-            stillness.stir_afar()
-        return (
-            self._look(frame, picture, glance) if frame.is_photo or stillness.look_is_due else None
-        )
+            stillness.stir_afar(stirred)
+        if frame.is_photo or stillness.look_is_due:
+            return self._look(frame, picture, glance)
+        return None
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
@@ -118,7 +89,7 @@ class Tracker:
 
     def mark(self, zones: Zones) -> Settled | None:
         """Set the playing and discard areas, as they lie in the newest frame."""
-        zones = zones.carried(inverse(self._pose), self._size, self._layout.size)
+        zones = zones.carried(inverse(self._bearings.pose), self._bearings.size, self._layout.size)
         return self._amend(replace(self._layout, zones=zones))
 
     def restart(self, copies: int = 2) -> None:
@@ -127,77 +98,40 @@ class Tracker:
         self._backdrop = None
         self._stillness.stir()
 
-    def _follow_camera(self, step: Pose, size: Size) -> None:
-        if size != self._size:
-            step = scaling(max(size) / max(self._size))
-        self._pose, self._size = step @ self._pose, size
-        if self.settled is None and self._backdrop is None:
-            self._layout, self._pose = replace(self._layout, size=size), UNMOVED
-
-    def _is_near(self, stirred: Mask, glance: Glance) -> bool:
+    def _is_near(self, stirred: Mask | None, glance: Glance, look: Look | None) -> bool:
         """People fidget at their racks all evening; only what stirs near the table counts."""
-        looks = self._stillness.looks
-        newly_seen = (
-            stacked(tile.corners for tile in looks[-1].reading.tiles) if looks else stacked([])
-        )
-        newly_seen = carry(newly_seen, inverse(looks[-1].pose)) if looks else newly_seen
-        watched = glance.mask(carry(self._layout.surroundings(newly_seen), self._pose))
-        return bool((stirred & watched).any())
+        if stirred is None or not stirred.any():
+            return False
+        seen = stacked(tile.corners for tile in (look.reading.tiles if look else ()))
+        around = self._layout.surroundings(carry(seen, inverse(look.pose)) if look else seen)
+        return bool((stirred & glance.mask(carry(around, self._bearings.pose))).sum() >= LEAST_STIR)
 
     def _look(self, frame: Frame, picture: Picture, glance: Glance) -> Settled | None:
         if brightness(glance) < BLIND:
             return self._hold(Advice.TOO_DARK)
-        view = self._right_way_round(self._view(picture, glance))
-        if view.pose is None:
-            if self._layout.in_play and not self._is_a_new_table(view, frame):
-                return self._hold(Advice.LOST)
-            self._backdrop = None
-            self._stillness.looks.clear()
-            view = replace(view, pose=scaling(max(view.glance.size) / max(self._layout.size)))
-        assert view.pose is not None
-        self._lost_since, self._pose = None, view.pose
-        if self._backdrop is None:
-            self._begin(view)
-        self._stillness.add(Look(frame.time, view.reading, self._pose))
-        return self._weigh(frame, view)
-
-    def _view(self, picture: Picture, glance: Glance) -> View:
-        reading = self._read(picture)
-        if self._backdrop is None:
-            return View(picture, glance, reading, self._pose, firm=True)
-        settled, known = self._backdrop.latest, self._layout.reading
-        view = placed(picture, glance, reading, settled, known, self._pose)
-        if view.pose is None:  # a sleeve across the lens may have dragged the pose along
-            unmoved = scaling(max(glance.size) / max(self._layout.size))
-            view = placed(picture, glance, reading, settled, known, unmoved)
-        return view
-
-    def _right_way_round(self, view: View) -> View:
-        mirrored = is_mirrored(view.reading)
-        if view.firm and not mirrored:
-            return view
-        picture = flipped(view.picture)
-        glance = Glance(picture)
-        # With no tiles to tell by, the table's own landmarks may.
-        fits = self._backdrop and self._backdrop.latest.glance.pose_to(glance, UNMOVED) is not None
-        if not mirrored and not fits:
-            return view
-        other = self._view(picture, glance)
-        if is_mirrored(other.reading):
-            return view
-        self._mirrored, self._motion = not self._mirrored, Motion()
-        self._stillness.looks.clear()
-        if view.pose is not None and (self._backdrop is None or (view.firm and not other.firm)):
-            self._backdrop = None  # it has been mirrored all along
-            return replace(other, pose=flipping(glance.size[0]) @ view.pose)
-        return other
+        stillness, bearings, backdrop = self._stillness, self._bearings, self._backdrop
+        settled = backdrop.latest if backdrop else None
+        view = bearings.view(picture, glance, settled, self._layout.reading)
+        if view.lost and self._layout.in_play and not self._is_a_new_table(view, frame):
+            return self._hold(Advice.LOST)
+        self._elsewhere_since = None
+        if backdrop is None or view.lost or view.afresh:
+            stillness.looks.clear()
+            self._adopt(self._layout.carried(bearings.pose, bearings.size))
+            backdrop = self._backdrop = Backdrop.of(view.picture, view.glance, frame.time)
+        look = Look(view.reading, bearings.pose)
+        if self._is_near(stillness.stirred_afar, view.glance, look):
+            stillness.was_near_after_all()
+        stillness.add(look)
+        return self._weigh(frame, view, backdrop)
 
     def _is_a_new_table(self, view: View, frame: Frame) -> bool:
         if sum(not tile.unsure for tile in view.reading.tiles) < 3:
-            self._lost_since = None
+            self._elsewhere_since = None
             return False
-        self._lost_since = frame.time if self._lost_since is None else self._lost_since
-        return frame.is_photo or frame.time - self._lost_since >= NEW_TABLE_SECONDS
+        if self._elsewhere_since is None:
+            self._elsewhere_since = frame.time
+        return frame.is_photo or frame.time - self._elsewhere_since >= NEW_TABLE_SECONDS
 
     def _hold(self, advice: Advice) -> Settled | None:
         """Nothing can be made of this frame, so the table stays as it was."""
@@ -205,65 +139,33 @@ class Tracker:
         self._stillness.rest(soon=True)
         return None
 
-    def _begin(self, view: View) -> None:
-        self._layout = self._layout.carried(self._pose, view.glance.size)
-        self._backdrop = Backdrop.of(view.picture, view.glance, self._time)
-        self._pose = UNMOVED
-
-    def _weigh(self, frame: Frame, view: View) -> Settled | None:
-        """Settle on what the looks show, unless it is too soon."""
-        stillness, backdrop = self._stillness, self._backdrop
-        assert backdrop is not None
+    def _weigh(self, frame: Frame, view: View, backdrop: Backdrop) -> Settled | None:
+        """Settle on what the looks show. One look can confirm the table, but not change it."""
+        stillness, pose = self._stillness, self._bearings.pose
         sightings, agreed = pooled(stillness.looks)
-        enough = frame.is_photo or stillness.is_enough(agreed)
-        if not frame.is_photo and not (
-            stillness.is_quiet and (enough or len(stillness.looks) == 1)
-        ):
+        enough = stillness.is_enough(agreed)
+        if not (frame.is_photo or (stillness.is_quiet and (enough or len(stillness.looks) == 1))):
             return None
-        before = self._layout.carried(self._pose, view.glance.size)
-        survey = self._survey(frame, view, backdrop, before, sightings)
-        tracks = () if backdrop.is_blank else before.tracks
-        after = replace(
-            before, tracks=with_racks(surveyed(tracks, survey, self._ids), tracks, view.glance)
-        )
+        before = self._layout.carried(pose, view.glance.size)
+        survey = Survey(frame, view, backdrop, pose, sightings, before.outlines)
+        known = () if backdrop.is_blank else before.tracks
+        tracks = with_racks(matched(known, survey, self._ids), known, view.glance)
+        after = replace(before, tracks=tracks)
         changed = backdrop.is_blank or not after.is_like(before)
         if changed and not frame.is_photo:
-            self._advice &= advise(view.picture, view.glance, before.reading)
             waited = stillness.waited_for(after.reading.table)
             if not enough or waited < patience(before, after, survey.strangers):
                 return None
         stillness.rest()
-        self._layout, self._pose = after.remembered(), UNMOVED
+        self._adopt(after.remembered())
         self._backdrop = survey.strangers.backdrop(after.outlines)
         self._advice = advise(view.picture, view.glance, after.reading)
         return self._report(changed)
 
-    def _survey(
-        self,
-        frame: Frame,
-        view: View,
-        backdrop: Backdrop,
-        before: Layout,
-        sightings: list[Sighting],
-    ) -> Survey:
-        found = stacked(sighting.corners for sighting in sightings)
-        tiles = stacked([*before.outlines, *found])
-        strangers = Strangers(backdrop, view.picture, view.glance, tiles, self._pose, frame.time)
-        latest, back = backdrop.latest, inverse(self._pose)
-
-        then = cache(lambda: Scene(latest.picture, carry(tiles, back), latest.light))
-
-        def earlier(corners: Floats) -> Closeup | None:
-            return None if backdrop.is_blank else then().closeup(carry(corners, back))
-
-        return Survey(
-            time=frame.time,
-            is_photo=frame.is_photo,
-            sightings=sightings,
-            scene=Scene(view.picture, tiles, strangers.light),
-            strangers=strangers,
-            earlier=earlier,
-        )
+    def _adopt(self, layout: Layout) -> None:
+        """Take a layout that is in the newest frame's pixels."""
+        self._layout = layout
+        self._bearings.settle()
 
     def _amend(self, layout: Layout) -> Settled | None:
         self._layout = layout.remembered()

@@ -1,0 +1,122 @@
+import threading
+from contextlib import closing
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.cameras import feed as feed_module
+from companion.cameras.feed import NO_PHONE, UNREADABLE, Feed, Status
+from companion.cameras.preview import ILLEGAL, LEGAL
+from companion.cameras.sources import PHONE
+from engine.errors import BadInput
+from engine.notation import parse_row, parse_table
+from engine.tiles import sorted_tiles
+from tests.pictures import reader
+from tests.vision.live.rig import NEXT, TABLE, rows, small_film
+from tests.waiting import eventually
+from vision.live.frame import Frame
+from vision.live.settled import Settled
+
+
+@pytest.fixture
+def film():
+    film = small_film()
+    film.lay(parse_table(TABLE))
+    return film
+
+
+@pytest.fixture
+def feed(film):
+    with closing(Feed(reader)) as feed:
+        show(feed, film.rest())
+        yield feed
+
+
+def show(feed, frames):
+    for frame in frames:
+        feed.show(frame)
+
+
+def test_listeners_hear_of_hands_and_then_of_the_table_until_they_unsubscribe(feed, film):
+    heard = []
+    unsubscribe = feed.subscribe(heard.append)
+    show(feed, film.move(parse_table(NEXT)))
+    assert [type(news) for news in heard] == [Status, Settled, Status]
+    assert (heard[0].moving, rows(heard[1].table), heard[2].moving) == (True, rows(NEXT), False)
+    unsubscribe()
+    feed.correct(0, None)
+    assert len(heard) == 3
+
+
+def test_a_slow_tracker_skips_to_the_newest_frame(feed, monkeypatch):
+    busy, free, seen = threading.Event(), threading.Event(), []
+
+    def see(frame):
+        seen.append(frame.time)
+        busy.set()
+        free.wait()
+
+    monkeypatch.setattr(feed._tracker, "see", see)
+    picture = feed.picture()
+    feed.offer(Frame(picture, 0))
+    busy.wait()
+    for time in range(1, 100):
+        feed.offer(Frame(picture, time))
+    free.set()
+    eventually(lambda: 99 in seen)
+    assert seen == [0, 99]
+
+
+def test_a_frame_that_breaks_the_tracker_does_not_end_the_feed(feed, film):
+    feed.offer(Frame(np.zeros((0, 0, 3), np.uint8), film.time + 1))
+    eventually(lambda: feed.status.problem == UNREADABLE)
+    show(feed, film.move(parse_table(NEXT)))
+    assert (feed.status.problem, rows(feed.settled.table)) == (None, rows(NEXT))
+
+
+def test_a_phone_that_falls_silent_is_missed_and_the_table_is_kept(film, monkeypatch):
+    monkeypatch.setattr(feed_module, "SILENCE_SECONDS", 0.05)
+    with closing(Feed(reader)) as feed:
+        heard = []
+        feed.use(PHONE)
+        feed.subscribe(heard.append)
+        show(feed, film.rest())
+        eventually(lambda: feed.status.problem == NO_PHONE)
+        assert any(isinstance(news, Status) and news.problem is None for news in heard)
+        assert rows(feed.settled.table) == rows(TABLE)
+
+
+def test_the_preview_outlines_legal_and_illegal_rows(feed):
+    def shows(colour):
+        preview = cv2.imdecode(np.frombuffer(feed.preview(), np.uint8), cv2.IMREAD_COLOR)
+        marked = np.abs(preview.astype(int) - colour).max(axis=2) < 30
+        return marked.sum() > 300
+
+    assert (shows(LEGAL), shows(ILLEGAL)) == (True, False)
+    feed.correct_table(parse_table("r3 r4 r5 r9 | k9 b9 o8 | b10 b3 J"))
+    assert (shows(LEGAL), shows(ILLEGAL)) == (False, True)
+
+
+def test_a_rack_shown_while_paused_is_read_and_is_no_move(feed, film):
+    with pytest.raises(BadInput, match="No rack is in view"):
+        feed.read_rack()
+    feed.paused = True
+    show(feed, film.move(parse_table(f"{TABLE} | k1 o12 b2")))
+    assert sorted_tiles(feed.read_rack().rack) == parse_row("k1 b2 o12")
+    assert rows(feed.settled.table) == rows(TABLE)
+
+
+def test_a_correction_of_a_tile_that_has_gone_is_refused(feed):
+    with pytest.raises(BadInput, match="no longer on the table"):
+        feed.correct(99, None)
+
+
+@pytest.mark.parametrize("shape", [(16, 16), (16, 2000), (2000, 16)])
+def test_frames_of_odd_shapes_are_taken_in_stride(feed, film, shape):
+    odd = np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)
+    show(feed, (replace(frame, picture=odd) for frame in film.rest()))
+    assert feed.preview()
+    show(feed, film.rest(2))
+    assert rows(feed.settled.table) == rows(TABLE)

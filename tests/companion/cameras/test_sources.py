@@ -1,0 +1,158 @@
+import threading
+import time
+from contextlib import closing, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import cv2
+import numpy as np
+import pytest
+
+from companion.cameras import camera, sources, webcams
+from companion.cameras.feed import Feed
+from companion.cameras.sources import frames_of
+from companion.cameras.webcams import Webcam
+from engine.errors import BadInput
+from tests.pictures import reader
+from tests.waiting import eventually
+
+GREY = np.full((90, 160, 3), 120, np.uint8)
+
+
+@pytest.fixture
+def feed(monkeypatch):
+    monkeypatch.setattr(camera, "RETRY_SECONDS", 0.02)
+    with closing(Feed(reader)) as feed:
+        yield feed
+
+
+def has_problem(feed, words):
+    return eventually(lambda: words in (feed.status.problem or "") and feed.status.problem)
+
+
+def has_picture(feed):
+    return eventually(lambda: feed.status.problem is None and feed.preview())
+
+
+def grey_video(path, fps, seconds):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), fps, (160, 90))
+    for _ in range(round(fps * seconds)):
+        writer.write(GREY)
+    writer.release()
+    return path
+
+
+@pytest.mark.parametrize(("fps", "count"), [(4, 12), (10, 30), (15, 30), (25, 30), (60, 30)])
+def test_a_file_gives_up_to_ten_frames_a_second_at_its_own_times(tmp_path, fps, count):
+    video = grey_video(tmp_path / "game.avi", fps, 3).rename(tmp_path / "Zoë's game: 100%d.avi")
+    times = [frame.time for frame in frames_of(str(video))]
+    assert len(times) == pytest.approx(count, abs=1)
+    assert (times[0], times[-1]) == pytest.approx((0, 2.87), abs=0.13)
+
+
+def test_a_file_plays_in_the_app_and_says_when_it_ends(feed, tmp_path):
+    feed.use(str(grey_video(tmp_path / "game.avi", 10, 0.3)))
+    assert has_problem(feed, "has ended")
+    assert feed.picture().shape == GREY.shape
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("missing.avi", "no video file"),
+        ("", "no video file"),
+        ("x" * 5000, "no video file"),
+        ("a\0b", "no video file"),
+        ("700", "no camera"),
+        ("file:///game.avi", "looks like http"),
+        ("http://[", "looks like http"),
+        (__file__, "not a video"),
+    ],
+    ids=lambda text: repr(text[-20:]),
+)
+def test_a_source_that_could_never_work_is_refused_by_its_cause(source, cause):
+    with pytest.raises(BadInput, match=cause):
+        next(frames_of(source))
+
+
+class FakeWebcam:
+    """Stands in for OpenCV's capture and for the system's list of cameras."""
+
+    def __init__(self):
+        self.plugged = self.free = self.allowed = False
+
+    def listed(self):
+        return [Webcam("0", "Desk camera")] if self.plugged else []
+
+    def isOpened(self):  # noqa: N802
+        return self.plugged and self.free
+
+    def grab(self):
+        time.sleep(0.01)
+        return self.plugged
+
+    def retrieve(self):
+        return True, GREY
+
+    def set(self, *_):
+        return True
+
+    def release(self):
+        pass
+
+
+def test_a_webcam_is_explained_while_it_fails_and_picked_up_when_it_returns(feed, monkeypatch):
+    webcam = FakeWebcam()
+    monkeypatch.setattr(sources.cv2, "VideoCapture", lambda *_: webcam)
+    monkeypatch.setattr(sources, "list_webcams", webcam.listed)
+    monkeypatch.setattr(sources, "is_allowed", lambda _: webcam.allowed)
+    feed.use("0")
+    assert has_problem(feed, "Camera 0 is not connected")
+    webcam.plugged = True
+    assert has_problem(feed, "not allowed to use Desk camera")
+    webcam.allowed = True
+    assert has_problem(feed, "Close any other program")
+    webcam.free = True
+    assert has_picture(feed)
+    webcam.plugged = False
+    assert has_problem(feed, "not connected")
+    webcam.plugged = True
+    assert has_picture(feed)
+
+
+def test_webcams_are_listed_by_number_and_name(monkeypatch):
+    from cv2_enumerate_cameras import CameraInfo
+
+    found = [CameraInfo(2, "", "", 0, 0, 0), CameraInfo(0, "Desk camera", "", 0, 0, 0)]
+    monkeypatch.setattr(webcams, "enumerate_cameras", lambda _: found)
+    assert webcams.list_webcams() == [Webcam("0", "Desk camera"), Webcam("2", "Camera 2")]
+
+
+def test_a_stream_is_picked_up_again_and_its_password_is_never_shown(feed, capfd, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    on_air, jpeg = threading.Event(), cv2.imencode(".jpg", GREY)[1].tobytes()
+    part = b"--f\r\nContent-Type: image/jpeg\r\nContent-Length: %d\r\n\r\n%b\r\n" % (
+        len(jpeg),
+        jpeg,
+    )
+
+    class Stream(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response_only(200 if on_air.is_set() else 503)
+            self.send_header("Content-Type", "multipart/x-mixed-replace; boundary=f")
+            self.end_headers()
+            with suppress(OSError):
+                while on_air.is_set():
+                    self.wfile.write(part)
+                    time.sleep(0.01)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Stream) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        feed.use(f"http://me:hunter2@127.0.0.1:{server.server_port}/video")
+        for _ in range(2):
+            assert "hunter2" not in has_problem(feed, "No video is coming from 127.0.0.1")
+            on_air.set()
+            assert has_picture(feed)
+            on_air.clear()
+        feed.use(None)
+        server.shutdown()
+    assert "hunter2" not in "".join(capfd.readouterr())

@@ -1,0 +1,120 @@
+import os
+import socket
+import stat
+from contextlib import ExitStack
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import cv2
+import httpx
+import numpy as np
+import pytest
+from websockets.sync.client import connect
+
+from companion.server import listener, network, phones, tidy
+from companion.server.certificate import ensure_certificate
+from companion.server.phones import CERTIFICATE_FILE, KEYS_FILE, Link, Phones
+from companion.server.roles import CAMERA, Keys
+from engine.errors import BadInput
+from tests.browser import running_server
+from tests.companion.server.small_site import client_of, small_site
+from tests.waiting import eventually
+
+
+def test_nothing_listens_for_phones_before_they_are_let_in_or_after(tmp_path):
+    with running_server(tmp_path, small_site) as server:
+        assert not server.services.phones.are_let_in
+        assert not (tmp_path / CERTIFICATE_FILE).exists()
+        with client_of(server) as client:
+            link = server.link(CAMERA)
+            assert client.get(link).is_success
+            server.call(server.services.phones.shut_out)
+            with pytest.raises(httpx.TransportError):
+                client.get(link)
+
+
+def test_links_and_the_certificate_outlast_a_restart_in_private_files(tmp_path):
+    def first_use():
+        with running_server(tmp_path, small_site) as server:
+            return urlsplit(server.link(CAMERA)).query, (tmp_path / CERTIFICATE_FILE).read_bytes()
+
+    assert first_use() == first_use()
+    if os.name == "posix":
+        modes = {(tmp_path / name).stat().st_mode for name in (CERTIFICATE_FILE, KEYS_FILE)}
+        assert set(map(stat.S_IMODE, modes)) == {0o600}
+
+
+def test_a_certificate_is_made_anew_for_a_new_address_or_a_damaged_file(tmp_path):
+    file = tmp_path / "certificate.pem"
+    ensure_certificate(file, "192.168.1.20")
+    first = file.read_bytes()
+    ensure_certificate(file, "192.168.1.21")
+    assert file.read_bytes() != first
+    file.write_bytes(first[:300])
+    ensure_certificate(file, "192.168.1.20")
+    assert file.read_bytes().endswith(b"END CERTIFICATE-----\n")
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"secrets": 1}', '{"secrets": {"/camera/": ""}}'])
+def test_a_damaged_key_file_opens_nothing(tmp_path, content):
+    (tmp_path / KEYS_FILE).write_text(content)
+    keys = Keys(tmp_path / KEYS_FILE)
+    assert not keys.opens(CAMERA, "")
+    assert keys.opens(CAMERA, keys.secret(CAMERA))
+
+
+def test_the_qr_code_holds_the_link():
+    link = Link("https://192.168.1.20:8551/camera/?key=abc-DEF_0123456789xyz")
+    code = cv2.imdecode(np.frombuffer(link.qr_png, np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.QRCodeDetector().detectAndDecode(code)[0] == link.url
+    assert "abc-DEF" not in repr(link)
+
+
+def test_the_home_network_is_preferred_to_virtual_ones_and_a_public_one_never_used(monkeypatch):
+    adapters = {
+        "lo": "127.0.0.1",
+        "vEthernet (WSL)": "192.168.80.1",
+        "docker0": "172.17.0.1",
+        "eth0": "203.0.113.9",
+        "Wi-Fi": "10.0.0.7",
+    }
+    listed = [
+        SimpleNamespace(
+            nice_name=name, ips=[SimpleNamespace(ip=ip) for ip in (four, ("::1", 0, 0))]
+        )
+        for name, four in adapters.items()
+    ]
+    monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: listed)
+    assert network.lan_addresses() == ["10.0.0.7", "192.168.80.1", "172.17.0.1"]
+
+
+def test_without_a_network_the_user_is_told_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr(phones, "lan_addresses", list)
+    with pytest.raises(BadInput, match="hotspot"):
+        Phones(None, tmp_path, 0, None).link(CAMERA)
+
+
+def test_connections_beyond_the_limit_are_refused_until_others_close(tmp_path, monkeypatch):
+    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 4)
+    with running_server(tmp_path, small_site) as server:
+
+        def status():
+            return httpx.get(f"{server.url}/api/scores", trust_env=False).status_code
+
+        with ExitStack() as idle:
+            for _ in range(4):
+                idle.enter_context(
+                    socket.create_connection(("127.0.0.1", urlsplit(server.url).port))
+                )
+            assert eventually(lambda: status() == 503)
+        assert eventually(lambda: status() == 200)
+
+
+def test_websockets_that_close_at_once_do_not_use_up_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 4)
+    monkeypatch.setattr(tidy, "GRACE_SECONDS", 0)
+    with running_server(tmp_path, small_site) as server:
+        for _ in range(6):
+            with connect(f"{server.url.replace('http', 'ws')}/ws", proxy=None):
+                pass
+        assert eventually(lambda: httpx.get(server.url, trust_env=False).is_success)

@@ -1,0 +1,78 @@
+import re
+import socket
+import subprocess
+import sys
+import tempfile
+
+import httpx
+import pytest
+
+from companion import folder
+from companion.cli import main
+from companion.server import network
+from engine.errors import BadInput
+from tests.browser import PATIENCE, running_server
+from tests.companion.server.small_site import small_site
+
+
+@pytest.fixture
+def busy_port():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        yield taken.getsockname()[1]
+
+
+def test_the_command_serves_on_the_next_port_shows_a_code_and_stops_cleanly(tmp_path, busy_port):
+    words = ["--no-browser", "--port", busy_port, "--data-dir", tmp_path / "Zoë's games"]
+    words += ["--lan", "--lan-address", "127.0.0.1"]
+    program = "import sys; from companion.cli import main; sys.exit(main())"
+    command = [sys.executable, "-X", "utf8", "-c", program, *map(str, words)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, **pipes) as app:
+        try:
+            assert f"Port {busy_port} is busy" in app.stdout.readline()
+            url = re.search(r"http://\S+", app.stdout.readline())[0]
+            assert "Tilesight" in httpx.get(url, trust_env=False, timeout=PATIENCE).text
+        finally:
+            app.terminate()
+        said, complaints = app.stdout.read(), app.stderr.read()
+    assert said.index("not private") < said.index("█")
+    assert "key=" not in said
+    assert complaints == ""
+
+
+def test_when_every_port_is_busy_the_way_forward_is_named(busy_port, monkeypatch):
+    monkeypatch.setattr(network, "PORTS_TO_TRY", 1)
+    with pytest.raises(BadInput, match="--port"):
+        network.listen("127.0.0.1", busy_port)
+
+
+def test_a_second_copy_is_sent_to_the_first(tmp_path, capsys):
+    with running_server(tmp_path, small_site) as first:
+        assert main(["--no-browser", "--data-dir", str(tmp_path)]) == 2
+    assert f"already running at {first.url}" in capsys.readouterr().err
+    with folder.claim(tmp_path):
+        pass
+
+
+def test_a_read_only_data_folder_gets_a_way_forward(tmp_path, monkeypatch, capsys):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied")
+
+    # Permissions alone would not stop a test that runs as root.
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    assert main(["--no-browser", "--data-dir", str(tmp_path)]) == 2
+    assert "(Permission denied). Choose another folder" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["--port", "70000"], "not a port"),
+        (["--lan-address", "0.0.0.0"], "not an address"),
+        (["--data-dir", __file__], "it is a file"),
+    ],
+)
+def test_bad_flags_get_one_line(words, cause, capsys):
+    assert main(["--no-browser", *words]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line

@@ -1,0 +1,62 @@
+"""Finding the settled table in a frame that has been read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.live.backdrop import Snapshot
+from vision.live.closeup import SIDES_AND_SHADOW
+from vision.live.constellation import pose_between
+from vision.live.geometry import Pose, carry, grown, pair_up, stacked
+from vision.live.glance import Glance, light_gain, relit
+from vision.live.looks import SAME_PLACE
+from vision.live.surface import likeness
+from vision.reading import Reading
+
+MANY_TILES = 10  # nobody slides this many at once, keeping their places: the camera has moved
+SAME_TABLE = 0.6  # share of the bare table that looks as it did
+
+
+@dataclass(frozen=True, eq=False)
+class Placing:
+    pose: Pose | None  # from the settled view; None if this is not that table
+    firm: bool  # landmarks or tiles bore the pose out
+
+
+def placed(
+    glance: Glance, reading: Reading, settled: Snapshot, known: Reading, guess: Pose
+) -> Placing:
+    """Go by the table's own landmarks, failing that by the tiles, failing that by the guess."""
+    pose = settled.glance.pose_to(glance, guess)
+    in_place = 0 if pose is None else _in_place(known, reading, pose)
+    # A checked cloth offers landmarks that agree on a pose one square out.
+    if pose is None or max(MANY_TILES, 2 * in_place) <= min(len(known.tiles), len(reading.tiles)):
+        by_tiles = pose_between(known.tiles, reading.tiles)
+        least = 0 if pose is None else max(MANY_TILES, 2 * in_place)
+        if by_tiles is not None and _in_place(known, reading, by_tiles) >= least:
+            refined = settled.glance.pose_to(glance, by_tiles)
+            fits = refined is not None and 2 * _in_place(known, reading, refined) > len(known.tiles)
+            pose = refined if fits else by_tiles
+    if pose is not None:
+        return Placing(pose, firm=True)
+    plain = _looks_the_same(settled, glance, reading, guess)
+    return Placing(guess if plain else None, firm=False)
+
+
+def _in_place(known: Reading, seen: Reading, pose: Pose) -> int:
+    here = carry(stacked(tile.corners for tile in known.tiles), pose)
+    pairs = pair_up(here, stacked(tile.corners for tile in seen.tiles), SAME_PLACE)
+    return sum(known.tiles[old].tile == seen.tiles[new].tile for old, new in pairs.items())
+
+
+def _looks_the_same(settled: Snapshot, glance: Glance, reading: Reading, guess: Pose) -> bool:
+    """A plain table has no landmarks but its tiles, and those may all have been moved."""
+    before, seen = settled.glance.seen_from(glance, guess)
+    gain = light_gain(before, glance.small)
+    # A covered lens is plain too, but not of this colour.
+    if np.abs(np.log(gain)).max() > 0.7 or np.ptp(np.log(gain)) > 0.3:
+        return False
+    tiles = np.concatenate([carry(settled.tiles, guess), stacked(t.corners for t in reading.tiles)])
+    table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
+    alike = likeness(relit(before, gain), glance.small, table).shaded
+    return bool(alike.sum() > SAME_TABLE * table.sum())
