@@ -21,6 +21,7 @@ COMMANDS = {
     "hint": "Show the best move, in steps",
     "score": "Score a finished round",
     "watch": "Follow a camera, a stream or a video, and print each settled table",
+    "doctor": "Check the models, cameras, data folder and network",
     "rules": "List the rule sets, or explain one",
     "simulate": "Compare strategies in seeded self-play",
     "bench": "Measure the speed and accuracy on this computer",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 # A suite's name, and its module. One that needs the renderer runs only in a checkout.
 SUITES = {
+    "live": "datasets.film.cost",
     "hints": "companion.benchmarks.hints",
     "reading": "datasets.speed",
 }

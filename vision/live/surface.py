@@ -47,7 +47,7 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
     grainy = np.maximum(grain_old, grain_new) > LEAST_GRAIN**2
     same_grain = 2 * shared > SAME_GRAIN * (grain_old + grain_new)
     # A shadow's edge adds to the grain, but takes none of it away.
-    grain_kept = (grain_old <= LEAST_GRAIN**2) | (shared > SAME_GRAIN * grain_old)
+    was_grainy, grain_kept = grain_old > LEAST_GRAIN**2, shared > SAME_GRAIN * grain_old
 
     shifts = [around(np.log(b / a)) for a, b in zip(old, new, strict=True)]
     brightness = sum(shifts) / 3
@@ -56,7 +56,7 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
     shaded = (hue < SHADED_HUE) & (brightness > -SHADOW) & (brightness < lightest)
     return Likeness(
         same=compared & np.where(grainy, same_grain & shaded, same_colour),
-        shaded=compared & shaded & grain_kept,
+        shaded=compared & shaded & np.where(was_grainy, grain_kept, hue < SAME_HUE),
     )
 
 

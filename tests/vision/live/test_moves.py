@@ -130,3 +130,11 @@ def test_sweeping_up_empties_the_table_though_the_pool_lies_on_old_places():
     backs = tuple(replace(tile, tile=None, angle=tile.angle + 20) for tile in rig.film.tiles[:3])
     swept = rig.film.studio.still(backs)
     assert rig.play(rig.film.rest(16), lambda _: swept) == [[]]
+
+
+def test_a_tile_is_known_again_by_its_looks_where_the_reader_misreads_it():
+    moved = []
+    rig = Rig(read=misreading("r3", "r8", lambda _: moved))
+    moved.append(True)
+    rearranged = "r4 r5 r6 | k9 b9 o9 | b10 b11 J | k3 r3 o3"
+    assert rig.move(rearranged) == [rows(rearranged)]

@@ -1,0 +1,141 @@
+"""What following a game costs, with 1080p frames and 80 tiles down: `tilesight bench live`."""
+
+import asyncio
+import multiprocessing
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import chain, cycle, islice
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from companion.benchmarks import Figure
+from companion.cameras.feed import Feed, Status
+from companion.cameras.sources import FRAME_GAP, frames_of
+from companion.server.serving import serving
+from companion.site import open_site
+from datasets.film.film import FPS, Film, Frames
+from datasets.film.studio import FULL_HD, Studio
+from datasets.film.video import write_video
+from engine.tiles import NUMBERS, Colour, Tile
+from vision.live.settled import Settled
+
+TABLE = (
+    *(tuple(Tile(colour, number) for colour in Colour) for number in NUMBERS),
+    *(tuple(Tile(colour, number) for number in range(1, 8)) for colour in Colour),
+)
+MOVE = (*TABLE, tuple(Tile(Colour.RED, number) for number in (10, 11, 12)))
+STILL_SECONDS = 12
+
+
+@dataclass(frozen=True)
+class Clips:
+    """Motion JPEG files, so that every frame costs the decoding that a webcam's would."""
+
+    still: Path
+    moves: Path  # a move and its take-back
+    hands_left: tuple[float, ...]  # seconds into that clip
+
+
+def run(short: bool) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        clips = _film(folder)
+        # A process of its own, so that the renderer's memory is not counted.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as app:
+            yield from app.submit(_measure, clips, folder / "games", short).result()
+
+
+def _film(folder: Path) -> Clips:
+    film = Film(0, Studio(FULL_HD))
+    film.lay(TABLE)
+    write_video(film.rest(STILL_SECONDS), folder / "still.avi")
+    start, hands_left = film.time, []
+
+    def frames() -> Frames:
+        for table in (MOVE, TABLE):
+            yield from film.move(table)
+            hands_left.append(film.hands_left - start)
+            yield from film.rest(1.5)
+
+    write_video(frames(), folder / "moves.avi")
+    return Clips(folder / "still.avi", folder / "moves.avi", tuple(hands_left))
+
+
+def _measure(clips: Clips, data_dir: Path, short: bool) -> list[Figure]:
+    async def in_the_app() -> list[Figure]:
+        async with serving(open_site, data_dir, port=0) as server:
+            feed = server.services.feed
+            await _play(feed, clips.still)
+            figures = await _still_table(feed, clips) + await _moves(feed, clips, 1 if short else 5)
+            return figures + await asyncio.to_thread(_memory, feed, clips, 3 if short else 60)
+
+    return asyncio.run(in_the_app())
+
+
+async def _play(feed: Feed, clip: Path) -> float:
+    """Play a clip as a camera would, with a screen taking previews. Gives their rate."""
+    start, shown, count = time.monotonic(), None, 0
+    feed.use(str(clip))
+    while "ended" not in (feed.status.problem or ""):
+        due = time.monotonic() + FRAME_GAP / 2
+        preview = await asyncio.to_thread(feed.preview)
+        count, shown = count + (preview is not shown), preview
+        await asyncio.sleep(max(0, due - time.monotonic()))
+    return count / (time.monotonic() - start)
+
+
+async def _still_table(feed: Feed, clips: Clips) -> list[Figure]:
+    start, used = time.monotonic(), time.process_time()
+    await _play(feed, clips.still)
+    share = (time.process_time() - used) / (time.monotonic() - start)
+    tiles = len(feed.settled.reading.tiles) if feed.settled else 0
+    return [
+        Figure("tiles followed", tiles, at_least=80, at_most=80),
+        Figure("a still table, with decoding and preview", share, "cores", at_most=0.25),
+    ]
+
+
+async def _moves(feed: Feed, clips: Clips, rounds: int) -> list[Figure]:
+    reported: list[float] = []
+
+    def hear(news: Settled | Status) -> None:
+        if isinstance(news, Settled):
+            reported.append(time.monotonic())
+
+    unsubscribe, delays, rates = feed.subscribe(hear), [], []
+    for _ in range(rounds):
+        start = time.monotonic()
+        rates.append(await _play(feed, clips.moves))
+        for left in (start + seconds for seconds in clips.hands_left):
+            # A move may be reported as the arm is drawing back, but not before it has come.
+            delays.append(next((t - left for t in reported if t > left - 0.5), np.inf))
+    unsubscribe()
+    return [
+        Figure("from the hand leaving to the report, median", statistics.median(delays), "s"),
+        Figure("from the hand leaving to the report, worst", max(delays), "s", at_most=1.5),
+        Figure("preview frames made while hands move", min(rates), "per s", at_least=8),
+    ]
+
+
+def _memory(feed: Feed, clips: Clips, minutes: int) -> list[Figure]:
+    """As fast as it goes: in each minute a move and its take-back, and then a still table."""
+    feed.use(None)
+    still, sizes = list(islice(frames_of(str(clips.still)), 2)), []
+    for minute in range(minutes):
+        frames = islice(chain(frames_of(str(clips.moves)), cycle(still)), 60 * FPS)
+        for count, frame in enumerate(frames):
+            feed.show(replace(frame, time=60 * minute + count / FPS))
+            if count % FPS == 0:
+                feed.preview()
+                sizes.append(psutil.Process().memory_info().rss / 1e6)
+    _, early, *_, late = (part.mean() for part in np.array_split(np.array(sizes), 6))
+    return [
+        Figure(f"memory over {minutes} minutes of video, highest", max(sizes), "MB", at_most=500),
+        Figure("its growth from the second sixth to the last", late - early, "MB", at_most=20),
+    ]
