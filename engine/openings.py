@@ -1,11 +1,20 @@
 """Initial melds: what can be laid from a rack alone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
 from engine.melds import SHORTEST_MELD, meld_value
-from engine.tiles import JOKER, NUMBERS, Colour, Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.tiles import (
+    FACES,
+    JOKER,
+    NUMBERS,
+    Colour,
+    Row,
+    Table,
+    Tile,
+    without,
+)
 
 LONGEST_WHOLE_RUN = 2 * SHORTEST_MELD - 1  # a longer one can be split into two
 
@@ -39,7 +48,7 @@ def table_value(table: Table) -> int:
 
 def openings(rack: Row, needed: int) -> Iterator[Table]:
     """Each set of melds from the rack that is worth `needed`, and is not without its last meld."""
-    melds = melds_in(rack)
+    melds = melds_in(rack) if can_open(rack, needed) else []
 
     def extend(laid: Table, first: int, left: Row, lacking: int) -> Iterator[Table]:
         if lacking <= 0:
@@ -55,31 +64,43 @@ def openings(rack: Row, needed: int) -> Iterator[Table]:
 
 
 def can_open(rack: Row, needed: int) -> bool:
-    return next(openings(rack, max(needed, 1)), None) is not None
-
-
-def layouts(rack: Row) -> list[Table]:
-    """For each choice of tiles that can be laid from the rack, its most valuable melds.
-
-    Their number grows fast with the melds in the rack: this is for racks that can barely open.
-    """
-    by_lowest: dict[Tile, list[Row]] = {}
+    # Taking the most valuable melds first nearly always settles it.
+    worth, left = 0, rack
     for meld in melds_in(rack):
-        by_lowest.setdefault(sorted_tiles(meld)[0], []).append(meld)
+        while not without(meld, left):
+            worth, left = worth + meld_value(meld), without(left, meld)
+    return worth > 0 and (worth >= needed or table_value(most_valuable(rack)) >= needed)
+
+
+def most_valuable(rack: Row) -> Table:
+    return max(layouts(rack, (0,) * len(FACES)), key=table_value)
+
+
+def layouts(rack: Row, weights: Sequence[int]) -> list[Table]:
+    """For each weight of tiles that can be laid from the rack, its most valuable melds.
+
+    The work grows fast with the melds in the rack: this is for racks that can barely open.
+    """
+    by_lowest: dict[Tile, list[tuple[Row, int, int]]] = {}
+    for meld in melds_in(rack):
+        weight = sum(weights[tile.face] for tile in meld)
+        by_lowest.setdefault(min(meld, key=_rank), []).append((meld, weight, meld_value(meld)))
 
     @cache
-    def of(tiles: Row) -> dict[Row, Table]:
+    def of(tiles: Row) -> dict[int, tuple[int, Table]]:
         if not tiles:
-            return {(): ()}
+            return {0: (0, ())}
         found = dict(of(tiles[1:]))
-        for meld in by_lowest.get(tiles[0], ()):
+        for meld, weight, value in by_lowest.get(tiles[0], ()):
             rest = without(tiles, meld)
             if len(rest) + len(meld) == len(tiles):
-                for others in of(rest).values():
-                    table = (meld, *others)
-                    laid = sorted_tiles(tiles_of(table))
-                    if table_value(table) > table_value(found.get(laid, ())):
-                        found[laid] = table
+                for more_weight, (more_value, others) in of(rest).items():
+                    if value + more_value > found.get(weight + more_weight, (0, ()))[0]:
+                        found[weight + more_weight] = value + more_value, (meld, *others)
         return found
 
-    return list(of(sorted_tiles(rack)).values())
+    return [table for _, table in of(tuple(sorted(rack, key=_rank))).values()]
+
+
+def _rank(tile: Tile) -> tuple[bool, int, int]:
+    return tile is JOKER, tile.number, tile.face

@@ -6,10 +6,11 @@ all go at once, unless the round is about to end.
 """
 
 from collections.abc import Sequence
-from itertools import islice
+from dataclasses import replace
 
 from engine.hints import Advice, Goal, Hint, Position, hint
-from engine.openings import openings
+from engine.hints.simplest import small_openings
+from engine.rules import Variant
 from engine.scores import rack_value
 from engine.solver import Move
 from engine.tiles import JOKER, sorted_tiles, tiles_of, without
@@ -18,7 +19,8 @@ from engine.words import counted, tiles_in_words
 # Set by self-play. A short rack is a threat only once the table is big enough to take most tiles.
 THREAT_RACK = 1  # tiles
 THREAT_TABLE = 45  # tiles
-OPENINGS_COMPARED = 200
+# In the International game, the bonus for going out at once is worth a greater risk.
+THREAT_RACK_WITH_DISCARDS = {Variant.AMERICAN: 2, Variant.INTERNATIONAL: 1}
 
 
 def advise(position: Position, rack_sizes: Sequence[int], pool: int) -> Advice:
@@ -31,7 +33,7 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int) -> Advice:
 
 def choose(position: Position, rack_sizes: Sequence[int], pool: int, *, quick: bool) -> Advice:
     if position.rules.has_discards:
-        return _in_discard_game(position, _is_ending(position, rack_sizes, pool))
+        return _in_discard_game(position, rack_sizes, pool)
     most = position.solve()
     if not most.played:
         return Advice(f"{'Draw' if pool else 'Pass'}: you have no move.")
@@ -53,16 +55,16 @@ def choose(position: Position, rack_sizes: Sequence[int], pool: int, *, quick: b
 
 def _is_ending(position: Position, rack_sizes: Sequence[int], pool: int) -> bool:
     """Whether this may be the player's last turn with a choice."""
-    is_threatened = min(rack_sizes, default=THREAT_RACK + 1) <= THREAT_RACK
+    is_threatened = any(size <= THREAT_RACK for size in rack_sizes)
     return not pool or (is_threatened and len(tiles_of(position.table)) >= THREAT_TABLE)
 
 
 def _open(position: Position) -> Advice:
-    found = openings(position.rack, max(position.rules.initial_meld, 1))
-    choices = [(tiles_of(laid), laid) for laid in islice(found, OPENINGS_COMPARED)]
+    choices = small_openings(position.rack, position.rules)
     if not choices:  # with no initial meld to make, the first tiles may go onto the table
         return _play(hint(position), "Play: it counts as your initial meld.")
-    tiles, laid = min(choices, key=lambda choice: (choice[0].count(JOKER), len(choice[0])))
+    laid = min(choices, key=lambda melds: (tiles_of(melds).count(JOKER), len(tiles_of(melds))))
+    tiles = tiles_of(laid)
     move = position.in_steps(Move(sorted_tiles(tiles), position.melds + laid))
     joker = " and your joker" * (JOKER in without(position.rack, tiles))
     return _play(
@@ -83,16 +85,27 @@ def _hold(position: Position, most: Move) -> Advice:
     )
 
 
-def _in_discard_game(position: Position, is_ending: bool) -> Advice:
+def _in_discard_game(position: Position, rack_sizes: Sequence[int], pool: int) -> Advice:
+    threat = THREAT_RACK_WITH_DISCARDS[position.rules.variant]
+    is_ending = pool <= len(rack_sizes) + 1 or any(size <= threat for size in rack_sizes)
     move = hint(position, Goal.POINTS if is_ending else Goal.TILES)
     if move.win:
         return _play(move, "Go out: you can meld all but the tile that you discard.")
     if move.discard is None:
         return Advice("There are no tiles on your rack.")
-    why = f"discard {move.discard.words}, the tile least likely to make a meld"
-    if move.played:
-        return _play(move, f"Meld {counted(len(move.played), 'tile')}, and {why}.")
-    return Advice(f"Nothing melds: {why}.", (move.discard,), move)
+    discard = f"discard {move.discard.words}, the tile least likely to make a meld"
+    if not move.played:
+        return Advice(f"Nothing melds: {discard}.", (move.discard,), move)
+    if is_ending or not position.opening:
+        why = "the round may soon end" if is_ending else "you have begun to meld"
+        return _play(move, f"Meld {counted(len(move.played), 'tile')}, as {why}, and {discard}.")
+    bonus = " and a Foot scores double" * position.rules.low_score_wins
+    step = replace(move.steps[-1], table=position.table)
+    return Advice(
+        f"Hold your melds back, as nobody can add to them{bonus}, and {discard}.",
+        (move.discard,),
+        Hint((), position.table, (step,), move.discard),
+    )
 
 
 def _play(move: Hint, reason: str) -> Advice:

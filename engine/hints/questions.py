@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.errors import BadInput
 from engine.hints.position import Advice, Position
 from engine.hints.simplest import least_move
-from engine.openings import can_open, layouts, melds_in, table_value
+from engine.openings import can_open, melds_in, most_valuable, table_value
 from engine.referee import judge
 from engine.rules import JokerRelease, JokerReuse, Variant
 from engine.solver import Move, best_move
@@ -33,7 +33,7 @@ def distance_to_opening(position: Position) -> Advice:
         move = Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
         text = f"You can open: your rack has melds worth {table_value(laid)}."
         return Advice(text, move.played, position.in_steps(move))
-    laid = max(layouts(position.rack), key=table_value)
+    laid = most_valuable(position.rack)
     if not laid:
         return Advice(
             "Your rack has no meld yet" + (f", and you need {needed}." if needed else ".")

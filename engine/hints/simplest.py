@@ -7,8 +7,9 @@ from engine.hints.position import Hint, Position
 from engine.melds import in_order, is_meld
 from engine.openings import melds_in, openings
 from engine.referee import judge
+from engine.rules import Rules
 from engine.solver import Move, Weights
-from engine.tiles import FACES, JOKER, Row, Tile, sorted_tiles, tiles_of, without
+from engine.tiles import FACES, JOKER, Row, Table, Tile, sorted_tiles, tiles_of, without
 
 OPENINGS_COMPARED = 200
 TILES_COMPARED = 3  # each costs a search for the tidiest way to play it
@@ -46,12 +47,16 @@ def favouring(tile: Tile) -> Weights:
     return tuple(1000 if face is tile else 1 for face in FACES)
 
 
+def small_openings(rack: Row, rules: Rules) -> list[Table]:
+    """Some initial melds with no meld to spare, those of the most valuable melds first."""
+    return list(islice(openings(rack, max(rules.initial_meld, 1)), OPENINGS_COMPARED))
+
+
 def _plain_moves(position: Position) -> Iterator[Move]:
     """Moves that leave every meld whole."""
     for rack in dict.fromkeys((tuple(t for t in position.rack if t is not JOKER), position.rack)):
         if position.opening:
-            found = openings(rack, max(position.rules.initial_meld, 1))
-            choices = list(islice(found, OPENINGS_COMPARED))
+            choices = small_openings(rack, position.rules)
         else:
             yield from _additions(position, rack)
             choices = [(meld,) for meld in melds_in(rack)]

@@ -62,7 +62,9 @@ def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:
     if not melds or table_value(melds) >= rules.initial_meld:
         return melds
     # The rack has so little to lay that every way to lay it can be tried.
-    enough = (laid for laid in layouts(rack) if table_value(laid) >= rules.initial_meld)
+    enough = (
+        laid for laid in layouts(rack, sweep.weights) if table_value(laid) >= rules.initial_meld
+    )
     return max(enough, key=lambda laid: _weight(tiles_of(laid), sweep.weights), default=())
 
 

@@ -18,6 +18,8 @@ BIG_TABLE = "k1-11 | k1-11 | b1-11 | b1-11 | r1-10 | r1-10"
         (position(BIG_TABLE, "r11 o13 o13"), [8, 1], 20, "r11", "down to 1 tile"),
         (position("", "k10 b10 r10 o1-4 J r6", opening=True), [9], 40, "k10 b10 r10", "your joker"),
         (position("r1-3", "r4 o9 k1", "american"), [9], 40, "r4", "discard orange 9"),
+        (position("r1-3", "r4 o9 k1", "international", opening=True), [9], 40, "", "Foot"),
+        (position("r1-3", "r4 o9 k1", "international", opening=True), [1], 40, "r4", "soon end"),
     ],
 )
 def test_the_coach_weighs_the_state_of_the_round(at, rack_sizes, pool, played, reason):
