@@ -35,14 +35,14 @@ def default_data_dir() -> Path:
 
 def prepare(folder: Path) -> None:
     """Make the folder if need be, and prove that files can be written in it."""
+    # Not tempfile, which on Windows tries names without end in a folder that it can't write.
+    probe = folder / f"probe-{os.getpid()}"
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        probe.touch()
+        probe.unlink()
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise BadInput(
-            f"Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir."
-        ) from error
+        raise _unusable(folder, error) from error
 
 
 @contextmanager
@@ -54,6 +54,8 @@ def claim(folder: Path) -> Iterator[None]:
         lock.acquire(blocking=False)
     except filelock.Timeout:
         raise AlreadyRunning(folder) from None
+    except OSError as error:
+        raise _unusable(folder, error) from error
     try:
         yield
     finally:
@@ -75,3 +77,10 @@ def write_private(path: Path, content: bytes) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def _unusable(folder: Path, error: OSError) -> BadInput:
+    cause = "it is a file" if os.path.isfile(folder) else error.strerror  # noqa: PTH113
+    return BadInput(
+        f"Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir."
+    )

@@ -9,6 +9,7 @@ from dataclasses import replace
 import cv2
 
 from companion.cameras.sources import CameraTrouble, frames_of, is_file
+from companion.cameras.webcams import ask_permission
 from engine.errors import BadInput
 from vision.live.frame import Frame
 
@@ -27,6 +28,7 @@ class Camera:
         after: "Camera | None" = None,
     ) -> None:
         """It opens `after` another has let go, since the two may be the same device."""
+        ask_permission(source)
         self._source = source
         self._on_frame = on_frame
         self._on_problem = on_problem

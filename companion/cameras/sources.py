@@ -19,6 +19,9 @@ STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 WANTED_SIZE = 1920, 1080
 STREAM_PATIENCE_MS = 5000
 USUAL_FPS = 25.0
+# DirectShow's grab waits for nothing, and succeeds for a camera that another program holds.
+BREATH = 0.004  # seconds
+MOST_FAILURES = 10  # to get the picture of a grabbed frame, in a row
 FRAME_GAP = 0.1  # seconds; more frames would cost more and tell no more
 
 Frames = Generator[Frame, None, None]
@@ -145,11 +148,16 @@ def _stream(url: str) -> Frames:
 def _live(capture: cv2.VideoCapture) -> Frames:
     """Takes every frame off the driver's queue, so that those passed on are fresh."""
     try:
-        pace = _Pace()
-        while capture.grab():
+        pace, failures = _Pace(), 0
+        while failures < MOST_FAILURES and capture.grab():
             now = time.monotonic()
-            if pace.admits(now) and (frame := _retrieve(capture, now)):
+            if not pace.admits(now):
+                time.sleep(BREATH)
+            elif frame := _retrieve(capture, now):
+                failures = 0
                 yield frame
+            else:
+                failures += 1
     finally:
         capture.release()
 

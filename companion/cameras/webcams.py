@@ -2,7 +2,9 @@
 
 import os
 import sys
+import threading
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
@@ -30,3 +32,16 @@ def list_webcams() -> list[Webcam]:
 def is_allowed(number: int) -> bool:
     """Only Linux can be asked. On other systems a refusal looks like a camera that is busy."""
     return sys.platform != "linux" or os.access(f"/dev/video{number}", os.R_OK | os.W_OK)
+
+
+def ask_permission(source: str) -> None:
+    """On macOS OpenCV can put the system's question to the user only from the main thread."""
+    is_webcam = source.isdecimal() and len(source) <= 2
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    if BACKEND == cv2.CAP_AVFOUNDATION and is_webcam and on_main_thread:
+        _open_once(int(source))
+
+
+@cache
+def _open_once(number: int) -> None:
+    cv2.VideoCapture(number, BACKEND).release()

@@ -4,8 +4,10 @@ import argparse
 import json
 import queue
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 
 from companion.cameras.feed import OPENING, Feed, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
@@ -62,10 +64,12 @@ def _news(feed: Feed, source: str) -> Iterator[Settled | Status]:
             while not waiting.empty():
                 yield waiting.get()
     else:
+        start = time.monotonic()
         feed.use(source)
         while True:
             with suppress(queue.Empty):
-                yield waiting.get(timeout=0.5)  # on Windows, Ctrl+C can't end an endless wait
+                news = waiting.get(timeout=0.5)  # on Windows, Ctrl+C can't end an endless wait
+                yield replace(news, time=news.time - start) if isinstance(news, Settled) else news
 
 
 class _Printer:

@@ -119,6 +119,33 @@ def test_a_webcam_is_explained_while_it_fails_and_picked_up_when_it_returns(feed
     assert has_picture(feed)
 
 
+def test_a_directshow_camera_held_by_another_program_is_given_up_without_spinning(monkeypatch):
+    webcam, grabs = FakeWebcam(), []
+    webcam.plugged = webcam.free = True
+    webcam.grab, webcam.retrieve = lambda: not grabs.append(1), lambda: (False, None)
+    monkeypatch.setattr(sources.cv2, "VideoCapture", lambda *_: webcam)
+    monkeypatch.setattr(sources, "list_webcams", webcam.listed)
+    monkeypatch.setattr(sources, "is_allowed", lambda _: True)
+    with pytest.raises(sources.CameraTrouble, match="Close any other program"):
+        next(frames_of("0"))
+    assert len(grabs) < 400
+
+
+def test_on_macos_a_webcam_is_first_opened_on_the_main_thread(feed, monkeypatch):
+    threads = []
+
+    def opened(*_):
+        threads.append(threading.current_thread())
+        return FakeWebcam()
+
+    monkeypatch.setattr(webcams, "BACKEND", cv2.CAP_AVFOUNDATION)
+    monkeypatch.setattr(cv2, "VideoCapture", opened)
+    monkeypatch.setattr(sources, "list_webcams", list)
+    feed.use("41")
+    assert has_problem(feed, "not connected")
+    assert threads[0] is threading.main_thread() is not threads[1]
+
+
 def test_webcams_are_listed_by_number_and_name(monkeypatch):
     from cv2_enumerate_cameras import CameraInfo
 

@@ -2,7 +2,7 @@ import re
 import socket
 import subprocess
 import sys
-import tempfile
+from pathlib import Path
 
 import httpx
 import pytest
@@ -55,11 +55,11 @@ def test_a_second_copy_is_sent_to_the_first(tmp_path, capsys):
 
 
 def test_a_read_only_data_folder_gets_a_way_forward(tmp_path, monkeypatch, capsys):
-    def refuse(**_):
+    def refuse(_):
         raise PermissionError(13, "Permission denied")
 
     # Permissions alone would not stop a test that runs as root.
-    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    monkeypatch.setattr(Path, "touch", refuse)
     assert main(["--no-browser", "--data-dir", str(tmp_path)]) == 2
     assert "(Permission denied). Choose another folder" in capsys.readouterr().err
 
