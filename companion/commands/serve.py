@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import signal
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -12,10 +13,12 @@ from pathlib import Path
 from companion.cameras.sources import PHONE
 from companion.folder import default_data_dir
 from companion.server.network import DEFAULT_PORT
-from companion.server.phones import CERTIFICATE_NOTICE, Link
+from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA
 from companion.server.serving import serving
+from companion.server.site import Services
 from companion.site import open_site
+from engine.errors import BadInput
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -56,16 +59,21 @@ async def _serve(args: argparse.Namespace) -> None:
             print(f"Port {args.port} is busy, so this is the next free one.")
         print(f"Tilesight is at {server.url} (Ctrl+C stops it)", flush=True)
         if args.lan:
-            _show_code(server.services.phones.link(CAMERA))
-            if server.services.feed.status.source is None:
-                server.services.feed.use(PHONE)
+            _invite_a_camera(server.services)
         if not args.no_browser:
             # Some browsers don't return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         await stop.wait()
 
 
-def _show_code(link: Link) -> None:
+def _invite_a_camera(services: Services) -> None:
+    try:
+        link = services.phones.link(CAMERA)
+    except BadInput as error:  # the app is of use without phones
+        print(f"Phones can't join yet. {error}", file=sys.stderr)
+        return
+    if services.feed.status.source is None:
+        services.feed.use(PHONE)
     print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
     print(link.qr_text, flush=True)
 

@@ -27,12 +27,11 @@ def lan_addresses() -> list[str]:
     ranked = []
     for adapter in ifaddr.get_adapters():
         virtual = any(part in adapter.nice_name.lower() for part in VIRTUAL_ADAPTERS)
-        for address in (ip.ip for ip in adapter.ips if isinstance(ip.ip, str)):
-            ranked += [
-                (virtual, rank, address)
-                for rank, network in enumerate(HOME_NETWORKS)
-                if IPv4Address(address) in network
-            ]
+        for address in (IPv4Address(ip.ip) for ip in adapter.ips if isinstance(ip.ip, str)):
+            # One that the whole internet can reach is used only if the user names it.
+            if not (address.is_global or address.is_loopback or address.is_unspecified):
+                elsewhere = [address not in network for network in HOME_NETWORKS]
+                ranked.append((address.is_link_local, virtual, elsewhere, str(address)))
     return [address for *_, address in sorted(ranked)]
 
 

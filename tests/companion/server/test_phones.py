@@ -75,7 +75,9 @@ def test_the_home_network_is_preferred_to_virtual_ones_and_a_public_one_never_us
         "lo": "127.0.0.1",
         "vEthernet (WSL)": "192.168.80.1",
         "docker0": "172.17.0.1",
-        "eth0": "203.0.113.9",
+        "eth0": "1.2.3.4",
+        "Ethernet": "169.254.3.4",
+        "Hotspot": "100.64.0.5",
         "Wi-Fi": "10.0.0.7",
     }
     listed = [
@@ -85,7 +87,13 @@ def test_the_home_network_is_preferred_to_virtual_ones_and_a_public_one_never_us
         for name, four in adapters.items()
     ]
     monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: listed)
-    assert network.lan_addresses() == ["10.0.0.7", "192.168.80.1", "172.17.0.1"]
+    assert network.lan_addresses() == [
+        "10.0.0.7",
+        "100.64.0.5",
+        "192.168.80.1",
+        "172.17.0.1",
+        "169.254.3.4",
+    ]
 
 
 def test_without_a_network_the_user_is_told_what_to_do(tmp_path, monkeypatch):
