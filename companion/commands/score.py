@@ -76,7 +76,11 @@ def _racks(words: list[str], source: TileSource) -> dict[str, Row]:
 def _finish(args: argparse.Namespace, rules: Rules) -> Finish | None:
     if not args.win and args.value is None and not args.joker_discard:
         return None
-    finish = Finish(Win(args.win or Win.OPEN), args.value, args.joker_discard)
+    finish = Finish(
+        Win(args.win or (Win.OPEN if args.value is None else Win.HAND)),
+        args.value,
+        args.joker_discard,
+    )
     if rules.variant is not Variant.INTERNATIONAL and finish != Finish():
         raise BadInput("--win, --value and --joker-discard need --rules international.")
     return finish

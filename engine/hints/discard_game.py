@@ -1,6 +1,7 @@
 """Hints for the American and International games: what to draw, meld and discard."""
 
 from dataclasses import replace
+from itertools import chain
 
 from engine.hints.position import Advice, Goal, Hint, Position
 from engine.hints.simplest import least_move
@@ -21,8 +22,12 @@ def discard_hint(position: Position, goal: Goal = Goal.TILES) -> Hint:
     if not position.rack:
         return Hint((), position.table)
     weights = goal.weights(position.rules)
-    move = _winning_move(position) or position.solve(weights)
-    if len(move.played) == len(position.rack):  # one tile must be kept back
+    size = len(position.rack) - 1  # one tile must be kept back
+    most = position.solve()
+    move = _winning_move(position, most) if len(most.played) >= size else None
+    if not move:
+        move = most if goal is Goal.TILES else position.solve(weights)
+    if len(move.played) > size:
         moves = (position.solve(weights, rack=rack) for rack in _less_one(position.rack))
         move = max(moves, key=lambda move: sum(weights[tile.face] for tile in move.played))
     return _with_discard(position, move)
@@ -63,24 +68,35 @@ def advise_draw(position: Position, discard: Tile | None, trump: Tile | None = N
     return Advice(f"Draw from the pool{reason}.")
 
 
-def _winning_move(position: Position) -> Move | None:
-    """A way to meld all tiles but one: with a joker to discard, and by Hand, if it can be."""
-    size = len(position.rack) - 1
-    if len(position.solve().played) < size:
-        return None
-    for rack in _less_one(position.rack):
-        if position.opening and position.rules.variant is Variant.INTERNATIONAL:
-            hand = best_move((), rack, position.rules, opening=True)
-            if len(hand.played) == size:
-                return Move(hand.played, position.melds + hand.table)
-        if len((move := position.solve(rack=rack)).played) == size:
+def _winning_move(position: Position, most: Move) -> Move | None:
+    """A way to meld all tiles but one. A joker to discard is worth most, and then a Hand."""
+    rack = position.rack
+    if JOKER in rack:
+        others = without(rack, [JOKER])
+        if move := _hand(position, others) or _melding_all(position, others):
             return move
-    return None
+    hands = (_hand(position, others) for others in _less_one(rack))
+    if len(most.played) < len(rack):
+        return next(filter(None, hands), most)
+    moves = (_melding_all(position, others) for others in _less_one(rack))
+    return next(filter(None, chain(hands, moves)), None)
+
+
+def _hand(position: Position, tiles: Row) -> Move | None:
+    if not position.opening or position.rules.variant is not Variant.INTERNATIONAL:
+        return None
+    own = best_move((), tiles, position.rules, opening=True)
+    return Move(own.played, position.melds + own.table) if len(own.played) == len(tiles) else None
+
+
+def _melding_all(position: Position, tiles: Row) -> Move | None:
+    move = position.solve(rack=tiles)
+    return move if len(move.played) == len(tiles) else None
 
 
 def _less_one(rack: Row) -> list[Row]:
-    """The rack without each of its tiles in turn, a joker first."""
-    return [without(rack, [tile]) for tile in dict.fromkeys(reversed(sorted_tiles(rack)))]
+    """The rack without each of its tiles in turn."""
+    return [without(rack, [tile]) for tile in dict.fromkeys(sorted_tiles(rack))]
 
 
 def _with_discard(position: Position, move: Move) -> Hint:

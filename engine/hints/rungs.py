@@ -35,6 +35,8 @@ def ladder(position: Position, rung: Rung) -> Advice:
 
 
 def _no_move(position: Position, quick: Hint, rung: Rung) -> Advice:
+    if not position.rack:
+        return Advice("There are no tiles on the rack.")
     if quick.discard and (quick.win or rung > Rung.IS_THERE_A_MOVE):
         text = f"Discard {quick.discard.words}" + (" and you are out." if quick.win else ".")
         return Advice(f"There is nothing to meld. {text}", (quick.discard,), quick)

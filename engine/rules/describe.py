@@ -45,9 +45,9 @@ def _set_up(rules: Rules) -> dict[str, str]:
         "initial_meld": f"The initial meld must be worth {rules.initial_meld}, from the rack alone."
         if rules.initial_meld
         else "The first meld may be worth anything.",
-        "table_play_on_opening": "Once it is down, you may play on the table in the same turn."
+        "table_play_on_opening": "The table may be played on in the turn of the initial meld."
         if rules.table_play_on_opening
-        else "In that turn, the table is left alone.",
+        else "The table is left alone in the turn of the initial meld.",
     }
 
 
