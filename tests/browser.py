@@ -77,9 +77,10 @@ def playwright():
 @contextmanager
 def launched(playwright, *flags):
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names += (playwright.chromium.executable_path,)  # there after `playwright install`
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        pytest.skip("Chromium is not on the PATH")
+        pytest.skip("Chromium is not installed")
     no_lookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     browser = playwright.chromium.launch(executable_path=program, args=[no_lookups, *flags])
     try:

@@ -43,6 +43,11 @@ class Stillness:
         self._stirred = self._looked = self._now
         self._gap, self.stirred_afar = LOOK_GAP, None
 
+    def pose_for_photo(self) -> None:
+        """Whoever takes a photo has waited for the hands to leave."""
+        self.stir()
+        self._stirred = self._looked = -math.inf
+
     def stir_afar(self, where: Mask) -> None:
         earlier = self.stirred_afar
         self.stirred_afar = where if earlier is None else where | earlier

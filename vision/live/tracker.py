@@ -71,13 +71,13 @@ class Tracker:
         picture, glance, stirred = self._bearings.follow(frame.picture)
         if self.settled is None and self._backdrop is None:
             self._adopt(replace(self._layout, size=glance.size))
-        if frame.is_photo or stirred.all() or self._is_near(stirred, glance, stillness.last_look):
+        if frame.is_photo:
+            stillness.pose_for_photo()
+        elif stirred.all() or self._is_near(stirred, glance, stillness.last_look):
             stillness.stir()
         elif stirred.any():
             stillness.stir_afar(stirred)
-        if frame.is_photo or stillness.look_is_due:
-            return self._look(frame, picture, glance)
-        return None
+        return self._look(frame, picture, glance) if stillness.look_is_due else None
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
@@ -144,7 +144,7 @@ class Tracker:
         stillness, pose = self._stillness, self._bearings.pose
         sightings, agreed = pooled(stillness.looks)
         enough = stillness.is_enough(agreed)
-        if not (frame.is_photo or (stillness.is_quiet and (enough or len(stillness.looks) == 1))):
+        if not stillness.is_quiet or not (enough or len(stillness.looks) == 1):
             return None
         before = self._layout.carried(pose, view.glance.size)
         survey = Survey(frame, view, backdrop, pose, sightings, before.outlines)

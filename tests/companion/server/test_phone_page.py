@@ -1,51 +1,29 @@
-"""A phone's page in real Chromium, over HTTPS, through to the live view on a main screen."""
+"""A phone's page in real Chromium, over HTTPS, through to a table on the main screen."""
 
 import socket
 from contextlib import asynccontextmanager, closing
 from urllib.parse import urlsplit
 
 import cv2
-import flet as ft
 import pytest
 from playwright.sync_api import expect
 
 from companion.cameras.sources import PHONE as PHONE_SOURCE
-from companion.screens.live_view import live_view
 from companion.server.roles import CAMERA
-from companion.server.site import Site
 from datasets.film import write_video
 from engine.notation import parse_table
 from tests.browser import PHONE, launched, new_page, running_server, wake
+from tests.companion.screens.driving import sees, set_up_match, tap
+from tests.companion.server.small_site import small_site
 from tests.vision.live.rig import TABLE, rows, small_film
 from tests.waiting import eventually
-
-VIEW = 720, 480
 
 
 @asynccontextmanager
 async def watching_site(services):
-    feed = services.feed
-    feed.use(PHONE_SOURCE)
-
-    @ft.component
-    def screen():
-        said, say = ft.use_state("")
-        marking, set_marking = ft.use_state(None)
-        view = live_view(
-            feed,
-            *VIEW,
-            on_tile_tap=lambda index: say(f"Tapped {feed.settled.reading.tiles[index].tile.words}"),
-            marking=marking,
-            on_marked=lambda: set_marking(None),
-        )
-        mark = ft.Button("Mark", on_click=lambda: set_marking("play"))
-        return ft.Column([view, mark, ft.Text(said)])
-
-    async def main(page):
-        page.padding = 0
-        page.render(screen)
-
-    yield Site(main=main)
+    services.feed.use(PHONE_SOURCE)
+    async with small_site(services) as site:
+        yield site
 
 
 @pytest.fixture(scope="module")
@@ -76,31 +54,22 @@ def table_of(server):
 
 
 def test_a_phones_camera_puts_the_table_on_the_main_screen(browser, tmp_path):
-    with running_server(tmp_path, watching_site) as server:
-        feed, laptop = server.services.feed, wake(new_page(browser, server.url))
+    with running_server(tmp_path) as server:
+        laptop = wake(new_page(browser, server.url))
         with closing(laptop.context):
-            expect(laptop.get_by_text("Waiting for the phone")).to_be_visible()
+            set_up_match(laptop, "Ann", "Ben")
+            tap(laptop, "A phone")
+            sees(laptop, "connection is not private")
+            tap(laptop, "Done", "Start the match", "Start round 1")
+            sees(laptop, "Waiting for the phone")
             phone = new_page(browser, server.link(CAMERA), PHONE, permissions=["camera"])
             with closing(phone.context):
+                assert phone.url.startswith("https://")
                 expect(phone.get_by_role("status")).to_have_text("Watching the table: 10 tiles.")
+                sees(laptop, "The table as the camera sees it")
+                tap(laptop, "These tiles are in play")
+                sees(laptop, "orange 9")
             assert table_of(server) == rows(TABLE)
-
-            laptop.reload()
-            wake(laptop)
-            expect(laptop.get_by_label("The table as the camera sees it")).to_be_visible()
-            view = feed.view()
-            at = {str(t.tile): (t.centre * VIEW[0] / view.width).tolist() for t in view.tiles}
-            laptop.mouse.click(*at["b9"])
-            expect(laptop.get_by_text("Tapped blue 9")).to_be_visible()
-
-            laptop.get_by_role("button", name="Mark").click()
-            expect(laptop.get_by_text("Drag across the picture").last).to_be_visible()
-            (left, right), y = sorted([at["k9"][0], at["o9"][0]]), at["b9"][1]
-            laptop.mouse.move(left - 25, y - 35)
-            laptop.mouse.down()
-            laptop.mouse.move(right + 25, y + 35, steps=4)
-            laptop.mouse.up()
-            assert eventually(lambda: table_of(server) == rows("k9 b9 o9"))
 
 
 def test_the_phone_reconnects_by_itself_after_a_restart(browser, tmp_path):

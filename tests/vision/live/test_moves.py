@@ -83,6 +83,7 @@ def test_photos_from_anywhere_each_give_their_table_at_once():
         rig.film.lay(parse_table(table))
         picture = np.ascontiguousarray(np.rot90(next(rig.film.rest()).picture, turn))
         assert rig.play([Frame(picture, 60.0 * turn, is_photo=True)]) == [rows(table)]
+        assert not rig.tracker.moving
 
 
 def misreading(name, wrong, when):
