@@ -55,10 +55,6 @@ def parse_table(text: str) -> Table:
     return tuple(row for row in rows if row)
 
 
-def format_tile(tile: Tile) -> str:
-    return str(tile)
-
-
 def format_row(row: Iterable[Tile]) -> str:
     return " ".join(map(str, row))
 

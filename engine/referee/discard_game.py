@@ -64,7 +64,7 @@ def _tiles_left(played: Row, discard: Tile | None, rack: Row | int | None) -> in
 
 def _rearranged(turn: Turn, rules: Rules) -> Iterator[Fault]:
     """Each old meld must lie whole in a row of its own, with no joker's meaning changed."""
-    old_melds = [row for row in turn.disturbed if is_meld(row)]
+    old_melds = [row for row in turn.disturbed if is_meld(row) and turn.is_traceable]
     for old in _unmatched(old_melds, dict(turn.changed_rows), turn.played, rules):
         touched = tuple(i for i, row in turn.changed_rows.items() if set(row) & set(old))
         swap = " A joker may only be swapped for its tile from the rack." * rules.joker_swap

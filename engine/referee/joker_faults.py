@@ -6,7 +6,7 @@ from functools import reduce
 from math import prod
 from operator import or_
 
-from engine.jokers import Duty, JokerDuties, TableJoker, Way
+from engine.jokers import Duty, JokerDuties, TableJoker, Way, ways_to_trace
 from engine.melds import readings
 from engine.referee.verdict import Fault, FaultCode
 from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles, tiles_of
@@ -83,7 +83,9 @@ class _Tracer:
     def _trace(self, row: Row, watched: Collection[Tile]) -> dict[Role, list[Way]]:
         meanings = [meld.joker_meanings for meld in readings(row)]
         ways = (
-            w for meaning in meanings or (None,) for w in self.duties.ways(row, meaning, watched)
+            w
+            for meaning in meanings or (None,)
+            for w in ways_to_trace(row, meaning, self.duties, watched)
         )
         roles: dict[Role, list[Way]] = {}
         for way in sorted(dict.fromkeys(ways), key=lambda way: len(way.claims)):

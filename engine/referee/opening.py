@@ -35,7 +35,7 @@ def _opening_uses_table(turn: Turn, rules: Rules) -> Iterator[Fault]:
 
 
 def _opening_too_low(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if not turn.played:
+    if not (turn.played and turn.is_traceable):
         return
     worth = _rack_rows_worth(turn)
     if worth >= rules.initial_meld:

@@ -29,7 +29,7 @@ def _nothing_played(turn: Turn, rules: Rules) -> Iterator[Fault]:
 
 
 def _jokers(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if turn.disturbed:
+    if turn.disturbed and turn.is_traceable:
         yield from joker_faults(turn.before, turn.after, turn.played, duties_of(rules))
 
 

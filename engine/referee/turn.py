@@ -1,5 +1,6 @@
 """A turn, as the difference between two tables, and the checks that every game shares."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,8 +8,11 @@ from functools import cached_property
 from engine.melds import is_meld, readings
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
+from engine.rules.rule_set import LIMITS
 from engine.tiles import Row, Table, sorted_tiles, tiles_of, without
 from engine.words import tiles_in_words
+
+MOST_OF_A_FACE = max(LIMITS["copies"][-1], LIMITS["jokers"][-1])
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,13 @@ class Turn:
     @cached_property
     def taken(self) -> Row:
         return self._net(self.disturbed, self.changed_rows.values())
+
+    @cached_property
+    def is_traceable(self) -> bool:
+        """Whether some set could hold these tiles. If not, that is a fault already, and following
+        so many look-alike copies through the turn could take for ever."""
+        counts = (Counter(tiles_of(table)).values() for table in (self.before, self.after))
+        return all(count <= MOST_OF_A_FACE for of_table in counts for count in of_table)
 
     @property
     def disturbed(self) -> Table:

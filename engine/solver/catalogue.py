@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import is_
 from typing import NamedTuple
 
-from engine.jokers import RACK, Claims, Duty, JokerDuties, TableJoker, Way
+from engine.jokers import RACK, Claims, Duty, JokerDuties, TableJoker, Way, ways_to_trace
 from engine.melds import Meld, readings
 from engine.solver.joker_shapes import JokerShapes
 from engine.solver.stock import cells
@@ -135,7 +135,7 @@ class Catalogue:
                 frozenset(c for c in way.claims if c[0] in self._watched and c[1] != RACK),
                 way,
             )
-            for way in duties.ways(meld.tiles, meld.joker_meanings, self._watched)
+            for way in ways_to_trace(meld.tiles, meld.joker_meanings, duties, self._watched)
             if duties.can_stand(way) and (way.duties or shape.keeps or self.every_joker)
         ]
 

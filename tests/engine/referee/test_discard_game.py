@@ -43,6 +43,12 @@ def test_melds_are_added_to_and_jokers_swapped_but_nothing_is_rearranged(before,
     assert codes(before, after, 15, "o13") == expected
 
 
+def test_tables_that_no_set_could_hold_are_faulted_without_pairing_every_row():
+    assert "too-many-copies" in codes(
+        " | ".join(["r4-6"] * 30), " | ".join(["r3-6"] * 29), 15, "k1"
+    )
+
+
 def test_a_house_rule_forbids_swapping_a_joker():
     assert codes("r4 J r6", "r4-6 | k1 k2 J", 15, "o13", joker_swap=False) == "table-rearranged"
 

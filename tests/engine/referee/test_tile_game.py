@@ -93,6 +93,11 @@ def test_long_parallel_runs_with_four_jokers_are_judged_without_trying_every_tra
     assert codes(before, after, "six-players") == ""
 
 
+def test_tables_that_no_set_could_hold_are_faulted_without_tracing_every_copy():
+    before, after = " | ".join(["r4 J r6"] * 30), " | ".join(["r3 r4 J r6"] * 29)
+    assert "too-many-copies" in codes(before, after, "pressman-2009")
+
+
 @pytest.mark.parametrize("name", [n for n, rules in RULE_SETS.items() if not rules.has_discards])
 def test_joker_faults_match_trying_every_identity_of_every_tile(name):
     rules, random, verdicts = RULE_SETS[name], Random(name), []
