@@ -5,9 +5,9 @@ from enum import StrEnum
 import cv2
 import numpy as np
 
-from vision.live.geometry import Mask, grown, stacked, widths
+from vision.live.geometry import Mask, grown, widths
 from vision.live.glance import Glance
-from vision.reading import Floats, Picture, Reading
+from vision.reading import Floats, Picture
 
 NARROWEST_TILE = 24.0  # pixels
 DARK = 60  # grey level of the picture's brightest parts
@@ -32,27 +32,26 @@ def brightness(glance: Glance) -> float:
     return float(np.percentile(glance.small[::2, ::2].max(axis=2), 99.5))
 
 
-def advise(picture: Picture, glance: Glance, table: Reading) -> set[Advice]:
+def advise(picture: Picture, glance: Glance, outlines: Floats) -> set[Advice]:
     """What is wrong with this view of these tiles."""
-    if brightness(glance) < DARK and (table.tiles or brightness(glance) < BLIND):
+    if brightness(glance) < DARK and (len(outlines) or brightness(glance) < BLIND):
         return {Advice.TOO_DARK}
-    if not table.tiles:
+    if not len(outlines):
         return set()
-    outlines = stacked(tile.corners for tile in table.tiles)
-    inside = _inside(outlines, table)
+    inside = _inside(outlines, glance)
     faces = np.array([_face(picture, corners) for corners in outlines[inside]])
     too_far = np.percentile(widths(outlines), 25) < NARROWEST_TILE
     found = {
         Advice.TOO_FAR: too_far,
-        Advice.CUT_OFF: not _inside(grown(outlines, 0.05), table).all(),
+        Advice.CUT_OFF: not _inside(grown(outlines, 0.05), glance).all(),
         Advice.BLUR: len(faces) and not too_far and _edge_width(faces) > BLURRED,
         Advice.GLARE: len(faces) and _has_glare(faces),
     }
     return {advice for advice, needed in found.items() if needed}
 
 
-def _inside(outlines: Floats, table: Reading) -> Mask:
-    within = (outlines >= 0) & (outlines < (table.width, table.height))
+def _inside(outlines: Floats, glance: Glance) -> Mask:
+    within = (outlines >= 0) & (outlines < glance.size)
     return np.asarray(within.all(axis=(1, 2)))
 
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from engine.tiles import FACES, Table, Tile
+from engine.tiles import FACES, Row, Table, Tile
 from vision.live.geometry import centres
 from vision.live.layout import Layout
 from vision.live.track import Track
@@ -27,6 +27,7 @@ def corrected(layout: Layout, index: int, tile: Tile | None) -> Layout:
 def told_table(layout: Layout, table: Table, ids: Iterator[int]) -> Layout:
     """After a player has said what the whole table is, by the fewest corrections."""
     reading, playing = layout.reading, layout.playing
+    table = tuple(_as_it_lies(row, reading.table) for row in table)
     places = _aligned(layout, table)
     changed = {t.id: replace(t, dismissed=True) for t in playing}
     rows = []
@@ -53,6 +54,15 @@ def told_table(layout: Layout, table: Table, ids: Iterator[int]) -> Layout:
         if ids_in_row not in found or any(tracks[each].shown != told[each] for each in told):
             tracks |= {each: replace(tracks[each], told=tile) for each, tile in told.items()}
     return replace(layout, tracks=tuple(tracks.values()), told_rows=tuple(reshaped))
+
+
+def _as_it_lies(row: Row, lying: Table) -> Row:
+    """A row may be told from either end."""
+
+    def likeness(way: Row) -> float:
+        return max((SequenceMatcher(None, way, other).ratio() for other in lying), default=0)
+
+    return max(row, row[::-1], key=likeness)
 
 
 def _aligned(layout: Layout, table: Table) -> dict[Place, int]:

@@ -2,9 +2,9 @@
 
 from engine.melds import is_meld
 from engine.tiles import tiles_of, without
-from vision.live.backdrop import Strangers
 from vision.live.geometry import stacked
 from vision.live.layout import Layout
+from vision.live.strangers import Strangers
 
 # In seconds. A hand that stops over its work is thinking, or hides part of what it did.
 FOR_AN_ARM = 12.0
@@ -20,11 +20,11 @@ def patience(before: Layout, after: Layout, strangers: Strangers) -> float:
     was, now = before.reading.table, after.reading.table
     half_made = without(tiles_of(was), tiles_of(now)) or not all(map(is_meld, now))
     if half_made and (
-        strangers.near(touched) or strangers.arm_near(everything) or strangers.arm_over_table()
+        strangers.touch(touched) or strangers.arm_touches(everything) or strangers.arm_over_table()
     ):
         return FOR_AN_ARM
-    if strangers.arm_near(touched):
+    if strangers.arm_touches(touched):
         return FOR_AN_ARM
     if strangers.are_new and strangers.arm_over_table():
         return FOR_A_PAUSE
-    return FOR_A_THING if strangers.near(touched) else 0.0
+    return FOR_A_THING if strangers.touch(touched) else 0.0

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from vision.live.backdrop import Backdrop, Strangers
+from vision.live.backdrop import Backdrop
 from vision.live.bearings import View
 from vision.live.closeup import Closeup, Scene
 from vision.live.frame import Frame
 from vision.live.geometry import Pose, carry, inverse, stacked
 from vision.live.looks import Sighting
+from vision.live.strangers import Strangers
 from vision.reading import Floats
 
 

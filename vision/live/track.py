@@ -39,7 +39,8 @@ class Track:
         return FACES[int(self.odds.argmax())]
 
     def carried(self, pose: Pose) -> "Track":
-        return replace(self, corners=carry(self.corners, pose))
+        placeless = self.closeup is None and self.beside is None
+        return self if placeless else replace(self, corners=carry(self.corners, pose))
 
     def seen_again(self, sighting: Sighting, worth: float) -> "Track":
         """With the evidence of some more looks, each worth this much."""

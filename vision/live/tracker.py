@@ -159,7 +159,8 @@ class Tracker:
         stillness.rest()
         self._adopt(after.remembered())
         self._backdrop = survey.strangers.backdrop(after.outlines)
-        self._advice = advise(view.picture, view.glance, after.reading)
+        seen = stacked(track.corners for track in after.in_play if track.closeup)
+        self._advice = advise(view.picture, view.glance, seen)
         return self._report(changed)
 
     def _adopt(self, layout: Layout) -> None:

@@ -4,6 +4,7 @@ import pytest
 
 from tests.pictures import laid, picture_of, reader
 from vision.live.advice import Advice, advise
+from vision.live.geometry import stacked
 from vision.live.glance import Glance
 
 TILES = laid("r3 r4 r5 r6 | k9 b9 o9 | o10 o11 o12 | b1 b2 b3")
@@ -11,7 +12,8 @@ TILES = laid("r3 r4 r5 r6 | k9 b9 o9 | o10 o11 o12 | b1 b2 b3")
 
 def advice_on(picture, seen_in=None):
     """The tiles may be known from an earlier, better picture, as they are to a tracker."""
-    return advise(picture, Glance(picture), reader().read(picture if seen_in is None else seen_in))
+    tiles = reader().read(picture if seen_in is None else seen_in).tiles
+    return advise(picture, Glance(picture), stacked(tile.corners for tile in tiles))
 
 
 def with_glare(picture):

@@ -1,7 +1,14 @@
+from functools import cache
+from itertools import count
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.notation import parse_table, parse_tile
+from engine.tiles import FACES
 from tests.vision.live.rig import NEXT, TABLE, Rig, rows
+from vision.live.corrections import told_table
 
 
 def test_a_correction_sticks_until_its_tile_moves():
@@ -31,6 +38,7 @@ def test_a_table_as_told_lasts_and_can_be_played_on(told):
     rig = Rig()
     assert rows(rig.tracker.correct_table(parse_table(told)).table) == rows(told)
     assert rig.move(NEXT) == [rows(told.replace("r6", "r6 r7"))]
+    assert rig.tracker.advice == ()
 
 
 def test_a_tile_added_by_hand_goes_with_its_row():
@@ -44,3 +52,28 @@ def test_restarting_forgets_corrections():
     rig.tracker.correct(rig.index("o9"), None)
     rig.tracker.restart()
     assert rig.play(rig.film.rest()) == [rows(TABLE)]
+
+
+@cache
+def layout_with_twins():
+    return Rig("r3 r4 r5 r6 | k5 b5 r5 | r4 r5 J").tracker.overlay.settled
+
+
+def test_rows_told_from_the_other_end_are_no_correction():
+    layout = layout_with_twins()
+    told = told_table(layout, tuple(row[::-1] for row in layout.reading.table[::-1]), count(100))
+    assert told.is_like(layout)
+    assert not any(track.told for track in told.tracks)
+
+
+TILES = st.sampled_from([*parse_table("r3 r4 r5 r6 k5 b5 J")[0], *FACES[:2]])
+TABLES = st.lists(st.lists(TILES, min_size=1, max_size=6).map(tuple), max_size=5).map(tuple)
+
+
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
+@given(TABLES, TABLES)
+def test_whatever_is_told_and_told_again_becomes_the_table(first, second):
+    layout, ids = layout_with_twins(), count(100)
+    for table in (first, second):
+        layout = told_table(layout, table, ids).remembered()
+        assert rows(layout.reading.table) == rows(table)
