@@ -74,6 +74,15 @@ class Layout:
     def __getitem__(self, place: Place) -> Piece:
         return self.rows[place.row][place.column]
 
+    def rising(self) -> Self:
+        """With each row that falls read from its other end, as its player sees it."""
+
+        def falls(row: tuple[Piece, ...]) -> bool:
+            numbers = [piece.tile.number for piece in row if not piece.tile.is_joker]
+            return len(set(numbers)) > 1 and numbers == sorted(numbers, reverse=True)
+
+        return self._tidied(row[::-1] if falls(row) else row for row in self.rows)
+
     def place_like(self, table: Table, place: Place) -> Place | None:
         """Where a tile of another table lies here, if its row does, read from either end."""
         row = table[place.row]
@@ -112,15 +121,8 @@ class Layout:
         return self._tidied(rows)
 
     def moved_to_row(self, source: Place, row: int) -> Self:
-        """With a tile moved to where it suits another row best: as a meld if it can be."""
-        tile, tiles = self[source].tile, self.table[row] if row < len(self.rows) else ()
-
-        def misfit(column: int) -> tuple[bool, int]:
-            laid = (*tiles[:column], tile, *tiles[column:])
-            lower = sum(other.number <= tile.number for other in tiles)
-            return not is_meld(laid) or is_out_of_order(laid), abs(column - lower)
-
-        return self.moved(source, Place(row, min(range(len(tiles) + 1), key=misfit)))
+        """With a tile moved to where it suits another row best."""
+        return self.moved(source, Place(row, best_column(self.table[row], self[source].tile)))
 
     def split(self, place: Place) -> Self:
         """With a new row that starts at the place."""
@@ -139,3 +141,14 @@ class Layout:
 
     def _lists(self) -> list[list[Piece]]:
         return [*map(list, self.rows), []]
+
+
+def best_column(row: Row, tile: Tile) -> int:
+    """Where in the row the tile makes a meld as it lies, or else where its number belongs."""
+
+    def misfit(column: int) -> tuple[bool, int]:
+        laid = (*row[:column], tile, *row[column:])
+        lower = sum(tile.is_joker or other.number <= tile.number for other in row)
+        return not is_meld(laid) or is_out_of_order(laid), abs(column - lower)
+
+    return min(range(len(row) + 1), key=misfit)

@@ -14,7 +14,7 @@ from vision.reading import Picture, Reading
 
 LONGEST_SIDE = 1280  # pixels
 JPEG_QUALITY = 82
-SURROUND = np.array((70, 86, 35), np.uint8)  # the green of the felt, blue first
+BLUR_CELLS = 3  # across what is blurred out: too few for any tile to show
 
 _reading = Lock()  # one photo at a time, so that six phones can't starve the camera
 
@@ -25,6 +25,27 @@ class Snapshot:
     jpeg: bytes = field(default=b"", repr=False)  # empty if the tiles were tapped in
     aspect: float = 1.0  # width over height
     warnings: tuple[str, ...] = ()
+    file: bytes = field(default=b"", repr=False)  # as it was chosen
+    reading: Reading | None = field(default=None, repr=False)  # before any correction
+
+    @property
+    def is_corrected(self) -> bool:
+        seen = self.reading.tiles if self.reading else ()
+        return any(
+            p.seen is not None and seen[p.seen].tile != p.tile for _, p in self.layout if seen
+        )
+
+    def lesson(self) -> tuple[Picture, Reading]:
+        """The whole photo, and its tiles as the player has said that they are."""
+        assert self.reading is not None
+        reading = self.reading
+        pieces = {piece.seen: piece for _, piece in self.layout}
+        for index in reversed(range(len(reading.tiles))):
+            if index not in pieces:
+                reading = reading.without(index)
+            elif not pieces[index].unsure:
+                reading = reading.corrected(index, pieces[index].tile)
+        return decode_photo(self.file, "The photo"), reading
 
     def with_layout(self, layout: Layout) -> "Snapshot":
         return replace(self, layout=layout)
@@ -38,7 +59,8 @@ def read_photo(
 ) -> Snapshot:
     with _reading:
         picture = decode_photo(content, name)
-        return snapshot_of(picture, reader.read(picture, rack=rack, copies=copies))
+        reading = reader.read(picture, rack=rack, copies=copies)
+        return replace(snapshot_of(picture, reading), file=content, reading=reading)
 
 
 def read_example(reader: Reader, *, rack: bool) -> Snapshot:
@@ -48,7 +70,7 @@ def read_example(reader: Reader, *, rack: bool) -> Snapshot:
 
 
 def table_close_up(picture: Picture, reading: Reading) -> Snapshot:
-    """Only the melds, with the rest painted over: a camera may also see other players' racks."""
+    """Only the melds, with the rest blurred out: a camera may also see other players' racks."""
     corners = np.concatenate([tile.corners for tile in reading.tiles])
     margin = round(float(np.median([tile.width for tile in reading.tiles])) / 2)
     mask = np.zeros(picture.shape[:2], np.uint8)
@@ -58,7 +80,10 @@ def table_close_up(picture: Picture, reading: Reading) -> Snapshot:
     left, top, width, height = cv2.boundingRect(mask)
     if not width or not height:
         return Snapshot()
-    shown = np.where(mask[..., None], picture, SURROUND)[top : top + height, left : left + width]
+    window = slice(top, top + height), slice(left, left + width)
+    coarse = cv2.resize(picture[window], (BLUR_CELLS, BLUR_CELLS), interpolation=cv2.INTER_AREA)
+    blurred = cv2.resize(coarse, (width, height), interpolation=cv2.INTER_CUBIC)
+    shown = np.where(mask[window][..., None], picture[window], blurred).astype(np.uint8)
     corner = np.array((left, top), np.float32)
     tiles = tuple(replace(tile, corners=tile.corners - corner) for tile in reading.tiles)
     return snapshot_of(shown, replace(reading, width=width, height=height, tiles=tiles))

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from companion.layout import Layout
 from companion.snapshot import Snapshot
+from engine.coach import PlayedTurn
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.hints import Position
-from engine.tiles import Row
 
 
 @dataclass
@@ -44,14 +44,14 @@ class Desk:
         opening = self.player not in state.opened
         return Position(state.table, rack, state.rules, opening=opening, accepted=state.accepted)
 
-    def known_turns(self, state: Round) -> Iterator[tuple[int, Position, Row]]:
-        """Each of the player's turns that began with a known rack: its number, and their play."""
+    def known_turns(self, state: Round) -> Iterator[PlayedTurn]:
+        """Each of the player's turns that began with a known rack."""
         for number, turn in enumerate(reversed(list(self._turns(state, since=0))), start=1):
             before = turn.previous
             drawn = 1 if state.rules.has_discards else 0
             if before and len(self.rack(before).layout.tiles) == before.racks[self.player] + drawn:
                 try:
-                    yield number, self.position(before), turn.played
+                    yield PlayedTurn(number, self.position(before), turn.played)
                 except BadInput:
                     continue
 

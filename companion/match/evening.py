@@ -85,8 +85,8 @@ class Evening:
             raise BadInput(f"Hints are switched off for {player}. The host can switch them on.")
         return self._desks.setdefault((player, on_phone), Desk(player))
 
-    def desks(self) -> list[Desk]:
-        return list(self._desks.values())
+    def shared_desks(self) -> list[Desk]:
+        return [desk for (_, on_phone), desk in self._desks.items() if not on_phone]
 
     def allow_hints(self, player: str, allowed: bool) -> None:
         others = tuple(name for name in self.preferences.learners if name != player)

@@ -40,12 +40,8 @@ def scores_csv(game: Game) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")
 
 
-def import_match(store: Store, content: bytes) -> int:
-    """Add the match to the history, unless it is there already, and give its number."""
-    return add_match(store, *parse_match(content))
-
-
 def add_match(store: Store, log: list[Entry], game: Game) -> int:
+    """Add the match to the history, unless it is there already, and give its number."""
     for match in store.started_at(log[0].at):
         if store.load(match)[0][: len(log)] == log:
             return match

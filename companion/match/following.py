@@ -6,7 +6,8 @@ from dataclasses import astuple
 from companion.cameras.feed import Feed, Status
 from companion.layout import Layout
 from companion.match.evening import Evening
-from companion.match.umpire import Phase, Umpire
+from companion.match.phase import Phase
+from companion.match.umpire import Umpire
 from engine.errors import BadInput
 from engine.game import Round
 from engine.game.events import RoundStarted
@@ -41,6 +42,14 @@ class Following:
 
     def keep_zones(self) -> None:
         self._evening.store.keep("zones", astuple(self._feed.zones))
+
+    def read_rack(self) -> Layout:
+        """The tiles shown to the camera that are neither melds nor discards. Takes a moment."""
+        reading, zones = self._feed.read_rack(), self._feed.zones
+        for index in reversed(range(len(reading.tiles))):
+            if zones.discards(reading.tiles[index].centre, (reading.width, reading.height)):
+                reading = reading.without(index)
+        return Layout.seen_in(reading)
 
     def tick(self) -> None:
         umpire = self._evening.umpire
@@ -85,7 +94,7 @@ class Following:
             self._feed.correct_table(state.table)
             settled = self._feed.settled or settled
         self._blind_since = None
-        umpire.see(Layout.seen_in(settled.reading), settled.discards)
+        umpire.see(Layout.seen_in(settled.reading).rising(), settled.discards)
 
     def _restore_zones(self) -> None:
         with suppress(BadInput, TypeError, ValueError):

@@ -9,7 +9,7 @@ from engine.errors import BadInput
 from engine.game import Game, apply, fold
 from engine.game.events import Event
 
-MOST_EVENTS = 50_000  # a long evening has under 1,000
+MOST_EVENTS = 20_000  # a long evening has under 1,000
 
 
 class Ledger:

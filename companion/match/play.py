@@ -46,7 +46,7 @@ class Play:
 
     @cached_property
     def table_changed(self) -> bool:
-        return _rows(self.layout.table) != _rows(self.round.table)
+        return not same_rows(self.layout.table, self.round.table)
 
     @property
     def is_begun(self) -> bool:
@@ -118,8 +118,9 @@ class Play:
     def with_discards(self, before: Row, now: Row) -> "Play":
         """With the draw and the discard that follow from what the discard area holds."""
         new, gone = without(now, before), without(before, now)
-        took = bool(self.round.discards) and self.round.discards[-1] in gone
-        source = Source.DISCARD if took else self.source
+        source = Source.TRUMP if self.source is Source.TRUMP else Source.POOL
+        if before and self.round.discards and before[-1] in gone:
+            source = Source.DISCARD
         return replace(self, discard=new[-1] if new else None, source=source)
 
     def record_after_edit(self, edited: Layout, *, seen_by_camera: bool) -> Table:
@@ -143,5 +144,5 @@ class Play:
         return without(tiles_of(self.round.table), layout.tiles)
 
 
-def _rows(table: Table) -> Counter[Row]:
-    return Counter(map(sorted_tiles, table))
+def same_rows(one: Table, other: Table) -> bool:
+    return Counter(map(sorted_tiles, one)) == Counter(map(sorted_tiles, other))

@@ -4,8 +4,9 @@ import math
 from dataclasses import asdict
 
 from companion.match.codec import FORMAT
+from companion.match.phase import Phase
 from companion.match.store import Summary
-from companion.match.umpire import Phase, Umpire
+from companion.match.umpire import Umpire
 from engine.game import standings
 from engine.rules import settings_of
 from engine.tiles import Row, Table

@@ -55,6 +55,11 @@ class Tally:
     def asks_who_opened(self) -> bool:
         return bool(self.round.rules.never_opened_penalty) or self.asks_how_it_was_won
 
+    @property
+    def is_doubtful(self) -> bool:
+        unsure = (self.racks[name].layout.unsure for name in self.holders if name in self.racks)
+        return any(unsure) or any(map(self.doubts, self.holders))
+
     def rack(self, player: str) -> Row:
         return self.racks.get(player, Snapshot()).layout.tiles if player in self.holders else ()
 

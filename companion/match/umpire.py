@@ -5,11 +5,11 @@ The camera proposes and the players decide. Only a legal play is ever recorded u
 
 from collections.abc import Callable
 from dataclasses import replace
-from enum import StrEnum
 
 from companion.layout import Layout
 from companion.match.ledger import Ledger
-from companion.match.play import Play
+from companion.match.phase import Phase
+from companion.match.play import Play, same_rows
 from companion.match.timer import Clock, Stopwatch
 from engine.errors import BadInput
 from engine.game import Game, Round, amendments, events
@@ -23,20 +23,6 @@ PATIENCE_WHEN_HALF_MADE = 25.0
 # turn must not become the next player's draw.
 HANDOVER = 0.8
 EXTRA_TIME = 30.0  # seconds
-
-
-class Phase(StrEnum):
-    BETWEEN_ROUNDS = "between-rounds"
-    PAUSED = "paused"
-    DEALING = "dealing"  # the last round's tiles are still in view
-    THINKING = "thinking"
-    REARRANGING = "rearranging"
-    READY = "ready"  # a legal play lies on the table
-    FAULT = "fault"
-    PUTTING_BACK = "putting-back"
-    SWEPT = "swept"
-    ROUND_OVER = "round-over"
-    ENDED = "ended"
 
 
 class Outdated(BadInput):
@@ -56,6 +42,7 @@ class Umpire:
         self._seen: Layout | None = None  # by the camera, if there is one
         self._discards_seen: Row = ()
         self._discards_before: Row = ()  # those seen when this turn began
+        self._discards_laid: Row | None = None  # those from which the play last followed
         self._moving = False
         self._held = False  # no countdown until the table changes
         self._challenged = False  # the players have asked for a verdict
@@ -127,10 +114,7 @@ class Umpire:
         if layout is None or self.play is None:
             self._dealing = False
             return
-        state = self.play.round
-        if state.unseen and layout.rows:
-            self.take_whole_table(layout)
-        self._lay(layout)
+        self.take_whole_table(layout)
         self._dealing = (self._dealing or first_sight) and self.play.shows_old_melds
 
     def set_moving(self, moving: bool) -> None:
@@ -242,31 +226,33 @@ class Umpire:
         self._held = True
 
     def undo(self) -> None:
+        undone, play = self.game.event, self.play
         self.record(events.Undone())
+        if isinstance(undone, events.TableCorrected) and play and not play.table_changed:
+            self._tell(Layout.of(self._playing().round.table))
         if self.game.round:
-            self._discards_before = self.game.round.discards
+            self._discards_before, self._discards_laid = self.game.round.discards, None
         self._lay(self._seen)
         self._held = True
 
-    def edit(self, layout: Layout) -> None:
+    def edit(self, was: Layout, layout: Layout) -> None:
         """The table as a player corrected it, or laid it by touch."""
         play = self._playing()
+        if not same_rows(was.table, play.layout.table):
+            raise BadInput("The table has changed meanwhile. Close this and tap the tile again.")
         mended = play.record_after_edit(layout, seen_by_camera=self.has_camera)
         if mended != play.round.table:
             self.record(events.TableCorrected(mended))
-        self._lay(layout)
-        if self.has_camera:
-            self._seen = layout
-            self.tell_camera(layout.table)
+        self._tell(layout)
 
     def take_whole_table(self, layout: Layout) -> None:
         """A picture of the table, which also shows the tiles that were only counted."""
-        if self._playing().round.unseen:
+        self._lay(layout)
+        if self._playing().round.unseen and layout.rows:
             try:
                 self.record(events.TableCorrected(layout.table, whole=True))
             except BadInput as refusal:
                 self.problem = str(refusal)
-        self._lay(layout)
 
     def change_play(self, play: Play) -> None:
         """Say what was drawn or discarded, where the camera can't tell."""
@@ -293,10 +279,16 @@ class Umpire:
         self.play = Play(state, Layout.of(state.table)) if state else None
         self._held = self._challenged = self._restoring = self.penalty_offered = False
         self._last_legal, self.problem = None, ""
-        self._discards_before = state.discards if state else ()
+        self._discards_before, self._discards_laid = state.discards if state else (), None
         self._dealing = False
         for watch in (self._turn_time, self._stillness, self._handover):
             watch.reset()
+
+    def _tell(self, layout: Layout) -> None:
+        self._lay(layout)
+        if self.has_camera:
+            self._seen = layout
+            self.tell_camera(layout.table)
 
     def _lay(self, layout: Layout | None) -> None:
         """Take this for the table as it lies."""
@@ -304,7 +296,10 @@ class Umpire:
             return
         before, state = self.play, self.play.round
         play = replace(before, layout=layout)
-        if state.rules.has_discards and self.has_camera:
+        # Unless the discard area has changed, what the players said of it stands.
+        by_camera = state.rules.has_discards and self.has_camera
+        if by_camera and self._discards_seen != self._discards_laid:
+            self._discards_laid = self._discards_seen
             play = play.with_discards(self._discards_before, self._discards_seen)
         self.play = play
         if (play.layout.table, play.discard) != (before.layout.table, before.discard):

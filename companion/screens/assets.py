@@ -1,5 +1,6 @@
 """The files that the pages load: fonts, sounds and the icon, gathered in a temporary folder."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,6 +17,14 @@ from engine.tiles import Colour
 
 # Flet looks for its own icon under these names.
 _ICONS = ("favicon.png", "icons/loading-animation.png", "icons/apple-touch-icon-192.png")
+# The page is offline and sees no system fonts. Each of these has Hebrew and Arabic.
+_SPARE_FONTS = (
+    os.path.expandvars(r"%WINDIR%\Fonts\arial.ttf"),
+    "/System/Library/Fonts/Supplemental/Arial.ttf",
+    "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+    "/usr/share/fonts/dejavu-sans-fonts/DejaVuSans.ttf",
+    "/usr/share/fonts/TTF/DejaVuSans.ttf",
+)
 
 
 @contextmanager
@@ -33,7 +42,11 @@ def _fill(folder: Path) -> None:
     for part in ("fonts", "icons", "sounds"):
         (folder / part).mkdir()
     for name in (theme.BODY_FONT, theme.HEAVY_FONT):
-        shutil.copy(str(files("font_manrope") / "files" / f"{name}.ttf"), folder / "fonts")
+        font = files("font_manrope") / "files" / f"{name}.ttf"
+        (folder / "fonts" / font.name).write_bytes(font.read_bytes())
+    stand_in = folder / "fonts" / f"{theme.BODY_FONT}.ttf"
+    spare = next((font for font in map(Path, _SPARE_FONTS) if os.access(font, os.R_OK)), stand_in)
+    shutil.copyfile(spare, folder / "fonts" / f"{theme.SPARE_FONT}.ttf")
     for name in CHIMES:
         (folder / "sounds" / f"{name}.wav").write_bytes(chime(name))
     icon = _icon(folder / "fonts" / f"{theme.HEAVY_FONT}.ttf")

@@ -56,9 +56,8 @@ class CameraChoice:
         return w.line(typed, w.button("Use it", use))
 
 
-def open_camera(host: Host) -> None:
+def open_camera(host: Host, marking: Zone | None = None) -> None:
     choice, feed = CameraChoice(host), host.services.feed
-    marking: Zone | None = None
 
     def mark(zone: Zone | None) -> None:
         nonlocal marking

@@ -14,12 +14,15 @@ from companion.screens.shown import Shown
 from companion.snapshot import Snapshot
 from engine.game import events
 from engine.referee import check_table
+from engine.tiles import Tile
 
 WIDEST = 1080  # pixels
 
 
 class HalfwayScreen(Screen):
-    def __init__(self, host: Host, umpire: Umpire) -> None:
+    def __init__(self, host: Host, umpire: Umpire, trump: Tile | None) -> None:
+        self.back = partial(host.visit.go, host.visit.screen) if host.visit.screen else None
+        self.trump = trump
         self.host = host
         self.umpire = umpire
         self.told = Snapshot()
@@ -88,7 +91,7 @@ class HalfwayScreen(Screen):
             ),
         )
         return w.centred(
-            w.column(w.titled("Join halfway", host.go_to_match), w.beside(table, players)), WIDEST
+            w.column(w.titled("Join halfway", self.back), w.beside(table, players)), WIDEST
         )
 
     def _correct(self, table: Snapshot) -> None:
@@ -102,6 +105,6 @@ class HalfwayScreen(Screen):
         discards = settled.discards if settled and self.umpire.game.rules.has_discards else ()
         table = self.table.layout.table
         self.umpire.record(
-            events.RoundStarted(self.to_play, table, dict(self.racks), opened, discards=discards)
+            events.RoundStarted(self.to_play, table, dict(self.racks), opened, self.trump, discards)
         )
         self.host.go_to_match()

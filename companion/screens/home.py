@@ -8,8 +8,10 @@ from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Action, Screen
 from companion.screens.photos import PhotosScreen
+from companion.screens.practice import open_practice
 from companion.screens.settings import open_settings
 from companion.screens.setup import SetupScreen
+from companion.screens.teach import TeachScreen
 from engine.notation import parse_row
 from engine.words import listed
 
@@ -26,7 +28,7 @@ class HomeScreen(Screen):
         doors = [
             _door(
                 "Check a photo",
-                "Is the table legal, and what can I play?",
+                "Is it legal? What can I play?",
                 icons.PHOTO_CAMERA_ROUNDED,
                 lambda: go(PhotosScreen(host)),
             ),
@@ -37,10 +39,22 @@ class HomeScreen(Screen):
                 self._example,
             ),
             _door(
+                "Practice",
+                "Puzzles to solve on the screen",
+                icons.EXTENSION_ROUNDED,
+                lambda: open_practice(host.evening.preferences.rules, host.go_home),
+            ),
+            _door(
                 "History",
                 "Past matches and players' records",
                 icons.EMOJI_EVENTS_ROUNDED,
                 lambda: go(HistoryScreen(host)),
+            ),
+            _door(
+                "Teach it my set",
+                "If your tiles are often misread",
+                icons.SCHOOL_ROUNDED,
+                lambda: go(TeachScreen(host)),
             ),
             _door(
                 "Settings",

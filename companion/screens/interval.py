@@ -17,6 +17,7 @@ from companion.screens.kit.editor import choose_tile
 from companion.screens.kit.visit import Sheet
 from companion.screens.live_view import live_view
 from companion.screens.phones import open_phones
+from companion.screens.review import review_button
 from companion.screens.scoring import ScoringScreen
 from companion.screens.setup import Names, SetupScreen, ask_for_lost_tiles
 from engine.game import events
@@ -139,18 +140,29 @@ class Interval:
             w.heading("At the table"),
             view if host.has_camera and not umpire.game.results else None,
             w.flow(
+                *self._reviews(),
                 tool("Players", self._change_players, _Icons.GROUP_ROUNDED),
                 tool("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
                 tool("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
                 tool("Lost tiles", lost, _Icons.SEARCH_OFF_ROUNDED),
                 tool(
                     "Join a round halfway",
-                    lambda: host.visit.go(HalfwayScreen(host, umpire)),
+                    lambda: host.visit.go(HalfwayScreen(host, umpire, self.trump)),
                     _Icons.LOGIN_ROUNDED,
                 ),
                 tool("End the match", end, _Icons.FLAG_ROUNDED),
             ),
         )
+
+    def _reviews(self) -> list[ft.Control | None]:
+        """Of racks that were shown on this screen. A phone's is reviewed on that phone."""
+        last = self.umpire.game.results[-1:]
+        desks = self.host.evening.shared_desks()
+        return [
+            review_button(desk, each.round, self.host.go_to_match)
+            for each in last
+            for desk in desks
+        ]
 
     def _farewell(self) -> ft.Control:
         host = self.host
@@ -162,7 +174,9 @@ class Interval:
             size=20,
         )
         saved = w.notice("The match is saved in the history.", theme.GOOD)
-        return w.card(saved, again, w.flow(*export_buttons(host, self.umpire.ledger)))
+        return w.card(
+            saved, again, w.flow(*export_buttons(host, self.umpire.ledger), *self._reviews())
+        )
 
     def _draw_to_start(self) -> None:
         game = self.umpire.game

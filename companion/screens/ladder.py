@@ -13,8 +13,9 @@ from companion.screens import moves
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
-from companion.screens.shown import Shown
+from companion.screens.shown import TALLEST_PICTURE, Shown
 from companion.snapshot import Snapshot, table_close_up
+from engine.coach import advise, draw_odds
 from engine.game import Round
 from engine.hints import Advice, Position, Rung, advise_draw, distance_to_opening, ladder, why_not
 from engine.tiles import Table, Tile, sorted_tiles
@@ -26,12 +27,14 @@ RUNGS = {
     Rung.SIMPLEST_MOVE: "Simplest move",
     Rung.BEST_MOVE: "Best move",
 }
+DRAWS = "What could I draw?"  # its answer names unseen tiles, not the rack's
 
 Question = Callable[[Position], Advice]
 
 
 @dataclass(frozen=True)
 class Answer:
+    state: Round
     position: Position
     asked: str
     advice: Advice
@@ -51,9 +54,11 @@ class Ladder:
         rack, keep = snapshot.layout.tiles, partial(desk.show, state)
         shown = Shown(snapshot, keep, self.feed, "your rack", True, state.rules.copies)
         answer = self.answer
-        if answer and (answer.position.table, answer.position.rack) != (state.table, rack):
+        if answer and (answer.state, answer.position.rack) != (state, rack):
             answer = None
-        marks = tiles.marks_on(snapshot.layout, answer.advice.tiles if answer else ())
+        marks = tiles.marks_on(
+            snapshot.layout, answer.advice.tiles if answer and answer.asked != DRAWS else ()
+        )
         rack_card = w.card(
             w.line(w.grow(w.heading("Rack", 20)), shown.buttons()),
             shown.tiles(width, marks=marks)
@@ -72,35 +77,11 @@ class Ladder:
             )
 
         rungs = [w.grow(ask(label, partial(ladder, rung=rung))) for rung, label in RUNGS.items()]
-        more: list[ft.Control] = [
-            w.button(
-                "Why not this tile?",
-                partial(self._which_tile, desk, state),
-                None,
-                w.Weight.SLIGHT,
-                size=15,
-            )
-        ]
-        if desk.player not in state.opened and state.rules.initial_meld:
-            more.append(
-                ask(
-                    f"How far from {state.rules.initial_meld}?",
-                    distance_to_opening,
-                    w.Weight.SLIGHT,
-                )
-            )
-        if state.rules.has_discards:
-            discard = state.discards[-1] if state.discards else None
-            more.insert(
-                0,
-                ask(
-                    "Take the discard?",
-                    partial(advise_draw, discard=discard, trump=state.trump),
-                    w.Weight.SLIGHT,
-                ),
-            )
+        more = (ask(*each, w.Weight.SLIGHT) for each in _further_questions(desk, state).items())
+        which = partial(self._which_tile, desk, state)
+        why = w.button("Why not this tile?", which, None, w.Weight.SLIGHT, size=15)
         return w.card(
-            w.line(*rungs[:2], gap=8), w.line(*rungs[2:], gap=8), w.flow(*more, gap=0), gap=8
+            w.line(*rungs[:2], gap=8), w.line(*rungs[2:], gap=8), w.flow(*more, why, gap=0), gap=8
         )
 
     def _which_tile(self, desk: Desk, state: Round) -> None:
@@ -121,7 +102,7 @@ class Ladder:
                 if frame is not None and view and view.tiles
                 else Snapshot()
             )
-            return Answer(position, label, question(position), seen)
+            return Answer(state, position, label, question(position), seen)
 
         visit.close()
         self.answer = await visit.wait_for("Thinking…", work)
@@ -130,7 +111,8 @@ class Ladder:
         said = w.announced(w.strong(answer.advice.text, 19))
         hint = answer.advice.hint
         if not (hint and hint.steps):
-            return w.card(said)
+            wanted = answer.advice.tiles if answer.asked == DRAWS else ()
+            return w.card(said, tiles.row(wanted) if wanted else None)
 
         def choose(step: int) -> None:
             self.answer = replace(answer, step=step)
@@ -138,12 +120,29 @@ class Ladder:
         before, step = answer.position.table, hint.steps[answer.step]
         marks = {Place(*at): theme.NEW_MARK for at in step.beside}
         marks |= {Place(*at): theme.DOUBT_MARK for at in step.marks}
-        where = [
-            w.quiet(f"Where step {answer.step + 1} happens"),
-            _table(answer.table, before, marks, width),
-        ]
-        steps = moves.steps(hint.steps, answer.step, choose)
-        return w.card(said, steps, *(where if marks else ()), *moves.outcome(hint, before, width))
+        where = _table(answer.table, before, marks, width) if marks else None
+        steps = moves.steps(hint.steps, answer.step, choose, where)
+        tip = w.quiet("Tap a step to see where it happens.") if len(hint.steps) > 1 else None
+        return w.card(said, tip, steps, *moves.outcome(hint, before, width))
+
+
+def _further_questions(desk: Desk, state: Round) -> dict[str, Question]:
+    seat = state.players.index(desk.player)
+    others = [state.racks[name] for name in state.players[seat + 1 :] + state.players[:seat]]
+
+    def odds(position: Position) -> Advice:
+        found = draw_odds(position, state.discards)
+        return Advice(found.text, sorted_tiles(found.tiles))
+
+    questions: dict[str, Question] = {}
+    if state.rules.has_discards:
+        discard = state.discards[-1] if state.discards else None
+        questions["Take the discard?"] = partial(advise_draw, discard=discard, trump=state.trump)
+    questions["Ask the coach"] = partial(advise, rack_sizes=others, pool=state.pool)
+    questions[DRAWS] = odds
+    if desk.player not in state.opened and state.rules.initial_meld:
+        questions[f"How far from {state.rules.initial_meld}?"] = distance_to_opening
+    return questions
 
 
 def _table(seen: Snapshot, table: Table, marks: tiles.Marks, width: float) -> ft.Control:
@@ -152,7 +151,7 @@ def _table(seen: Snapshot, table: Table, marks: tiles.Marks, width: float) -> ft
     on_picture = {place: colour for place, colour in found.items() if place}
     if len(on_picture) < len(marks):
         return tiles.felt(Layout.of(table), width, marks=marks, largest=34)
-    size = picture.fitted(seen.aspect, width, width)
+    size = picture.fitted(seen.aspect, width, TALLEST_PICTURE)
     image = picture.still(seen.jpeg, size, "The table, with this step's tiles marked")
     return picture.marked(image, size, picture.outlines(seen.layout, None, on_picture))
 

@@ -1,5 +1,7 @@
 """A learner's rack and hints: on their own phone, or on the shared screen when asked for."""
 
+from functools import partial
+
 import flet as ft
 
 from companion.cameras.feed import Feed
@@ -7,8 +9,9 @@ from companion.match.evening import Evening
 from companion.screens.host import Host
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Screen
+from companion.screens.kit.visit import Screen, Visit
 from companion.screens.ladder import Ladder
+from companion.screens.review import review_button
 from engine.errors import BadInput
 
 WIDEST = 720  # pixels
@@ -30,10 +33,12 @@ class _LearnerScreen(Screen):
             desk = self.evening.desk(self.player, on_phone=self.on_phone)
         except BadInput as refusal:
             return w.notice(str(refusal), theme.PLAIN)
-        state = self.evening.running().game.round
-        if state is None:
-            return w.notice(
-                "No round is being played. Your rack can be shown once one starts.", theme.PLAIN
+        game = self.evening.running().game
+        if (state := game.round) is None:
+            back = partial(Visit.current().go, self)
+            reviews = (review_button(desk, each.round, back) for each in game.results[-1:])
+            return w.column(
+                w.notice("Your rack can be shown once a round starts.", theme.PLAIN), *reviews
             )
         return self.ladder.draw(desk, state)
 

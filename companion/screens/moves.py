@@ -18,12 +18,15 @@ def steps(
     sequence: Sequence[Step],
     chosen: int | None = None,
     choose: Callable[[int], object] | None = None,
+    under_chosen: ft.Control | None = None,
 ) -> ft.Control:
     drawn = []
     for index, step in enumerate(sequence):
         box = _step(index + 1, step, index == chosen)
         name = f"Step {index + 1}: {step.text}"
         drawn.append(w.tappable(box, name, partial(choose, index), 14) if choose else box)
+        if index == chosen and under_chosen:
+            drawn.append(under_chosen)
     return w.column(*drawn, gap=8)
 
 

@@ -9,7 +9,7 @@ from flet_audio import Audio, ReleaseMode
 
 from companion.match.evening import Evening
 from companion.match.following import Following
-from companion.match.umpire import Phase
+from companion.match.phase import Phase
 from companion.screens.home import HomeScreen
 from companion.screens.host import Host
 from companion.screens.kit import theme
@@ -31,22 +31,25 @@ def open_main_page(
     theme.dress(page)
     visit = Visit(page)
     host = Host(visit, evening, services, following, HomeScreen, MatchScreen)
+    visit.way_out = host.go_home
     playing = evening.umpire is not None and not evening.umpire.game.is_ended
     (host.go_to_match if playing and not evening.store.notice else host.go_home)()
-
-    async def pressed(event: ft.KeyboardEvent) -> None:
-        if event.key == "Escape":
-            await visit.perform(visit.close)
-        elif event.key == " " and visit.screen and not (visit.sheet or visit.focused):
-            await visit.perform(visit.screen.space_bar() or (lambda: None))
-
-    page.on_keyboard_event = pressed
-    show(visit, _Room(page, evening).tend)
+    show(visit, each_glance=_Room(page, evening).tend)
 
 
 def open_player_page(page: ft.Page, evening: Evening, services: Services, seat: int) -> None:
     theme.dress(page)
-    show(Visit(page, PhoneScreen(evening, services.feed, seat)))
+    screen = PhoneScreen(evening, services.feed, seat)
+    visit = Visit(page, screen)
+
+    def returned() -> None:
+        """The server has just checked the seat's secret again, so this is its holder now."""
+        nonlocal screen
+        if screen.player != evening.in_seat(seat):
+            visit.go(screen := PhoneScreen(evening, services.feed, seat))
+
+    visit.way_out = lambda: visit.go(screen)
+    show(visit, on_return=returned)
 
 
 class _Room:

@@ -11,7 +11,7 @@ from companion.screens.kit.visit import Sheet
 from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA, Role, player
 
-CODE_SIDE = 250  # pixels
+CODE_SIDE = 280  # pixels
 
 
 def open_phones(host: Host) -> None:
@@ -57,6 +57,7 @@ def _show_code(host: Host, role: Role, title: str, words: str, then: Callable[[]
             height=CODE_SIDE,
             fit=ft.BoxFit.FILL,
             border_radius=12,
+            filter_quality=ft.FilterQuality.HIGH,
             gapless_playback=True,
             semantics_label="QR code",
         )

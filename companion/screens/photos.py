@@ -4,6 +4,7 @@ from functools import partial
 
 import flet as ft
 
+from companion.eyesight import Outcome, teach_from_corrections
 from companion.screens import moves, rule_books
 from companion.screens.host import Host
 from companion.screens.kit import theme
@@ -76,6 +77,7 @@ class PhotosScreen(Screen):
             *said,
             *(w.notice(remark, theme.PLAIN) for remark in verdict.remarks),
             shown.tiles(width, faulty),
+            self._offer_to_learn(self.table),
         )
 
     def _rack(self, width: float) -> ft.Control:
@@ -85,7 +87,24 @@ class PhotosScreen(Screen):
             shown.picture(width),
             *shown.doubts(),
             shown.tiles(width) or w.quiet("From your seat, or with the tiles laid flat."),
+            self._offer_to_learn(self.rack),
         )
+
+    def _offer_to_learn(self, photo: Snapshot) -> ft.Control | None:
+        visit, services = self.host.visit, self.host.services
+
+        def learn() -> Outcome:
+            return teach_from_corrections(
+                services.feed.reader(), *photo.lesson(), services.data_dir
+            )
+
+        async def asked() -> None:
+            visit.say((await visit.wait_for("Learning…", learn)).text)
+
+        offer = w.button(
+            "Learn my set from these corrections", asked, weight=w.Weight.SLIGHT, size=15
+        )
+        return w.flow(offer) if photo.is_corrected else None
 
     def _move(self, width: float, verdict: Verdict) -> ft.Control:
         def choose(name: str) -> None:

@@ -102,7 +102,7 @@ def _chart(game: Game, width: float) -> ft.Control:
     def label(
         words: str, at: tuple[float, float], side: ft.Alignment, colour: str = theme.QUIET
     ) -> cv.Text:
-        style = ft.TextStyle(size=13, color=colour, font_family=theme.HEAVY_FONT)
+        style = theme.lettering(13, colour, heavy=True)
         return cv.Text(
             *at, words, style, alignment=side, max_lines=1, max_width=NAME_ROOM - 12, ellipsis="…"
         )

@@ -5,7 +5,6 @@ from functools import partial
 
 import flet as ft
 
-from companion.layout import Layout
 from companion.match.ledger import Ledger
 from companion.match.tally import Tally, typed_points
 from companion.screens.host import Host
@@ -69,8 +68,8 @@ class ScoringScreen(Screen):
         rack, expected = tally.rack(player), tally.expected(player)
 
         async def from_camera() -> None:
-            reading = await self.host.visit.wait_for("Reading the rack…", feed.read_rack)
-            keep(Snapshot(Layout.seen_in(reading)))
+            read = self.host.following.read_rack
+            keep(Snapshot(await self.host.visit.wait_for("Reading the rack…", read)))
 
         def never_opened(so: bool) -> None:
             (tally.never_opened.add if so else tally.never_opened.discard)(player)
@@ -129,9 +128,7 @@ class ScoringScreen(Screen):
         else:
             sums = ",  ".join(f"{name} {signed(points)}" for name, points in scores.items())
             said, save = w.notice(sums, theme.GOOD), partial(self._save, tally.event())
-        label = "Save the scores" + (
-            " anyway" if save and any(map(tally.doubts, tally.holders)) else ""
-        )
+        label = "Save the scores" + (" anyway" if save and tally.is_doubtful else "")
         return [said, w.button(label, save, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN, size=20)]
 
     def _type_points(self) -> None:

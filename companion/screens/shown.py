@@ -28,7 +28,7 @@ class Shown:
 
     @property
     def editor(self) -> Editor:
-        def keep(layout: Layout) -> None:
+        def keep(_: Layout, layout: Layout) -> None:
             self.changed(self.snapshot.with_layout(layout))
 
         return Editor(self.snapshot.layout, keep, self.is_rack)

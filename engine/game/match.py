@@ -14,7 +14,7 @@ from engine.rules import Rules
 from engine.scores import Finish, RoundScore, score_round
 from engine.tiles import Row
 
-MOST_ROUNDS = 500
+MOST_ROUNDS = 200
 MOST_POINTS = 1_000_000  # for one player in one round
 
 

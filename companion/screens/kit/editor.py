@@ -56,7 +56,7 @@ class Editor:
     """Works on the layout as it was when the finger came down, and reports each change."""
 
     layout: Layout
-    changed: Callable[[Layout], object]
+    changed: Callable[[Layout, Layout], object]  # from what, to what
     is_rack: bool = False
 
     def ask_about(self, place: Place) -> None:
@@ -190,7 +190,7 @@ class Editor:
         self._finish(self.layout.corrected(place, face))
 
     def _change(self, layout: Layout) -> None:
-        self.changed(layout)
+        self.changed(self.layout, layout)
         self.layout = layout
 
     def _finish(self, layout: Layout) -> None:

@@ -1,19 +1,24 @@
 """The page itself: the screen, and the sheet, the note and the wait that may lie over it."""
 
 import asyncio
+import logging
 from collections.abc import Callable
 
 import flet as ft
 
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Sheet, Visit, handler
+from companion.screens.kit.visit import Action, Screen, Sheet, Visit, handler
 
 SHEET_MARGIN = 8  # pixels
 GLANCE = 0.1  # seconds between looks at what a screen is watching
 
+log = logging.getLogger(__name__)
 
-def show(visit: Visit, each_glance: Callable[[], None] | None = None) -> None:
+
+def show(
+    visit: Visit, *, each_glance: Action = lambda: None, on_return: Action = lambda: None
+) -> None:
     """Draw the visit's screen, and keep it up to date for as long as the page lives."""
     page = visit.page
 
@@ -28,16 +33,17 @@ def show(visit: Visit, each_glance: Callable[[], None] | None = None) -> None:
                 visit.redraw()
             for tick in list(visit.tickers.values()):
                 tick()
-            if each_glance:
-                each_glance()
+            each_glance()
 
     def returned() -> None:
         # Flet's updater dies if it writes to a socket that is just closing.
         page.session.start_updates_scheduler()  # type: ignore[no-untyped-call]
-        visit.focused = None
+        visit.tabbing = False
+        on_return()
         visit.redraw()
 
     page.on_resize = lambda: visit.redraw()
+    page.on_keyboard_event = visit.pressed
     page.on_connect = returned
     page.render(frame, visit)
     watcher = asyncio.create_task(watch())
@@ -55,7 +61,7 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
 def sheet_width(sheet: Sheet | None) -> float:
     """The pixels that a sheet's content has."""
     page_width = Visit.current().page.width or 0
-    return min(sheet.width if sheet else 0, page_width - 2 * SHEET_MARGIN) - 2 * w.CARD_PADDING
+    return min(sheet.width if sheet else 0, page_width - 2 * SHEET_MARGIN) - 2 * w.CARD_PADDING - 2
 
 
 @ft.component
@@ -63,6 +69,23 @@ def frame(visit: Visit) -> ft.Control:
     _, set_drawing = ft.use_state(object())
     visit.redraw = lambda: set_drawing(object())
     visit.tickers.clear()
+    try:
+        return _layers(visit)
+    except Exception:  # Flet would stop drawing this page for good
+        log.exception("A screen could not be drawn")
+        visit.go(_Mishap())
+        return _layers(visit)
+
+
+class _Mishap(Screen):
+    def draw(self) -> ft.Control:
+        visit = Visit.current()
+        words = w.text("That screen could not be shown. Every recorded turn is safe.")
+        back = w.button("Start again", visit.way_out, weight=w.Weight.MAIN)
+        return w.centred(w.card(w.heading("Something went wrong"), words, back), 520)
+
+
+def _layers(visit: Visit) -> ft.Control:
     assert visit.screen is not None
     content = ft.Container(visit.screen.draw(), width=visit.width, margin=visit.margin)
     scroller = ft.Column(
@@ -85,12 +108,13 @@ def _sheet(visit: Visit, sheet: Sheet) -> ft.Control:
     close = w.icon_button("Close", ft.Icons.CLOSE_ROUNDED, visit.close)
     paper = ft.Container(
         w.column(w.line(w.grow(w.heading(sheet.title)), close), *sheet.draw()),
-        width=sheet_width(sheet) + 2 * w.CARD_PADDING,
+        width=sheet_width(sheet) + 2 * w.CARD_PADDING + 2,
         padding=ft.Padding.only(
             left=w.CARD_PADDING, top=10, right=w.CARD_PADDING, bottom=w.CARD_PADDING
         ),
         margin=SHEET_MARGIN,
         bgcolor=theme.CARD,
+        border=ft.Border.all(1, theme.LINE),
         border_radius=24,
     )
     # A tap beside the sheet closes it, so one on the sheet has to be caught.

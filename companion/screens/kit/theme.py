@@ -4,6 +4,7 @@ import flet as ft
 
 BODY_FONT = "Manrope-Medium"
 HEAVY_FONT = "Manrope-ExtraBold"
+SPARE_FONT = "Spare"  # one of the computer's own, for names in scripts that Manrope lacks
 
 # These follow the light or dark scheme.
 PAPER = ft.Colors.SURFACE
@@ -21,10 +22,11 @@ FAULT = (ft.Colors.ERROR_CONTAINER, ft.Colors.ON_ERROR_CONTAINER)
 PLAIN = (WELL, INK)
 
 # These lie on felt or on a picture, so they are the same in both.
+WOOD = "#7A5233"
 ON_FELT = "#DDEBE2"
 LEGAL_MARK = "#5BE3A0"
 FAULT_MARK = "#FF7A6B"
-DOUBT_MARK = "#FFC53D"
+DOUBT_MARK = "#FFB400"
 NEW_MARK = "#35B6F5"
 
 SEAT_COLOURS = ("#2E9472", "#D9762B", "#4C86D9", "#C2559B", "#8F8A2B", "#8A6FD6")
@@ -81,9 +83,20 @@ _DARK = ft.ColorScheme(
 )
 
 
+def lettering(size: float, colour: ft.ColorValue | None, *, heavy: bool = False) -> ft.TextStyle:
+    return ft.TextStyle(
+        size=size,
+        color=colour,
+        font_family=HEAVY_FONT if heavy else BODY_FONT,
+        font_family_fallback=[SPARE_FONT],
+        height=1.2 if heavy else None,
+        letter_spacing=-size / 100 if heavy else None,
+    )
+
+
 def dress(page: ft.Page) -> None:
     page.title = "Tilesight"
-    page.fonts = {name: f"fonts/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT)}
+    page.fonts = {name: f"fonts/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT, SPARE_FONT)}
     page.theme = ft.Theme(color_scheme=_LIGHT, font_family=BODY_FONT)
     page.dark_theme = ft.Theme(color_scheme=_DARK, font_family=BODY_FONT)
     page.padding = 0

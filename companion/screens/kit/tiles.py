@@ -17,6 +17,7 @@ from engine.words import row_in_words
 SEAM = 2  # pixels between the tiles of a row
 ROW_GAP = 12  # pixels
 ROW_PADDING = 5  # pixels, with the row's outline
+EXTRA_LENGTH = 4  # tiles' worth of room for a button among the rows
 SMALLEST = 30  # pixels of width; a longer row wraps instead
 
 Marks = Mapping[Place, str]  # the colour of a tile's ring
@@ -36,12 +37,14 @@ def tile(
         tile_svg(face), width=size, height=size * TALLNESS, exclude_from_semantics=True
     )
     if ring := theme.DOUBT_MARK if unsure else ring:
-        border = ft.Border.all(max(3, size / 13), ring)
-        outline = ft.BoxDecoration(border=border, border_radius=size * 0.15)
+        border = ft.Border.all(max(3, size / 18), ring)
+        outline = ft.BoxDecoration(
+            bgcolor=ft.Colors.with_opacity(0.14, ring), border=border, border_radius=size * 0.15
+        )
         art = ft.Container(art, foreground_decoration=outline)
     if unsure:
         query = ft.Container(
-            w.strong("?", size * 0.34, "#3A2800"),
+            ft.Icon(ft.Icons.QUESTION_MARK_ROUNDED, size=size * 0.36, color="#3A2800"),
             width=size * 0.45,
             height=size * 0.45,
             alignment=ft.Alignment.CENTER,
@@ -53,8 +56,7 @@ def tile(
         art = ft.Stack([art, query])
     if action is None:
         return art
-    silent = ft.Semantics(content=art, exclude_semantics=True) if unsure else art
-    touch = ft.GestureDetector(silent, on_tap=handler(action), mouse_cursor=ft.MouseCursor.CLICK)
+    touch = ft.GestureDetector(art, on_tap=handler(action), mouse_cursor=ft.MouseCursor.CLICK)
     return ft.Semantics(content=touch, label=name, button=True, container=True)
 
 
@@ -91,14 +93,19 @@ def felt(
     marks: Marks | None = None,
     largest: float = 44,
     empty: str = "No tiles on the table yet",
+    put: Callable[[int], Action | None] | None = None,
     extra: ft.Control | None = None,
 ) -> ft.Control:
-    """A table on green felt, with its tiles as large as the room allows."""
+    """A table on green felt, with its tiles as large as the room allows.
+
+    With `put`, each row ends in a place to put tiles, which does what `put` gives for that row.
+    """
     padding = 12
     room = None if height is None else height - 2 * padding
-    size = fitting([len(pieces) for pieces in layout.rows], width - 2 * padding, room, largest)
+    lengths = [len(pieces) + bool(put) for pieces in layout.rows] + [EXTRA_LENGTH] * bool(extra)
+    size = fitting(lengths, width - 2 * padding, room, largest)
     rows = [
-        _meld(layout, index, size, tap, index in faulty, marks or {})
+        _meld(layout, index, size, tap, index in faulty, marks or {}, put)
         for index in range(len(layout.rows))
     ]
     content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=ROW_GAP)
@@ -134,12 +141,16 @@ def _meld(
     tap: Callable[[Place], object] | None,
     faulty: bool,
     marks: Marks,
+    put: Callable[[int], Action | None] | None,
 ) -> ft.Control:
+    words = row_in_words(tuple(piece.tile for piece in layout.rows[index]))
     drawn: list[ft.Control] = []
     for column, piece in enumerate(layout.rows[index]):
         place = Place(index, column)
         action = partial(tap, place) if tap else None
         drawn.append(tile(piece.tile, size, action, ring=marks.get(place), unsure=piece.unsure))
+    if put:
+        drawn.append(_slot(f"Put on {words}", size, put(index)))
     outlined = ft.Container(
         w.flow(*drawn, gap=SEAM),
         padding=ROW_PADDING - 3,
@@ -147,7 +158,19 @@ def _meld(
         border=ft.Border.all(3, theme.FAULT_MARK if faulty else ft.Colors.TRANSPARENT),
         bgcolor=theme.FAULT_MARK if faulty else None,
     )
-    words = row_in_words(tuple(piece.tile for piece in layout.rows[index]))
     return ft.Semantics(
         content=outlined, label=words + (", not a meld" if faulty else ""), container=True
     )
+
+
+def _slot(name: str, size: float, action: Action | None) -> ft.Control:
+    """It keeps its room while there is nothing to put, so that no tile moves under a finger."""
+    plus = ft.Container(
+        ft.Icon(ft.Icons.ADD_ROUNDED, color=theme.ON_FELT),
+        width=size,
+        height=size * TALLNESS,
+        border=ft.Border.all(2, theme.ON_FELT),
+        border_radius=size * 0.15,
+        opacity=1 if action else 0.18,
+    )
+    return w.tappable(plus, name, action, size * 0.15) if action else plus

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from engine.errors import BadInput
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
 WIDEST = 1680  # pixels
 NOTE_SECONDS = 8
+KEY_ECHO = 1.0  # seconds; a command this soon after a key came from the keyboard, not a finger
 
 Action = Callable[[], object]
 Result = TypeVar("Result")
@@ -52,8 +54,10 @@ class Visit:
     sheet: Sheet | None = None
     note: str = ""
     busy: str = ""  # what is being waited for
-    focused: object = None  # the control that the keyboard is on, which then has the space bar
+    tabbing: bool = False  # the keyboard is on a control, which then has the space bar
+    last_key: float = 0.0  # by the monotonic clock
     redraw: Callable[[], None] = lambda: None
+    way_out: Action | None = None  # to the page's first screen
     on_file: Callable[[bytes, str], object] | None = None
     tickers: dict[str, Callable[[], None]] = field(default_factory=dict)
     picker: ft.FilePicker = field(init=False)
@@ -86,13 +90,13 @@ class Visit:
         return self.page.height or NARROW
 
     def go(self, screen: Screen) -> None:
-        self.screen, self.sheet, self.focused = screen, None, None
+        self.screen, self.sheet = screen, None
 
     def open(self, sheet: Sheet) -> None:
         self.sheet = sheet
 
     def close(self) -> None:
-        self.sheet, self.focused = None, None
+        self.sheet = None
 
     def say(self, note: str) -> None:
         def fade() -> None:
@@ -106,6 +110,7 @@ class Visit:
     async def perform(self, action: Action) -> None:
         """Do what a tap asks for, say why if it is refused, and show the outcome."""
         self.note = ""
+        self.tabbing &= time.monotonic() - self.last_key < KEY_ECHO
         try:
             outcome = action()
             if inspect.isawaitable(outcome):
@@ -113,6 +118,15 @@ class Visit:
         except BadInput as refusal:
             self.say(str(refusal))
         self.redraw()
+
+    async def pressed(self, event: ft.KeyboardEvent) -> None:
+        self.last_key = time.monotonic()
+        self.tabbing |= event.key == "Tab"
+        if event.key == "Escape":
+            self.tabbing = False
+            await self.perform(self.close)
+        elif event.key == " " and self.screen and not (self.sheet or self.tabbing):
+            await self.perform(self.screen.space_bar() or (lambda: None))
 
     async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
         """Slow work, kept off the event loop that serves every page."""

@@ -20,7 +20,9 @@ Tone = tuple[ft.ColorValue, ft.ColorValue]
 
 class Weight(Enum):
     MAIN = auto()  # the one thing to do next
+    BIG = auto()  # the table's one big button, which must stand out from the felt
     USUAL = auto()
+    LISTED = auto()  # USUAL, as a line of a menu
     SLIGHT = auto()
     IVORY = auto()  # MAIN, on felt
     ON_FELT = auto()
@@ -29,7 +31,7 @@ class Weight(Enum):
 def text(
     words: str, size: float = 17, colour: ft.ColorValue = theme.INK, *, expand: bool = False
 ) -> ft.Control:
-    return _said(ft.Text(words, size=size, color=colour), expand)
+    return _said(ft.Text(words, style=theme.lettering(size, colour)), expand)
 
 
 def quiet(words: str, size: float = 15) -> ft.Control:
@@ -44,8 +46,7 @@ def strong(
     expand: bool = False,
     one_line: bool = False,
 ) -> ft.Semantics:
-    style = ft.TextStyle(height=1.2, letter_spacing=-size / 70)
-    drawn = ft.Text(words, size=size, color=colour, font_family=theme.HEAVY_FONT, style=style)
+    drawn = ft.Text(words, style=theme.lettering(size, colour, heavy=True))
     if one_line:
         drawn.max_lines, drawn.overflow = 1, ft.TextOverflow.ELLIPSIS
     return _said(drawn, expand)
@@ -67,7 +68,11 @@ def announced(words: ft.Control) -> ft.Control:
 def column(*parts: ft.Control | None, gap: float = 12, expand: bool = False) -> ft.Column:
     stretch = ft.CrossAxisAlignment.STRETCH
     return ft.Column(
-        _present(parts), spacing=gap, horizontal_alignment=stretch, tight=True, expand=expand
+        _present(parts),
+        spacing=gap,
+        horizontal_alignment=stretch,
+        tight=True,
+        expand=expand or None,
     )
 
 
@@ -75,7 +80,7 @@ def line(
     *parts: ft.Control | None, gap: float = 10, top: bool = False, expand: bool = False
 ) -> ft.Row:
     across = ft.CrossAxisAlignment.START if top else ft.CrossAxisAlignment.CENTER
-    return ft.Row(_present(parts), spacing=gap, vertical_alignment=across, expand=expand)
+    return ft.Row(_present(parts), spacing=gap, vertical_alignment=across, expand=expand or None)
 
 
 def flow(*parts: ft.Control | None, gap: float = 8) -> ft.Row:
@@ -89,13 +94,16 @@ def grow(part: ft.Control | None = None, share: int = 1) -> ft.Control:
     return ft.Container(part, expand=share)
 
 
+def grouped(part: ft.Control) -> ft.Control:
+    """So that a screen reader finishes one column before it starts the next."""
+    return ft.Semantics(content=part, container=True)
+
+
 def beside(*parts: ft.Control, gap: float = 16) -> ft.Control:
     """Equal columns on a laptop; one under the other on a phone."""
     if Visit.current().narrow:
         return column(*parts, gap=gap)
-    # Grouped, so that a screen reader finishes one column before it starts the next.
-    groups = (grow(ft.Semantics(content=part, container=True)) for part in parts)
-    return line(*groups, gap=gap, top=True)
+    return line(*(grow(grouped(part)) for part in parts), gap=gap, top=True)
 
 
 def card(
@@ -139,12 +147,16 @@ def button(
     """Greyed out if it has no action. `name` tells a screen reader what the label leaves out."""
     ground, ink = {
         Weight.MAIN: (theme.ACCENT, theme.ON_ACCENT),
+        Weight.BIG: ("#F4BE45", "#2B1E00"),
         Weight.USUAL: (ft.Colors.with_opacity(0.08, theme.INK), theme.INK),
+        Weight.LISTED: (theme.WELL, theme.INK),
         Weight.SLIGHT: (ft.Colors.TRANSPARENT, theme.ACCENT),
         Weight.IVORY: ("#FDF7E7", "#14382C"),
         Weight.ON_FELT: ("#26FFFFFF", "#FFFFFF"),
     }[weight]
-    if action is None:
+    if action is None and weight is Weight.ON_FELT:
+        ink = "#66FFFFFF"
+    elif action is None:
         ground = ground if weight is Weight.SLIGHT else ft.Colors.with_opacity(0.06, theme.INK)
         ink = ft.Colors.with_opacity(0.4, theme.INK)
     style = ft.ButtonStyle(
@@ -153,13 +165,13 @@ def button(
         icon_color=ink,
         icon_size=size * 1.35,
         elevation=0,
+        alignment=ft.Alignment.CENTER_LEFT if weight is Weight.LISTED else None,
         shadow_color=ft.Colors.TRANSPARENT,
         shape=ft.RoundedRectangleBorder(radius=size * 0.85),
         padding=ft.Padding.symmetric(horizontal=size * (0.6 if weight is Weight.SLIGHT else 1)),
         visual_density=ft.VisualDensity.STANDARD,
     )
-    words = ft.Text(label, size=size, font_family=theme.HEAVY_FONT, semantics_label=name)
-    visit = Visit.current()
+    words = ft.Text(label, style=theme.lettering(size, ink, heavy=True), semantics_label=name)
     return ft.Button(
         words,
         icon=icon,
@@ -167,21 +179,16 @@ def button(
         height=size * 3,
         disabled=action is None,
         on_click=handler(action),
-        on_focus=lambda: _focus(visit, label, gained=True),
-        on_blur=lambda: _focus(visit, label, gained=False),
     )
 
 
 def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.Control:
-    visit = Visit.current()
     return ft.IconButton(
         ft.Icon(icon, semantics_label=name, size=26),
         width=48,
         height=48,
         disabled=action is None,
         on_click=handler(action),
-        on_focus=lambda: _focus(visit, name, gained=True),
-        on_blur=lambda: _focus(visit, name, gained=False),
     )
 
 
@@ -226,7 +233,9 @@ def choices(
 
 def toggle(label: str, on: bool, turn: Callable[[bool], object]) -> ft.Control:
     switch = ft.Switch(value=on, on_change=handler(partial(turn, not on)))
-    return ft.MergeSemantics(line(ft.Text(label, size=16, expand=True), switch))
+    return ft.MergeSemantics(
+        line(ft.Text(label, style=theme.lettering(16, theme.INK), expand=True), switch)
+    )
 
 
 def stepper(name: str, value: int, allowed: range, change: Callable[[int], object]) -> ft.Control:
@@ -245,7 +254,8 @@ def entry(label: str, value: str, typed: Callable[[str], object], *, key: str) -
         value=value,
         label=label,
         key=key,
-        text_size=18,
+        text_style=theme.lettering(18, theme.INK),
+        label_style=theme.lettering(16, theme.QUIET),
         expand=True,
         border=ft.OutlineInputBorder(border_radius=14, side=ft.BorderSide(1, ft.Colors.OUTLINE)),
         capitalization=ft.TextCapitalization.WORDS,
@@ -288,12 +298,7 @@ def confirm(question: str, explanation: str, yes: str, action: Action) -> None:
 
 def _said(words: ft.Text, expand: bool) -> ft.Semantics:
     """Flutter would merge loose text into the page's own label, where nobody hears it."""
-    return ft.Semantics(content=words, container=True, expand=expand)
-
-
-def _focus(visit: Visit, label: str, *, gained: bool) -> None:
-    if gained or visit.focused == label:
-        visit.focused = label if gained else None
+    return ft.Semantics(content=words, container=True, expand=expand or None)
 
 
 def _present(parts: Parts) -> list[ft.Control]:

@@ -4,8 +4,9 @@ import math
 
 import flet as ft
 
+from companion.match.phase import Phase
 from companion.match.play import Play
-from companion.match.umpire import Phase, Umpire
+from companion.match.umpire import Umpire
 from companion.screens import scoreboard
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -14,12 +15,16 @@ from companion.screens.kit.visit import Visit
 from engine.words import counted
 
 HURRY = 10  # seconds
-LONG_HEADLINE = 20  # characters
+LETTER_WIDTH = 0.58  # of the type's size
 
 
 def banner(umpire: Umpire, play: Play) -> ft.Control:
     headline, status = _words(umpire, play)
-    size = (34 if Visit.current().narrow else 54) * min(1, LONG_HEADLINE / len(headline)) ** 0.8
+    narrow = Visit.current().narrow
+    room = Visit.current().width * (1 if narrow else 0.6) - (
+        0 if umpire.seconds_left is None else 120
+    )
+    size = max(min(34 if narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
     about = play.round.gone_out or play.round.to_play
     said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
     return w.line(
@@ -68,7 +73,7 @@ def _clock(umpire: Umpire) -> ft.Control | None:
 
     def draw() -> ft.Control:
         colour = ft.Colors.ERROR if seconds() <= HURRY else theme.INK
-        size = 36 if Visit.current().narrow else 54
+        size = 32 if Visit.current().narrow else 54
         digits = w.strong(f"{seconds() // 60}:{seconds() % 60:02}", size, colour)
         box = ft.Container(digits, width=size * 2.9, alignment=ft.Alignment.CENTER_RIGHT)
         return w.spoken(box, f"{counted(seconds(), 'second')} left")

@@ -5,7 +5,8 @@ from functools import partial
 
 import flet as ft
 
-from companion.match.umpire import Phase, Umpire
+from companion.match.phase import Phase
+from companion.match.umpire import Umpire
 from companion.screens import scoreboard
 from companion.screens.camera import open_camera
 from companion.screens.host import Host
@@ -94,27 +95,23 @@ def _more(host: Host, umpire: Umpire) -> None:
             await visit.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
 
     def draw() -> list[ft.Control]:
-        photo = w.file_button("Read the table from a photo", from_photo)
-        return [
-            w.column(
-                w.button(
-                    "Score the round now", partial(score_now, host, umpire), _Icons.FLAG_ROUNDED
-                ),
-                w.button(
-                    "Standings", partial(_standings, host, umpire), _Icons.LEADERBOARD_ROUNDED
-                ),
-                w.button("Add a row of tiles", add_row, _Icons.ADD_ROUNDED),
-                w.button("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
-                if umpire.has_camera
-                else photo,
-                w.button("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
-                w.button("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
-                w.button("Settings", partial(open_settings, host), _Icons.TUNE_ROUNDED),
-                w.button("Deal again", partial(abandon, umpire), _Icons.SHUFFLE_ROUNDED),
-                w.button("Home", host.go_home, _Icons.HOME_ROUNDED),
-                gap=6,
-            )
-        ]
+        item = partial(w.button, weight=w.Weight.LISTED)
+        picture = w.file_button("Read the table from a photo", from_photo, weight=w.Weight.LISTED)
+        if umpire.has_camera:
+            picture = item("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
+        menu = w.column(
+            item("Score the round now", partial(score_now, host, umpire), _Icons.FLAG_ROUNDED),
+            item("Standings", partial(_standings, host, umpire), _Icons.LEADERBOARD_ROUNDED),
+            item("Add a row of tiles", add_row, _Icons.ADD_ROUNDED),
+            picture,
+            item("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
+            item("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+            item("Settings", partial(open_settings, host), _Icons.TUNE_ROUNDED),
+            item("Deal again", partial(abandon, umpire), _Icons.SHUFFLE_ROUNDED),
+            item("Home", host.go_home, _Icons.HOME_ROUNDED),
+            gap=6,
+        )
+        return [menu]
 
     visit.open(Sheet(f"Round {umpire.game.round_number}", draw, 420))
 

@@ -6,8 +6,9 @@ from functools import partial
 
 import flet as ft
 
+from companion.match.phase import Phase
 from companion.match.play import Play
-from companion.match.umpire import EXTRA_TIME, Phase, Umpire
+from companion.match.umpire import EXTRA_TIME, Umpire
 from companion.screens import moves
 from companion.screens.host import Host
 from companion.screens.kit import theme
@@ -50,12 +51,14 @@ class Prompts:
     def height(self) -> float:
         """About how many pixels this takes on a laptop, so that the felt can have the rest."""
         if self.umpire.phase is Phase.FAULT:
-            return 150 + 34 * len(self.play.verdict.faults[:MOST_FAULTS_SHOWN])
+            faults = self.play.verdict.faults[: MOST_FAULTS_SHOWN + 1]
+            letters = self.host.visit.width / 17  # to a line
+            return 152 + sum(8 + 24 * math.ceil(len(fault.message) / letters) for fault in faults)
         if self.umpire.phase is Phase.PUTTING_BACK:
             return 100 + 104 * min(
                 len(steps_between(self.play.layout.table, self.play.round.table)), 3
             )
-        return 3 * BIG + 56
+        return 3 * BIG + (72 if self.umpire.out_of_time else 56)
 
     def draw(self) -> ft.Control:
         umpire = self.umpire
@@ -71,7 +74,7 @@ class Prompts:
                 )
         label, action = self.big_button()
         size = 21 if self.host.visit.narrow else BIG
-        big: ft.Control = w.button(label, action, weight=w.Weight.MAIN, size=size)
+        big: ft.Control = w.button(label, action, weight=w.Weight.BIG, size=size)
         if umpire.passes_in is not None:
             big = ticking(
                 "countdown", self._seconds_to_pass, partial(self._countdown, action, size)
@@ -97,7 +100,7 @@ class Prompts:
             label,
             action,
             _Icons.TIMELAPSE_ROUNDED,
-            w.Weight.MAIN,
+            w.Weight.BIG,
             size=size,
             name=f"End turn. {label}",
         )
@@ -119,7 +122,7 @@ class Prompts:
         umpire, state = self.umpire, self.play.round
         if umpire.out_of_time:
             more = w.button(f"{EXTRA_TIME:.0f} more seconds", umpire.add_time, size=14)
-            if self.play.is_begun or state.rules.has_discards:
+            if umpire.phase is Phase.REARRANGING or state.rules.has_discards:
                 back = (
                     w.button("Put it back", umpire.put_back, size=14)
                     if self.play.table_changed
@@ -186,7 +189,7 @@ class Prompts:
                 w.flow(w.button("It is back", umpire.carry_on, weight=w.Weight.MAIN)), guide
             )
         count = min(state.rules.penalty_tiles, state.pool)
-        penalty = f"{state.to_play} draws {counted(count, 'tile')}" if count else "End the turn"
+        penalty = f"Penalty: {state.to_play} draws {count}" if count else "End the turn"
         settle = umpire.settle_penalty
         answers = w.flow(
             w.button(

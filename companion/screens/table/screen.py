@@ -4,15 +4,18 @@ from functools import partial
 
 import flet as ft
 
+from companion.cameras.sources import PHONE
 from companion.layout import Layout
+from companion.match.phase import Phase
 from companion.match.play import Play
-from companion.match.umpire import Phase, Umpire
+from companion.match.umpire import Umpire
 from companion.screens.camera import open_camera
 from companion.screens.host import Host
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.live_view import live_view
+from companion.screens.phones import show_camera_code
 from companion.screens.shown import unsure_notice
 from companion.screens.table.banner import banner
 from companion.screens.table.discards import discard_card
@@ -32,6 +35,9 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
     editor = Editor(play.layout, umpire.edit)
     notes = [w.notice(umpire.problem, theme.FAULT)] if umpire.problem else []
     notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
+    if play.round.rules.has_discards and umpire.has_camera and not host.services.feed.zones.discard:
+        mark = w.button("Mark it", partial(open_camera, host, "discard"), size=14)
+        notes.append(w.notice("Show the camera where the discards go.", theme.DOUBT, mark))
     discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
     if visit.narrow:
         return w.column(
@@ -55,7 +61,6 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
         *discards,
         prompts.draw(),
         gap=GAP,
-        expand=True,
     )
     aside = w.column(
         ft.Container(toolbar(host, umpire), height=BANNER_HEIGHT),
@@ -63,14 +68,16 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
         seats(umpire, play.round),
         gap=GAP,
     )
-    return w.line(main, ft.Container(aside, width=side), gap=GAP, top=True)
+    return w.line(
+        w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
+    )
 
 
 def _felt(
     host: Host, umpire: Umpire, play: Play, editor: Editor, width: float, height: float | None
 ) -> ft.Control:
     state, phase = play.round, umpire.phase
-    largest = 44 if host.visit.narrow else 72
+    largest = 34 if host.visit.narrow else 72
     if phase in (Phase.PUTTING_BACK, Phase.SWEPT, Phase.DEALING):
         recorded = Layout.of(state.table)
         empty = "The table should be empty"
@@ -109,4 +116,6 @@ def _picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
     feed = host.services.feed
     view = w.middle(live_view(feed, width, width * 9 / 16, on_tile_tap=tapped))
     mend = w.button("Camera settings", partial(open_camera, host), weight=w.Weight.SLIGHT)
-    return w.column(view, mend if feed.status.problem else None, gap=0)
+    if feed.status.source == PHONE and not host.services.phones.are_let_in:  # as after a restart
+        mend = w.button("Let the phone in", partial(show_camera_code, host), weight=w.Weight.MAIN)
+    return w.column(view, mend if feed.status.problem else None, gap=6)

@@ -23,13 +23,15 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
             theme.GOOD if name == state.to_play and not state.is_over else (theme.CARD, theme.INK)
         )
         meld = "Has melded" if name in state.opened else "Not melded yet"
-        score = f" · {scoreboard.signed(points[name])} points" if umpire.game.results else ""
+        score = scoreboard.signed(points[name])
         title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
-        about = w.column(title, w.quiet(meld + score, 14), gap=0, expand=True)
         row = w.line(
-            scoreboard.avatar(name, colours[name]), about, _count(state.racks[name], ink), gap=12
+            scoreboard.avatar(name, colours[name]),
+            w.column(title, w.quiet(meld, 14), gap=0, expand=True),
+            _figure(score, "points", 22, theme.QUIET) if umpire.game.results else None,
+            _count(state.racks[name], ink, crowded),
         )
-        spoken = f"{name}: {counted(state.racks[name], 'tile')}. {meld}{score}"
+        spoken = f"{name}: {counted(state.racks[name], 'tile')}. {meld}. Score {score}"
         return w.tappable(
             _box(row, ground, crowded), spoken, partial(_recount_rack, umpire, state, name), 16
         )
@@ -38,7 +40,7 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
     pool = w.line(
         icon,
         w.strong("Pool", 19, theme.QUIET, expand=True),
-        _count(state.pool, theme.QUIET),
+        _count(state.pool, theme.QUIET, crowded),
         gap=12,
     )
     return w.column(
@@ -53,11 +55,15 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
     )
 
 
-def _count(number: int, ink: ft.ColorValue) -> ft.Control:
-    word = ft.Container(
-        w.quiet("tile" if number == 1 else "tiles", 14), width=30, padding=ft.Padding.only(top=8)
-    )
-    return w.line(w.strong(str(number), 32, ink), word, gap=5)
+def _count(number: int, ink: ft.ColorValue, crowded: bool) -> ft.Control:
+    return _figure(str(number), "tile" if number == 1 else "tiles", 24 if crowded else 30, ink)
+
+
+def _figure(number: str, unit: str, size: float, ink: ft.ColorValue) -> ft.Control:
+    parts: list[ft.Control] = [w.strong(number, size, ink), w.quiet(unit, 12)]
+    centre = ft.CrossAxisAlignment.CENTER
+    stack = ft.Column(parts, spacing=0, tight=True, horizontal_alignment=centre)
+    return ft.Container(stack, width=max(44, len(number) * size * 0.66))
 
 
 def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Control:
@@ -65,7 +71,7 @@ def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Contro
         ft.Border.all(2, theme.ACCENT) if ground == theme.GOOD[0] else ft.Border.all(1, theme.LINE)
     )
     padding = ft.Padding.symmetric(horizontal=14)
-    height = 52 if crowded else 68
+    height = 54 if crowded else 68
     return ft.Container(
         content, bgcolor=ground, border=edge, border_radius=16, padding=padding, height=height
     )

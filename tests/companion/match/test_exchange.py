@@ -29,6 +29,10 @@ JSON = st.recursive(
 )
 
 
+def imported(store, content):
+    return exchange.add_match(store, *exchange.parse_match(content))
+
+
 def changed(**keys):
     return json.dumps(json.loads(MATCH) | keys).encode()
 
@@ -43,11 +47,17 @@ def test_an_exported_match_of_format_1_is_honoured():
     ]
 
 
+def test_the_example_in_the_manual_imports():
+    manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text(encoding="utf-8")
+    example = manual.split("```json")[-1].split("```")[0]
+    assert exchange.parse_match(example.encode())[1].round.racks == {"Ann": 11, "Ben": 14}
+
+
 def test_a_match_comes_back_from_its_export_and_is_not_imported_twice(store):
-    match = exchange.import_match(store, MATCH)
+    match = imported(store, MATCH)
     exported = exchange.match_json(Ledger.loaded(store, match))
     assert exchange.parse_match(exported)[0] == exchange.parse_match(MATCH)[0]
-    assert exchange.import_match(store, exported) == match
+    assert imported(store, exported) == match
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -65,7 +75,7 @@ def test_a_file_saved_again_by_windows_is_imported(encoding):
         (b"[]", "not a match"),
         (changed(format=2), "newer Tilesight"),
         (changed(events=[]), "no events"),
-        (changed(events=[0] * 50_001), "50,000 events at most"),
+        (changed(events=[0] * 20_001), "20,000 events at most"),
         (b" " * 10_000_001, "at most 10 MB"),
         (MATCH.replace(b'"Ben"', b'"' + b"x" * 25 + b'"'), "Event 1 .* 1 to 24 characters"),
         (MATCH.replace(b"k11", b"k14"), "k14"),
@@ -74,7 +84,7 @@ def test_a_file_saved_again_by_windows_is_imported(encoding):
 )
 def test_a_bad_file_is_refused_with_its_cause_and_adds_nothing(store, content, reason):
     with pytest.raises(BadInput, match=reason):
-        exchange.import_match(store, content)
+        imported(store, content)
     assert store.summaries(1) == []
 
 

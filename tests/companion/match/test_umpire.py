@@ -3,7 +3,9 @@ from dataclasses import replace
 import pytest
 
 from companion.layout import Place
-from companion.match.umpire import PATIENCE, PATIENCE_WHEN_HALF_MADE, Outdated, Phase
+from companion.match.phase import Phase
+from companion.match.umpire import PATIENCE, PATIENCE_WHEN_HALF_MADE, Outdated
+from engine.errors import BadInput
 from engine.game import events
 from engine.notation import parse_row, parse_table, parse_tile
 from engine.referee import Win
@@ -172,9 +174,26 @@ def test_correcting_a_recorded_tile_mends_the_record_and_tells_the_camera(store,
     family, told = halfway(store, "k7 b7 r7"), []
     family.umpire.tell_camera = told.append
     family.move("k7 b7 r7" + during_a_turn)
-    family.umpire.edit(family.umpire.play.layout.corrected(Place(0, 2), parse_tile("o7")))
+    shown = family.umpire.play.layout
+    family.umpire.edit(shown, shown.corrected(Place(0, 2), parse_tile("o7")))
     assert (family.round.table, family.racks) == (parse_table("k7 b7 o7"), (14, 14, 14))
     assert told == [parse_table("k7 b7 o7" + during_a_turn)]
+
+
+def test_undoing_a_correction_tells_the_camera_too(store):
+    family, told = halfway(store, "k7 b7 r7"), []
+    family.umpire.tell_camera = told.append
+    family.umpire.edit(layout("k7 b7 r7"), layout("k7 b7 o7"))
+    family.umpire.undo()
+    assert (told[-1], family.umpire.phase) == (parse_table("k7 b7 r7"), Phase.THINKING)
+
+
+def test_a_correction_of_a_table_that_has_since_changed_is_refused(store):
+    family = halfway(store, "k7 b7 r7")
+    family.move("k7 b7 r7 | r1-3", wait=5)
+    with pytest.raises(BadInput, match="changed meanwhile"):
+        family.umpire.edit(layout("k7 b7 r7"), layout("k7 b7 o7"))
+    assert family.racks == (11, 14, 14)
 
 
 def test_with_no_camera_a_photo_accounts_for_the_tiles_that_were_only_counted(store):
@@ -182,7 +201,7 @@ def test_with_no_camera_a_photo_accounts_for_the_tiles_that_were_only_counted(st
     family.umpire.count_played(3)
     family.umpire.take_whole_table(layout(OPENING))
     assert (family.racks, family.round.unseen, family.round.pool) == ((11, 14, 14), 0, 64)
-    family.umpire.edit(layout(OPENING + " | r10-12"))
+    family.umpire.edit(layout(OPENING), layout(OPENING + " | r10-12"))
     family.wait(60)
     assert (family.umpire.phase, family.round.to_play) == (Phase.READY, "Ben")
 

@@ -4,13 +4,20 @@ import re
 
 import cv2
 import httpx
+from numpy.random import default_rng
 from playwright.sync_api import expect
 
 from datasets.film import Film, Studio
 from datasets.render.camera import Camera
+from datasets.render.layout import lay_row
+from datasets.render.scene import Placed
 from datasets.render.surface import plain
 from engine.notation import parse_row, parse_table
 from tests.pictures import laid, picture_of
+from vision.live.frame import Frame
+
+TALLEST = """Math.max(...[...document.querySelectorAll("flt-semantics-host *")]
+    .map(part => part.offsetHeight))"""
 
 
 def button(page, name):
@@ -31,6 +38,8 @@ def shown(page, words):
 
 def sees(page, words):
     expect(shown(page, words).first).to_be_attached()
+    # Flutter replaces a control that it can't lay out with a grey box 100,000 pixels tall.
+    assert page.evaluate(TALLEST) < 50_000
 
 
 def gone(page, words):
@@ -48,6 +57,7 @@ def type_in(page, label, text):
 
 def tap_in(page, tiles):
     """On the open keypad, at a laptop's size."""
+    sees(page, "Take back")
     tap(page, *(f"Choose {tile.words}" for tile in parse_row(tiles)), "Done")
     gone(page, "Choose joker")
 
@@ -70,6 +80,16 @@ def set_up_match(page, *players):
         type_in(page, f"Player {number}", name)
 
 
+def choose_rules(page, name):
+    tap(page, "Change the rule set")
+    page.get_by_role("button", name=f"{name}. ").dispatch_event("click")
+    sees(page, f"{name} rules")
+
+
+def switch(page, name):
+    page.get_by_role("switch", name=name).dispatch_event("click")
+
+
 def save_photo(path, tiles):
     cv2.imwrite(str(path), picture_of(laid(tiles), surface=plain))
     return path
@@ -87,6 +107,16 @@ class Table:
 
     def becomes(self, rows):
         self._play(self.film.move(parse_table(rows)))
+
+    def shows(self, melds, discards):
+        """Melds in the middle, and single tiles down the right edge."""
+        singles = (
+            Placed(tile, 10, 2.5 * n - 5, 0, n) for n, tile in enumerate(parse_row(discards))
+        )
+        rows = enumerate(parse_table(melds))
+        lying = (t for n, row in rows for t in lay_row(row, -1, 2.4 * n - 4, 0, default_rng(n), 0))
+        picture = self.film.studio.still((*lying, *singles))
+        self._play(Frame(picture, frame.time) for frame in self.film.rest(3))
 
     def _play(self, frames):
         for frame in frames:

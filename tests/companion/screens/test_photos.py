@@ -1,3 +1,9 @@
+from playwright.sync_api import expect
+
+from companion.layout import Layout, Piece
+from companion.snapshot import Snapshot
+from engine.notation import parse_row, parse_tile
+from tests.browser import PHONE
 from tests.companion.screens.driving import gone, save_photo, sees, tap, upload
 
 
@@ -25,3 +31,27 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
     tap(page, "Try an example")
     gone(page, "Play 2 tiles")
     sees(page, "The table afterwards")
+
+
+def test_the_app_asks_about_just_the_unsure_tiles_likeliest_first(server, visit, monkeypatch):
+    def piece(tile, others=""):
+        return Piece(parse_tile(tile), bool(others), parse_row(others))
+
+    row = piece("r4"), piece("o5", "r5 b5"), piece("r6"), piece("J", "r7")
+    monkeypatch.setattr(
+        "companion.screens.shown.read_photo", lambda *_, **__: Snapshot(Layout((row,)))
+    )
+    page = visit(server.url, viewport=PHONE)
+    tap(page, "Check a photo")
+    upload(page, "Photo of the table", __file__)
+    sees(page, "Not sure about 2 tiles")
+    tap(page, "Check the unsure tiles")
+    offered = page.get_by_role("button", name="It is ")
+    expect(offered).to_have_text(
+        ["It is orange 5", "It is red 5", "It is blue 5", "It is not a tile"]
+    )
+    tap(page, "It is red 5")
+    sees(page, "It is joker")
+    tap(page, "It is not a tile")
+    sees(page, "Every row is legal")
+    gone(page, "Not sure")

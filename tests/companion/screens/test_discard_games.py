@@ -1,0 +1,91 @@
+from tests.companion.screens.driving import (
+    Table,
+    button,
+    choose_rules,
+    gone,
+    match_state,
+    save_photo,
+    sees,
+    set_up_match,
+    shown,
+    switch,
+    tap,
+    tap_in,
+    upload,
+)
+
+
+def test_an_international_round_before_the_camera_is_won_by_foot(server, visit):
+    page, table = visit(server.url), Table(server)
+    set_up_match(page, "Ann", "Ben")
+    choose_rules(page, "International")
+    tap(page, "No timer", "A phone", "Done", "Start the match", "Choose the trump", "Choose red 9")
+    tap(page, "Start round 1")
+    sees(page, "Draw, meld if you wish, and discard")
+    table.shows("", "")
+
+    tap(page, "Mark it")
+    sees(page, "mark where the discards go")
+    picture = shown(page, "The table as the camera sees it").bounding_box()
+    left, top, width, height = (picture[side] for side in ("x", "y", "width", "height"))
+    page.mouse.move(left + 0.78 * width, top + 0.05 * height)
+    page.mouse.down()
+    page.mouse.move(left + 0.98 * width, top + 0.95 * height, steps=4)
+    page.mouse.up()
+    sees(page, "Clear the marks")
+    tap(page, "Close")
+
+    table.shows("k1-3", "")
+    sees(page, "Moving tiles")
+    tap(page, "End turn")
+    sees(page, "A turn ends with a discard")
+    table.shows("k1-3", "k4")
+    sees(page, "Ann melded 3 tiles, discarded black 4")
+
+    table.shows("k1-4 | r1-7 | b8-13", "")
+    table.shows("k1-4 | r1-7 | b8-13", "o2")
+    sees(page, "Ben is out!")
+    sees(page, "Ben took the discard, melded 14 tiles, discarded orange 2")
+    tap(page, "Score the round")
+    sees(page, "Won by: Foot, chosen")
+    table.shows("k1-4 | r1-7 | b8-13 | o1-4 o6-12", "o2")
+    tap(page, "Read Ann's rack from the camera", "Save the scores")
+    sees(page, "Ben wins round 1")
+    assert match_state(server)["results"][0]["scores"] == {"Ann": 79, "Ben": -200}
+
+
+def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit, tmp_path):
+    page = visit(server.url)
+    set_up_match(page, "Ann", "Ben")
+    choose_rules(page, "American")
+    tap(page, "No timer", "Start the match", "Start round 1", "Hint")
+    switch(page, "Hints for Ann")
+    tap(page, "Close", "Hint", "Show my rack")
+    rack = save_photo(tmp_path / "rack.png", "r7-13 | b7-13 | o13")
+    upload(page, "Photo of your rack", rack)
+    tap(page, "Ask the coach")
+    sees(page, " and go out.")
+
+    # Ann misses the win, and Ben takes her discard to go out.
+    tap(page, "Back", "Choose the discard", "Choose orange 13", "End turn")
+    tap(page, "Drew from the discard orange 13")
+    tap(page, "More")
+    upload(page, "Read the table from a photo", save_photo(tmp_path / "t.png", "o6-13 | k1-6"))
+    sees(page, "Moving tiles")
+    tap(page, "Choose the discard", "Choose red 13")
+    sees(page, "Legal: 14 tiles played")
+    tap(page, "End turn", "Score the round", "Tap in Ann's rack")
+    tap_in(page, "r1-2")
+    tap(page, "Save the scores anyway")
+    sees(page, "Place 1: Ben, 3 points")
+
+    tap(page, "Review Ann's round")
+    sees(page, "Turn 1: a missed win")
+    tap(page, "Try turn 1 as a puzzle")
+    for colour in ("red", "blue"):
+        tap(page, *(f"Your {colour} {number}" for number in range(7, 14)))
+        sees(page, f"Your {colour} 13, picked up")
+        tap(page, "New row")
+        gone(page, f"Your {colour}")
+    button(page, "Check").click()
+    sees(page, "Solved: you played 14 tiles")
