@@ -35,7 +35,7 @@ def still_there(missing: dict[Track, Fate], survey: Survey, *, none_seen: bool) 
             yield replace(track, covered=True, unclear_since=None)
         elif fate is Fate.UNCLEAR and not survey.is_photo:
             since = survey.time if track.unclear_since is None else track.unclear_since
-            if 0 <= survey.time - since < UNCLEAR_SECONDS:
+            if 0 <= survey.time - since < UNCLEAR_SECONDS or survey.strangers.arm_over_table():
                 yield replace(track, covered=True, unclear_since=since)
 
 
@@ -49,7 +49,8 @@ def _fate(track: Track, survey: Survey, lying: Sequence[Track]) -> Fate:
     fate = track.closeup.fate(survey.scene.closeup(track.corners))
     if fate is Fate.THERE:
         return fate
-    if fate is not Fate.COVERED and _is_bare(track, survey):
+    bare = fate is not Fate.COVERED and _is_bare(track, survey)
+    if bare and not survey.strangers.arm_touches(track.corners):
         return Fate.GONE
     displaced = (gaps(track.corners[None], survey.found) < OVERLAP).any()
     # Among close rows there is little bare table to judge by, and a hand may be just its colour.
