@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import unicodedata
 from collections.abc import Iterator
 
 from companion.match.codec import FORMAT, Entry, decode, encode
@@ -71,7 +72,8 @@ def _events_in(content: bytes) -> Iterator[object]:
     if len(content) > MOST_BYTES:
         raise BadInput(f"A match to import is at most {MOST_BYTES // 1_000_000} MB.")
     try:
-        stored = json.loads(content)
+        text = content.decode(json.detect_encoding(content))
+        stored = json.loads(unicodedata.normalize("NFC", text))  # as names are when typed
     except (ValueError, RecursionError):
         raise BadInput("That file is not an exported match: it is not whole JSON.") from None
     if not isinstance(stored, dict) or stored.get("kind") != KIND:

@@ -153,7 +153,8 @@ def _table(seen: Snapshot, table: Table, marks: tiles.Marks, width: float) -> ft
         return tiles.felt(Layout.of(table), width, marks=marks, largest=34)
     size = picture.fitted(seen.aspect, width, TALLEST_PICTURE)
     image = picture.still(seen.jpeg, size, "The table, with this step's tiles marked")
-    return picture.marked(image, size, picture.outlines(seen.layout, None, on_picture))
+    shapes = [(seen.layout[place].outline, colour) for place, colour in on_picture.items()]
+    return picture.marked(image, size, shapes)
 
 
 def _miscount(player: str, state: Round, shown: int) -> ft.Control | None:

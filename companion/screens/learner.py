@@ -12,6 +12,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen, Visit
 from companion.screens.ladder import Ladder
 from companion.screens.review import review_button
+from companion.screens.scoreboard import standings_card
 from engine.errors import BadInput
 
 WIDEST = 720  # pixels
@@ -37,9 +38,8 @@ class _LearnerScreen(Screen):
         if (state := game.round) is None:
             back = partial(Visit.current().go, self)
             reviews = (review_button(desk, each.round, back) for each in game.results[-1:])
-            return w.column(
-                w.notice("Your rack can be shown once a round starts.", theme.PLAIN), *reviews
-            )
+            waiting = w.notice("Your rack can be shown once a round starts.", theme.PLAIN)
+            return w.column(waiting, standings_card(game) if game.results else None, *reviews)
         return self.ladder.draw(desk, state)
 
 

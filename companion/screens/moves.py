@@ -57,7 +57,9 @@ def _step(number: int, step: Step, chosen: bool) -> ft.Control:
         bgcolor=theme.ACCENT,
         border_radius=14,
     )
-    picture = ft.Semantics(content=w.flow(*starts, arrow, *ends, gap=14), exclude_semantics=True)
+    rows = w.flow(*starts, arrow, *ends, gap=6)
+    rows.spacing = TILE * tiles.ROW_GAP
+    picture = ft.Semantics(content=rows, exclude_semantics=True)
     return ft.Container(
         w.line(badge, w.column(w.text(step.text), picture, gap=8, expand=True), top=True),
         bgcolor=theme.WELL,

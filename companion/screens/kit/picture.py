@@ -10,7 +10,6 @@ import numpy as np
 
 from companion.layout import Layout, Outline, Place
 from companion.screens.kit import theme
-from companion.screens.kit.tiles import Marks
 from companion.screens.kit.visit import Visit
 
 Point = tuple[float, float]
@@ -53,21 +52,16 @@ def marked(
     return ft.Row([clipped], alignment=ft.MainAxisAlignment.CENTER)
 
 
-def outlines(
-    layout: Layout, faulty: Collection[int] | None, marks: Marks | None = None
-) -> list[tuple[Outline, str]]:
-    """Each row as legal or faulty (not if `faulty` is None), then the unsure and marked tiles."""
+def outlines(layout: Layout, faulty: Collection[int] | None) -> list[tuple[Outline, str]]:
+    """Each row as legal or faulty (not if `faulty` is None), and then the unsure tiles."""
     shapes = []
     for index, pieces in enumerate(layout.rows if faulty is not None else ()):
         if corners := [corner for piece in pieces for corner in piece.outline]:
             hull = cv2.convexHull(np.array(corners, np.float32)).reshape(-1, 2).tolist()
             colour = theme.FAULT_MARK if faulty and index in faulty else theme.LEGAL_MARK
             shapes.append((tuple((x, y) for x, y in hull), colour))
-    for place, piece in layout:
-        ring = theme.DOUBT_MARK if piece.unsure else (marks or {}).get(place)
-        if ring and piece.outline:
-            shapes.append((piece.outline, ring))
-    return shapes
+    unsure = (layout[place].outline for place in layout.unsure)
+    return shapes + [(outline, theme.DOUBT_MARK) for outline in unsure if outline]
 
 
 def place_at(layout: Layout, point: Point) -> Place | None:

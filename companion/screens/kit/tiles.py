@@ -15,7 +15,8 @@ from engine.tiles import Row, Tile
 from engine.words import row_in_words
 
 SEAM = 2  # pixels between the tiles of a row
-ROW_GAP = 12  # pixels
+LINE_GAP = 8  # pixels
+ROW_GAP = 0.55  # tile widths between rows side by side, or they read as one from across the table
 ROW_PADDING = 5  # pixels, with the row's outline
 EXTRA_LENGTH = 4  # tiles' worth of room for a button among the rows
 SMALLEST = 30  # pixels of width; a longer row wraps instead
@@ -38,9 +39,9 @@ def tile(
     )
     if ring := theme.DOUBT_MARK if unsure else ring:
         border = ft.Border.all(max(3, size / 18), ring)
-        outline = ft.BoxDecoration(
-            bgcolor=ft.Colors.with_opacity(0.14, ring), border=border, border_radius=size * 0.15
-        )
+        # A tint would dull the inks of the many tiles that are merely new.
+        tint = None if ring == theme.NEW_MARK else ft.Colors.with_opacity(0.16, ring)
+        outline = ft.BoxDecoration(bgcolor=tint, border=border, border_radius=size * 0.15)
         art = ft.Container(art, foreground_decoration=outline)
     if unsure:
         query = ft.Container(
@@ -108,7 +109,8 @@ def felt(
         _meld(layout, index, size, tap, index in faulty, marks or {}, put)
         for index in range(len(layout.rows))
     ]
-    content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=ROW_GAP)
+    content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=LINE_GAP)
+    content.spacing = ROW_GAP * size
     content.alignment = ft.MainAxisAlignment.CENTER
     # The strut gives a least height: a table too full for it grows rather than hide a row.
     strut = ft.Container(height=room or 56, width=0)
@@ -127,8 +129,8 @@ def fitting(lengths: Sequence[int], width: float, height: float | None, largest:
         lines, left = 0, 0.0
         for span in spans:
             lines, left = (lines, left) if span <= left else (lines + 1, width)
-            left -= span + ROW_GAP
-        needed = lines * (size * TALLNESS + 2 * ROW_PADDING + ROW_GAP) - ROW_GAP
+            left -= span + ROW_GAP * size
+        needed = lines * (size * TALLNESS + 2 * ROW_PADDING + LINE_GAP) - LINE_GAP
         if max(spans, default=0) <= width and (height is None or needed <= height):
             return size
     return min(SMALLEST, largest)

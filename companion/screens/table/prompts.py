@@ -143,7 +143,7 @@ class Prompts:
             return self._whose_play(last.move.player, said)
         return ft.Container(said, height=48, alignment=ft.Alignment.CENTER_LEFT)
 
-    def _whose_play(self, credited: str, *before: ft.Control) -> ft.Control:
+    def _whose_play(self, credited: str, said: ft.Control | None = None) -> ft.Control:
         """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
         state, slight = self.play.round, partial(w.button, weight=w.Weight.SLIGHT)
         last = state.last_turn.move if state.last_turn else None
@@ -155,7 +155,8 @@ class Prompts:
             for name in state.players
             if name != credited and not state.rules.has_discards
         ]
-        return w.flow(*before, still, *others, gap=4)
+        question = w.quiet(f"Not {credited}'s play?", 16) if still or others else None
+        return w.flow(said or question, still, *others, gap=4)
 
     def _fault(self) -> ft.Control:
         umpire, faults = self.umpire, self.play.verdict.faults

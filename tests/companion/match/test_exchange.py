@@ -61,8 +61,9 @@ def test_a_match_comes_back_from_its_export_and_is_not_imported_twice(store):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_again_by_windows_is_imported(encoding):
-    saved = MATCH.decode().replace("\n", "\r\n").encode(encoding)
+def test_a_file_saved_again_by_another_system_is_imported(encoding):
+    decomposed = MATCH.decode().replace("ë", "e\u0308", 1)
+    saved = decomposed.replace("\n", "\r\n").encode(encoding)
     assert exchange.parse_match(saved)[0] == exchange.parse_match(MATCH)[0]
 
 
