@@ -1,0 +1,65 @@
+"""A few steps on a few pictures: enough to prove the machinery, not to make a model."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason="training needs the `train` extra")
+
+from datasets.render.variety import training_picture  # noqa: E402
+from datasets.train import loop  # noqa: E402
+from datasets.train.export import ExportMismatchError, check_same  # noqa: E402
+from datasets.train.recipe import CLASSIFIER, DETECTOR  # noqa: E402
+from datasets.train.shards import samples  # noqa: E402
+from vision.outputs import decode_poses, encode_poses  # noqa: E402
+from vision.poses import half_turned  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def pictures(tmp_path_factory):
+    return samples(tmp_path_factory.mktemp("pictures"), 6, training_picture)
+
+
+def test_a_pose_and_its_half_turn_share_a_code_that_decodes_to_one_of_them(pictures):
+    poses = np.concatenate([sample.poses[sample.shown > 0] for sample in pictures])
+    cells = poses[:, 0] + 3
+    codes = encode_poses(poses, cells)
+    assert np.allclose(codes, encode_poses(half_turned(poses), cells), atol=1e-5)
+    expected = np.where(poses[:, 2:, 1:] < 0, half_turned(poses), poses)
+    assert np.allclose(decode_poses(codes, cells), expected, atol=1e-2)
+
+
+def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(
+    pictures, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(loop, "_SAVE_EVERY", 2)
+    stage = loop.Stage(checkpoint=tmp_path / "a.pt", steps=4, rate=0.1, batch=2, rendered=pictures)
+    calls = []
+
+    def trained(stage, stop_at=None):
+        def loss(*args):
+            calls.append(stage)
+            if len(calls) == stop_at:
+                raise KeyboardInterrupt
+            return DETECTOR.loss(*args)
+
+        torch.manual_seed(0)
+        network = DETECTOR.network()
+        loop.train(network, loss, stage)
+        return torch.cat([weight.flatten() for weight in network.parameters()])
+
+    with pytest.raises(KeyboardInterrupt):
+        trained(stage, stop_at=3)
+    resumed = trained(stage)
+    assert len(calls) == 5
+    assert torch.allclose(resumed, trained(replace(stage, checkpoint=tmp_path / "b.pt")), atol=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_an_export_holds_no_paths_and_its_check_notices_another_network(pictures, tmp_path):
+    CLASSIFIER.make(pictures, (), tmp_path, tmp_path / "out", effort=1e-4)
+    model = (tmp_path / "out" / CLASSIFIER.file).read_bytes()
+    assert b"networks.py" not in model
+    with pytest.raises(ExportMismatchError):
+        check_same(CLASSIFIER.network().eval(), model, CLASSIFIER.inputs(pictures))

@@ -1,0 +1,43 @@
+"""Rendered pictures for tests, in a set that needs no installed fonts."""
+
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from datasets.render.camera import Camera
+from datasets.render.layout import lay_row
+from datasets.render.scene import Scene, render
+from datasets.render.style import Style
+from engine.notation import format_row, parse_table
+from vision.reader import Reader
+
+EXAMPLES = files("companion") / "examples"
+PLAIN = Style()
+
+
+@cache
+def reader():
+    return Reader()
+
+
+def laid(text, angle=0.0, ragged=0.3, spacing=2.2):
+    """The rows of a typed table, one below the other and turned together."""
+    rows, rng = parse_table(text), np.random.default_rng(0)
+    tiles = []
+    for line, row in enumerate(rows):
+        at = 1j * spacing * (line - (len(rows) - 1) / 2) * np.exp(1j * np.radians(angle))
+        tiles += lay_row(row, at.real, at.imag, angle, rng, ragged)
+    return tuple(tiles)
+
+
+def picture_of(tiles=(), *, scale=48, tilt=10, size=(800, 600), style=PLAIN, **rest):
+    return render(Scene(style, Camera(*size, scale, tilt), tuple(tiles), **rest)).picture
+
+
+def rows_of(reading):
+    return sorted(map(format_row, reading.table))
+
+
+def rows_in(text):
+    return sorted(map(format_row, parse_table(text)))

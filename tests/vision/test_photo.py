@@ -1,0 +1,124 @@
+import io
+import struct
+import subprocess
+import sys
+import zlib
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from engine.errors import BadInput
+from tests.pictures import laid, picture_of, reader, rows_in, rows_of
+from vision.photo import MOST_BYTES, decode_photo, load_photo
+
+TABLE = "r6 r7 r8 | k9 b9 o9"
+ORIENTATION = 0x0112
+# What a camera stores for each EXIF orientation, from the upright picture.
+STORED = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
+
+
+@pytest.fixture(scope="module")
+def clean():
+    return picture_of(laid(TABLE), size=(400, 300))
+
+
+def saved(picture, kind, mode="RGB", orientation=1):
+    image = Image.fromarray(picture[..., ::-1]).convert(mode)
+    exif, content = Image.Exif(), io.BytesIO()
+    if orientation != 1:
+        image, exif[ORIENTATION] = image.transpose(STORED[orientation]), orientation
+    image.save(content, kind, exif=exif.tobytes(), quality=90)
+    return content.getvalue()
+
+
+def differs_by(one, other):
+    return np.abs(one.astype(int) - other).mean()
+
+
+@pytest.mark.parametrize(
+    ("kind", "mode"),
+    [
+        *[("JPEG", "RGB"), ("JPEG", "CMYK"), ("HEIF", "RGB"), ("WEBP", "RGB")],
+        *[("PNG", "RGB"), ("PNG", "RGBA"), ("PNG", "P"), ("BMP", "RGB")],
+    ],
+)
+def test_each_format_reads_the_same_under_a_wrong_and_foreign_name(clean, tmp_path, kind, mode):
+    path = tmp_path / "Zoë の 写真.txt"
+    path.write_bytes(saved(clean, kind, mode))
+    assert rows_of(reader().read(load_photo(path))) == rows_in(TABLE)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG", "HEIF"])
+@pytest.mark.parametrize("orientation", STORED)
+def test_every_orientation_comes_out_upright(clean, kind, orientation):
+    small = clean[::2, ::2]
+    assert differs_by(decode_photo(saved(small, kind, orientation=orientation), "a"), small) < 6
+
+
+def test_transparent_parts_hide_what_is_under_them(clean):
+    content = io.BytesIO()
+    Image.fromarray(np.dstack([clean, np.zeros(clean.shape[:2], np.uint8)])).save(content, "PNG")
+    assert np.ptp(decode_photo(content.getvalue(), "a.png")) == 0
+
+
+def test_a_jpeg_with_a_video_after_it_is_read(clean):
+    assert differs_by(decode_photo(saved(clean, "JPEG") + b"ftypmp42" * 99, "a.jpg"), clean) < 4
+
+
+def test_48_megapixels_read_the_same(clean):
+    content = io.BytesIO()
+    Image.fromarray(clean[..., ::-1]).resize((8000, 6000), Image.BILINEAR).save(content, "JPEG")
+    reading = reader().read(decode_photo(content.getvalue(), "a.jpg"))
+    assert (reading.width, rows_of(reading)) == (8000, rows_in(TABLE))
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF"])
+def test_a_cut_off_file_is_called_so(clean, kind):
+    content = saved(clean, kind)
+    with pytest.raises(BadInput, match="half is cut off or damaged"):
+        decode_photo(content[: len(content) // 2], "half")
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"", "is empty"), (b"r1 r2", "is not a picture")])
+def test_other_files_are_refused_with_the_cause(content, cause):
+    with pytest.raises(BadInput, match=cause):
+        decode_photo(content, "a.jpg")
+
+
+def test_a_missing_file_a_folder_and_a_huge_file_are_told_apart(tmp_path):
+    with (tmp_path / "huge.jpg").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    for name, cause in (("none.jpg", "no file"), ("", "is a folder"), ("huge.jpg", "100 MB")):
+        with pytest.raises(BadInput, match=cause):
+            load_photo(tmp_path / name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux's setrlimit")
+def test_too_many_pixels_are_refused_before_decoding_under_a_cap_on_memory_and_time(tmp_path):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", 40_000, 40_000, 8, 2, 0, 0, 0))
+    path = tmp_path / "vast.png"
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(10**6))))
+    capped = (
+        "import resource, sys, companion.cli;"
+        "resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31));"
+        "resource.setrlimit(resource.RLIMIT_CPU, (20, 20));"
+        "sys.exit(companion.cli.main())"
+    )
+    command = [sys.executable, "-c", capped, "read", path, "--data-dir", tmp_path]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (
+        2,
+        f"tilesight: {path} has 1600 megapixels; the limit is 200.\n",
+    )
