@@ -41,6 +41,10 @@ class Sightings:
     def __getitem__(self, chosen: Chosen) -> "Sightings":
         return Sightings(*(getattr(self, part.name)[chosen] for part in fields(self)))
 
+    def joined(self, *others: "Sightings") -> "Sightings":
+        columns = ([getattr(each, part.name) for each in (self, *others)] for part in fields(self))
+        return Sightings(*map(np.concatenate, columns))
+
     def put(self, chosen: Chosen, others: "Sightings") -> None:
         for part in fields(self):
             getattr(self, part.name)[chosen] = getattr(others, part.name)

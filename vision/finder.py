@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.network import Network
 from vision.outputs import STRIDE, cell_centres, decode_poses
-from vision.poses import distances, sizes
+from vision.poses import beside, distances, sizes
 from vision.reading import Floats, Picture
 
 _FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
@@ -15,7 +15,7 @@ _CLOSEST_LOOK = 2_400_000
 _SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the first one's scale
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
-_FAINT, _STRONG = 0.2, 0.7  # scores
+_GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
@@ -69,16 +69,19 @@ def _look(detector: Network, halves: list[Picture], scale: float) -> Candidates:
         small = np.asarray(cv2.convertScaleAbs(small, alpha=_BRIGHT / max(lightest, 25)))
     padding = 0, -height % (2 * STRIDE), 0, -width % (2 * STRIDE)
     padded = np.asarray(cv2.copyMakeBorder(small, *padding, cv2.BORDER_CONSTANT), np.uint8)
-    found = gathered(detector(padded[None])[0][0])
+    found = gathered(detector(padded[None])[0][0], _GLIMPSED)
+    if not (kept := found.scores > _FAINT).all():
+        kept[~kept] = beside(found.poses[found.scores > _STRONG], found.poses[~kept]).any(axis=0)
+        found = Candidates(found.poses[kept], found.scores[kept])
     found.poses[:, 0] += 0.5
     found.poses[:] *= np.array(halves[0].shape[1::-1]) / (width, height)
     found.poses[:, 0] -= 0.5
     return found
 
 
-def gathered(cells: Floats) -> Candidates:
+def gathered(cells: Floats, least: float = _FAINT) -> Candidates:
     """Several cells fire on each tile; their votes, averaged, place it better than any one."""
-    rows, columns = np.nonzero(cells[0] > np.log(_FAINT / (1 - _FAINT)))
+    rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
     best = np.argsort(-cells[0, rows, columns])[:_MOST_CELLS]
     rows, columns = rows[best], columns[best]
     scores = 1 / (1 + np.exp(-cells[0, rows, columns]))

@@ -1,12 +1,16 @@
-"""Tiles of one set are alike. A candidate of another size or body colour is likely no tile."""
+"""Tiles of one set are alike. A lone candidate, or one of another size or tint, may be none."""
 
 import numpy as np
 
 from vision.eye import Sightings
 from vision.inks import bodies
-from vision.poses import distances, sizes
+from vision.poses import beside, distances, sizes, widths
 from vision.reading import Floats
 
+# Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
+_SURE, _PLAIN = 5, 7.5
+_IN_ROW, _ALONE = 1, -3.5
+_NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
 # Both are natural logarithms of a ratio to what is usual; beyond them, doubt begins.
 _SIZE_LEEWAY, _TINT_LEEWAY = 0.2, 0.3
@@ -17,12 +21,15 @@ _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 def presence(seen: Sightings, *, rack: bool) -> Floats:
     """For each candidate, the odds that it is one of this picture's tiles."""
     belief = _logit(seen.scores) * 1.5 + _logit(seen.tile_odds) * 0.7
-    sure = belief > 3
+    sure = belief > _SURE
+    in_row = beside(seen.poses[belief > _SURE - 1], seen.poses).any(axis=0)
+    belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
     if sure.sum() >= _WITNESSES:
         misfit = np.maximum(np.abs(_size_misfit(seen.poses, sure, rack)) - _SIZE_LEEWAY, 0)
         belief -= _STEEPNESS * misfit + np.minimum(_STEEPNESS * _tint_misfit(seen, sure), 4)
     close = distances(seen.poses, seen.poses[:, 0]) < _OVERLAP
-    belief[((close | close.T) & (belief[None] > belief[:, None])).any(axis=1)] = -20
+    rank = np.argsort(np.argsort(belief))
+    belief[((close | close.T) & (rank[None] > rank[:, None])).any(axis=1)] = -20
     return np.asarray(1 / (1 + np.exp(-np.clip(belief, -20, 20))), np.float32)
 
 
@@ -35,8 +42,9 @@ def _size_misfit(poses: Floats, sure: np.ndarray, rack: bool) -> Floats:
     """Under perspective, size changes evenly across the picture: fit that, ignoring outliers.
 
     A rack is nearer than the table behind it, so there the largest tiles say what is usual.
+    Its rows hide each other's feet, so there only width counts.
     """
-    size = np.log(sizes(poses))
+    size = np.log(widths(poses) if rack else sizes(poses))
     usual = np.median(np.sort(size[sure])[-5:] if rack else size[sure])
     fitting = sure & (np.abs(size - usual) < (0.25 if rack else 0.45))
     if not fitting.any():

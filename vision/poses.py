@@ -56,6 +56,14 @@ def seen_from(poses: Floats, points: Floats) -> Floats:
     return np.asarray(planes.transpose(1, 2, 0), np.float32)
 
 
+def beside(poses: Floats, others: Floats) -> np.ndarray:
+    """N x M: whether each other is next to each pose in a row, and of its size."""
+    places = np.abs(seen_from(poses, others[:, 0]))
+    ratio = sizes(poses)[:, None] / sizes(others)
+    along = (places[..., 0] > 1.6) & (places[..., 0] < 2.9)
+    return np.asarray(along & (places[..., 1] < 0.6) & (ratio > 0.8) & (ratio < 1.25))
+
+
 def distances(poses: Floats, points: Floats) -> Floats:
     """N x M: how far each point is from each pose's centre, where its outline is at 1."""
     places = np.abs(seen_from(poses, points))

@@ -16,6 +16,7 @@ from vision.network import Network
 from vision.poses import corners_of, distances
 from vision.profile import Profile
 from vision.reading import Floats, Picture, Reading, SeenTile
+from vision.row_ends import beyond_row_ends
 from vision.rows import find_lines, rows_in
 from vision.upright import upright
 
@@ -52,6 +53,9 @@ class Reader:
             return _nothing(picture, rack)
         seen = self.eye.look(picture, found.poses, found.scores)
         odds = presence(seen, rack=rack)
+        if any(missed := beyond_row_ends(self.eye, picture, seen.poses[odds > _PRESENT])):
+            seen = seen.joined(*missed)
+            odds = presence(seen, rack=rack)
         cut = _beyond(picture, corners_of(seen.poses * _INSET))
         kept = odds > _PRESENT
         if cut.any():
