@@ -9,6 +9,7 @@ from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import islice
+from random import Random
 from statistics import median, quantiles
 
 from companion.benchmarks import Figure
@@ -29,7 +30,7 @@ def run(short: bool) -> Iterator[Figure]:
     yield from _against_peer(count)
     hardest: list[Position] = []
     for rules in PRESETS.values():
-        times = _times(hint, list(islice(self_played(rules, SEED), count)))
+        times = _times(hint, _positions(rules, count))
         aim = 200 if rules.tile_count <= STANDARD.tile_count else 1000
         yield Figure(f"full hint, {rules.name}, median", median(times), "ms")
         yield Figure(f"full hint, {rules.name}, 95th percentile", _p95(times), "ms", at_most=aim)
@@ -38,7 +39,7 @@ def run(short: bool) -> Iterator[Figure]:
     yield Figure("50-tile rack and every joker, slowest", max(times), "ms", at_most=2000)
     slowest = hardest[times.index(max(times))]
     yield Figure("its peak allocation", _peak_megabytes(slowest), "MB", at_most=300)
-    positions = list(islice(self_played(STANDARD, SEED + 1), count))
+    positions = _positions(STANDARD, count)
     times = _times(partial(advise, rack_sizes=(7,), pool=20), positions)
     yield Figure("the coach's advice, slowest", max(times), "ms", at_most=1000)
     yield Figure("draw odds, 95th percentile", _p95(_times(draw_odds, positions)), "ms")
@@ -47,8 +48,7 @@ def run(short: bool) -> Iterator[Figure]:
 
 def _against_peer(count: int) -> Iterator[Figure]:
     """The peer knows no joker rules, so both play `relaxed`, after the initial meld."""
-    opened = (p for p in self_played(PRESETS["relaxed"], SEED + 2) if not p.opening)
-    positions = list(islice(opened, count))
+    positions = [p for p in _positions(PRESETS["relaxed"], count) if not p.opening]
     ours = _times(partial(hint, quick=True), positions)
     has_peer = find_spec("rummikub_solver") and find_spec("highspy")
     theirs = _peer_times(positions) if has_peer else []
@@ -71,6 +71,16 @@ def _peer_times(positions: Sequence[Position]) -> list[float]:
         rule_set.solve(state, peer.SolverMode.TILE_COUNT)
 
     return _times(solve, positions)
+
+
+def _positions(rules: Rules, count: int) -> list[Position]:
+    """Half from self-play, where many are easy, and half dealt with every joker in sight."""
+    random = Random(SEED)
+    dealt = [
+        crowded(rules, SEED + index, random.randint(15, 80), random.randint(2, 20))
+        for index in range(count // 2)
+    ]
+    return [*islice(self_played(rules, SEED), count - len(dealt)), *dealt]
 
 
 def _hardest(rules: Rules, count: int) -> list[Position]:

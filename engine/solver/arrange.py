@@ -16,7 +16,7 @@ from engine.tiles import JOKER, Row, Table, tiles_of, without
 
 # In states expanded, which take a few microseconds each.
 MOST_WORK = 150_000  # after which the best move so far is given, as not proven
-WORK_FOR_TIDYING = 10_000
+WORK_FOR_TIDYING = 8_000
 
 
 class Arrangement:

@@ -68,6 +68,7 @@ class Catalogue:
         tiles = tiles_of(table) + rack
         self.jokers = tiles.count(JOKER)
         self._joker_shapes = JokerShapes(self.duties, set(tiles), self.jokers)
+        self.ways_traced = 0
         self._watched: set[Tile] = set()
         self._starting_at: dict[int, list[Shape]] = {}
         self._near: dict[TableJoker, list[Shape]] = {}
@@ -127,6 +128,8 @@ class Catalogue:
         duties, meld = self.duties, shape.meld
         if not duties.jokers:
             return [Use(0, shape.jokers, 0, frozenset(), Way(0, shape.jokers, frozenset()))]
+        ways = list(ways_to_trace(meld.tiles, meld.joker_meanings, duties, self._watched))
+        self.ways_traced += len(ways)
         return [
             Use(
                 way.duties,
@@ -135,7 +138,7 @@ class Catalogue:
                 frozenset(c for c in way.claims if c[0] in self._watched and c[1] != RACK),
                 way,
             )
-            for way in ways_to_trace(meld.tiles, meld.joker_meanings, duties, self._watched)
+            for way in ways
             if duties.can_stand(way) and (way.duties or shape.keeps or self.every_joker)
         ]
 

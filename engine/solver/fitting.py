@@ -18,7 +18,7 @@ from engine.solver.sweep import START, Column, Runs, Sweep
 from engine.tiles import Row, Table, tiles_of, without
 
 # What other effort comes to, in states of the sweep.
-WORK_OF_TRACING = 15
+WORK_OF_A_WAY = 4
 SHAPES_PER_WORK = 16
 MOVES_PER_WORK = 3
 
@@ -210,9 +210,10 @@ class Fitting:
         return None
 
     def _uses(self, shape: Shape) -> list[Use]:
-        if shape.uses is None and self._placed:
-            self._spend(WORK_OF_TRACING)
-        return self._catalogue.uses(shape)
+        traced = self._catalogue.ways_traced
+        uses = self._catalogue.uses(shape)
+        self._spend(WORK_OF_A_WAY * (self._catalogue.ways_traced - traced))
+        return uses
 
     def _spend(self, work: int) -> None:
         self._sweep.work += work
