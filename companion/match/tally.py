@@ -53,7 +53,8 @@ class Tally:
 
     @property
     def asks_who_opened(self) -> bool:
-        return bool(self.round.rules.never_opened_penalty) or self.asks_how_it_was_won
+        rules = self.round.rules
+        return bool(rules.never_opened_penalty or rules.blocked_bonus) or self.asks_how_it_was_won
 
     @property
     def is_doubtful(self) -> bool:

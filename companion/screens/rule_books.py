@@ -10,7 +10,7 @@ from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
 from engine.notation import parse_row
-from engine.rules import PRESETS, JokerRelease, JokerReuse, MatchRanking, Rules, Trump
+from engine.rules import PRESETS, JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
 
 YES_OR_NO = {False: "No", True: "Yes"}
 TIMERS = {0: "No timer", 30: "30 s", 60: "1 min", 120: "2 min", 180: "3 min"}
@@ -53,6 +53,10 @@ _DISCARD_GAMES: dict[str, HouseRule] = {
         {Trump.TO_GO_OUT: "To go out", Trump.ANY_TURN: "In any turn", Trump.NEVER: "Never"},
     ),
 }
+_INTERNATIONAL: dict[str, HouseRule] = {
+    "blocked_bonus": ("Not having melded when the pool runs out", {0: "No bonus", 100: "100 off"}),
+    "round_up_racks": ("Racks are rounded up to ten", YES_OR_NO),
+}
 
 
 def title_of(name: str) -> str:
@@ -84,6 +88,8 @@ def choose_house_rules(current: Callable[[], Rules], change: Callable[[str, Any]
     def draw() -> list[ft.Control]:
         rules = current()
         offered = _EVERY_GAME | (_DISCARD_GAMES if rules.has_discards else _TILE_GAME)
+        if rules.variant is Variant.INTERNATIONAL:
+            offered |= _INTERNATIONAL
         questions = [
             w.column(
                 w.quiet(question),

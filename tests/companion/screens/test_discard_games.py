@@ -19,6 +19,7 @@ def test_an_international_round_before_the_camera_is_won_by_foot(server, visit):
     page, table = visit(server.url), Table(server)
     set_up_match(page, "Ann", "Ben")
     choose_rules(page, "International")
+    tap(page, "House rules", "Racks are rounded up to ten: Yes", "Close")
     tap(page, "No timer", "A phone", "Done", "Start the match", "Choose the trump", "Choose red 9")
     tap(page, "Start round 1")
     sees(page, "Draw, meld if you wish, and discard")
@@ -51,7 +52,7 @@ def test_an_international_round_before_the_camera_is_won_by_foot(server, visit):
     table.shows("k1-4 | r1-7 | b8-13 | o1-4 o6-12", "o2")
     tap(page, "Read Ann's rack from the camera", "Save the scores")
     sees(page, "Ben wins round 1")
-    assert match_state(server)["results"][0]["scores"] == {"Ann": 79, "Ben": -200}
+    assert match_state(server)["results"][0]["scores"] == {"Ann": 80, "Ben": -200}
 
 
 def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit, tmp_path):
