@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+
 from vision.live.backdrop import Snapshot
 from vision.live.geometry import UNMOVED, Mask, Pose, scaling
 from vision.live.glance import Glance
@@ -82,9 +84,11 @@ class Bearings:
         self, glance: Glance, reading: Reading, settled: Snapshot, known: Reading
     ) -> Placing:
         placing = placed(glance, reading, settled, known, self.pose)
-        if placing.pose is None:  # a sleeve across the lens may have dragged the pose along
-            return placed(glance, reading, settled, known, self._unmoved)
-        return placing
+        if placing.firm or np.allclose(self.pose, self._unmoved):
+            return placing
+        # On a plain table, an arm may have dragged the pose along.
+        unmoved = placed(glance, reading, settled, known, self._unmoved)
+        return placing if unmoved.pose is None else unmoved
 
     def _turned(self, picture: Picture) -> View | None:
         """The other way round, unless that is mirrored."""

@@ -21,7 +21,7 @@ INNER_FACE = np.s_[MARGIN + 2 : MARGIN + HEIGHT - 2, MARGIN + 3 : MARGIN + WIDTH
 NEAR_FACE = np.s_[MARGIN - 2 : MARGIN + HEIGHT + 2, MARGIN - 1 : MARGIN + WIDTH + 1]
 
 SIDES_AND_SHADOW = 0.45  # tile widths around a tile's face that change when it goes
-SAME_SHAPE = 0.9  # correlation of two inks
+SAME_SHAPE = 0.94  # correlation of two inks; a small 6 and 8 reach 0.91
 SAME_COLOUR = 0.985  # cosine between two inks
 UNCHANGED = 25  # levels
 LEAST_RING = 40  # pixels of bare table, at half size, on which to judge
@@ -50,6 +50,12 @@ class Closeup:
         return np.asarray(cv2.GaussianBlur(absorbed, (3, 3), 0), np.float32)
 
     @cached_property
+    def _strokes(self) -> Floats:
+        """Only the fine detail: as blots in the same spot, any two small numerals are alike."""
+        ink = self.ink.sum(axis=2)
+        return np.asarray(ink - cv2.blur(ink, (5, 5)), np.float32)
+
+    @cached_property
     def body(self) -> Floats:
         """The tile's own colour, as the light here shows it."""
         return np.asarray(np.percentile(self.pixels[INNER_FACE], 70, axis=(0, 1)) + 1, np.float32)
@@ -57,21 +63,22 @@ class Closeup:
     def same_ink(self, later: "Closeup") -> bool:
         """Whether the same numeral in the same colour lies here, under any lamp or shadow."""
         ink, around = self.ink[INNER_FACE], later.ink[NEAR_FACE]
-        fits = cv2.matchTemplate(around.sum(axis=2), ink.sum(axis=2), cv2.TM_CCOEFF_NORMED)
+        shapes = later._strokes[NEAR_FACE], self._strokes[INNER_FACE]
+        fits = cv2.matchTemplate(*shapes, cv2.TM_CCOEFF_NORMED)
         _, best, _, (x, y) = cv2.minMaxLoc(fits)
-        strokes = ink.sum(axis=2, keepdims=True) ** 2
+        inked = ink.sum(axis=2, keepdims=True) ** 2
         found = around[y : y + ink.shape[0], x : x + ink.shape[1]]
-        old, new = (ink * strokes).sum(axis=(0, 1)), (found * strokes).sum(axis=(0, 1))
+        old, new = (ink * inked).sum(axis=(0, 1)), (found * inked).sum(axis=(0, 1))
         alike = old @ new > SAME_COLOUR * np.linalg.norm(old) * np.linalg.norm(new)
         return bool(best > SAME_SHAPE and alike)
 
-    def shows_again(self, later: "Closeup") -> bool:
+    def shows_again(self, later: "Closeup", *, exactly: bool = False) -> bool:
         """Whether this place, tile or not, has the colours that it had."""
         before = relit(self.pixels[INNER_FACE], later.light / self.light)
         difference = cv2.absdiff(
             *(cv2.blur(each, (5, 5)) for each in (before, later.pixels[INNER_FACE]))
         )
-        return bool(difference.max() < UNCHANGED)
+        return bool(difference.max() < (UNCHANGED / 2 if exactly else UNCHANGED))
 
     def fate(self, later: "Closeup", gain: Floats | None = None) -> Fate:
         """Taking a tile away changes its own place. A hand or a mug also changes the ring of

@@ -37,12 +37,10 @@ def matched(tracks: Sequence[Track], survey: Survey, ids: Iterator[int]) -> tupl
             fresh.append(sighting)
 
     fresh = [sighting for sighting in fresh if _is_a_tile(sighting, survey)]
-    lost = {track.face for track in missing}
-    fresh.sort(key=lambda sighting: sighting.face not in lost)
     arrived = []
     while fresh:
         sighting = fresh.pop(0)
-        mover = _mover(sighting, missing) or _look_alike(sighting, missing, survey.scene)
+        mover = _mover(sighting, missing)
         if mover:
             del missing[mover]
             fresh += [suspect.pop(mover)] if mover in suspect else []
@@ -100,19 +98,10 @@ def _mover(sighting: Sighting, missing: dict[Track, Fate]) -> Track | None:
     return max(movers, key=lambda t: (odds(t) >= LIKELY, missing[t].value, odds(t)), default=None)
 
 
-def _look_alike(sighting: Sighting, missing: dict[Track, Fate], scene: Scene) -> Track | None:
-    """Tiles don't leave the table. One that has, and looked just like this, has been misread."""
-    gone = [track for track, fate in missing.items() if fate is Fate.GONE and track.proven]
-    now = scene.closeup(sighting.corners)
-    return next((track for track in gone if track.closeup and track.closeup.same_ink(now)), None)
-
-
 def _arrival(sighting: Sighting, mover: Track | None, survey: Survey, number: int) -> Track:
     """A tile in a new place. If it came from another, what was learnt of it there comes along."""
     odds, weight = sighting.odds, float(sighting.looks)
-    closeup = survey.scene.closeup(sighting.corners)
-    alike = sighting.unsure or (mover and sighting.face == mover.face)
-    if mover and mover.closeup and (alike or mover.closeup.same_ink(closeup)):
+    if mover and mover.closeup and (sighting.unsure or sighting.face == mover.face):
         brought = min(mover.weight, WELL_SEEN)
         odds = np.average([odds, mover.odds], axis=0, weights=[weight, brought])
         weight += brought
@@ -121,7 +110,7 @@ def _arrival(sighting: Sighting, mover: Track | None, survey: Survey, number: in
         corners=sighting.corners,
         odds=np.asarray(odds, np.float32),
         weight=weight,
-        closeup=closeup,
+        closeup=survey.scene.closeup(sighting.corners),
         under=survey.earlier(sighting.corners),
         cut=sighting.cut,
         proven=sighting.is_proof,

@@ -49,7 +49,7 @@ def _fate(track: Track, survey: Survey, lying: Sequence[Track]) -> Fate:
     fate = track.closeup.fate(survey.scene.closeup(track.corners))
     if fate is Fate.THERE:
         return fate
-    bare = fate is not Fate.COVERED and _is_bare(track, survey)
+    bare = _is_bare(track, survey, exactly=fate is Fate.COVERED)
     if bare and not survey.strangers.arm_touches(track.corners):
         return Fate.GONE
     displaced = (gaps(track.corners[None], survey.found) < OVERLAP).any()
@@ -90,6 +90,7 @@ def _with_neighbours(missing: dict[Track, Fate], survey: Survey) -> dict[Track, 
     return {track: revised(track, fate) for track, fate in missing.items()}
 
 
-def _is_bare(track: Track, survey: Survey) -> bool:
-    """Whether its place looks just as it did before the tile came."""
-    return track.under is not None and track.under.shows_again(survey.scene.closeup(track.corners))
+def _is_bare(track: Track, survey: Survey, *, exactly: bool = False) -> bool:
+    """Whether its place looks as it did before the tile came."""
+    now = survey.scene.closeup(track.corners)
+    return track.under is not None and track.under.shows_again(now, exactly=exactly)

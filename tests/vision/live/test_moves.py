@@ -37,6 +37,16 @@ def test_a_joker_swapped_for_its_tile_is_seen_in_both_places():
     assert Rig().move(swapped) == [rows(swapped)]
 
 
+def test_a_tile_swapped_for_another_of_its_colour_is_seen():
+    rig = Rig()
+    swapped = tuple(
+        replace(placed, tile=parse_tile("r8")) if placed is rig.placed("r6") else placed
+        for placed in rig.film.tiles
+    )
+    still = rig.film.studio.still(swapped)
+    assert rig.play(rig.film.rest(5), lambda _: still) == [rows(TABLE.replace("r6", "r8"))]
+
+
 def test_a_hand_that_stops_over_a_half_made_move_makes_no_table():
     rearranged = "r4 r5 r6 | k9 b9 o9 | b10 b11 J | r3 k3 o3"
     assert Rig().move(rearranged, ponder=5) == [rows(rearranged)]
@@ -86,15 +96,17 @@ def test_photos_from_anywhere_each_give_their_table_at_once():
         assert not rig.tracker.moving
 
 
-def misreading(name, wrong, when):
-    """A reader that is sure, in the looks chosen by their number, that one tile is another."""
+def misreading(name, wrong, when, doubt=0.0):
+    """A reader that takes one tile for another, in the looks chosen by their number."""
     tile, other, looks = parse_tile(name), parse_tile(wrong), iter(range(1000))
 
     def read(picture):
         reading, mistaken = reader().read(picture), when(next(looks))
-        odds = np.eye(53, dtype=np.float32)[other.face]
+        odds = np.zeros(53, np.float32)
+        odds[[other.face, tile.face]] = 1 - doubt, doubt
+        wrongly = {"tile": other, "odds": odds, "unsure": doubt > 0}
         tiles = [
-            replace(seen, tile=other, odds=odds) if mistaken and seen.tile == tile else seen
+            replace(seen, **wrongly) if mistaken and seen.tile == tile else seen
             for seen in reading.tiles
         ]
         return replace(reading, tiles=tuple(tiles))
@@ -133,9 +145,9 @@ def test_sweeping_up_empties_the_table_though_the_pool_lies_on_old_places():
     assert rig.play(rig.film.rest(16), lambda _: swept) == [[]]
 
 
-def test_a_tile_is_known_again_by_its_looks_where_the_reader_misreads_it():
+def test_what_is_known_of_a_tile_moves_with_it_to_where_it_is_hard_to_read():
     moved = []
-    rig = Rig(read=misreading("r3", "r8", lambda _: moved))
+    rig = Rig(read=misreading("r3", "b3", lambda _: moved, doubt=0.2))
     moved.append(True)
     rearranged = "r4 r5 r6 | k9 b9 o9 | b10 b11 J | k3 r3 o3"
     assert rig.move(rearranged) == [rows(rearranged)]
