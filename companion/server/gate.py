@@ -14,6 +14,8 @@ from companion.server.roles import Keys, Role, role_for
 COOKIE = "tilesight-key"
 COOKIE_SECONDS = 30 * 24 * 3600
 NO_LINK = "This page needs its link. Scan the code on Tilesight's main screen again."
+# Flet's page would fetch a script from the internet, which it doesn't need.
+OWN_CONTENT = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
 POLICY_VIOLATION = 1008  # a WebSocket close code
 
 
@@ -25,7 +27,8 @@ class Gate:
         self._host_names = host_names
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        refusal = self._refusal(HTTPConnection(scope))
+        request = HTTPConnection(scope)
+        refusal = self._refusal(request)
         if refusal:
             await _answer(refusal, scope, receive, send)
             return
@@ -37,6 +40,9 @@ class Gate:
                 headers["x-frame-options"] = "DENY"
                 headers["x-content-type-options"] = "nosniff"
                 headers["referrer-policy"] = "same-origin"
+                sockets = "wss" if scope["scheme"] == "https" else "ws"
+                policy = f"{OWN_CONTENT} {sockets}://{request.headers['host']}"
+                headers.setdefault("content-security-policy", policy)
             await send(message)
 
         await self._app(scope, receive, send_guarded)

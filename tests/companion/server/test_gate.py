@@ -127,3 +127,9 @@ def test_secrets_stay_out_of_the_servers_logs(server, client, caplog):
 def test_a_players_link_opens_that_seats_screen_offline(server, visit):
     page = visit(server.link(player(1)))
     expect(page.get_by_text("The screen of seat 1")).to_be_visible()
+    blocked = """() => new Promise(done => {
+        document.addEventListener("securitypolicyviolation", event => done(event.blockedURI));
+        setTimeout(done, 30000);
+        fetch(location.href.replace("127.0.0.1", "localhost")).catch(() => {});
+    })"""
+    assert page.evaluate(blocked)
