@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import astuple
 
 from companion.cameras.feed import Feed, Status
+from companion.cameras.sources import PHONE, check_source, is_file
 from companion.layout import Layout
 from companion.match.evening import Evening
 from companion.match.phase import Phase
@@ -24,6 +25,7 @@ class Following:
         self._feed = feed
         self._umpire: Umpire | None = None
         self._deal: RoundStarted | None = None
+        self._awaits_first_deal = False
         self._blind_since: Round | None = None  # the round as it was when the picture was lost
         self.stop = feed.subscribe(self._hear)
         if evening.umpire and not evening.umpire.game.is_ended:
@@ -36,7 +38,10 @@ class Following:
             self._restore_zones()
 
     def use(self, source: str) -> None:
-        if (source or None) != self._feed.status.source:
+        """A path or an address that could never work is refused, and the camera stays as it is."""
+        if source not in ("", PHONE):
+            check_source(source)
+        if (source or None) != self._feed.status.source or self._video:
             self._feed.use(source or None)
         self._evening.prefer(camera=source)
 
@@ -56,6 +61,7 @@ class Following:
         if umpire is not self._umpire:
             self._umpire = umpire
             if umpire:
+                self._awaits_first_deal = not (umpire.play or umpire.game.results)
                 umpire.tell_camera = self._feed.correct_table
                 self._feed.restart(umpire.game.rules.copies)
                 self._hear(self._feed.status)
@@ -63,9 +69,18 @@ class Following:
         if umpire and deal is not self._deal:
             self._deal = deal
             if deal is None or not deal.table:  # a table joined halfway keeps its corrections
+                # A video has been running since it was chosen, but its game begins only now.
+                if deal and self._awaits_first_deal and self._video:
+                    self._feed.use(self._video)
                 self._feed.restart(umpire.game.rules.copies)
+            self._awaits_first_deal &= deal is None
         # Racks shown for scoring must not be taken for the table.
         self._feed.paused = bool(umpire and umpire.phase in (Phase.PAUSED, Phase.ROUND_OVER))
+
+    @property
+    def _video(self) -> str | None:
+        source = self._feed.status.source
+        return source if source and source != PHONE and is_file(source) else None
 
     def _hear(self, news: Settled | Status) -> None:
         umpire = self._evening.umpire

@@ -25,6 +25,7 @@ class Tally:
     win: Win = Win.OPEN
     hand_value: int | None = None
     joker_discard: bool = False
+    ending_is_known: bool = True  # if so, and nobody went out, the round was blocked
 
     @classmethod
     def of(cls, game: Game, number: int) -> Self:
@@ -38,7 +39,7 @@ class Tally:
         last = state.last_turn.move if state.last_turn else None
         # Where no turn was recorded, nothing is known against anyone.
         unopened = set(state.players) - state.opened if last else set()
-        tally = cls(number, state, state.gone_out, unopened)
+        tally = cls(number, state, state.gone_out, unopened, ending_is_known=state.is_over)
         if isinstance(last, events.Discarded):
             tally.win, tally.joker_discard = last.win or Win.OPEN, last.discard == JOKER
         return tally
@@ -60,6 +61,9 @@ class Tally:
     def is_doubtful(self) -> bool:
         unsure = (self.racks[name].layout.unsure for name in self.holders if name in self.racks)
         return any(unsure) or any(map(self.doubts, self.holders))
+
+    def went_out(self, player: str | None) -> None:
+        self.gone_out, self.ending_is_known = player, True
 
     def rack(self, player: str) -> Row:
         return self.racks.get(player, Snapshot()).layout.tiles if player in self.holders else ()
@@ -86,6 +90,8 @@ class Tally:
         return doubts
 
     def event(self) -> events.RoundScored:
+        if not self.ending_is_known:
+            raise BadInput("Say who went out, or that nobody did.")
         if waiting := [name for name in self.holders if not self.rack(name)]:
             raise BadInput(f"Still to come: the tiles of {listed(waiting)}.")
         racks = {name: self.rack(name) for name in self.round.players}

@@ -46,14 +46,21 @@ class CameraChoice:
             self._address() if typing else None,
         )
 
-    def _address(self) -> ft.Control:
-        def use() -> None:
-            self.host.following.use((self.address or "").strip().strip('"'))
+    def use_typed(self) -> None:
+        if self.address is not None:
+            self.host.following.use(self.address.strip().strip('"'))
             self.address = None
 
+    def _address(self) -> ft.Control:
         label = "A stream's address or a video's path"
-        typed = w.entry(label, self.address or "", partial(setattr, self, "address"), key="address")
-        return w.line(typed, w.button("Use it", use))
+        typed = w.entry(
+            label,
+            self.address or "",
+            partial(setattr, self, "address"),
+            key="address",
+            on_enter=self.use_typed,
+        )
+        return w.line(typed, w.button("Use it", self.use_typed))
 
 
 def open_camera(host: Host, marking: Zone | None = None) -> None:

@@ -19,7 +19,7 @@ from companion.screens.live_view import live_view
 from companion.screens.phones import open_phones
 from companion.screens.review import review_button
 from companion.screens.scoring import ScoringScreen
-from companion.screens.setup import Names, SetupScreen, ask_for_lost_tiles
+from companion.screens.setup import Names, SetupScreen, ask_for_lost_tiles, lost_tiles_label
 from engine.game import events
 from engine.game.players import draws_to_start
 from engine.tiles import Tile
@@ -144,7 +144,7 @@ class Interval:
                 tool("Players", self._change_players, _Icons.GROUP_ROUNDED),
                 tool("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
                 tool("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
-                tool("Lost tiles", lost, _Icons.SEARCH_OFF_ROUNDED),
+                tool(lost_tiles_label(umpire.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
                 tool(
                     "Join a round halfway",
                     lambda: host.visit.go(HalfwayScreen(host, umpire, self.trump)),
@@ -198,7 +198,7 @@ class Interval:
             return [
                 w.quiet("Those who leave keep their scores. Newcomers start from nought."),
                 names.draw(umpire.game.rules.most_players),
-                w.flow(w.button("Save", save, weight=w.Weight.MAIN)),
+                w.button("Save", save, weight=w.Weight.MAIN),
             ]
 
-        host.visit.open(Sheet("Who plays the next round?", draw))
+        host.visit.open(Sheet("Who is playing?", draw))

@@ -36,19 +36,20 @@ class ScoringScreen(Screen):
         tally = self.tally
         who: dict[str | None, str] = {name: name for name in tally.round.players}
         who[None] = "Nobody: blocked"
-        went_out = w.choices(who, tally.gone_out, partial(setattr, tally, "gone_out"), "Went out")
+        chosen = tally.gone_out if tally.ending_is_known else ""
+        went_out = w.choices(who, chosen, tally.went_out, "Went out")
         page = w.column(
             w.titled(f"Score round {tally.number}", self.back),
             w.card(w.heading("Who went out?", 19), went_out, *self._kind_of_win()),
             self._camera(),
-            *map(self._rack, tally.holders),
+            *map(self._rack, tally.holders if tally.ending_is_known else ()),
             *self._outcome(),
             w.flow(w.button("Type the points instead", self._type_points, weight=w.Weight.SLIGHT)),
         )
         return w.centred(page, WIDEST)
 
     def _camera(self) -> ft.Control | None:
-        if self.is_past or not self.host.has_camera:
+        if self.is_past or not (self.host.has_camera and self.tally.ending_is_known):
             return None
         view = live_view(self.host.services.feed, 280, 158)
         words = w.text(
@@ -137,8 +138,11 @@ class ScoringScreen(Screen):
         typed = {name: str(past.get(name, "")) for name in self.tally.round.players}
         words = (
             "Type what each loser's rack is worth, and leave the winner blank. "
-            "Or fill in every score, with its sign."
+            "Or type every score, with a minus for a loss."
         )
+
+        def save() -> None:
+            self._save(typed_points(game, number, typed))
 
         def draw() -> list[ft.Control]:
             fields = (
@@ -147,15 +151,10 @@ class ScoringScreen(Screen):
                 )
                 for name, text in typed.items()
             )
-            save = w.button(
-                "Save the points",
-                lambda: self._save(typed_points(game, number, typed)),
-                weight=w.Weight.MAIN,
-            )
             return [
                 w.text("Fill in every score." if game.rules.low_score_wins else words),
                 *fields,
-                w.flow(save),
+                w.button("Save the points", save, weight=w.Weight.MAIN),
             ]
 
         self.host.visit.open(Sheet(f"Points for round {number}", draw))

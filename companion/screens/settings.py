@@ -16,12 +16,17 @@ def open_settings(host: Host) -> None:
     def draw() -> list[ft.Control]:
         chosen, passes = evening.preferences, "A legal turn passes by itself after"
         return [
-            w.quiet(passes),
-            w.choices(
-                COUNTDOWNS, chosen.countdown, lambda to: evening.prefer(countdown=to), passes
+            w.section(
+                passes,
+                w.choices(
+                    COUNTDOWNS, chosen.countdown, lambda to: evening.prefer(countdown=to), passes
+                ),
+                None if host.has_camera else w.quiet("Only with a camera."),
             ),
-            w.quiet("Look"),
-            w.choices(THEMES, chosen.theme, lambda to: evening.prefer(theme=to)),
+            w.section(
+                "Light or dark",
+                w.choices(THEMES, chosen.theme, lambda to: evening.prefer(theme=to)),
+            ),
             w.toggle(
                 "Sounds for the timer and faults",
                 chosen.sounds,

@@ -116,9 +116,7 @@ class SetupScreen(Screen):
             rule_books.sliding_joker(chosen.rules),
             w.flow(
                 w.button(counted(changed, "house rule") if changed else "House rules", house),
-                w.button(
-                    counted(len(chosen.lost), "lost tile") if chosen.lost else "Lost tiles", lost
-                ),
+                w.button(lost_tiles_label(chosen.lost), lost),
             ),
         )
 
@@ -143,6 +141,7 @@ class SetupScreen(Screen):
         self._choose(house={name: to for name, to in house.items() if getattr(book, name) != to})
 
     def _start(self) -> None:
+        self.camera.use_typed()
         chosen, evening = self.chosen, self.host.evening
         evening.begin_match(
             replace(
@@ -154,6 +153,10 @@ class SetupScreen(Screen):
             )
         )
         self.host.go_to_match()
+
+
+def lost_tiles_label(lost: Row) -> str:
+    return counted(len(lost), "lost tile") if lost else "Lost tiles"
 
 
 def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object]) -> None:

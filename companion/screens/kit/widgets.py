@@ -118,6 +118,11 @@ def card(
     )
 
 
+def section(title: str, *parts: ft.Control | None) -> ft.Control:
+    """One of a sheet's several matters, with its title nearer to it than to the one before."""
+    return ft.Container(column(strong(title, 16), *parts, gap=8), padding=ft.Padding.only(bottom=8))
+
+
 def notice(words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None) -> ft.Control:
     icons = {theme.GOOD: ft.Icons.CHECK_CIRCLE_ROUNDED, theme.FAULT: ft.Icons.ERROR_ROUNDED}
     ground, ink = tone
@@ -238,17 +243,32 @@ def toggle(label: str, on: bool, turn: Callable[[bool], object]) -> ft.Control:
     )
 
 
-def stepper(name: str, value: int, allowed: range, change: Callable[[int], object]) -> ft.Control:
-    def step(word: str, icon: ft.IconData, to: int) -> ft.Control:
-        return icon_button(f"{name}: {word}", icon, partial(change, to) if to in allowed else None)
+def stepper(
+    name: str, value: int, allowed: range, change: Callable[[int], object], *, tens: bool = False
+) -> ft.Control:
+    def to(number: int) -> Action | None:
+        return partial(change, number) if number in allowed else None
 
-    number = ft.Container(strong(str(value), 22), width=40, alignment=ft.Alignment.CENTER)
-    fewer = step("fewer", ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, value - 1)
-    more = step("more", ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, value + 1)
-    return line(text(name, 16, expand=True), fewer, number, more, gap=0)
+    number = ft.Container(strong(str(value), 22), width=44, alignment=ft.Alignment.CENTER)
+    fewer = icon_button(f"{name}: fewer", ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - 1))
+    more = icon_button(f"{name}: more", ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + 1))
+    if not tens:
+        return line(text(name, 16, expand=True), fewer, number, more, gap=0)
+    ten_fewer = button("\u221210", to(value - 10), name=f"{name}: ten fewer")
+    ten_more = button("+10", to(value + 10), name=f"{name}: ten more")
+    return column(
+        text(name, 16), line(ten_fewer, grow(), fewer, number, more, grow(), ten_more, gap=0)
+    )
 
 
-def entry(label: str, value: str, typed: Callable[[str], object], *, key: str) -> ft.TextField:
+def entry(
+    label: str,
+    value: str,
+    typed: Callable[[str], object],
+    *,
+    key: str,
+    on_enter: Action | None = None,
+) -> ft.TextField:
     """A line to type on. `typed` only takes note: to redraw at each key would fight the typist."""
     return ft.TextField(
         value=value,
@@ -258,8 +278,8 @@ def entry(label: str, value: str, typed: Callable[[str], object], *, key: str) -
         label_style=theme.lettering(16, theme.QUIET),
         expand=True,
         border=ft.OutlineInputBorder(border_radius=14, side=ft.BorderSide(1, ft.Colors.OUTLINE)),
-        capitalization=ft.TextCapitalization.WORDS,
         on_change=lambda event: typed(event.control.value),
+        on_submit=handler(on_enter),
     )
 
 

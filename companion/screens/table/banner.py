@@ -50,7 +50,7 @@ def _words(umpire: Umpire, play: Play) -> tuple[str, str]:
         case Phase.DEALING:
             return "Sweep up and deal", f"{state.to_play} starts once the table is clear."
         case Phase.SWEPT:
-            return "The table was cleared", "Here it is as last recorded."
+            return "The table was cleared", "Is the round over? These tiles were on it."
         case Phase.PUTTING_BACK:
             return "Put it back", "This is the table as it was."
         case Phase.REARRANGING:

@@ -38,7 +38,7 @@ def toolbar(host: Host, umpire: Umpire) -> ft.Control:
     return w.line(
         tool("Undo", _Icons.UNDO_ROUNDED, umpire.undo),
         tool(
-            "Resume" if resume else "Pause",
+            "Carry on" if resume else "Pause",
             _Icons.PLAY_ARROW_ROUNDED if resume else _Icons.PAUSE_ROUNDED,
             partial(umpire.pause, not resume),
         ),

@@ -93,7 +93,7 @@ def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
         return [
             w.stepper("Tiles on the rack", size, allowed, lambda to: change(to, opened)),
             w.toggle("Has made the initial meld", opened, lambda so: change(size, so)),
-            w.flow(w.button("Save", save, weight=w.Weight.MAIN)),
+            w.button("Save", save, weight=w.Weight.MAIN),
         ]
 
     visit.open(Sheet(f"{name}'s tiles", draw))
@@ -112,7 +112,7 @@ def _recount_pool(umpire: Umpire, state: Round) -> None:
 
     def draw() -> list[ft.Control]:
         return [
-            w.stepper("Tiles in the pool", size, range(state.rules.tile_count), change),
+            w.stepper("Tiles in the pool", size, range(state.rules.tile_count), change, tens=True),
             w.flow(
                 w.button("Save", partial(save, size), weight=w.Weight.MAIN),
                 w.button("It is empty", partial(save, 0)),

@@ -74,34 +74,38 @@ class _Mending:
         self.later: set[int] = set()  # the played tiles that a split gives to the second turn
 
     def open(self) -> None:
-        Visit.current().open(Sheet(turn_in_words(self.turn), self._draw))
+        Visit.current().open(Sheet(f"Turn {self.turn.length}", self._draw))
 
     def _draw(self) -> list[ft.Control]:
         turn = self.turn
-        parts: list[ft.Control] = []
+        parts = [w.text(f"{turn_in_words(turn)}.")]
         if isinstance(turn.move, events.Played):
-            parts += [
-                w.quiet("It was really played by"),
-                self._by_player("Played by", amendments.reassigned, turn.move.player),
-            ]
+            others = self._by_player("Played by", amendments.reassigned, turn.move.player)
+            parts.append(w.section("It was really played by", others))
             earlier = turn.previous.last_turn if turn.previous else None
             if earlier and isinstance(earlier.move, events.Played):
-                label = f"Join it to {earlier.move.player}'s turn before"
-                parts.append(w.flow(w.button(label, partial(self._amend, amendments.joined))))
+                label = f"Join it to {earlier.move.player}'s turn"
+                join = w.button(label, partial(self._amend, amendments.joined))
+                parts.append(w.section("It was part of the turn before", w.flow(join)))
             if len(turn.played) > 1:
-                parts += self._splitting()
+                parts.append(self._splitting())
         if not turn.rules.has_discards:
-            parts += [
-                w.quiet("Add a draw before it, by"),
-                self._by_player("Add a draw by", amendments.draw_added),
-            ]
-        remove = partial(self._amend, amendments.removed)
-        return [
-            *parts,
-            w.flow(w.button("Remove this turn", remove, ft.Icons.DELETE_OUTLINE_ROUNDED)),
-        ]
+            who = self._by_player("Add a draw by", amendments.draw_added)
+            parts.append(w.section("Just before it, a tile was drawn by", who))
+        back = w.button(
+            "All turns",
+            partial(open_turns, self.umpire),
+            ft.Icons.ARROW_BACK_ROUNDED,
+            w.Weight.SLIGHT,
+        )
+        remove = w.button(
+            "Remove this turn",
+            partial(self._amend, amendments.removed),
+            ft.Icons.DELETE_OUTLINE_ROUNDED,
+        )
+        return [*parts, w.flow(back, remove, gap=4)]
 
-    def _splitting(self) -> list[ft.Control]:
+    def _splitting(self) -> ft.Control:
         played = self.turn.played
         keys = (
             tiles.tile(
@@ -117,14 +121,14 @@ class _Mending:
         who = self._by_player(
             "Played later by", lambda turn, name: amendments.split(turn, later, name)
         )
-        return [
+        return w.section(
+            "It was two turns",
             w.quiet(
-                "To split it, tap the tiles that were a later turn"
-                + ", and then whose" * bool(later)
+                "Tap the tiles of the second" + ", and then who played them" * bool(later) + "."
             ),
             w.flow(*keys, gap=4),
-            *([who] if later else []),
-        ]
+            who if later else None,
+        )
 
     def _by_player(
         self, what: str, amendment: Callable[[Round, str], events.Event], but: str = ""

@@ -62,3 +62,13 @@ def test_points_are_taken_as_people_write_them(store):
     assert typed_points(game, 1, typed).points == {"Ann": -12, "Ben": 15, "Cy": -3}
     with pytest.raises(BadInput, match="whole number"):
         typed_points(game, 1, typed | {"Ben": "lots"})
+
+
+def test_a_round_scored_early_is_not_taken_for_a_blocked_one(store):
+    game = Family(store).umpire.game
+    tally = Tally.of(game, 1)
+    tally.racks = {"Ben": Snapshot(layout("k5")), "Cy": Snapshot(layout("r2"))}
+    with pytest.raises(BadInput, match="who went out"):
+        tally.event()
+    tally.went_out("Ann")
+    assert tally.score(game).scores == {"Ann": 7, "Ben": -5, "Cy": -2}
