@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from companion.layout import Layout
+from companion.match.discard_area import DiscardArea
 from companion.match.ledger import Ledger
 from companion.match.phase import Phase
 from companion.match.play import Play, same_rows
@@ -40,9 +41,7 @@ class Umpire:
         self.penalty_offered = False
         self.play: Play | None = None
         self._seen: Layout | None = None  # by the camera, if there is one
-        self._discards_seen: Row = ()
-        self._discards_before: Row = ()  # those seen when this turn began
-        self._discards_laid: Row | None = None  # those from which the play last followed
+        self._discards = DiscardArea()
         self._moving = False
         self._held = False  # no countdown until the table changes
         self._challenged = False  # the players have asked for a verdict
@@ -110,7 +109,7 @@ class Umpire:
     def see(self, layout: Layout | None, discards: Row = ()) -> None:
         """A settled table, or None when there is no camera any more."""
         first_sight = self._seen is None
-        self._seen, self._discards_seen = layout, discards
+        self._seen, self._discards.seen = layout, discards
         if layout is None or self.play is None:
             self._dealing = False
             return
@@ -154,7 +153,7 @@ class Umpire:
             self._stillness.reset()
         else:
             self._begin_turn()
-            self._discards_before = self._discards_seen
+            self._discards.begin_turn(self._discards.seen)
             self._lay(self._seen)
             if isinstance(event, events.RoundStarted) and self.play:
                 self._dealing = self.has_camera and self.play.shows_old_melds
@@ -231,7 +230,7 @@ class Umpire:
         if isinstance(undone, events.TableCorrected) and play and not play.table_changed:
             self._tell(Layout.of(self._playing().round.table))
         if self.game.round:
-            self._discards_before, self._discards_laid = self.game.round.discards, None
+            self._discards.begin_turn(self.game.round.discards)
         self._lay(self._seen)
         self._held = True
 
@@ -279,7 +278,7 @@ class Umpire:
         self.play = Play(state, Layout.of(state.table)) if state else None
         self._held = self._challenged = self._restoring = self.penalty_offered = False
         self._last_legal, self.problem = None, ""
-        self._discards_before, self._discards_laid = state.discards if state else (), None
+        self._discards.begin_turn(state.discards if state else ())
         self._dealing = False
         for watch in (self._turn_time, self._stillness, self._handover):
             watch.reset()
@@ -296,11 +295,8 @@ class Umpire:
             return
         before, state = self.play, self.play.round
         play = replace(before, layout=layout)
-        # Unless the discard area has changed, what the players said of it stands.
-        by_camera = state.rules.has_discards and self.has_camera
-        if by_camera and self._discards_seen != self._discards_laid:
-            self._discards_laid = self._discards_seen
-            play = play.with_discards(self._discards_before, self._discards_seen)
+        if state.rules.has_discards and self.has_camera:
+            play = self._discards.applied_to(play)
         self.play = play
         if (play.layout.table, play.discard) != (before.layout.table, before.discard):
             self._held = self._challenged = False

@@ -8,6 +8,7 @@ import flet as ft
 from companion.cameras.sources import PHONE
 from companion.cameras.webcams import list_webcams
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.visit import Sheet
@@ -42,7 +43,7 @@ class CameraChoice:
 
         typing = self.address is not None
         return w.column(
-            w.choices(options, None if typing or other else chosen, choose),
+            c.choices(options, None if typing or other else chosen, choose),
             self._address() if typing else None,
         )
 
@@ -53,14 +54,14 @@ class CameraChoice:
 
     def _address(self) -> ft.Control:
         label = "A stream's address or a video's path"
-        typed = w.entry(
+        typed = c.entry(
             label,
             self.address or "",
             partial(setattr, self, "address"),
             key="address",
             on_enter=self.use_typed,
         )
-        return w.line(typed, w.button("Use it", self.use_typed))
+        return w.line(typed, c.button("Use it", self.use_typed))
 
 
 def open_camera(host: Host, marking: Zone | None = None) -> None:
@@ -91,9 +92,9 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
         height = min(width * 9 / 16, host.visit.height / 2)
         done = partial(host.visit.perform, marked)
         tools = w.flow(
-            w.button("Mark the playing area", partial(mark, "play")),
-            w.button("Mark the discard area", partial(mark, "discard")) if discards else None,
-            w.button("Clear the marks", unmark) if feed.zones != Zones() else None,
+            c.button("Mark the playing area", partial(mark, "play")),
+            c.button("Mark the discard area", partial(mark, "discard")) if discards else None,
+            c.button("Clear the marks", unmark) if feed.zones != Zones() else None,
         )
         view = live_view(feed, width, height, marking=marking, on_marked=done)
         return [chooser, w.middle(view), tools]

@@ -7,6 +7,7 @@ import flet as ft
 from companion.layout import Layout
 from companion.match.umpire import Umpire
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen
@@ -60,13 +61,13 @@ class HalfwayScreen(Screen):
         )
         counts = [
             w.column(
-                w.stepper(
+                c.stepper(
                     f"{name}'s tiles",
                     size,
                     range(1, rules.tile_count),
                     partial(self.racks.__setitem__, name),
                 ),
-                w.toggle(
+                c.toggle(
                     f"{name} has melded", self.opened[name], partial(self.opened.__setitem__, name)
                 ),
                 gap=0,
@@ -75,23 +76,23 @@ class HalfwayScreen(Screen):
         ]
         players = w.card(
             w.heading("Whose turn is it?"),
-            w.choices(
+            c.choices(
                 {name: name for name in self.racks},
                 self.to_play,
                 partial(setattr, self, "to_play"),
                 "To play",
             ),
             *counts,
-            w.button(
+            c.button(
                 "Carry on from here",
                 self._start,
                 ft.Icons.PLAY_ARROW_ROUNDED,
-                w.Weight.MAIN,
+                c.Weight.MAIN,
                 size=20,
             ),
         )
         return w.centred(
-            w.column(w.titled("Join halfway", self.back), w.beside(table, players)), WIDEST
+            w.column(c.titled("Join halfway", self.back), w.beside(table, players)), WIDEST
         )
 
     def _correct(self, table: Snapshot) -> None:

@@ -9,6 +9,7 @@ from companion.match.ledger import Ledger
 from companion.match.store import Record, Summary
 from companion.screens import scoreboard
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen
@@ -32,7 +33,7 @@ class HistoryScreen(Screen):
         host = self.host
 
         def turn_to(label: str, offset: int) -> ft.Control:
-            return w.button(label, lambda: host.visit.go(HistoryScreen(host, offset)))
+            return c.button(label, lambda: host.visit.go(HistoryScreen(host, offset)))
 
         matches = w.card(
             w.heading("Matches"),
@@ -43,7 +44,7 @@ class HistoryScreen(Screen):
             w.flow(
                 turn_to("Newer", self.offset - PAGE) if self.offset else None,
                 turn_to("Older", self.offset + PAGE) if len(self.summaries) > PAGE else None,
-                w.file_button("Import a match", self._import, ft.Icons.UPLOAD_ROUNDED, photo=False),
+                c.file_button("Import a match", self._import, ft.Icons.UPLOAD_ROUNDED, photo=False),
             ),
             gap=10,
         )
@@ -51,7 +52,7 @@ class HistoryScreen(Screen):
         records = w.card(w.heading("Records"), *(list(map(_record, self.records)) or [nobody]))
         notice = w.notice(host.evening.store.notice) if host.evening.store.notice else None
         return w.centred(
-            w.column(w.titled("History", host.go_home), notice, w.beside(matches, records)), WIDEST
+            w.column(c.titled("History", host.go_home), notice, w.beside(matches, records)), WIDEST
         )
 
     def _match(self, summary: Summary) -> ft.Control:
@@ -66,7 +67,7 @@ class HistoryScreen(Screen):
         words = w.column(w.strong(points, 17), w.quiet(about), gap=2, expand=True)
         onward = ft.Icon(ft.Icons.CHEVRON_RIGHT_ROUNDED, color=theme.QUIET)
         box = ft.Container(w.line(words, onward), bgcolor=theme.WELL, padding=12, border_radius=14)
-        return w.tappable(box, f"{points}. {about}", partial(self._open, summary.id), 14)
+        return c.tappable(box, f"{points}. {about}", partial(self._open, summary.id), 14)
 
     def _open(self, match: int) -> None:
         self.host.visit.go(PastMatchScreen(self.host, self.host.evening.ledger(match)))
@@ -88,7 +89,7 @@ class PastMatchScreen(Screen):
         width = min(host.visit.width, WIDEST)
         started = self.ledger.started.astimezone()
         delete = partial(
-            w.confirm,
+            c.confirm,
             "Delete this match?",
             f"The match of {listed(game.players)} will be gone for good.",
             "Delete it",
@@ -97,16 +98,16 @@ class PastMatchScreen(Screen):
         actions = w.flow(
             None
             if game.is_ended
-            else w.button("Continue this match", self._resume, weight=w.Weight.MAIN),
+            else c.button("Continue this match", self._resume, weight=c.Weight.MAIN),
             *export_buttons(host, self.ledger),
-            w.button("Delete", delete, ft.Icons.DELETE_OUTLINE_ROUNDED),
+            c.button("Delete", delete, ft.Icons.DELETE_OUTLINE_ROUNDED),
         )
         rounds: ft.Control = w.quiet("No round was scored.")
         if game.results:
             rounds = scoreboard.rounds_card(
                 game, width if host.visit.narrow else width / 2 - 8, self._edit
             )
-        title = w.titled(f"{started.day} {started:%B %Y}", self._back)
+        title = c.titled(f"{started.day} {started:%B %Y}", self._back)
         left = w.column(scoreboard.standings_card(game), actions)
         return w.centred(w.column(title, w.beside(left, rounds)), WIDEST)
 
@@ -136,7 +137,7 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
         await host.visit.download(exchange.file_name(ledger, "json"), exchange.match_json(ledger))
 
     icon = ft.Icons.DOWNLOAD_ROUNDED
-    return [w.button("Scores (CSV)", scores, icon), w.button("Match (JSON)", match, icon)]
+    return [c.button("Scores (CSV)", scores, icon), c.button("Match (JSON)", match, icon)]
 
 
 def _record(record: Record) -> ft.Control:

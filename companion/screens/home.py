@@ -4,6 +4,7 @@ import flet as ft
 
 from companion.screens.history import HistoryScreen
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Action, Screen
@@ -75,8 +76,8 @@ class HomeScreen(Screen):
         unfinished = umpire is not None and not umpire.game.is_ended
 
         def start(label: str, action: Action, icon: ft.IconData, main: bool) -> ft.Control:
-            weight = w.Weight.IVORY if main else w.Weight.ON_FELT
-            return w.button(label, action, icon, weight, size=19)
+            weight = c.Weight.IVORY if main else c.Weight.ON_FELT
+            return c.button(label, action, icon, weight, size=19)
 
         new = start(
             "New match",
@@ -116,4 +117,4 @@ def _door(title: str, words: str, icon: ft.IconData, action: Action) -> ft.Contr
         ft.Icon(icon, color=ink, size=26), bgcolor=ground, padding=12, border_radius=14
     )
     label = w.column(w.strong(title, 19), w.quiet(words), gap=2, expand=True)
-    return w.tappable(w.card(w.line(badge, label, gap=14)), title, action)
+    return c.tappable(w.card(w.line(badge, label, gap=14)), title, action)

@@ -11,6 +11,7 @@ from companion.screens.camera import open_camera
 from companion.screens.halfway import HalfwayScreen
 from companion.screens.history import export_buttons
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
@@ -49,7 +50,7 @@ class Interval:
         width = min(host.visit.width, WIDEST)
         width = width if host.visit.narrow else width / 2 - 8
         undo = (
-            w.button("Undo", self.umpire.undo, _Icons.UNDO_ROUNDED, w.Weight.SLIGHT)
+            c.button("Undo", self.umpire.undo, _Icons.UNDO_ROUNDED, c.Weight.SLIGHT)
             if game.before
             else None
         )
@@ -64,7 +65,7 @@ class Interval:
             body = w.beside(left, right)
         else:
             body = next_up if game.is_ended else w.beside(next_up, self._table(width))
-        return w.centred(w.column(w.titled(self._title(), host.go_home, undo), body), WIDEST)
+        return w.centred(w.column(c.titled(self._title(), host.go_home, undo), body), WIDEST)
 
     def start(self) -> None:
         self.umpire.record(events.RoundStarted(self.starter, trump=self.trump))
@@ -92,23 +93,23 @@ class Interval:
         return w.card(
             w.line(
                 w.grow(w.heading("Who starts?")),
-                w.button(
-                    "Draw for us", self._draw_to_start, _Icons.CASINO_OUTLINED, w.Weight.SLIGHT
+                c.button(
+                    "Draw for us", self._draw_to_start, _Icons.CASINO_OUTLINED, c.Weight.SLIGHT
                 ),
             ),
             w.quiet(advice),
             w.flow(*drawn, gap=16) if drawn else None,
-            w.choices(names, self.starter, partial(setattr, self, "chosen"), "Starts"),
+            c.choices(names, self.starter, partial(setattr, self, "chosen"), "Starts"),
             w.quiet(
                 f"Mix the tiles face down and take {rules.rack_size} each."
                 + STACKS * rules.has_discards
             ),
             self._trump() if rules.has_discards else None,
-            w.button(
+            c.button(
                 f"Start round {game.round_number}",
                 self.start,
                 _Icons.PLAY_ARROW_ROUNDED,
-                w.Weight.MAIN,
+                c.Weight.MAIN,
                 size=20,
             ),
         )
@@ -116,7 +117,7 @@ class Interval:
     def _trump(self) -> ft.Control:
         pick = partial(choose_tile, "Which tile is the trump?", partial(setattr, self, "trump"))
         return w.flow(
-            w.button("Choose the trump", pick), tiles.row((self.trump,), 34) if self.trump else None
+            c.button("Choose the trump", pick), tiles.row((self.trump,), 34) if self.trump else None
         )
 
     def _table(self, width: float) -> ft.Control:
@@ -129,13 +130,13 @@ class Interval:
             lambda row: umpire.record(events.TilesLost(row)),
         )
         end = partial(
-            w.confirm,
+            c.confirm,
             "End the match?",
             "The standings become final.",
             "Yes, end it",
             partial(umpire.record, events.MatchEnded()),
         )
-        tool = partial(w.button, size=15)
+        tool = partial(c.button, size=15)
         return w.card(
             w.heading("At the table"),
             view if host.has_camera and not umpire.game.results else None,
@@ -166,11 +167,11 @@ class Interval:
 
     def _farewell(self) -> ft.Control:
         host = self.host
-        again = w.button(
+        again = c.button(
             "New match",
             lambda: host.visit.go(SetupScreen(host)),
             _Icons.ADD_ROUNDED,
-            w.Weight.MAIN,
+            c.Weight.MAIN,
             size=20,
         )
         saved = w.notice("The match is saved in the history.", theme.GOOD)
@@ -198,7 +199,7 @@ class Interval:
             return [
                 w.quiet("Those who leave keep their scores. Newcomers start from nought."),
                 names.draw(umpire.game.rules.most_players),
-                w.button("Save", save, weight=w.Weight.MAIN),
+                c.button("Save", save, weight=c.Weight.MAIN),
             ]
 
         host.visit.open(Sheet("Who is playing?", draw))

@@ -10,6 +10,7 @@ from companion.cameras.feed import Feed
 from companion.layout import Layout, Place
 from companion.match.desk import Desk
 from companion.screens import moves
+from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
@@ -70,16 +71,16 @@ class Ladder:
         return w.column(rack_card, questions, self._answer(answer, width) if answer else None)
 
     def _questions(self, desk: Desk, state: Round, answer: Answer | None) -> ft.Control:
-        def ask(label: str, question: Question, weight: w.Weight = w.Weight.USUAL) -> ft.Control:
-            weight = w.Weight.MAIN if answer and answer.asked == label else weight
-            return w.button(
+        def ask(label: str, question: Question, weight: c.Weight = c.Weight.USUAL) -> ft.Control:
+            weight = c.Weight.MAIN if answer and answer.asked == label else weight
+            return c.button(
                 label, partial(self._ask, desk, state, label, question), None, weight, size=15
             )
 
         rungs = [w.grow(ask(label, partial(ladder, rung=rung))) for rung, label in RUNGS.items()]
-        more = (ask(*each, w.Weight.SLIGHT) for each in _further_questions(desk, state).items())
+        more = (ask(*each, c.Weight.SLIGHT) for each in _further_questions(desk, state).items())
         which = partial(self._which_tile, desk, state)
-        why = w.button("Why not this tile?", which, None, w.Weight.SLIGHT, size=15)
+        why = c.button("Why not this tile?", which, None, c.Weight.SLIGHT, size=15)
         return w.card(
             w.line(*rungs[:2], gap=8), w.line(*rungs[2:], gap=8), w.flow(*more, why, gap=0), gap=8
         )

@@ -7,6 +7,7 @@ import flet as ft
 from companion.cameras.feed import Feed
 from companion.match.evening import Evening
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen, Visit
@@ -53,13 +54,13 @@ class PhoneScreen(_LearnerScreen):
     def draw(self) -> ft.Control:
         if self.evening.in_seat(self.seat) != self.player:
             words = "This link has ended. Ask for a new code at the main screen."
-            return w.centred(w.column(w.titled("Tilesight", None), w.notice(words)), WIDEST)
+            return w.centred(w.column(c.titled("Tilesight", None), w.notice(words)), WIDEST)
         state = self.evening.running().game.round
         turn = ""
         if state and not state.is_over:
             turn = "Your turn" if state.to_play == self.player else f"{state.to_play}'s turn"
         mine = state is not None and state.to_play == self.player
-        title = w.titled(
+        title = c.titled(
             self.player, None, w.strong(turn, 17, theme.ACCENT if mine else theme.QUIET)
         )
         return w.centred(w.column(title, self.help()), WIDEST)
@@ -84,7 +85,7 @@ class SharedLearnerScreen(_LearnerScreen):
             w.text(
                 "Turn the screen away from the others. The rack is hidden again when the turn ends."
             ),
-            w.button("Show my rack", uncover, ft.Icons.VISIBILITY_ROUNDED, w.Weight.MAIN, size=20),
+            c.button("Show my rack", uncover, ft.Icons.VISIBILITY_ROUNDED, c.Weight.MAIN, size=20),
         )
-        title = w.titled(f"Hints for {self.player}", self.host.go_to_match)
+        title = c.titled(f"Hints for {self.player}", self.host.go_to_match)
         return w.centred(w.column(title, self.help() if self.asked_in == turn else covered), WIDEST)

@@ -4,7 +4,7 @@ import flet as ft
 
 from companion.screens.host import Host
 from companion.screens.interval import Interval
-from companion.screens.kit import widgets as w
+from companion.screens.kit import controls as c
 from companion.screens.kit.visit import Action, Screen
 from companion.screens.table.prompts import Prompts
 from companion.screens.table.screen import draw_table
@@ -39,7 +39,7 @@ class MatchScreen(Screen):
 
     def draw(self) -> ft.Control:
         if (umpire := self.host.evening.umpire) is None:
-            return w.titled("No match is being played", self.host.go_home)
+            return c.titled("No match is being played", self.host.go_home)
         if umpire.play:
             self.interval = None
             return draw_table(self.host, umpire, umpire.play)

@@ -6,6 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.layout import Layout
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from engine.hints import Hint, Step
@@ -24,7 +25,7 @@ def steps(
     for index, step in enumerate(sequence):
         box = _step(index + 1, step, index == chosen)
         name = f"Step {index + 1}: {step.text}"
-        drawn.append(w.tappable(box, name, partial(choose, index), 14) if choose else box)
+        drawn.append(c.tappable(box, name, partial(choose, index), 14) if choose else box)
         if index == chosen and under_chosen:
             drawn.append(under_chosen)
     return w.column(*drawn, gap=8)

@@ -6,6 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet
 from companion.server.phones import CERTIFICATE_NOTICE
@@ -22,12 +23,12 @@ def open_phones(host: Host) -> None:
         title, words = f"{name}'s phone", f"Only {name} should scan this. It opens their rack."
         code = partial(_show_code, host, player(seat), title, words, partial(open_phones, host))
         return w.line(
-            w.grow(w.toggle(f"Hints for {name}", allowed, partial(evening.allow_hints, name))),
-            w.button("Phone", code if allowed else None, ft.Icons.QR_CODE_ROUNDED, name=title),
+            w.grow(c.toggle(f"Hints for {name}", allowed, partial(evening.allow_hints, name))),
+            c.button("Phone", code if allowed else None, ft.Icons.QR_CODE_ROUNDED, name=title),
         )
 
     def draw() -> list[ft.Control]:
-        shut = w.button("Shut all phones out", phones.shut_out, ft.Icons.LOCK_ROUNDED)
+        shut = c.button("Shut all phones out", phones.shut_out, ft.Icons.LOCK_ROUNDED)
         return [
             w.text(
                 "Choose who may have hints: on their own phone, or on this screen in their turn."
@@ -61,7 +62,7 @@ def _show_code(host: Host, role: Role, title: str, words: str, then: Callable[[]
             gapless_playback=True,
             semantics_label="QR code",
         )
-        done = w.button("Done", then, weight=w.Weight.MAIN)
+        done = c.button("Done", then, weight=c.Weight.MAIN)
         return [w.text(words), w.middle(image), w.quiet(CERTIFICATE_NOTICE), w.flow(done)]
 
     host.visit.open(Sheet(title, draw))

@@ -7,6 +7,7 @@ import flet as ft
 from companion.eyesight import Outcome, teach_from_corrections
 from companion.screens import moves, rule_books
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen
@@ -43,9 +44,9 @@ class PhotosScreen(Screen):
         width = (visit.width if visit.narrow else (visit.width - 16) / 2) - 2 * w.CARD_PADDING - 2
         verdict = check_table(self.table.layout.table, self.rules)
         photos = w.column(self._table(width, verdict), self._rack(width), gap=16)
-        example = w.button("Try an example", self.try_example, weight=w.Weight.SLIGHT)
+        example = c.button("Try an example", self.try_example, weight=c.Weight.SLIGHT)
         return w.column(
-            w.titled("Check a photo", self.host.go_home, None if visit.narrow else example),
+            c.titled("Check a photo", self.host.go_home, None if visit.narrow else example),
             w.beside(photos, self._move(width, verdict)),
             example if visit.narrow else None,
         )
@@ -101,8 +102,8 @@ class PhotosScreen(Screen):
         async def asked() -> None:
             visit.say((await visit.wait_for("Learning…", learn)).text)
 
-        offer = w.button(
-            "Learn my set from these corrections", asked, weight=w.Weight.SLIGHT, size=15
+        offer = c.button(
+            "Learn my set from these corrections", asked, weight=c.Weight.SLIGHT, size=15
         )
         return w.flow(offer) if photo.is_corrected else None
 
@@ -110,21 +111,21 @@ class PhotosScreen(Screen):
         def choose(name: str) -> None:
             self.rules = preset(name)
 
-        rules = w.button(
+        rules = c.button(
             f"Rules: {rule_books.title_of(self.rules.name)}",
             partial(rule_books.choose_preset, self.rules.name, choose),
-            weight=w.Weight.SLIGHT,
+            weight=c.Weight.SLIGHT,
             size=15,
         )
         return w.card(
             *self._answer(width, verdict),
             ft.Divider(height=1, color=theme.LINE),
-            w.toggle(
+            c.toggle(
                 "I have yet to make my initial meld",
                 self.opening,
                 partial(setattr, self, "opening"),
             ),
-            w.flow(w.choices(GOALS, self.goal, partial(setattr, self, "goal")), rules),
+            w.flow(c.choices(GOALS, self.goal, partial(setattr, self, "goal")), rules),
         )
 
     def _answer(self, width: float, verdict: Verdict) -> list[ft.Control]:

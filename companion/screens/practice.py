@@ -8,6 +8,7 @@ import flet as ft
 from companion.board import RACK, Board
 from companion.layout import Layout, Place
 from companion.screens import moves
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
@@ -40,10 +41,10 @@ class PuzzleScreen(Screen):
         grade, rules = self.puzzle.grade, self.rules
         grades = None
         if rules:
-            grades = w.choices(GRADES, grade, partial(open_practice, rules, self.back))
+            grades = c.choices(GRADES, grade, partial(open_practice, rules, self.back))
         narrow = Visit.current().narrow
         page = w.column(
-            w.titled("Practice", self.back, None if narrow else grades),
+            c.titled("Practice", self.back, None if narrow else grades),
             w.column(
                 w.heading(self.puzzle.task),
                 w.quiet("Tap tiles to pick them up, then the plus where they should go."),
@@ -64,8 +65,8 @@ class PuzzleScreen(Screen):
         marks = dict(tiles.marks_on(layout, played, self.puzzle.position.table))
         marks |= dict.fromkeys(self.picked, theme.DOUBT_MARK)
         faults = self.attempt.verdict.faults if self.attempt else ()
-        new_row = w.button(
-            "New row", self._put(len(board.table)), ft.Icons.ADD_ROUNDED, w.Weight.ON_FELT
+        new_row = c.button(
+            "New row", self._put(len(board.table)), ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT
         )
         return tiles.felt(
             layout,
@@ -94,7 +95,7 @@ class PuzzleScreen(Screen):
 
         from_table = any(place.row != RACK for place in self.picked)
         back = (
-            w.button("Back to the rack", self._put(RACK), weight=w.Weight.ON_FELT)
+            c.button("Back to the rack", self._put(RACK), weight=c.Weight.ON_FELT)
             if from_table
             else None
         )
@@ -114,8 +115,8 @@ class PuzzleScreen(Screen):
 
     def _buttons(self) -> ft.Control:
         moved = len(self.boards) > 1
-        main = w.button(
-            "Check", self._check if moved else None, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN
+        main = c.button(
+            "Check", self._check if moved else None, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN
         )
         if self.attempt and self.attempt.solved:
             onward = (
@@ -123,17 +124,17 @@ class PuzzleScreen(Screen):
                 if self.rules
                 else self.back
             )
-            main = w.button(
+            main = c.button(
                 "Next puzzle" if self.rules else "Done",
                 onward,
                 ft.Icons.ARROW_FORWARD_ROUNDED,
-                w.Weight.MAIN,
+                c.Weight.MAIN,
             )
         return w.flow(
             main,
-            w.button("Undo", partial(self._go_back_to, len(self.boards) - 1) if moved else None),
-            w.button("Start again", partial(self._go_back_to, 1) if moved else None),
-            w.button("Show me", self._show_solution, weight=w.Weight.SLIGHT),
+            c.button("Undo", partial(self._go_back_to, len(self.boards) - 1) if moved else None),
+            c.button("Start again", partial(self._go_back_to, 1) if moved else None),
+            c.button("Show me", self._show_solution, weight=c.Weight.SLIGHT),
         )
 
     def _pick(self, place: Place) -> None:

@@ -6,6 +6,7 @@ import flet as ft
 
 from companion.match.desk import Desk
 from companion.screens import moves
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Action, Screen, Visit
@@ -27,7 +28,7 @@ def review_button(desk: Desk, state: Round, back: Action) -> ft.Control | None:
         misses = await visit.wait_for("Looking back over the round…", partial(review, turns))
         visit.go(ReviewScreen(desk.player, len(turns), misses, back))
 
-    return w.button(f"Review {desk.player}'s round", open_review, ft.Icons.SCHOOL_ROUNDED, size=15)
+    return c.button(f"Review {desk.player}'s round", open_review, ft.Icons.SCHOOL_ROUNDED, size=15)
 
 
 class ReviewScreen(Screen):
@@ -43,7 +44,7 @@ class ReviewScreen(Screen):
         summary = w.notice(f"Nothing was missed in {known}.", theme.GOOD)
         if self.misses:
             summary = w.quiet(f"From {known}. Holding tiles back can be the better play.", 16)
-        title = w.titled(f"{self.player}'s round", self.back)
+        title = c.titled(f"{self.player}'s round", self.back)
         return w.centred(w.column(title, summary, *map(self._miss, self.misses)), WIDEST)
 
     def _miss(self, miss: Miss) -> ft.Control:
@@ -58,8 +59,8 @@ class ReviewScreen(Screen):
             w.flow(
                 None
                 if miss is self.opened
-                else w.button("Show the move", show, name=f"Show the move of {turn}"),
-                w.button(
+                else c.button("Show the move", show, name=f"Show the move of {turn}"),
+                c.button(
                     "Try it as a puzzle", partial(visit.go, puzzle), name=f"Try {turn} as a puzzle"
                 ),
             ),

@@ -6,6 +6,7 @@ from typing import Any
 
 import flet as ft
 
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
@@ -77,7 +78,7 @@ def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
         )
         box = ft.Container(words, bgcolor=ground, padding=12, border_radius=14)
         name = f"{title_of(rules.name)}. {rules.summary}"
-        return w.tappable(box, name, partial(pick, rules.name), 14)
+        return c.tappable(box, name, partial(pick, rules.name), 14)
 
     visit.open(Sheet("Rule set", lambda: [w.column(*map(option, PRESETS.values()), gap=6)], 640))
 
@@ -93,12 +94,12 @@ def choose_house_rules(current: Callable[[], Rules], change: Callable[[str, Any]
         questions = [
             w.column(
                 w.quiet(question),
-                w.choices(answers, getattr(rules, field), partial(change, field), question),
+                c.choices(answers, getattr(rules, field), partial(change, field), question),
                 gap=4,
             )
             for field, (question, answers) in offered.items()
         ]
-        return [*questions, w.flow(w.button("Done", visit.close, weight=w.Weight.MAIN))]
+        return [*questions, w.flow(c.button("Done", visit.close, weight=c.Weight.MAIN))]
 
     visit.open(Sheet("House rules", draw, 640))
 

@@ -7,6 +7,7 @@ from itertools import accumulate
 import flet as ft
 import flet.canvas as cv
 
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from engine.game import Game, Standing, standings
@@ -77,7 +78,7 @@ def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.C
         return w.line(
             ft.Container(w.quiet(f"Round {number}"), width=72),
             w.grow(w.flow(*points, gap=14)),
-            w.icon_button(f"Edit round {number}", ft.Icons.EDIT_OUTLINED, partial(edit, number)),
+            c.icon_button(f"Edit round {number}", ft.Icons.EDIT_OUTLINED, partial(edit, number)),
         )
 
     newest_first = range(len(game.results), 0, -1)

@@ -8,6 +8,7 @@ import flet as ft
 from companion.match.ledger import Ledger
 from companion.match.tally import Tally, typed_points
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen, Sheet
@@ -37,14 +38,14 @@ class ScoringScreen(Screen):
         who: dict[str | None, str] = {name: name for name in tally.round.players}
         who[None] = "Nobody: blocked"
         chosen = tally.gone_out if tally.ending_is_known else ""
-        went_out = w.choices(who, chosen, tally.went_out, "Went out")
+        went_out = c.choices(who, chosen, tally.went_out, "Went out")
         page = w.column(
-            w.titled(f"Score round {tally.number}", self.back),
+            c.titled(f"Score round {tally.number}", self.back),
             w.card(w.heading("Who went out?", 19), went_out, *self._kind_of_win()),
             self._camera(),
             *map(self._rack, tally.holders if tally.ending_is_known else ()),
             *self._outcome(),
-            w.flow(w.button("Type the points instead", self._type_points, weight=w.Weight.SLIGHT)),
+            w.flow(c.button("Type the points instead", self._type_points, weight=c.Weight.SLIGHT)),
         )
         return w.centred(page, WIDEST)
 
@@ -78,12 +79,12 @@ class ScoringScreen(Screen):
         summary = f"Should have {counted(expected, 'tile')}" if expected else "No tiles yet"
         if rack:
             summary = f"{counted(len(rack), 'tile')}, worth {rack_value(rack, rules)}"
-        camera = w.button(
+        camera = c.button(
             "Camera", from_camera, ft.Icons.VIDEOCAM_ROUNDED, name=f"Read {name} from the camera"
         )
         title = w.column(w.heading(player), w.quiet(summary), gap=0)
         buttons = shown.buttons(camera if self.host.has_camera and not self.is_past else None)
-        unopened = w.toggle(f"{player} never melded", player in tally.never_opened, never_opened)
+        unopened = c.toggle(f"{player} never melded", player in tally.never_opened, never_opened)
         return w.card(
             *([title, buttons] if self.host.visit.narrow else [w.line(w.grow(title), buttons)]),
             shown.tiles(min(self.host.visit.width, WIDEST) - 40),
@@ -103,7 +104,7 @@ class ScoringScreen(Screen):
             self.host.visit.redraw()
 
         kinds = {win: win.title() for win in Win}
-        value = w.entry(
+        value = c.entry(
             "What the Hand's pattern is worth", str(tally.hand_value or ""), typed, key="hand"
         )
         return [
@@ -111,9 +112,9 @@ class ScoringScreen(Screen):
                 "Open: over several turns. Foot: all at once, using others' melds. "
                 "Hand: all at once, in melds of their own."
             ),
-            w.choices(kinds, tally.win, partial(setattr, tally, "win"), "Won by"),
+            c.choices(kinds, tally.win, partial(setattr, tally, "win"), "Won by"),
             w.line(value) if tally.win is Win.HAND else None,
-            w.toggle(
+            c.toggle(
                 "The last discard was a joker, which doubles the round",
                 tally.joker_discard,
                 partial(setattr, tally, "joker_discard"),
@@ -130,7 +131,7 @@ class ScoringScreen(Screen):
             sums = ",  ".join(f"{name} {signed(points)}" for name, points in scores.items())
             said, save = w.notice(sums, theme.GOOD), partial(self._save, tally.event())
         label = "Save the scores" + (" anyway" if save and tally.is_doubtful else "")
-        return [said, w.button(label, save, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN, size=20)]
+        return [said, c.button(label, save, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN, size=20)]
 
     def _type_points(self) -> None:
         game, number = self.ledger.game, self.tally.number
@@ -147,14 +148,14 @@ class ScoringScreen(Screen):
         def draw() -> list[ft.Control]:
             fields = (
                 w.line(
-                    w.entry(f"{name}'s points", text, partial(typed.__setitem__, name), key=name)
+                    c.entry(f"{name}'s points", text, partial(typed.__setitem__, name), key=name)
                 )
                 for name, text in typed.items()
             )
             return [
                 w.text("Fill in every score." if game.rules.low_score_wins else words),
                 *fields,
-                w.button("Save the points", save, weight=w.Weight.MAIN),
+                c.button("Save the points", save, weight=c.Weight.MAIN),
             ]
 
         self.host.visit.open(Sheet(f"Points for round {number}", draw))

@@ -3,6 +3,7 @@
 import flet as ft
 
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet
 
@@ -18,16 +19,16 @@ def open_settings(host: Host) -> None:
         return [
             w.section(
                 passes,
-                w.choices(
+                c.choices(
                     COUNTDOWNS, chosen.countdown, lambda to: evening.prefer(countdown=to), passes
                 ),
                 None if host.has_camera else w.quiet("Only with a camera."),
             ),
             w.section(
                 "Light or dark",
-                w.choices(THEMES, chosen.theme, lambda to: evening.prefer(theme=to)),
+                c.choices(THEMES, chosen.theme, lambda to: evening.prefer(theme=to)),
             ),
-            w.toggle(
+            c.toggle(
                 "Sounds for the timer and faults",
                 chosen.sounds,
                 lambda on: evening.prefer(sounds=on),

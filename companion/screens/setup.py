@@ -12,6 +12,7 @@ from companion.layout import Layout
 from companion.screens import rule_books
 from companion.screens.camera import CameraChoice
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
@@ -42,18 +43,18 @@ class Names:
         def seat(number: int, key: int) -> ft.Control:
             leave = partial(typed.pop, key) if len(typed) > FEWEST_PLAYERS else None
             row = w.line(
-                w.entry(
+                c.entry(
                     f"Player {number}",
                     typed[key],
                     partial(typed.__setitem__, key),
                     key=f"name {key}",
                 ),
-                w.icon_button(
+                c.icon_button(
                     f"Move player {number} up",
                     ft.Icons.ARROW_UPWARD_ROUNDED,
                     partial(self._raise, number - 1) if number > 1 else None,
                 ),
-                w.icon_button(f"Remove player {number}", ft.Icons.CLOSE_ROUNDED, leave),
+                c.icon_button(f"Remove player {number}", ft.Icons.CLOSE_ROUNDED, leave),
                 gap=0,
             )
             return ft.Container(row, key=f"seat {key}", padding=ft.Padding.only(top=4))
@@ -61,7 +62,7 @@ class Names:
         add = (lambda: typed.update({next(self._keys): ""})) if len(typed) < most else None
         return w.column(
             *(seat(number, key) for number, key in enumerate(typed, start=1)),
-            w.flow(w.button("Add a player", add, ft.Icons.PERSON_ADD_ROUNDED)),
+            w.flow(c.button("Add a player", add, ft.Icons.PERSON_ADD_ROUNDED)),
             gap=10,
         )
 
@@ -80,8 +81,8 @@ class SetupScreen(Screen):
         host.following.switch_on()
 
     def draw(self) -> ft.Control:
-        start = w.button(
-            "Start the match", self._start, ft.Icons.PLAY_ARROW_ROUNDED, w.Weight.MAIN, size=20
+        start = c.button(
+            "Start the match", self._start, ft.Icons.PLAY_ARROW_ROUNDED, c.Weight.MAIN, size=20
         )
         players = w.card(
             w.heading("Players"),
@@ -92,7 +93,7 @@ class SetupScreen(Screen):
         left = w.column(players, self._camera(), gap=16)
         right = w.column(self._rules(), self._timer(), start, gap=16)
         return w.centred(
-            w.column(w.titled("New match", self.host.go_home), w.beside(left, right)), 1080
+            w.column(c.titled("New match", self.host.go_home), w.beside(left, right)), 1080
         )
 
     def _rules(self) -> ft.Control:
@@ -110,20 +111,20 @@ class SetupScreen(Screen):
         return w.card(
             w.line(
                 w.grow(w.heading(f"{rule_books.title_of(chosen.preset)} rules")),
-                w.button("Change", other, name="Change the rule set"),
+                c.button("Change", other, name="Change the rule set"),
             ),
             w.text(preset(chosen.preset).summary),
             rule_books.sliding_joker(chosen.rules),
             w.flow(
-                w.button(counted(changed, "house rule") if changed else "House rules", house),
-                w.button(lost_tiles_label(chosen.lost), lost),
+                c.button(counted(changed, "house rule") if changed else "House rules", house),
+                c.button(lost_tiles_label(chosen.lost), lost),
             ),
         )
 
     def _timer(self) -> ft.Control:
         seconds = self.chosen.rules.turn_seconds
         choose = partial(self._house_rule, "turn_seconds")
-        return w.card(w.heading("Time for a turn"), w.choices(rule_books.TIMERS, seconds, choose))
+        return w.card(w.heading("Time for a turn"), c.choices(rule_books.TIMERS, seconds, choose))
 
     def _camera(self) -> ft.Control:
         width = min(self.host.visit.width - 40, 440)
@@ -168,7 +169,7 @@ def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object])
         return [
             w.text("Tiles that your set lacks are left out of the pool's count."),
             tiles.row(lost(), 40) if lost() else w.quiet("The set is complete."),
-            w.flow(w.button("Tap in lost tiles", editor.add_tiles), w.button("All found", found)),
+            w.flow(c.button("Tap in lost tiles", editor.add_tiles), c.button("All found", found)),
         ]
 
     visit.open(Sheet("Lost tiles", draw))

@@ -7,6 +7,7 @@ import flet as ft
 
 from companion.cameras.feed import Feed
 from companion.layout import Layout
+from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
@@ -34,11 +35,11 @@ class Shown:
         return Editor(self.snapshot.layout, keep, self.is_rack)
 
     def buttons(self, *more: ft.Control | None) -> ft.Control:
-        typed = w.button(
+        typed = c.button(
             "Tap in", self._tap_in, ft.Icons.TOUCH_APP_ROUNDED, name=f"Tap in {self.name}"
         )
         return w.flow(
-            w.file_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
+            c.file_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
         )
 
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
@@ -81,5 +82,5 @@ class Shown:
 def unsure_notice(editor: Editor) -> list[ft.Control]:
     if not (count := len(editor.layout.unsure)):
         return []
-    check = w.button("Check", editor.ask_about_unsure, size=14, name="Check the unsure tiles")
+    check = c.button("Check", editor.ask_about_unsure, size=14, name="Check the unsure tiles")
     return [w.notice(f"Not sure about {counted(count, 'tile')}.", theme.DOUBT, check)]

@@ -7,6 +7,7 @@ import flet as ft
 from companion import eyesight
 from companion.layout import Layout
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen
@@ -32,10 +33,10 @@ class TeachScreen(Screen):
         host, outcome = self.host, self.outcome
         width = min(host.visit.width, WIDEST) - 2 * w.CARD_PADDING - 2
         taught = eyesight.profile_path(host.services.data_dir).exists()
-        camera = w.button("Use the camera's picture", self._from_camera, ft.Icons.VIDEOCAM_ROUNDED)
+        camera = c.button("Use the camera's picture", self._from_camera, ft.Icons.VIDEOCAM_ROUNDED)
         label = "Add a second photo" if len(self.pictures) == 1 else "Photo of my set"
         forget = partial(
-            w.confirm,
+            c.confirm,
             "Forget your set?",
             "Tiles will be read as before you taught it.",
             "Forget it",
@@ -54,15 +55,15 @@ class TeachScreen(Screen):
             if outcome
             else None,
             w.flow(
-                w.file_button(label, self._from_file, weight=w.Weight.MAIN),
+                c.file_button(label, self._from_file, weight=c.Weight.MAIN),
                 camera if host.has_camera else None,
-                w.button("Forget my set", forget) if taught else None,
+                c.button("Forget my set", forget) if taught else None,
             ),
             w.quiet(
                 "Small pictures of single tiles are kept on this computer until you forget the set."
             ),
         )
-        return w.centred(w.column(w.titled("Teach it my set", host.go_home), card), WIDEST)
+        return w.centred(w.column(c.titled("Teach it my set", host.go_home), card), WIDEST)
 
     async def _from_file(self, content: bytes, name: str) -> None:
         await self._learn(

@@ -7,6 +7,7 @@ from functools import partial
 import flet as ft
 
 from companion.layout import Layout, Place
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
@@ -36,7 +37,7 @@ class Keypad:
             *others, last = Colour
             return w.column(*map(keys, others), keys(last, JOKER), gap=5)
         names = {colour: colour.word.title() for colour in Colour}
-        tabs = w.choices(names, self.colour, partial(setattr, self, "colour"))
+        tabs = c.choices(names, self.colour, partial(setattr, self, "colour"))
         return w.column(tabs, keys(self.colour, JOKER))
 
 
@@ -87,8 +88,8 @@ class Editor:
             self.ask_about_unsure()
 
         def draw() -> list[ft.Control]:
-            other = w.button("Another tile", partial(self.ask_about, place))
-            none = w.button("It is not a tile", lambda: answer(self.layout.without(place)))
+            other = c.button("Another tile", partial(self.ask_about, place))
+            none = c.button("It is not a tile", lambda: answer(self.layout.without(place)))
             likeliest = self._likeliest(
                 place, lambda face: answer(self.layout.corrected(place, face))
             )
@@ -119,14 +120,14 @@ class Editor:
 
         def draw() -> list[ft.Control]:
             shown = Layout(self.layout.rows[start.row : start.row + 1])
-            another = w.button("Next row", self.add_tiles if added else None, ft.Icons.ADD_ROUNDED)
+            another = c.button("Next row", self.add_tiles if added else None, ft.Icons.ADD_ROUNDED)
             return [
                 tiles.felt(shown, 320, height=84, largest=34, empty="Tap the tiles below"),
                 keypad.draw(),
                 w.flow(
-                    w.button("Done", visit.close, ft.Icons.CHECK_ROUNDED, w.Weight.MAIN),
+                    c.button("Done", visit.close, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN),
                     None if self.is_rack else another,
-                    w.button(
+                    c.button(
                         "Take back", take_back if added else None, ft.Icons.BACKSPACE_OUTLINED
                     ),
                 ),
@@ -149,7 +150,7 @@ class Editor:
 
     def _tools(self, place: Place) -> ft.Control:
         layout, after = self.layout, Place(place.row, place.column + 1)
-        tool = partial(w.button, size=15)
+        tool = partial(c.button, size=15)
         remove = tool("Remove tile", lambda: self._finish(layout.without(place)))
         if self.is_rack:
             return w.flow(remove)
@@ -169,7 +170,7 @@ class Editor:
 
     def _move(self, place: Place) -> None:
         alone = self.layout.moved(place, Place(len(self.layout.rows), 0))
-        own = w.button("A row of its own", partial(self._finish, alone))
+        own = c.button("A row of its own", partial(self._finish, alone))
         title = f"Move {self.layout[place].tile.words} to which row?"
         self._ask_for_row(title, place.row, partial(self.layout.moved_to_row, place), own)
 
@@ -179,7 +180,7 @@ class Editor:
         def option(index: int) -> ft.Control:
             row = self.layout.table[index]
             shown = ft.Container(tiles.row(row), padding=8)
-            return w.tappable(shown, row_in_words(row), lambda: self._finish(outcome(index)), 12)
+            return c.tappable(shown, row_in_words(row), lambda: self._finish(outcome(index)), 12)
 
         others = [index for index in range(len(self.layout.rows)) if index != but]
         Visit.current().open(

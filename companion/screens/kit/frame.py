@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 import flet as ft
 
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Action, Screen, Sheet, Visit, handler
@@ -81,7 +82,7 @@ class _Mishap(Screen):
     def draw(self) -> ft.Control:
         visit = Visit.current()
         words = w.text("That screen could not be shown. Every recorded turn is safe.")
-        back = w.button("Start again", visit.way_out, weight=w.Weight.MAIN)
+        back = c.button("Start again", visit.way_out, weight=c.Weight.MAIN)
         return w.centred(w.card(w.heading("Something went wrong"), words, back), 520)
 
 
@@ -105,7 +106,7 @@ def _layers(visit: Visit) -> ft.Control:
 
 
 def _sheet(visit: Visit, sheet: Sheet) -> ft.Control:
-    close = w.icon_button("Close", ft.Icons.CLOSE_ROUNDED, visit.close)
+    close = c.icon_button("Close", ft.Icons.CLOSE_ROUNDED, visit.close)
     paper = ft.Container(
         w.column(w.line(w.grow(w.heading(sheet.title)), close), *sheet.draw()),
         width=sheet_width(sheet) + 2 * w.CARD_PADDING + 2,

@@ -7,6 +7,7 @@ from functools import partial
 import flet as ft
 
 from companion.layout import Layout, Place
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.tile_art import TALLNESS, tile_svg
@@ -175,4 +176,4 @@ def _slot(name: str, size: float, action: Action | None) -> ft.Control:
         border_radius=size * 0.15,
         opacity=1 if action else 0.18,
     )
-    return w.tappable(plus, name, action, size * 0.15) if action else plus
+    return c.tappable(plus, name, action, size * 0.15) if action else plus

@@ -8,6 +8,7 @@ import flet as ft
 
 from companion.match.play import Play
 from companion.match.umpire import Umpire
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
@@ -42,7 +43,7 @@ def discard_card(umpire: Umpire, play: Play) -> ft.Control:
     pick = partial(choose_tile, "Which tile was discarded?", lambda tile: change(discard=tile))
     thrown = [tiles.tile(play.discard, 30) if play.discard else w.strong("Choose", 15)]
     name = f"Discarded {play.discard.words}" if play.discard else "Choose the discard"
-    melded = w.stepper(
+    melded = c.stepper(
         "Melded", play.unseen, range(state.racks[state.to_play] + 2), lambda n: change(unseen=n)
     )
     return ft.Container(
@@ -71,4 +72,4 @@ def _chip(parts: list[ft.Control], ground: ft.ColorValue, name: str, action: Act
         padding=ft.Padding.symmetric(horizontal=10),
         border_radius=12,
     )
-    return w.tappable(box, name, action, 12)
+    return c.tappable(box, name, action, 12)

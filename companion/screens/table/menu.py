@@ -10,6 +10,7 @@ from companion.match.umpire import Umpire
 from companion.screens import scoreboard
 from companion.screens.camera import open_camera
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
@@ -32,7 +33,7 @@ def toolbar(host: Host, umpire: Umpire) -> ft.Control:
         stack = ft.Column(
             parts, spacing=2, tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER
         )
-        return w.grow(w.tappable(ft.Container(stack, padding=8), label, action, 14))
+        return w.grow(c.tappable(ft.Container(stack, padding=8), label, action, 14))
 
     resume = umpire.phase is Phase.PAUSED
     return w.line(
@@ -61,7 +62,7 @@ def score_now(host: Host, umpire: Umpire) -> None:
 
 def abandon(umpire: Umpire) -> None:
     words = "This round will not be scored."
-    w.confirm(
+    c.confirm(
         "Deal again?", words, "Yes, deal again", partial(umpire.record, events.RoundAbandoned())
     )
 
@@ -95,8 +96,8 @@ def _more(host: Host, umpire: Umpire) -> None:
             await visit.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
 
     def draw() -> list[ft.Control]:
-        item = partial(w.button, weight=w.Weight.LISTED)
-        picture = w.file_button("Read the table from a photo", from_photo, weight=w.Weight.LISTED)
+        item = partial(c.button, weight=c.Weight.LISTED)
+        picture = c.file_button("Read the table from a photo", from_photo, weight=c.Weight.LISTED)
         if umpire.has_camera:
             picture = item("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
         menu = w.column(

@@ -11,6 +11,7 @@ from companion.match.play import Play
 from companion.match.umpire import EXTRA_TIME, Umpire
 from companion.screens import moves
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
@@ -68,13 +69,13 @@ class Prompts:
             case Phase.PUTTING_BACK:
                 return self._putting_back()
             case Phase.DEALING:
-                begin = w.button("These tiles are in play", umpire.carry_on, weight=w.Weight.SLIGHT)
+                begin = c.button("These tiles are in play", umpire.carry_on, weight=c.Weight.SLIGHT)
                 return w.notice(
                     "Tiles are still face up. Nothing counts as a turn yet.", theme.PLAIN, begin
                 )
         label, action = self.big_button()
         size = 21 if self.host.visit.narrow else BIG
-        big: ft.Control = w.button(label, action, weight=w.Weight.BIG, size=size)
+        big: ft.Control = c.button(label, action, weight=c.Weight.BIG, size=size)
         if umpire.passes_in is not None:
             big = ticking(
                 "countdown", self._seconds_to_pass, partial(self._countdown, action, size)
@@ -96,18 +97,18 @@ class Prompts:
         out = len(self.play.verdict.played) >= state.racks[state.to_play]
         what = "The round ends" if out else f"{state.after_player(state.to_play)} is next"
         label = f"{what} in {max(self._seconds_to_pass(), 1)}"
-        return w.button(
+        return c.button(
             label,
             action,
             _Icons.TIMELAPSE_ROUNDED,
-            w.Weight.BIG,
+            c.Weight.BIG,
             size=size,
             name=f"End turn. {label}",
         )
 
     def _beside_it(self) -> ft.Control | None:
         umpire = self.umpire
-        usual = partial(w.button, size=17 if self.host.visit.narrow else BIG)
+        usual = partial(c.button, size=17 if self.host.visit.narrow else BIG)
         if umpire.passes_in is not None:
             return usual("Not yet", umpire.hold)
         if umpire.phase is Phase.SWEPT:
@@ -121,10 +122,10 @@ class Prompts:
     def _under_it(self) -> ft.Control | None:
         umpire, state = self.umpire, self.play.round
         if umpire.out_of_time:
-            more = w.button(f"{EXTRA_TIME:.0f} more seconds", umpire.add_time, size=14)
+            more = c.button(f"{EXTRA_TIME:.0f} more seconds", umpire.add_time, size=14)
             if umpire.phase is Phase.REARRANGING or state.rules.has_discards:
                 back = (
-                    w.button("Put it back", umpire.put_back, size=14)
+                    c.button("Put it back", umpire.put_back, size=14)
                     if self.play.table_changed
                     else None
                 )
@@ -134,7 +135,7 @@ class Prompts:
         if umpire.phase in (Phase.READY, Phase.REARRANGING):
             return self._whose_play(state.to_play)
         if umpire.phase is Phase.SWEPT:
-            return w.flow(w.button("Put the tiles back", umpire.put_back, weight=w.Weight.SLIGHT))
+            return w.flow(c.button("Put the tiles back", umpire.put_back, weight=c.Weight.SLIGHT))
         last = state.last_turn
         if umpire.phase is Phase.PAUSED or not (last and isinstance(last.move, events.Turn)):
             return None
@@ -145,7 +146,7 @@ class Prompts:
 
     def _whose_play(self, credited: str, said: ft.Control | None = None) -> ft.Control:
         """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
-        state, slight = self.play.round, partial(w.button, weight=w.Weight.SLIGHT)
+        state, slight = self.play.round, partial(c.button, weight=c.Weight.SLIGHT)
         last = state.last_turn.move if state.last_turn else None
         still = None
         if isinstance(last, events.Played | events.Discarded):
@@ -169,8 +170,8 @@ class Prompts:
             reasons.append(w.text(f"And {counted(len(more), 'more fault')}.", 16, ink))
         back = umpire.put_back if self.play.table_changed else None
         answers = w.flow(
-            w.button("Put it back", back, _Icons.UNDO_ROUNDED, w.Weight.MAIN, size=18),
-            w.button("Allow it", umpire.overrule, size=18),
+            c.button("Put it back", back, _Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
+            c.button("Allow it", umpire.overrule, size=18),
             w.text("Misread? Tap the tile.", 16, ink),
             gap=10,
         )
@@ -187,19 +188,19 @@ class Prompts:
         guide = moves.steps(steps) if steps else w.notice("The table is as it was.", theme.GOOD)
         if not umpire.penalty_offered:
             return w.card(
-                w.flow(w.button("It is back", umpire.carry_on, weight=w.Weight.MAIN)), guide
+                w.flow(c.button("It is back", umpire.carry_on, weight=c.Weight.MAIN)), guide
             )
         count = min(state.rules.penalty_tiles, state.pool)
         penalty = f"Penalty: {state.to_play} draws {count}" if count else "End the turn"
         settle = umpire.settle_penalty
         answers = w.flow(
-            w.button(
-                penalty, partial(settle, events.Penalised(state.to_play)), weight=w.Weight.MAIN
+            c.button(
+                penalty, partial(settle, events.Penalised(state.to_play)), weight=c.Weight.MAIN
             ),
-            w.button("Draws just one", partial(settle, amendments.idle_turn(state)))
+            c.button("Draws just one", partial(settle, amendments.idle_turn(state)))
             if count > 1
             else None,
-            w.button("Tries again", partial(settle, None)),
+            c.button("Tries again", partial(settle, None)),
         )
         return w.card(answers, guide)
 
@@ -213,11 +214,11 @@ class Prompts:
 
         def draw() -> list[ft.Control]:
             numbers = (
-                w.button(str(n), partial(played, n), size=20, name=counted(n, "tile"))
+                c.button(str(n), partial(played, n), size=20, name=counted(n, "tile"))
                 for n in range(1, held)
             )
             return [
-                w.flow(*numbers, w.button(f"All {held}: out!", partial(played, held), size=20)),
+                w.flow(*numbers, c.button(f"All {held}: out!", partial(played, held), size=20)),
                 w.quiet("To have the turn checked, use Add tiles on the table instead."),
             ]
 

@@ -11,6 +11,7 @@ from companion.match.play import Play
 from companion.match.umpire import Umpire
 from companion.screens.camera import open_camera
 from companion.screens.host import Host
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
@@ -36,7 +37,7 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
     notes = [w.notice(umpire.problem, theme.FAULT)] if umpire.problem else []
     notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
     if play.round.rules.has_discards and umpire.has_camera and not host.services.feed.zones.discard:
-        mark = w.button("Mark it", partial(open_camera, host, "discard"), size=14)
+        mark = c.button("Mark it", partial(open_camera, host, "discard"), size=14)
         notes.append(w.notice("Show the camera where the discards go.", theme.DOUBT, mark))
     discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
     if visit.narrow:
@@ -91,7 +92,7 @@ def _felt(
     else:
         marks = {}
     unseen = f"{counted(state.unseen, 'tile')} played, but not tapped in"
-    add = w.button("Add tiles", editor.add_tiles, ft.Icons.ADD_ROUNDED, w.Weight.ON_FELT)
+    add = c.button("Add tiles", editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT)
     return tiles.felt(
         play.layout,
         width,
@@ -115,7 +116,7 @@ def _picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
 
     feed = host.services.feed
     view = w.middle(live_view(feed, width, width * 9 / 16, on_tile_tap=tapped))
-    mend = w.button("Camera settings", partial(open_camera, host), weight=w.Weight.SLIGHT)
+    mend = c.button("Camera settings", partial(open_camera, host), weight=c.Weight.SLIGHT)
     if feed.status.source == PHONE and not host.services.phones.are_let_in:  # as after a restart
-        mend = w.button("Let the phone in", partial(show_camera_code, host), weight=w.Weight.MAIN)
+        mend = c.button("Let the phone in", partial(show_camera_code, host), weight=c.Weight.MAIN)
     return w.column(view, mend if feed.status.problem else None, gap=6)

@@ -6,6 +6,7 @@ import flet as ft
 
 from companion.match.umpire import Umpire
 from companion.screens import scoreboard
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
@@ -32,7 +33,7 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
             _count(state.racks[name], ink, crowded),
         )
         spoken = f"{name}: {counted(state.racks[name], 'tile')}. {meld}. Score {score}"
-        return w.tappable(
+        return c.tappable(
             _box(row, ground, crowded), spoken, partial(_recount_rack, umpire, state, name), 16
         )
 
@@ -45,7 +46,7 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
     )
     return w.column(
         *map(seat, state.players),
-        w.tappable(
+        c.tappable(
             _box(pool, theme.PAPER, crowded),
             f"Pool: {counted(state.pool, 'tile')}",
             partial(_recount_pool, umpire, state),
@@ -91,9 +92,9 @@ def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
     def draw() -> list[ft.Control]:
         allowed = range(state.racks[name] + state.pool + 1)
         return [
-            w.stepper("Tiles on the rack", size, allowed, lambda to: change(to, opened)),
-            w.toggle("Has made the initial meld", opened, lambda so: change(size, so)),
-            w.button("Save", save, weight=w.Weight.MAIN),
+            c.stepper("Tiles on the rack", size, allowed, lambda to: change(to, opened)),
+            c.toggle("Has made the initial meld", opened, lambda so: change(size, so)),
+            c.button("Save", save, weight=c.Weight.MAIN),
         ]
 
     visit.open(Sheet(f"{name}'s tiles", draw))
@@ -112,10 +113,10 @@ def _recount_pool(umpire: Umpire, state: Round) -> None:
 
     def draw() -> list[ft.Control]:
         return [
-            w.stepper("Tiles in the pool", size, range(state.rules.tile_count), change, tens=True),
-            w.flow(
-                w.button("Save", partial(save, size), weight=w.Weight.MAIN),
-                w.button("It is empty", partial(save, 0)),
+            c.stepper("Tiles in the pool", size, range(state.rules.tile_count), change, tens=True),
+            w.line(
+                w.grow(c.button("Save", partial(save, size), weight=c.Weight.MAIN)),
+                c.button("It is empty", partial(save, 0)),
             ),
         ]
 

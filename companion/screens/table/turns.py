@@ -6,6 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.match.umpire import Outdated, Umpire
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
@@ -53,14 +54,14 @@ def open_turns(umpire: Umpire, shown: int = PAGE) -> None:
         row = w.line(number, words, ft.Icon(ft.Icons.EDIT_OUTLINED, color=theme.QUIET, size=20))
         box = ft.Container(row, bgcolor=theme.WELL, padding=12, border_radius=14)
         name = f"Turn {state.length}: {turn_in_words(state)}"
-        return w.tappable(box, name, partial(_Mending(umpire, state).open), 14)
+        return c.tappable(box, name, partial(_Mending(umpire, state).open), 14)
 
     def draw() -> list[ft.Control]:
         state = umpire.game.round
         moves = [each for each in state.back() if each.move] if state else []
         if not moves:
             return [w.text("No turn has been played yet.")]
-        older = w.button("Earlier turns", partial(open_turns, umpire, shown + PAGE))
+        older = c.button("Earlier turns", partial(open_turns, umpire, shown + PAGE))
         listing = w.column(*map(entry, moves[:shown]), older if moves[shown:] else None, gap=6)
         return [w.quiet("The latest first. Tap one to put it right."), listing]
 
@@ -85,20 +86,20 @@ class _Mending:
             earlier = turn.previous.last_turn if turn.previous else None
             if earlier and isinstance(earlier.move, events.Played):
                 label = f"Join it to {earlier.move.player}'s turn"
-                join = w.button(label, partial(self._amend, amendments.joined))
+                join = c.button(label, partial(self._amend, amendments.joined))
                 parts.append(w.section("It was part of the turn before", w.flow(join)))
             if len(turn.played) > 1:
                 parts.append(self._splitting())
         if not turn.rules.has_discards:
             who = self._by_player("Add a draw by", amendments.draw_added)
             parts.append(w.section("Just before it, a tile was drawn by", who))
-        back = w.button(
+        back = c.button(
             "All turns",
             partial(open_turns, self.umpire),
             ft.Icons.ARROW_BACK_ROUNDED,
-            w.Weight.SLIGHT,
+            c.Weight.SLIGHT,
         )
-        remove = w.button(
+        remove = c.button(
             "Remove this turn",
             partial(self._amend, amendments.removed),
             ft.Icons.DELETE_OUTLINE_ROUNDED,
@@ -112,7 +113,7 @@ class _Mending:
                 tile,
                 38,
                 partial(self.later.symmetric_difference_update, {index}),
-                ring=theme.ACCENT if index in self.later else None,
+                ring=theme.DOUBT_MARK if index in self.later else None,
                 name=tile.words + ", chosen" * (index in self.later),
             )
             for index, tile in enumerate(played)
@@ -138,7 +139,7 @@ class _Mending:
 
         names = (name for name in self.turn.players if name != but)
         return w.flow(
-            *(w.button(name, partial(choose, name), name=f"{what} {name}") for name in names)
+            *(c.button(name, partial(choose, name), name=f"{what} {name}") for name in names)
         )
 
     def _amend(self, amendment: Callable[[Round], events.Event]) -> None:

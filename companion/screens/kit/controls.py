@@ -1,0 +1,187 @@
+"""What takes a tap or a key: buttons, switches and fields, large enough for any finger."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
+from functools import partial
+from typing import TypeVar
+
+import flet as ft
+
+from companion.screens.kit import theme
+from companion.screens.kit.visit import Action, Sheet, Visit, handler
+from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
+
+Choice = TypeVar("Choice")
+
+
+class Weight(Enum):
+    MAIN = auto()  # the one thing to do next
+    BIG = auto()  # the table's one big button, which must stand out from the felt
+    USUAL = auto()
+    LISTED = auto()  # USUAL, as a line of a menu
+    SLIGHT = auto()
+    IVORY = auto()  # MAIN, on felt
+    ON_FELT = auto()
+
+
+def button(
+    label: str,
+    action: Action | None,
+    icon: ft.IconData | None = None,
+    weight: Weight = Weight.USUAL,
+    *,
+    size: float = 16,
+    name: str | None = None,
+) -> ft.Button:
+    """Greyed out if it has no action. `name` tells a screen reader what the label leaves out."""
+    ground, ink = {
+        Weight.MAIN: (theme.ACCENT, theme.ON_ACCENT),
+        Weight.BIG: ("#F4BE45", "#2B1E00"),
+        Weight.USUAL: (ft.Colors.with_opacity(0.08, theme.INK), theme.INK),
+        Weight.LISTED: (theme.WELL, theme.INK),
+        Weight.SLIGHT: (ft.Colors.TRANSPARENT, theme.ACCENT),
+        Weight.IVORY: ("#FDF7E7", "#14382C"),
+        Weight.ON_FELT: ("#26FFFFFF", "#FFFFFF"),
+    }[weight]
+    if action is None and weight is Weight.ON_FELT:
+        ink = "#66FFFFFF"
+    elif action is None:
+        ground = ground if weight is Weight.SLIGHT else ft.Colors.with_opacity(0.06, theme.INK)
+        ink = ft.Colors.with_opacity(0.4, theme.INK)
+    style = ft.ButtonStyle(
+        bgcolor=ground,
+        color=ink,
+        icon_color=ink,
+        icon_size=size * 1.35,
+        elevation=0,
+        alignment=ft.Alignment.CENTER_LEFT if weight is Weight.LISTED else None,
+        shadow_color=ft.Colors.TRANSPARENT,
+        shape=ft.RoundedRectangleBorder(radius=size * 0.85),
+        padding=ft.Padding.symmetric(horizontal=size * (0.6 if weight is Weight.SLIGHT else 1)),
+        visual_density=ft.VisualDensity.STANDARD,
+    )
+    words = ft.Text(label, style=theme.lettering(size, ink, heavy=True), semantics_label=name)
+    return ft.Button(
+        words,
+        icon=icon,
+        style=style,
+        height=size * 3,
+        disabled=action is None,
+        on_click=handler(action),
+    )
+
+
+def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.Control:
+    return ft.IconButton(
+        ft.Icon(icon, semantics_label=name, size=26),
+        width=48,
+        height=48,
+        disabled=action is None,
+        on_click=handler(action),
+    )
+
+
+def file_button(
+    label: str,
+    receive: Callable[[bytes, str], object],
+    icon: ft.IconData = ft.Icons.PHOTO_CAMERA_ROUNDED,
+    weight: Weight = Weight.USUAL,
+    *,
+    name: str | None = None,
+    photo: bool = True,
+) -> ft.Control:
+    visit = Visit.current()
+    chooser = button(label, partial(setattr, visit, "on_file", receive), icon, weight, name=name)
+    kind = ft.FilePickerFileType.IMAGE if photo else ft.FilePickerFileType.ANY
+    # iOS opens a file chooser only from within the tap itself, so the browser has to do it.
+    chooser.action = ft.PickFiles(
+        visit.picker, file_type=kind, with_data=True, cancel_upload_on_window_blur=False
+    )
+    return chooser
+
+
+def tappable(part: ft.Control, name: str, action: Action, radius: float = RADIUS) -> ft.Control:
+    """Anything, as a button of that name."""
+    named = ft.Semantics(content=part, label=name, button=True, exclude_semantics=True)
+    return ft.Container(named, on_click=handler(action), ink=True, border_radius=radius)
+
+
+def choices(
+    options: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object], of: str = ""
+) -> ft.Control:
+    """One of a few, all in view. `of` says what is chosen, where the labels alone don't."""
+
+    def option(value: Choice, label: str) -> ft.Control:
+        on = value == chosen
+        name = (f"{of}: {label}" if of else label) + (", chosen" if on else "")
+        weight = Weight.MAIN if on else Weight.USUAL
+        return button(label, partial(choose, value), None, weight, size=15, name=name)
+
+    return flow(*(option(value, label) for value, label in options.items()), gap=6)
+
+
+def toggle(label: str, on: bool, turn: Callable[[bool], object]) -> ft.Control:
+    switch = ft.Switch(value=on, on_change=handler(partial(turn, not on)))
+    return ft.MergeSemantics(
+        line(ft.Text(label, style=theme.lettering(16, theme.INK), expand=True), switch)
+    )
+
+
+def stepper(
+    name: str, value: int, allowed: range, change: Callable[[int], object], *, tens: bool = False
+) -> ft.Control:
+    def to(number: int) -> Action | None:
+        return partial(change, number) if number in allowed else None
+
+    number = ft.Container(strong(str(value), 22), width=44, alignment=ft.Alignment.CENTER)
+    fewer = icon_button(f"{name}: fewer", ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - 1))
+    more = icon_button(f"{name}: more", ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + 1))
+    if not tens:
+        return line(text(name, 16, expand=True), fewer, number, more, gap=0)
+    ten_fewer = button("\u221210", to(value - 10), name=f"{name}: ten fewer")
+    ten_more = button("+10", to(value + 10), name=f"{name}: ten more")
+    return column(
+        text(name, 16), line(ten_fewer, grow(), fewer, number, more, grow(), ten_more, gap=0)
+    )
+
+
+def entry(
+    label: str,
+    value: str,
+    typed: Callable[[str], object],
+    *,
+    key: str,
+    on_enter: Action | None = None,
+) -> ft.TextField:
+    """A line to type on. `typed` only takes note: to redraw at each key would fight the typist."""
+    return ft.TextField(
+        value=value,
+        label=label,
+        key=key,
+        text_style=theme.lettering(18, theme.INK),
+        label_style=theme.lettering(16, theme.QUIET),
+        expand=True,
+        border=ft.OutlineInputBorder(border_radius=14, side=ft.BorderSide(1, ft.Colors.OUTLINE)),
+        on_change=lambda event: typed(event.control.value),
+        on_submit=handler(on_enter),
+    )
+
+
+def titled(title: str, back: Action | None, *actions: ft.Control | None) -> ft.Control:
+    arrow = icon_button("Back", ft.Icons.ARROW_BACK_ROUNDED, back) if back else None
+    size = 24 if Visit.current().narrow else 30
+    return line(arrow, grow(heading(title, size)), *actions, gap=4)
+
+
+def confirm(question: str, explanation: str, yes: str, action: Action) -> None:
+    visit = Visit.current()
+
+    def agreed() -> object:
+        visit.close()
+        return action()
+
+    def draw() -> list[ft.Control]:
+        answers = flow(button(yes, agreed, weight=Weight.MAIN), button("Not now", visit.close))
+        return [text(explanation), answers]
+
+    visit.open(Sheet(question, draw))
