@@ -99,10 +99,23 @@ def examples(samples: Sequence[Sample], rng: Rng) -> tuple[Array, Array, Array, 
     )
 
 
-def _faded(crops: Tensor, rng: Rng) -> Tensor:
-    """Vary saturation and contrast, so that a crop seen again is not the same crop."""
+def _glossy(crops: Tensor, rng: Rng) -> Tensor:
+    """Ink is glossy, so black takes a tinge of blue from a window and of brown from a lamp."""
+    count, height, width, _ = crops.shape
+    warmth = rng.uniform(-0.42, 0.42, (count, 1))
+    tinge = 1 + warmth * (-1, -0.1, 1) + rng.normal(0, 0.04, (count, 3))
+    strength = 0.42 * rng.random((count, 1)) ** 2 * (rng.random((count, 1)) < 0.7)
+    patches = torch.from_numpy(rng.uniform(0.3, 1.5, (count, 1, 5, 4))).float()
+    uneven = functional.interpolate(patches, (height, width), mode="bilinear")[:, 0, :, :, None]
     pixels = crops.float()
-    vivid, contrast = torch.from_numpy(rng.uniform(0.8, 1.15, (2, len(crops), 1, 1, 1))).float()
+    body = pixels[:, 8:-8:4, 8:-8:4].amax(dim=(1, 2), keepdim=True)
+    sheen = torch.from_numpy(strength * tinge).float()[:, None, None] * uneven
+    return torch.addcmul(pixels, sheen, (body - pixels).clamp(min=0))
+
+
+def _faded(pixels: Tensor, rng: Rng) -> Tensor:
+    """Vary saturation and contrast, so that a crop seen again is not the same crop."""
+    vivid, contrast = torch.from_numpy(rng.uniform(0.8, 1.15, (2, len(pixels), 1, 1, 1))).float()
     grey = pixels[..., 1:2]
     level = grey.mean(dim=(1, 2), keepdim=True)
     return torch.clamp((grey + (pixels - grey) * vivid - level) * contrast + level, 0, 255)
@@ -110,7 +123,9 @@ def _faded(crops: Tensor, rng: Rng) -> Tensor:
 
 def loss(network: nn.Module, samples: Sequence[Sample], rng: Rng) -> Tensor:
     crops, shapes, colours, nudges = map(torch.from_numpy, examples(samples, rng))
-    shape, colour, nudge, _ = (output.float() for output in network(_faded(crops, rng)))
+    shape, colour, nudge, _ = (
+        output.float() for output in network(_faded(_glossy(crops, rng), rng))
+    )
     centring = functional.smooth_l1_loss(nudge, nudges.float(), reduction="none", beta=0.3)
     inks = functional.cross_entropy(colour, colours, reduction="none")
     rest = inks + 0.4 * centring.mean(dim=1) * (shapes < NO_TILE)

@@ -43,6 +43,9 @@ def test_read_gives_a_line_for_each_photo_and_carries_on_past_a_bad_one(run, tmp
         ("r1", False),
         ("r2", False),
     ]
+    assert good.keys() >= {"image", "width", "height", "ms", "warnings", "tiles", "rows"}
+    released = {"tile", "confidence", "unsure", "corners", "inferred", "alternatives"}
+    assert good["tiles"][0].keys() >= released
     assert good["rows"] == [
         {"tiles": [0, 1], "legal": False, "reason": "A meld needs at least three tiles."}
     ]
