@@ -9,7 +9,7 @@ run: $(VENV)/app.done
 	$(BIN)/tilesight $(ARGS)
 
 test: $(VENV)/test.done $(VENV)/browser.done
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 # mypy reads PyTorch's types to check the training code.
 lint: $(VENV)/lint.done $(VENV)/train.done
