@@ -15,6 +15,7 @@ BUSY_GAP = 0.5  # between looks while something moves far from the tiles
 WAITING_GAP = 1.0  # between looks while a hand rests on its work
 ROUTINE_GAP = 3.0  # between looks at a table where nothing happens
 BLACKOUT = 2.5  # without a frame, after which anything may have happened
+LONGEST_HOLD = 25.0  # on one change after another: what passes for an arm must not freeze the game
 RESTLESS = 90.0  # of movement without a break
 
 ENOUGH_LOOKS = 3  # if they agree
@@ -25,7 +26,7 @@ class Stillness:
     def __init__(self) -> None:
         self.looks: deque[Look] = deque(maxlen=MOST_LOOKS)
         self.stirred_afar: Mask | None = None  # since the last look
-        self._now = self._stirred_afar_at = -math.inf
+        self._now = self._first_proposed = self._stirred_afar_at = -math.inf
         self._stirred = self._restless = self._looked = -math.inf
         self._proposed: tuple[Table, float] | None = None
         self._gap = LOOK_GAP
@@ -72,6 +73,10 @@ class Stillness:
 
     def waited_for(self, table: Table) -> float:
         """For how long the looks have shown this table, however a resting hand has twitched."""
+        if self._proposed is None:
+            self._first_proposed = self._now
+        if self._now - self._first_proposed > LONGEST_HOLD:
+            return math.inf
         if self._proposed is None or not same_table(self._proposed[0], table):
             self._proposed = table, self._now
         return self._now - self._proposed[1]

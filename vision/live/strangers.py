@@ -18,7 +18,7 @@ FURNITURE_SECONDS = 30.0  # a thing that has lain this long belongs to the table
 TOUCHING = 1.2  # tile widths
 USUAL_WIDTH = 12.0  # of a tile, in the pixels of a glance
 RIM = 0.2  # share of the picture on each side
-WHOLE_SCENE = 0.6  # a change to more of the table than this is the camera's doing, or the lamp's
+WHOLE_SCENE = 0.25  # a change to more of the table than this is the camera's doing, or the lamp's
 
 
 class Strangers:
