@@ -17,6 +17,7 @@ from vision.live.frame import Frame
 PHONE = "phone"  # the source whose frames come from the capture page
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 WANTED_SIZE = 1920, 1080
+MOST_PIXELS = 7680 * 4320  # in a frame
 STREAM_PATIENCE_MS = 5000
 USUAL_FPS = 25.0
 # DirectShow's grab waits for nothing, and succeeds for a camera that another program holds.
@@ -81,6 +82,7 @@ def _file(path: Path) -> Frames:
     # With a whole path, FFmpeg can't take the start of a name such as "concat:a" for a protocol.
     capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
     try:
+        _check_size(capture)
         fps = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if math.isfinite(fps) and fps > 0 else USUAL_FPS)
         moment, pace, played = -step, _Pace(), False
@@ -148,6 +150,7 @@ def _stream(url: str) -> Frames:
 def _live(capture: cv2.VideoCapture) -> Frames:
     """Takes every frame off the driver's queue, so that those passed on are fresh."""
     try:
+        _check_size(capture)
         pace, failures = _Pace(), 0
         while failures < MOST_FAILURES and capture.grab():
             now = time.monotonic()
@@ -160,6 +163,12 @@ def _live(capture: cv2.VideoCapture) -> Frames:
                 failures += 1
     finally:
         capture.release()
+
+
+def _check_size(capture: cv2.VideoCapture) -> None:
+    width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    if width * height > MOST_PIXELS:
+        raise BadInput(f"That video is {width:.0f} by {height:.0f} pixels; the limit is 8K.")
 
 
 def _retrieve(capture: cv2.VideoCapture, moment: float) -> Frame | None:

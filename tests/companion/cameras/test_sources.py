@@ -49,6 +49,12 @@ def test_a_file_gives_up_to_ten_frames_a_second_at_its_own_times(tmp_path, fps, 
     assert (times[0], times[-1]) == pytest.approx((0, 2.87), abs=0.13)
 
 
+def test_a_video_with_too_many_pixels_is_refused_before_its_first_frame(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "MOST_PIXELS", 160 * 90 - 1)
+    with pytest.raises(BadInput, match="160 by 90 pixels; the limit"):
+        next(frames_of(str(grey_video(tmp_path / "game.avi", 10, 0.3))))
+
+
 def test_a_file_plays_in_the_app_and_says_when_it_ends(feed, tmp_path):
     feed.use(str(grey_video(tmp_path / "game.avi", 10, 0.3)))
     assert has_problem(feed, "has ended")
@@ -92,6 +98,9 @@ class FakeWebcam:
 
     def retrieve(self):
         return True, GREY
+
+    def get(self, what):
+        return GREY.shape[1 if what == cv2.CAP_PROP_FRAME_WIDTH else 0]
 
     def set(self, *_):
         return True
