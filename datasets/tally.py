@@ -17,7 +17,7 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
 
     Each reported tile's confidence, and whether it was right, is added to marks.
     """
-    count = Tally(photos=1, warned=bool(reading.warnings))
+    count = Tally()
     unmatched, marks = list(reading.tiles), [] if marks is None else marks
     truth = {}
     for label in trial.labels:

@@ -19,7 +19,7 @@ _INKS = {
 _FONT = cv2.FONT_HERSHEY_DUPLEX
 
 
-def draw_reading(picture: Picture, reading: Reading, *, names: bool = True) -> Picture:
+def draw_reading(picture: Picture, reading: Reading) -> Picture:
     """The picture may be a scaled copy of the one that was read."""
     sheet, scale = picture.copy(), picture.shape[1] / reading.width
     for row, fault in zip(reading.rows, reading.faults, strict=True):
@@ -31,18 +31,18 @@ def draw_reading(picture: Picture, reading: Reading, *, names: bool = True) -> P
         if fault:
             _badge(sheet, "X", grown[0][0] * scale, width, _PAPER, _ILLEGAL)
     for tile in reading.tiles:
-        _mark(sheet, tile, scale, names)
+        _mark(sheet, tile, scale)
     return sheet
 
 
-def _mark(sheet: Picture, tile: SeenTile, scale: float, named: bool) -> None:
+def _mark(sheet: Picture, tile: SeenTile, scale: float) -> None:
     corners, width = tile.corners * scale, tile.width * scale
     foot = 0.2 * corners[:2].mean(axis=0) + 0.8 * corners[2:].mean(axis=0)
-    name = str(tile.tile) * named
+    name = str(tile.tile)
     if tile.unsure:
         _outline(sheet, corners, _UNSURE, width)
         _badge(sheet, f"{name}?", foot, width, _INKS[Colour.BLACK], _UNSURE)
-    elif named:
+    else:
         _badge(sheet, name, foot, width, _PAPER, _INKS[tile.tile.colour])
 
 
