@@ -6,12 +6,12 @@ from functools import partial
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from companion.benchmarks import Figure
 from datasets import trials
 from datasets.render.style import Style
 from datasets.yardstick import SIDE, yardstick
+from vision.network import session
 from vision.photo import decode_photo
 from vision.reader import Reader
 from vision.reading import Picture
@@ -49,9 +49,9 @@ def run(short: bool) -> Iterator[Figure]:
         frame = trials.full_table(Style(), np.random.default_rng(seed), 80, 0.5).picture
         frames += _timed(partial(reader.read, frame), reader)
         photos += _timed(partial(read_photo, _as_photo(frame)), reader)
-    session = onnxruntime.InferenceSession(yardstick())
+    rival = session(yardstick())
     noise = {"pictures": np.random.default_rng(0).random((1, 3, SIDE, SIDE), np.float32)}
-    bare = float(np.median(_timed(partial(session.run, None, noise), reader), axis=0)[0])
+    bare = float(np.median(_timed(partial(rival.run, None, noise), reader), axis=0)[0])
     whole, inside = np.median(frames, axis=0).tolist()
     photo = float(np.median(photos, axis=0)[0])
     yield Figure("1080p frame with 80 tiles", whole, "ms", at_most=60)

@@ -1,20 +1,37 @@
 """One ONNX network, run through onnxruntime, which keeps count of its own time."""
 
 import hashlib
+import os
 import time
 from pathlib import Path
 
-import onnxruntime
+import cv2
 
 from engine.errors import BadInput
 from vision.reading import Floats, Picture
 
+# Without this, importing onnxruntime makes a device id and starts sending reports to Microsoft.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()  # older Windows builds know only this switch
+
+# Left to itself, onnxruntime takes every core and pins its threads, whatever else is running.
+MOST_THREADS = 4
+
+
+def session(
+    model: bytes, options: onnxruntime.SessionOptions | None = None
+) -> onnxruntime.InferenceSession:
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
 
 class Network:
     def __init__(self, path: Path, threads: int = 0) -> None:
-        """With no threads named, it takes one for each core."""
+        """With no threads named, it takes one for each core, up to MOST_THREADS."""
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
+        options.intra_op_num_threads = threads or min(cv2.getNumberOfCPUs(), MOST_THREADS)
         options.log_severity_level = 3
         # Idle threads would otherwise spin, and a still table should cost next to nothing.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -22,9 +39,7 @@ class Network:
         options.enable_mem_pattern = False
         try:
             model = path.read_bytes()
-            self._session = onnxruntime.InferenceSession(
-                model, options, providers=["CPUExecutionProvider"]
-            )
+            self._session = session(model, options)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise BadInput(f"The model {path} is missing or damaged. Install again.") from error
         self.digest = hashlib.sha256(model).hexdigest()

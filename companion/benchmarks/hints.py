@@ -112,7 +112,8 @@ def _peak_megabytes(position: Position) -> float:
 
 def _cold_start(position: Position) -> float:
     tiles = ["--table", format_table(position.table), "--rack", format_row(position.rack)]
-    program = "from companion.cli import main; raise SystemExit(main())"
     start = time.perf_counter()
-    subprocess.run([sys.executable, "-c", program, "hint", *tiles], check=True, capture_output=True)
+    subprocess.run(
+        [sys.executable, "-m", "companion", "hint", *tiles], check=True, capture_output=True
+    )
     return 1000 * (time.perf_counter() - start)

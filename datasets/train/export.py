@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-import onnxruntime
 import torch
 from torch import nn
 
 from datasets.render.paint import Array
+from vision.network import session
 
 TOLERANCE = 2e-3
 
@@ -46,7 +46,7 @@ def export(
 def check_same(network: nn.Module, model: bytes, pictures: Array) -> None:
     with torch.no_grad():
         wanted = network(torch.from_numpy(pictures))
-    given = onnxruntime.InferenceSession(model).run(None, {"pictures": pictures})
+    given = session(model).run(None, {"pictures": pictures})
     pairs = zip(wanted if isinstance(wanted, tuple) else (wanted,), given, strict=True)
     worst = max(float(np.abs(ours.numpy() - theirs).max()) for ours, theirs in pairs)
     if not worst <= TOLERANCE:
