@@ -1,11 +1,12 @@
 """The JSON API, which docs/api.md describes. Handlers are async, to stay on the event loop."""
 
 import asyncio
+import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
-from fastapi import APIRouter, Body, HTTPException, Path, Query, Request, Response
+from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 
 from companion.match import exchange, report
 from companion.match.database import NotSaved
@@ -13,7 +14,10 @@ from companion.match.evening import Evening
 from companion.match.ledger import Ledger
 from companion.match.report import Json
 from companion.match.umpire import Outdated
+from companion.server.bodies import read_body
 from engine.errors import BadInput
+
+MOST_COMMAND_BYTES = 1000
 
 MatchNumber = Annotated[int, Path(ge=1, lt=2**63)]
 
@@ -30,7 +34,8 @@ def host_routes(evening: Evening) -> APIRouter:
         return report.match_state(evening.umpire)
 
     @routes.post("/match/end-turn")
-    async def end_turn(revision: Annotated[int, Body(embed=True)]) -> Json:
+    async def end_turn(request: Request) -> Json:
+        revision = _revision(await read_body(request, MOST_COMMAND_BYTES, "The request"))
         with _refused_as(400):
             evening.running().end_turn(revision)
         return report.match_state(evening.umpire)
@@ -46,13 +51,9 @@ def host_routes(evening: Evening) -> APIRouter:
 
     @routes.post("/matches")
     async def add(request: Request) -> Json:
-        content = bytearray()
-        async for part in request.stream():
-            content += part
-            if len(content) > exchange.MOST_BYTES:
-                break
-        with _refused_as(413 if len(content) > exchange.MOST_BYTES else 400):
-            parsed = await asyncio.to_thread(exchange.parse_match, bytes(content))
+        content = await read_body(request, exchange.MOST_BYTES, "That match")
+        with _refused_as(400):
+            parsed = await asyncio.to_thread(exchange.parse_match, content)
             return {"id": exchange.add_match(evening.store, *parsed)}
 
     @routes.get("/matches/{match}")
@@ -67,7 +68,7 @@ def host_routes(evening: Evening) -> APIRouter:
 
 
 def player_routes(evening: Evening) -> APIRouter:
-    """The server lets a phone reach only the seat whose secret it holds."""
+    """The server lets a browser reach only the seat whose secret it holds."""
     routes = APIRouter(prefix="/api")
 
     @routes.get("/rack")
@@ -80,6 +81,13 @@ def player_routes(evening: Evening) -> APIRouter:
         return {"player": desk.player, "rack": report.named(tiles)}
 
     return routes
+
+
+def _revision(body: bytes) -> int:
+    with suppress(ValueError, LookupError, TypeError, RecursionError):
+        if type(revision := json.loads(body)["revision"]) is int:
+            return revision
+    raise HTTPException(422, 'Send {"revision": N}, with the number from the state that you saw.')
 
 
 @contextmanager

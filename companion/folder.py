@@ -1,7 +1,6 @@
 """The user's data folder: where it is, and that one running copy has it to itself."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ import platformdirs
 from engine.errors import BadInput
 
 LOCK_FILE = "running.lock"
-ADDRESS_FILE = "running.url"
+LINK_FILE = "running.url"
 
 
 class AlreadyRunning(BadInput):
@@ -20,7 +19,8 @@ class AlreadyRunning(BadInput):
 
     def __init__(self, folder: Path) -> None:
         try:
-            where = f" at {(folder / ADDRESS_FILE).read_text(encoding='utf-8')}"
+            url, _, _ = (folder / LINK_FILE).read_text(encoding="utf-8").partition("/?")
+            where = f" at {url}"
         except (OSError, UnicodeError):
             where = ""
         super().__init__(
@@ -62,21 +62,28 @@ def claim(folder: Path) -> Iterator[None]:
         lock.release()
 
 
-def note_address(folder: Path, url: str) -> None:
-    """Leave word for a second copy. A full disk is no reason not to start."""
-    with suppress(OSError):
-        (folder / ADDRESS_FILE).write_text(url, encoding="utf-8")
+def note_link(folder: Path, link: str) -> None:
+    """Leave word for a second copy, and for scripts. A full disk is no reason not to start."""
+    with suppress(BadInput):
+        write_private(folder / LINK_FILE, link.encode())
 
 
 def write_private(path: Path, content: bytes) -> None:
     """Replace a file, all or nothing, with one that only this user can read."""
-    handle, draft = tempfile.mkstemp(dir=path.parent)
+    draft = path.with_name(f"{path.name}.part")
     try:
-        with os.fdopen(handle, "wb") as file:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.unlink(missing_ok=True)
+        draft.touch(0o600, exist_ok=False)
+        with draft.open("wb") as file:
             file.write(content)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise BadInput(f"{path} can't be saved: {error.strerror}.") from error
 
 
 def _unusable(folder: Path, error: OSError) -> BadInput:

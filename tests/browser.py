@@ -19,6 +19,7 @@ class RunningServer:
 
     def __init__(self, server, loop):
         self.url = server.url
+        self.host_link = server.link
         self.services = server.services
         self._loop = loop
 
@@ -36,18 +37,18 @@ class RunningServer:
 
 
 @contextmanager
-def running_server(data_dir, open_site=None, port=0):
+def running_server(data_dir, open_site=None, port=0, locked=False):
     """Serve the app, or another site. For a restart, enter it again with the same folder."""
     from companion.server.serving import serving
 
     if open_site is None:
-        from companion.site import open_site
+        from companion.app import open_site
 
     started, stop = Future(), Future()
 
     async def serve():
         try:
-            async with serving(open_site, data_dir, port, "127.0.0.1") as server:
+            async with serving(open_site, data_dir, port, "127.0.0.1", locked=locked) as server:
                 started.set_result(RunningServer(server, asyncio.get_running_loop()))
                 await asyncio.wrap_future(stop)
         except Exception as error:

@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from engine.errors import BadInput
+from engine.errors import MEGABYTE, BadInput, check_bytes
 from vision.reading import Picture
 
-MOST_BYTES = 100 * 2**20
+MOST_BYTES = 100 * MEGABYTE
 MOST_PIXELS = 200 * 10**6
 LEAST_SIDE = 16  # pixels
 
@@ -29,7 +29,7 @@ def load_photo(path: Path | str) -> Picture:
         if path.is_dir():
             raise BadInput(f"{path} is a folder. Name the photos in it.")
         with path.open("rb") as file:
-            _check_bytes(path.stat().st_size, str(path))
+            check_bytes(path.stat().st_size, MOST_BYTES, str(path))
             content = file.read(MOST_BYTES + 1)
     except FileNotFoundError:
         raise BadInput(f"There is no file {path}.") from None
@@ -42,7 +42,7 @@ def decode_photo(content: bytes, name: str) -> Picture:
     """The format comes from the content, whatever the name says. Limits apply before decoding."""
     if not content:
         raise BadInput(f"{name} is empty.")
-    _check_bytes(len(content), name)
+    check_bytes(len(content), MOST_BYTES, name)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata that does no harm
@@ -55,11 +55,6 @@ def decode_photo(content: bytes, name: str) -> Picture:
         raise BadInput(f"{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise BadInput(f"{name} is cut off or damaged. Copy or take the photo again.") from None
-
-
-def _check_bytes(count: int, name: str) -> None:
-    if count > MOST_BYTES:
-        raise BadInput(f"{name} is too large: the limit is {MOST_BYTES // 2**20} MB.")
 
 
 def _check_size(width: int, height: int, name: str) -> None:

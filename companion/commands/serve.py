@@ -10,14 +10,14 @@ from contextlib import suppress
 from ipaddress import IPv4Address
 from pathlib import Path
 
+from companion.app import open_site
 from companion.cameras.sources import PHONE
-from companion.folder import default_data_dir
+from companion.folder import LINK_FILE, default_data_dir
 from companion.server.network import DEFAULT_PORT
 from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA
 from companion.server.serving import serving
 from companion.server.site import Services
-from companion.site import open_site
 from engine.errors import BadInput
 
 
@@ -33,7 +33,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--data-dir", type=Path, default=default_data_dir(), help="where games are kept"
     )
     parser.add_argument(
-        "--lan", action="store_true", help="let phones in, and show the code for a camera phone"
+        "--lan",
+        action="store_true",
+        help="let phones in, show the code for a camera phone, and put every page behind a secret",
     )
     parser.add_argument(
         "--lan-address",
@@ -54,15 +56,19 @@ async def _serve(args: argparse.Namespace) -> None:
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which asyncio.run handles
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     data_dir = args.data_dir.expanduser()
-    async with serving(open_site, data_dir, args.port, args.lan_address) as server:
+    async with serving(open_site, data_dir, args.port, args.lan_address, locked=args.lan) as server:
         if args.port and not server.url.endswith(f":{args.port}"):
             print(f"Port {args.port} is busy, so this is the next free one.")
-        print(f"Tilesight is at {server.url} (Ctrl+C stops it)", flush=True)
+        # What is not a terminal may be a log, which is no place for a secret.
+        shown = server.link if sys.stdout.isatty() else server.url
+        print(f"Tilesight is at {shown} (Ctrl+C stops it)", flush=True)
+        if shown != server.link:
+            print(f"With --lan it opens only by the link in {data_dir / LINK_FILE}", flush=True)
         if args.lan:
             _invite_a_camera(server.services)
         if not args.no_browser:
             # Some browsers don't return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
         await stop.wait()
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from companion.match.codec import FORMAT, Entry, decode, encode
 from companion.match.ledger import MOST_EVENTS, Ledger
 from companion.match.store import Store
-from engine.errors import BadInput
+from engine.errors import MEGABYTE, BadInput, check_bytes
 from engine.game import Game, apply, fold, standings
 from engine.game.events import MovesAmended
 
 KIND = "tilesight-match"
-MOST_BYTES = 10_000_000
+MOST_BYTES = 10 * MEGABYTE
 MOST_REPLAYED = 50_000  # moves, over all amendments: each replays the round from where it starts
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -69,8 +69,7 @@ def parse_match(content: bytes) -> tuple[list[Entry], Game]:
 
 
 def _events_in(content: bytes) -> Iterator[object]:
-    if len(content) > MOST_BYTES:
-        raise BadInput(f"A match to import is at most {MOST_BYTES // 1_000_000} MB.")
+    check_bytes(len(content), MOST_BYTES, "That match")
     try:
         text = content.decode(json.detect_encoding(content))
         stored = json.loads(unicodedata.normalize("NFC", text))  # as names are when typed

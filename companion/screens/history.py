@@ -12,7 +12,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Screen
+from companion.screens.kit.visit import FileWanted, Screen
 from companion.screens.rule_books import title_of
 from companion.screens.scoring import ScoringScreen
 from engine.words import counted, listed
@@ -44,7 +44,11 @@ class HistoryScreen(Screen):
             w.flow(
                 turn_to("Newer", self.offset - PAGE) if self.offset else None,
                 turn_to("Older", self.offset + PAGE) if len(self.summaries) > PAGE else None,
-                c.file_button("Import a match", self._import, ft.Icons.UPLOAD_ROUNDED, photo=False),
+                c.file_button(
+                    "Import a match",
+                    FileWanted(self._import, exchange.MOST_BYTES),
+                    ft.Icons.UPLOAD_ROUNDED,
+                ),
             ),
             gap=10,
         )

@@ -39,7 +39,7 @@ class Shown:
             "Tap in", self._tap_in, ft.Icons.TOUCH_APP_ROUNDED, name=f"Tap in {self.name}"
         )
         return w.flow(
-            c.file_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
+            c.photo_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
         )
 
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:

@@ -55,7 +55,7 @@ class TeachScreen(Screen):
             if outcome
             else None,
             w.flow(
-                c.file_button(label, self._from_file, weight=c.Weight.MAIN),
+                c.photo_button(label, self._from_file, weight=c.Weight.MAIN),
                 camera if host.has_camera else None,
                 c.button("Forget my set", forget) if taught else None,
             ),

@@ -1,8 +1,6 @@
 """Letting phones in: a second listener, on the home network, that opens only when asked."""
 
 import io
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,14 +8,15 @@ import segno
 from starlette.types import ASGIApp
 
 from companion.server.certificate import ensure_certificate
-from companion.server.gate import Gate, PhoneGate
+from companion.server.gate import Gate
+from companion.server.keys import Keys
 from companion.server.listener import Listener
 from companion.server.network import lan_addresses, listen
-from companion.server.roles import Keys, Role
+from companion.server.role_gate import RoleGate
+from companion.server.roles import PHONE_ROLES, Role
 from engine.errors import BadInput
 
 CERTIFICATE_FILE = "phone-certificate.pem"
-KEYS_FILE = "phone-keys.json"
 
 CERTIFICATE_NOTICE = (
     "The phone must be on the same Wi-Fi as this computer. Its browser will warn that the "
@@ -52,12 +51,14 @@ class Link:
 class Phones:
     """Call these on the server's event loop, as Flet's handlers are."""
 
-    def __init__(self, app: ASGIApp, data_dir: Path, port: int, address: str | None) -> None:
+    def __init__(
+        self, app: ASGIApp, keys: Keys, data_dir: Path, port: int, address: str | None
+    ) -> None:
         self._app = app
         self._data_dir = data_dir
         self._port = port
         self._address = address
-        self._keys = Keys(data_dir / KEYS_FILE)
+        self._keys = keys
         self._listener: Listener | None = None
 
     @property
@@ -71,34 +72,21 @@ class Phones:
             if address is None:
                 raise BadInput(NO_NETWORK)
             certificate = self._data_dir / CERTIFICATE_FILE
-            with self._saving():
-                ensure_certificate(certificate, address)
-            guarded = Gate(PhoneGate(self._app, self._keys), [address])
+            ensure_certificate(certificate, address)
+            guarded = Gate(RoleGate(self._app, self._keys, PHONE_ROLES), [address])
             self._listener = Listener(guarded, listen(address, self._port), certificate)
         return self._listener.url
 
     def link(self, role: Role) -> Link:
         """The link for a role. Asking for one lets phones in."""
-        url = self.let_in()
-        with self._saving():
-            return Link(f"{url}{role.path}?key={self._keys.secret(role)}")
+        return Link(self._keys.link(self.let_in(), role))
 
     def revoke(self, *roles: Role) -> None:
         """End the links given out for these roles, as when a seat goes to someone else."""
-        with self._saving():
-            self._keys.revoke(*roles)
+        self._keys.revoke(*roles)
 
     async def shut_out(self) -> None:
         """Stop listening beyond this computer. Links work again once phones are let back in."""
         listener, self._listener = self._listener, None
         if listener:
             await listener.close()
-
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise BadInput(
-                f"The phones' keys can't be saved in {self._data_dir}: {error.strerror}."
-            ) from error

@@ -1,6 +1,6 @@
 """What the server gives the app's screens, and what they give it to serve."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +10,9 @@ from fastapi import APIRouter
 
 from companion.cameras.feed import Feed
 from companion.server.phones import Phones
+from companion.server.screens import OpenPage
+from companion.server.static_files import Assets
+from companion.server.uploads import Uploads
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,15 @@ class Services:
 class Site:
     """The screens and routes. Only this computer reaches `main` and `routes`.
 
-    `player_main` and `player_routes` are served under /player/{seat}/, where a phone gets in
+    `player_main` and `player_routes` are served under /player/{seat}/, where a browser gets in
     only with that seat's secret, so the seat that they are given can be trusted.
     """
 
-    main: Callable[[ft.Page], Awaitable[None]]
-    player_main: Callable[[ft.Page, int], Awaitable[None]] | None = None
+    main: OpenPage
+    player_main: Callable[[int, ft.Page, Uploads], None]
     routes: APIRouter = field(default_factory=APIRouter)
     player_routes: APIRouter = field(default_factory=APIRouter)
-    assets_dir: Path | None = None
+    assets: Assets = field(default_factory=dict)
 
 
 OpenSite = Callable[[Services], AbstractAsyncContextManager[Site]]

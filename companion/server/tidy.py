@@ -14,13 +14,10 @@ class Tidy:
     would use up the limit on connections."""
 
     def __init__(self, screens: ASGIApp) -> None:
+        """It takes WebSockets only."""
         self._screens = screens
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "websocket":
-            await self._screens(scope, receive, send)
-            return
-
         async def receive_watched() -> Message:
             message = await receive()
             if message["type"] == "websocket.disconnect":

@@ -14,11 +14,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from companion.app import open_site
 from companion.benchmarks import Figure
 from companion.cameras.feed import Feed, Status
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving
-from companion.site import open_site
 from datasets.film.film import FPS, Film, Frames
 from datasets.film.studio import FULL_HD, Studio
 from datasets.film.video import write_video

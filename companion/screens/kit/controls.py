@@ -1,6 +1,6 @@
 """What takes a tap or a key: buttons, switches and fields, large enough for any finger."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from enum import Enum, auto
 from functools import partial
 from typing import TypeVar
@@ -8,8 +8,9 @@ from typing import TypeVar
 import flet as ft
 
 from companion.screens.kit import theme
-from companion.screens.kit.visit import Action, Sheet, Visit, handler
+from companion.screens.kit.visit import Action, FileWanted, Sheet, Visit, handler
 from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
+from vision import photo
 
 Choice = TypeVar("Choice")
 
@@ -83,21 +84,29 @@ def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.Contr
 
 def file_button(
     label: str,
-    receive: Callable[[bytes, str], object],
-    icon: ft.IconData = ft.Icons.PHOTO_CAMERA_ROUNDED,
+    wanted: FileWanted,
+    icon: ft.IconData,
     weight: Weight = Weight.USUAL,
     *,
     name: str | None = None,
-    photo: bool = True,
+    kind: ft.FilePickerFileType = ft.FilePickerFileType.ANY,
 ) -> ft.Control:
     visit = Visit.current()
-    chooser = button(label, partial(setattr, visit, "on_file", receive), icon, weight, name=name)
-    kind = ft.FilePickerFileType.IMAGE if photo else ft.FilePickerFileType.ANY
+    chooser = button(label, partial(setattr, visit, "wanted", wanted), icon, weight, name=name)
     # iOS opens a file chooser only from within the tap itself, so the browser has to do it.
-    chooser.action = ft.PickFiles(
-        visit.picker, file_type=kind, with_data=True, cancel_upload_on_window_blur=False
-    )
+    chooser.action = ft.PickFiles(visit.picker, file_type=kind, cancel_upload_on_window_blur=False)
     return chooser
+
+
+def photo_button(
+    label: str,
+    receive: Callable[[bytes, str], Awaitable[None]],
+    weight: Weight = Weight.USUAL,
+    *,
+    name: str | None = None,
+) -> ft.Control:
+    wanted, icon = FileWanted(receive, photo.MOST_BYTES), ft.Icons.PHOTO_CAMERA_ROUNDED
+    return file_button(label, wanted, icon, weight, name=name, kind=ft.FilePickerFileType.IMAGE)
 
 
 def tappable(part: ft.Control, name: str, action: Action, radius: float = RADIUS) -> ft.Control:

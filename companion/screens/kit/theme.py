@@ -4,7 +4,6 @@ import flet as ft
 
 BODY_FONT = "Manrope-Medium"
 HEAVY_FONT = "Manrope-ExtraBold"
-SPARE_FONT = "Spare"  # one of the computer's own, for names in scripts that Manrope lacks
 
 # These follow the light or dark scheme.
 PAPER = ft.Colors.SURFACE
@@ -88,7 +87,6 @@ def lettering(size: float, colour: ft.ColorValue | None, *, heavy: bool = False)
         size=size,
         color=colour,
         font_family=HEAVY_FONT if heavy else BODY_FONT,
-        font_family_fallback=[SPARE_FONT],
         height=1.2 if heavy else None,
         letter_spacing=-size / 100 if heavy else None,
     )
@@ -96,7 +94,7 @@ def lettering(size: float, colour: ft.ColorValue | None, *, heavy: bool = False)
 
 def dress(page: ft.Page) -> None:
     page.title = "Tilesight"
-    page.fonts = {name: f"fonts/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT, SPARE_FONT)}
+    page.fonts = {name: f"own/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT)}
     page.theme = ft.Theme(color_scheme=_LIGHT, font_family=BODY_FONT)
     page.dark_theme = ft.Theme(color_scheme=_DARK, font_family=BODY_FONT)
     page.padding = 0

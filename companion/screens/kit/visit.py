@@ -4,13 +4,16 @@ import asyncio
 import inspect
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 import flet as ft
 
-from engine.errors import BadInput
+from companion.server.uploads import Uploads
+from engine.errors import BadInput, check_bytes
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
 WIDEST = 1680  # pixels
@@ -47,9 +50,16 @@ class Sheet:
     width: float = 520
 
 
+@dataclass(frozen=True)
+class FileWanted:
+    receive: Callable[[bytes, str], Awaitable[None]]  # its content and its name
+    most_bytes: int
+
+
 @dataclass(eq=False, repr=False)  # Flet takes the repr of all that it sends
 class Visit:
     page: ft.Page
+    uploads: Uploads
     screen: Screen | None = None
     sheet: Sheet | None = None
     note: str = ""
@@ -58,7 +68,7 @@ class Visit:
     last_key: float = 0.0  # by the monotonic clock
     redraw: Callable[[], None] = lambda: None
     way_out: Action | None = None  # to the page's first screen
-    on_file: Callable[[bytes, str], object] | None = None
+    wanted: FileWanted | None = None  # by the button that opened the file chooser
     tickers: dict[str, Callable[[], None]] = field(default_factory=dict)
     picker: ft.FilePicker = field(init=False)
 
@@ -130,20 +140,35 @@ class Visit:
 
     async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
         """Slow work, kept off the event loop that serves every page."""
-        self.busy = doing
-        self.redraw()
-        try:
+        with self._busy(doing):
             return await asyncio.to_thread(work)
-        finally:
-            self.busy = ""
 
     async def download(self, name: str, content: bytes) -> None:
         await self.picker.save_file(file_name=name, src_bytes=content)
 
     async def _picked(self, event: ft.FilePickerResultEvent) -> None:
-        if event.files and (receive := self.on_file):
-            file = event.files[0]
-            await self.perform(lambda: receive(file.bytes or b"", file.name))
+        if event.files and self.wanted:
+            await self.perform(partial(self._take, event.files[0], self.wanted))
+
+    async def _take(self, file: ft.FilePickerFile, wanted: FileWanted) -> None:
+        """The browser says how large the file is before it reads or sends any of it."""
+
+        async def send_to(url: str) -> None:
+            await self.picker.upload([ft.FilePickerUploadFile(url, id=file.id, name=file.name)])
+
+        check_bytes(file.size, wanted.most_bytes, file.name)
+        with self._busy("Fetching the file…"):
+            content = await self.uploads.fetch(file.name, file.size, send_to) if file.size else b""
+        await wanted.receive(content, file.name)
+
+    @contextmanager
+    def _busy(self, doing: str) -> Iterator[None]:
+        self.busy = doing
+        self.redraw()
+        try:
+            yield
+        finally:
+            self.busy = ""
 
 
 def handler(action: Action | None) -> Callable[[], Awaitable[None]] | None:

@@ -97,7 +97,7 @@ def _more(host: Host, umpire: Umpire) -> None:
 
     def draw() -> list[ft.Control]:
         item = partial(c.button, weight=c.Weight.LISTED)
-        picture = c.file_button("Read the table from a photo", from_photo, weight=c.Weight.LISTED)
+        picture = c.photo_button("Read the table from a photo", from_photo, weight=c.Weight.LISTED)
         if umpire.has_camera:
             picture = item("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
         menu = w.column(

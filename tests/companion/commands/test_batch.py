@@ -1,10 +1,10 @@
 import json
 import subprocess
-import sys
 
 import pytest
 
 from tests.companion.commands.running import tilesight
+from tests.process import TILESIGHT
 
 GOOD = '{"table": "r3-5", "rack": "r6 k1", "opening": false}'
 
@@ -46,8 +46,7 @@ def test_a_bad_line_gets_its_error_and_the_next_is_still_answered(tmp_path, line
 
 
 def test_a_line_on_standard_input_is_answered_before_the_next_is_sent():
-    program = "from companion.cli import main; raise SystemExit(main())"
-    command = [sys.executable, "-c", program, "hint", "--batch", "-"]
+    command = [*TILESIGHT, "hint", "--batch", "-"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:
         print(GOOD, file=run.stdin, flush=True)
         assert json.loads(run.stdout.readline())["played"] == ["r6"]

@@ -1,11 +1,13 @@
 """Whole matches, played through the screens."""
 
 import json
+from base64 import b64encode
 from urllib.parse import urlsplit
 
 import httpx
 from playwright.sync_api import expect
 
+from companion.screens.sounds import chime
 from companion.server.roles import player
 from tests.browser import PHONE, running_server, wake
 from tests.companion.screens.driving import (
@@ -31,6 +33,11 @@ COUNT_CHIMES = """() => {
         return play.call(this);
     };
 }"""
+
+
+def hears(page, name):
+    wanted = b64encode(chime(name)).decode()
+    page.wait_for_function("wanted => chimes.some(sound => sound.endsWith(wanted))", arg=wanted)
 
 
 def holds(page, **racks):
@@ -71,7 +78,7 @@ def test_three_players_play_two_rounds_before_the_camera(tmp_path, visit):
         sees(page, "Moving tiles")
         tap(page, "End turn")
         sees(page, "Red 1-2-5 is not a meld")
-        page.wait_for_function("chimes.some(sound => sound.includes('fault'))")
+        hears(page, "fault")
         tap(page, "Put it back")
         sees(page, "This is the table as it was")
         table.becomes(melds)
@@ -185,7 +192,7 @@ def test_an_evenings_ordinary_events(server, visit, monkeypatch):
     sees(page, "Pool: 57 tiles")
 
     sees(page, "Ann's time is up")
-    page.wait_for_function("chimes.some(sound => sound.includes('timer'))")
+    hears(page, "timer")
     tap(page, "Pause", "Carry on", "red 3", "Split after it", "red 4", "Add before")
     tap_in(page, "r3")
     sees(page, "red 3-4-5-6")

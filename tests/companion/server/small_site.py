@@ -12,10 +12,10 @@ from companion.server.site import Site
 
 @asynccontextmanager
 async def small_site(services):
-    async def main(page):
+    def main(page, _):
         page.add(ft.Text("The main screen"))
 
-    async def player_main(page, seat):
+    def player_main(seat, page, _):
         page.add(ft.Text(f"The screen of seat {seat}"))
 
     routes, player_routes = APIRouter(), APIRouter()

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from companion.cameras.sources import PHONE
-from companion.server import capture
+from companion.server import bodies, capture
 from companion.server.limits import MOST_FRAME_BYTES
 from companion.server.roles import CAMERA
 from tests.companion.server.small_site import trusting
@@ -52,7 +52,7 @@ def test_a_frame_reaches_the_feed(server, send):
         (png(), 400, "not a JPEG"),
         (jpeg()[:-40], 400, "cut off"),
         (claiming_to_be(60000, 60000), 400, "megapixels at most"),
-        (bytes(MOST_FRAME_BYTES + 1), 413, "MB at most"),
+        (bytes(MOST_FRAME_BYTES + 1), 413, "the limit is 4 MB"),
     ],
     ids=["empty", "png", "cut off", "huge", "heavy"],
 )
@@ -85,7 +85,7 @@ def test_a_phone_cannot_take_the_place_of_the_chosen_camera(server, send):
 def test_a_phone_dropped_in_mid_frame_costs_only_that_frame(
     server, send, monkeypatch, caplog, hangs_up
 ):
-    monkeypatch.setattr(capture, "FRAME_PATIENCE", 0.2)
+    monkeypatch.setattr(bodies, "PATIENCE", 0.2)
     link, half = urlsplit(server.link(CAMERA)), jpeg(320)
     head = f"POST /camera/frame?phone=a&{link.query} HTTP/1.1\r\nHost: {link.netloc}\r\n"
     plain = socket.create_connection((link.hostname, link.port), timeout=30)

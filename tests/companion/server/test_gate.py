@@ -1,15 +1,17 @@
 import http.client
 import logging
+from itertools import islice
 from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from companion.server.limits import MOST_BODY_BYTES
+from companion.server import relay
 from companion.server.roles import CAMERA, player
-from tests.companion.server.small_site import trusting
+from tests.browser import running_server
+from tests.companion.server.small_site import client_of, small_site, trusting
 
 PATHS = ["/", "/api/scores", "/main.dart.js", "/camera/", "/player/1/", "/player/1/rack"]
 
@@ -24,7 +26,7 @@ def open_socket(server, url, **options):
     return connect(url.replace("http", "ws", 1), ssl=tls, proxy=None, **options)
 
 
-def test_this_computer_needs_no_secret(server, client):
+def test_unless_locked_the_main_screens_routes_need_no_secret(server, client):
     answer = client.get(f"{server.url}/api/scores")
     assert answer.json() == "scores"
 
@@ -85,27 +87,53 @@ def test_the_secret_moves_from_the_address_to_a_cookie(server, client):
     assert client.get(f"{phones}/player/2/rack").json() == "rack 2"
 
 
-def test_a_revoked_link_stops_working_even_on_an_open_websocket(server, client):
+def test_a_revoked_link_stops_working_even_on_an_open_connection(server, client, monkeypatch):
+    monkeypatch.setattr(relay, "HEARTBEAT", 0.05)
     phones, key = parts(server.link(player(3)))
-    with open_socket(server, f"{phones}/player/3/ws?{key}") as socket:
+    with client.stream("GET", f"{phones}/player/3/relay?{key}") as events:
+        lines = events.iter_lines()
+        assert next(lines) == "event: line"
         server.call(server.services.phones.revoke, player(3))
-        socket.send(b"")
-        with pytest.raises(ConnectionClosed):
-            socket.recv(30)
+        assert len(list(islice(lines, 400))) < 400
     assert client.get(f"{phones}/player/3/rack?{key}").status_code == 403
     assert parts(server.link(player(3)))[1] != key
 
 
 @pytest.mark.parametrize(
-    ("header", "status"),
-    [(("content-length", MOST_BODY_BYTES + 1), 413), (("transfer-encoding", "chunked"), 411)],
+    "path", ["/camera/", "/player/1/", "/player/1/rack", "/player/01/rack", "/player/+1/rack"]
 )
-def test_a_body_that_may_be_too_large_is_refused_before_it_is_sent(server, header, status):
+def test_a_phones_routes_need_its_secret_on_this_computer_too(server, client, path):
+    assert client.get(f"{server.url}{path}").status_code == 403
+    with pytest.raises(InvalidStatus):
+        open_socket(server, f"{server.url}/player/1/ws")
+
+
+def test_when_locked_every_route_needs_its_own_secret(tmp_path):
+    with running_server(tmp_path, small_site, locked=True) as server, client_of(server) as client:
+        phones, players_key = parts(server.link(player(0)))
+        _, hosts_key = parts(server.host_link)
+        for query in ("", players_key):
+            answers = {client.get(f"{server.url}{path}?{query}").status_code for path in PATHS}
+            assert answers == {403}
+            with pytest.raises(InvalidStatus):
+                open_socket(server, f"{server.url}/ws?{query}")
+        assert {client.get(f"{phones}{path}?{hosts_key}").status_code for path in PATHS} == {403}
+        assert client.get(server.host_link).url == f"{server.url}/"
+        assert client.get(f"{server.url}/api/scores").json() == "scores"
+        assert client.get(f"{server.url}/player/1/rack").status_code == 403
+
+
+def test_the_hosts_link_opens_a_locked_main_screen(tmp_path, visit):
+    with running_server(tmp_path, small_site, locked=True) as server:
+        expect(visit(server.host_link).get_by_text("The main screen")).to_be_visible()
+
+
+def test_a_body_of_unknown_length_is_refused_before_it_is_sent(server):
     connection = http.client.HTTPConnection(urlsplit(server.url).netloc, timeout=30)
     connection.putrequest("POST", "/api/scores")
-    connection.putheader(*header)
+    connection.putheader("transfer-encoding", "chunked")
     connection.endheaders()
-    assert connection.getresponse().status == status
+    assert connection.getresponse().status == 411
     connection.close()
 
 
@@ -124,9 +152,12 @@ def test_secrets_stay_out_of_the_servers_logs(server, client, caplog):
     assert key.removeprefix("key=") not in "".join(logged)
 
 
-def test_a_players_link_opens_that_seats_screen_offline(server, visit):
+def test_a_players_link_opens_that_seats_screen_offline_and_with_no_websocket(server, visit):
     page = visit(server.link(player(1)))
     expect(page.get_by_text("The screen of seat 1")).to_be_visible()
+    phones, key = parts(server.link(player(1)))
+    with pytest.raises(InvalidStatus):
+        open_socket(server, f"{phones}/player/1/ws?{key}")
     blocked = """() => new Promise(done => {
         document.addEventListener("securitypolicyviolation", event => done(event.blockedURI));
         setTimeout(done, 30000);

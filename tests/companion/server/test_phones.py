@@ -13,8 +13,10 @@ from websockets.sync.client import connect
 
 from companion.server import listener, network, phones, tidy
 from companion.server.certificate import ensure_certificate
-from companion.server.phones import CERTIFICATE_FILE, KEYS_FILE, Link, Phones
-from companion.server.roles import CAMERA, Keys
+from companion.server.keys import FILE as KEYS_FILE
+from companion.server.keys import Keys
+from companion.server.phones import CERTIFICATE_FILE, Link, Phones
+from companion.server.roles import CAMERA
 from engine.errors import BadInput
 from tests.browser import running_server
 from tests.companion.server.small_site import client_of, small_site
@@ -55,12 +57,25 @@ def test_a_certificate_is_made_anew_for_a_new_address_or_a_damaged_file(tmp_path
     assert file.read_bytes().endswith(b"END CERTIFICATE-----\n")
 
 
-@pytest.mark.parametrize("content", ["", "[]", '{"secrets": 1}', '{"secrets": {"/camera/": ""}}'])
+@pytest.mark.parametrize(
+    "content",
+    ["", "[]", '{"format": 1, "secrets": 1}', '{"format": 1, "secrets": {"/camera/": ""}}'],
+)
 def test_a_damaged_key_file_opens_nothing(tmp_path, content):
     (tmp_path / KEYS_FILE).write_text(content)
-    keys = Keys(tmp_path / KEYS_FILE)
+    keys = Keys(tmp_path)
     assert not keys.opens(CAMERA, "")
-    assert keys.opens(CAMERA, keys.secret(CAMERA))
+    assert keys.opens(CAMERA, keys.link("", CAMERA).removeprefix("/camera/?key="))
+
+
+def test_keys_of_format_1_are_honoured_and_newer_ones_refused_untouched(tmp_path):
+    stored = '{"format": 1, "secrets": {"/camera/": "0123456789abcdefghijkl"}}'
+    (tmp_path / KEYS_FILE).write_text(stored)
+    assert Keys(tmp_path).opens(CAMERA, "0123456789abcdefghijkl")
+    (tmp_path / KEYS_FILE).write_text(newer := stored.replace(": 1,", ": 2,"))
+    with pytest.raises(BadInput, match="newer Tilesight"):
+        Keys(tmp_path)
+    assert (tmp_path / KEYS_FILE).read_text() == newer
 
 
 def test_the_qr_code_holds_the_link():
@@ -99,7 +114,7 @@ def test_the_home_network_is_preferred_to_virtual_ones_and_a_public_one_never_us
 def test_without_a_network_the_user_is_told_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr(phones, "lan_addresses", list)
     with pytest.raises(BadInput, match="hotspot"):
-        Phones(None, tmp_path, 0, None).link(CAMERA)
+        Phones(None, Keys(tmp_path), tmp_path, 0, None).link(CAMERA)
 
 
 def test_connections_beyond_the_limit_are_refused_until_others_close(tmp_path, monkeypatch):
@@ -116,6 +131,12 @@ def test_connections_beyond_the_limit_are_refused_until_others_close(tmp_path, m
                 )
             assert eventually(lambda: status() == 503)
         assert eventually(lambda: status() == 200)
+
+
+def test_a_connection_that_says_nothing_is_dropped(server, monkeypatch):
+    monkeypatch.setattr(listener, "PATIENCE", 0)
+    with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=60) as silent:
+        assert silent.recv(1) == b""
 
 
 def test_websockets_that_close_at_once_do_not_use_up_the_limit(tmp_path, monkeypatch):

@@ -1,7 +1,8 @@
+import os
 import re
 import socket
+import stat
 import subprocess
-import sys
 from pathlib import Path
 
 import httpx
@@ -13,6 +14,7 @@ from companion.server import network
 from engine.errors import BadInput
 from tests.browser import PATIENCE, running_server
 from tests.companion.server.small_site import small_site
+from tests.process import TILESIGHT
 
 
 @pytest.fixture
@@ -24,14 +26,17 @@ def busy_port():
 def test_the_command_serves_on_the_next_port_shows_a_code_and_stops_cleanly(tmp_path, busy_port):
     words = ["--no-browser", "--port", busy_port, "--data-dir", tmp_path / "Zoë's games"]
     words += ["--lan", "--lan-address", "127.0.0.1"]
-    program = "import sys; from companion.cli import main; sys.exit(main())"
-    command = [sys.executable, "-X", "utf8", "-c", program, *map(str, words)]
+    command = [*TILESIGHT, *map(str, words)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen(command, **pipes) as app:
         try:
             assert f"Port {busy_port} is busy" in app.stdout.readline()
             url = re.search(r"http://\S+", app.stdout.readline())[0]
-            assert "Tilesight" in httpx.get(url, trust_env=False, timeout=PATIENCE).text
+            link = Path(app.stdout.readline().partition("by the link in ")[2].strip())
+            with httpx.Client(trust_env=False, timeout=PATIENCE, follow_redirects=True) as client:
+                assert client.get(url).status_code == 403
+                assert "<title>Tilesight" in client.get(link.read_text()).text
+            assert os.name != "posix" or stat.S_IMODE(link.stat().st_mode) == 0o600
         finally:
             app.terminate()
         said, complaints = app.stdout.read(), app.stderr.read()
@@ -47,9 +52,9 @@ def test_when_every_port_is_busy_the_way_forward_is_named(busy_port, monkeypatch
 
 
 def test_a_second_copy_is_sent_to_the_first(tmp_path, capsys):
-    with running_server(tmp_path, small_site) as first:
+    with running_server(tmp_path, small_site, locked=True) as first:
         assert main(["--no-browser", "--data-dir", str(tmp_path)]) == 2
-    assert f"already running at {first.url}" in capsys.readouterr().err
+    assert f"already running at {first.url} with" in capsys.readouterr().err
     with folder.claim(tmp_path):
         pass
 

@@ -4,14 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-
-import flet as ft
+from functools import partial
 
 from companion import api
 from companion.match.evening import Evening
 from companion.match.following import Following
 from companion.match.store import Store
-from companion.screens.assets import assets_folder
+from companion.screens.assets import assets
 from companion.screens.pages import open_main_page, open_player_page
 from companion.server.roles import player
 from companion.server.site import Services, Site
@@ -23,25 +22,18 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_site(services: Services) -> AsyncIterator[Site]:
-    with closing(Store(services.data_dir)) as store, assets_folder() as assets:
+    with closing(Store(services.data_dir)) as store:
         evening = Evening(store)
         evening.vacate = lambda seats: services.phones.revoke(*map(player, seats))
         following = Following(evening, services.feed)
-
-        async def main(page: ft.Page) -> None:
-            open_main_page(page, evening, following, services)
-
-        async def player_main(page: ft.Page, seat: int) -> None:
-            open_player_page(page, evening, services, seat)
-
         ticking = asyncio.create_task(_keep_time(evening, following))
         try:
             yield Site(
-                main=main,
-                player_main=player_main,
+                main=partial(open_main_page, evening, following, services),
+                player_main=partial(open_player_page, evening, services),
                 routes=api.host_routes(evening),
                 player_routes=api.player_routes(evening),
-                assets_dir=assets,
+                assets=assets(),
             )
         finally:
             ticking.cancel()

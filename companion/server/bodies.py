@@ -1,0 +1,25 @@
+"""Taking in a request's body, within a limit. Every route that has a body reads it here."""
+
+import asyncio
+
+from fastapi import HTTPException, Request
+from starlette.requests import ClientDisconnect
+
+from companion.server.limits import PATIENCE
+from engine.errors import TooLarge, check_bytes
+
+
+async def read_body(request: Request, most_bytes: int, name: str) -> bytes:
+    """One that is too large is refused unread. The gate has seen to it that it has a length."""
+    try:
+        check_bytes(int(request.headers.get("content-length", 0)), most_bytes, name)
+        parts = []
+        async with asyncio.timeout(PATIENCE) as deadline:
+            async for part in request.stream():
+                parts.append(part)
+                deadline.reschedule(asyncio.get_running_loop().time() + PATIENCE)
+    except TooLarge as refusal:
+        raise HTTPException(413, str(refusal)) from None
+    except (ClientDisconnect, TimeoutError):
+        raise HTTPException(408, f"{name} did not arrive whole.") from None
+    return b"".join(parts)

@@ -1,0 +1,33 @@
+import mimetypes
+import tempfile
+from importlib import reload
+
+from playwright.sync_api import expect
+
+from companion.server import static_files, system_fonts
+from tests.browser import running_server
+from tests.companion.server.small_site import small_site
+
+
+def test_a_page_opens_with_no_room_for_temporary_files(tmp_path, visit, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "not there"))
+    with running_server(tmp_path, small_site) as server:
+        expect(visit(server.url).get_by_text("The main screen")).to_be_visible()
+
+
+def test_scripts_are_served_as_scripts_whatever_windows_says(server, client):
+    mimetypes.add_type("text/plain", ".js")
+    reload(static_files)
+    kind = client.get(f"{server.url}/flutter_bootstrap.js").headers["content-type"]
+    assert kind.startswith("text/javascript")
+
+
+def test_a_script_that_the_apps_font_lacks_gets_the_nearest_installed(
+    server, client, tmp_path, monkeypatch
+):
+    installed = {name: tmp_path / f"{name}.ttf" for name in ("msyh", "arial")}
+    for name, font in installed.items():
+        font.write_text(name)
+    monkeypatch.setattr(system_fonts, "_installed", lambda: installed)
+    for family, font in (("notosanssc", "msyh"), ("notosanshebrew", "arial")):
+        assert client.get(f"{server.url}/fallback/{family}/v1/part.woff2").text == font
