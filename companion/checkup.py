@@ -1,5 +1,6 @@
-"""What `tilesight doctor` checks. No check changes a game or sends anything over the network."""
+"""What `tilesight doctor` checks. Nothing here sends anything over the network."""
 
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -11,9 +12,9 @@ from importlib.resources import files
 from pathlib import Path
 
 from companion import folder
-from engine.errors import BadInput
+from engine.errors import MEGABYTE, BadInput
 
-LITTLE_SPACE = 50_000_000  # bytes
+LITTLE_SPACE = 50 * MEGABYTE
 FEW_PIXELS = 1280  # across a frame; with fewer, a full table's tiles are too small
 
 
@@ -33,13 +34,13 @@ class Finding:
 Findings = Iterator[tuple[Health, str]]
 
 
-def checkup(data_dir: Path) -> Iterator[Finding]:
+def checkup(data_dir: Path, *, repair: bool = False) -> Iterator[Finding]:
     """Each check imports what it checks, so that a broken library fails only its own."""
     checks: dict[str, Callable[[], Findings]] = {
         "models": partial(_models, data_dir),
         "screens": _screens,
         "cameras": _cameras,
-        "data folder": partial(_data_folder, data_dir),
+        "data folder": partial(_data_folder, data_dir, repair),
         "network": _network,
     }
     for part, check in checks.items():
@@ -99,15 +100,36 @@ def _cameras() -> Findings:
             yield Health.OK, f"{gives}."
 
 
-def _data_folder(data_dir: Path) -> Findings:
+def _data_folder(data_dir: Path, repair: bool) -> Findings:
     try:
         with folder.claim(data_dir):
             yield Health.OK, f"Games can be saved in {data_dir}."
+            yield from _games(data_dir, repair)
     except folder.AlreadyRunning as running:
         yield Health.NOTE, str(running)
     free = shutil.disk_usage(data_dir).free
     if free < LITTLE_SPACE:
-        yield Health.FAILED, f"Its disk has only {free // 1_000_000} MB free. Make some room."
+        yield Health.FAILED, f"Its disk has only {free // MEGABYTE} MB free. Make some room."
+
+
+def _games(data_dir: Path, repair: bool) -> Findings:
+    from companion.match.database import DamageError
+    from companion.match.rescue import examine, rescue
+    from companion.match.store import FILE
+
+    path = data_dir / FILE
+    if not path.exists():
+        return
+    if not os.access(path, os.W_OK):
+        raise BadInput(f"{path} can't be written. Make it writable, or use another --data-dir.")
+    try:
+        yield Health.OK, f"{FILE} is sound. Matches in it: {examine(path)}."
+    except DamageError:
+        if repair:
+            yield Health.NOTE, rescue(path)
+        else:
+            cure = "`tilesight doctor --repair` sets it aside and rescues all that it can."
+            yield Health.FAILED, f"{FILE} is damaged. {cure}"
 
 
 def _network() -> Findings:

@@ -1,8 +1,11 @@
 """Rendered pictures for tests, in a set that needs no installed fonts."""
 
+import struct
+import zlib
 from functools import cache
 from importlib.resources import files
 
+import cv2
 import numpy as np
 
 from datasets.render.camera import Camera
@@ -41,3 +44,17 @@ def rows_of(reading):
 
 def rows_in(text):
     return sorted(map(format_row, parse_table(text)))
+
+
+def jpeg_claiming(side):
+    """A small file whose header says that it is so many pixels square."""
+    content = cv2.imencode(".jpg", np.full((90, 160, 3), 120, np.uint8))[1].tobytes()
+    return content.replace(struct.pack(">HH", 90, 160), struct.pack(">HH", side, side), 1)
+
+
+def png_claiming(side):
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0))
+    return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(10**6)))

@@ -1,11 +1,14 @@
 """The suites of `tilesight bench`. Each is a module with `run(short: bool) -> Iterator[Figure]`."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 # A suite's name, and its module. One that needs the renderer runs only in a checkout.
 SUITES = {
     "live": "datasets.film.cost",
     "hints": "companion.benchmarks.hints",
+    "history": "companion.benchmarks.history",
     "reading": "datasets.speed",
 }
 
@@ -23,3 +26,9 @@ class Figure:
         too_high = self.at_most is not None and self.value > self.at_most
         too_low = self.at_least is not None and self.value < self.at_least
         return not (too_high or too_low)
+
+
+def milliseconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return 1000 * (time.perf_counter() - start)

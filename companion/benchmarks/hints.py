@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -12,7 +11,7 @@ from itertools import islice
 from random import Random
 from statistics import median, quantiles
 
-from companion.benchmarks import Figure
+from companion.benchmarks import Figure, milliseconds
 from engine.coach import advise, draw_odds
 from engine.hints import Position, hint
 from engine.notation import format_row, format_table
@@ -90,12 +89,7 @@ def _hardest(rules: Rules, count: int) -> list[Position]:
 
 
 def _times(work: Callable[[Position], object], positions: Sequence[Position]) -> list[float]:
-    times = []
-    for position in positions:
-        start = time.perf_counter()
-        work(position)
-        times.append(1000 * (time.perf_counter() - start))
-    return times
+    return [milliseconds(partial(work, position)) for position in positions]
 
 
 def _p95(times: Sequence[float]) -> float:
@@ -112,8 +106,5 @@ def _peak_megabytes(position: Position) -> float:
 
 def _cold_start(position: Position) -> float:
     tiles = ["--table", format_table(position.table), "--rack", format_row(position.rack)]
-    start = time.perf_counter()
-    subprocess.run(
-        [sys.executable, "-m", "companion", "hint", *tiles], check=True, capture_output=True
-    )
-    return 1000 * (time.perf_counter() - start)
+    command = [sys.executable, "-m", "companion", "hint", *tiles]
+    return milliseconds(partial(subprocess.run, command, check=True, capture_output=True))

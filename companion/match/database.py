@@ -1,10 +1,9 @@
-"""The SQLite file: opening it, telling damage from other trouble, and setting it aside."""
+"""The SQLite file: opening it, and telling damage from other trouble."""
 
 import sqlite3
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from companion.match.codec import FORMAT
@@ -45,6 +44,7 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_PRIMARY = 0xFF  # the bits of an extended result code that give its kind
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 
@@ -78,33 +78,30 @@ def diagnosed(path: Path) -> Iterator[None]:
     """Turn SQLite's errors into DamageError, or into words that give a way forward."""
     try:
         yield
-    except (sqlite3.Error, OSError, UnicodeError) as error:
+    except (sqlite3.ProgrammingError, sqlite3.InterfaceError):
+        raise  # a mistake in the program says nothing against the file
+    except OSError as error:
+        raise _not_saved(path, sqlite3.SQLITE_CANTOPEN) from error
+    except (sqlite3.Error, UnicodeDecodeError) as error:
         # An error with no code is Python's own, for stored text that is not UTF-8.
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-        if isinstance(error, OSError):
-            code = sqlite3.SQLITE_CANTOPEN
-        if code in _DAMAGE:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
+        if code & _PRIMARY in _DAMAGE:
             raise DamageError(str(error)) from error
-        advice = {
-            sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again",
-            sqlite3.SQLITE_IOERR: "The disk is full or failing. Free some space and try again",
-            sqlite3.SQLITE_BUSY: f"Another program is using {path}. Close it and try again",
-            sqlite3.SQLITE_CONSTRAINT: "Another copy of Tilesight changed this match. Restart",
-        }.get(
-            code,
-            f"{path} can't be written. Make it writable, or choose another folder with --data-dir",
-        )
-        raise NotSaved(f"That was not saved. {advice}.") from error
+        raise _not_saved(path, code) from error
 
 
-def set_aside(path: Path) -> Path:
-    """Move a damaged file, with its journal, to a name that nothing else has."""
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
-    aside = next(name for name in names if not name.exists())
-    with diagnosed(path):
-        if (journal := Path(f"{path}-journal")).exists():
-            journal.rename(f"{aside}-journal")
-        return path.rename(aside)
+def _not_saved(path: Path, code: int) -> NotSaved:
+    advice = {
+        sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again",
+        sqlite3.SQLITE_IOERR: "The disk is full or failing. Free some space and try again",
+        sqlite3.SQLITE_BUSY: f"Another program is using {path}. Close it and try again",
+        sqlite3.SQLITE_CONSTRAINT: "Another copy of Tilesight changed this match. Restart",
+        sqlite3.SQLITE_READONLY_DBMOVED: f"{path} has been moved or deleted. Put it back, "
+        "or export this match from the history, restart and import it",
+    }
+    # SQLite gives one code for a journal that it has no room for and one that it may not make.
+    usual = f"{path} can't be written. Free some space, make it writable, or use another --data-dir"
+    return NotSaved(f"That was not saved. {advice.get(code, advice.get(code & _PRIMARY, usual))}.")
 
 
 def _check_header(path: Path) -> None:

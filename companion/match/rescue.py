@@ -1,51 +1,101 @@
-"""Reading logs back, from a sound file or from what is left of a damaged one."""
+"""Finding damage in the file of games, and putting a sound file in a damaged one's place."""
 
-import json
 import sqlite3
-import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-from companion.match.codec import Entry, decode
-from companion.match.database import DamageError
+from companion.match import logs
+from companion.match.codec import Entry
+from companion.match.database import DamageError, connect, diagnosed
 from engine.errors import BadInput
 from engine.game import Game, apply, fold
 
 
-def entries(db: sqlite3.Connection, match: int) -> Iterator[Entry]:
-    ask = "SELECT number, CAST(json AS BLOB), crc FROM events WHERE match = ? ORDER BY number"
-    for expected, (number, text, crc) in enumerate(db.execute(ask, (match,))):
-        if number != expected or zlib.crc32(text or b"") != crc:
-            raise DamageError(f"Event {expected} of match {match} is not as it was written")
-        try:
-            yield decode(json.loads(text))
-        except ValueError as error:
-            raise DamageError(str(error)) from error
+def examine(path: Path) -> int:
+    """Read all of the file, and say how many matches it holds. Raises DamageError."""
+    with closing(connect(path)) as db, diagnosed(path):
+        if (found := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise DamageError(found)
+        matches = db.execute("SELECT id FROM matches").fetchall()
+        for (match,) in matches:
+            logs.check(db, match)
+        return len(matches)
 
 
-def read_only(path: Path) -> sqlite3.Connection:
-    db = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+def rescue(path: Path) -> str:
+    """Copy all that can be read to a new file, set the old one aside, and say so.
+
+    The old file stays in place until the copy is whole, so a full disk or a kill costs nothing.
+    """
+    draft, rescued = _draft(path), 0
+    with diagnosed(path):
+        for leftover in (draft, _journal(draft)):
+            leftover.unlink(missing_ok=True)
+        with closing(connect(draft)) as new, new, closing(_read_only(path)) as old:
+            for match, log, game in _readable_matches(old):
+                logs.write(new, match, log, game)
+                rescued += 1
+            notes = _readable(old, "* FROM notes")
+            new.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", notes)
+        names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        _move(path, aside)
+    finish_rescue(path)
+    return (
+        f"The file of saved games was damaged, and has been set aside as {aside.name} in "
+        f"{aside.parent}. Matches rescued, in whole or in part: {rescued}."
+    )
+
+
+def finish_rescue(path: Path) -> None:
+    """Its last step, which is left to the next start if the app is killed just before it."""
+    with diagnosed(path):
+        if _draft(path).exists() and not path.exists():
+            _move(_draft(path), path)
+
+
+def _draft(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}-rescued")
+
+
+def _journal(path: Path) -> Path:
+    return Path(f"{path}-journal")
+
+
+def _move(path: Path, to: Path) -> None:
+    """A journal left behind would be played back into whichever file next had the name."""
+    if _journal(path).exists():
+        _journal(path).replace(_journal(to))
+    path.rename(to)
+
+
+def _read_only(path: Path) -> sqlite3.Connection:
+    # With an empty authority, which SQLite insists on even for a file on another computer.
+    address = quote(path.absolute().as_posix())
+    db = sqlite3.connect(f"file:///{address.removeprefix('/')}?immutable=1", uri=True)
     with suppress(sqlite3.Error):
         db.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that is cut short
     return db
 
 
-def readable(db: sqlite3.Connection, what: str) -> Iterator[Any]:
+def _readable(db: sqlite3.Connection, what: str) -> Iterator[Any]:
     with suppress(sqlite3.Error, UnicodeError):
         yield from db.execute(f"SELECT {what}")
 
 
-def rescue(db: sqlite3.Connection) -> Iterator[tuple[int, list[Entry], Game]]:
+def _readable_matches(db: sqlite3.Connection) -> Iterator[tuple[int, list[Entry], Game]]:
     """Each match, as far as its log can be read."""
     sources = ("id FROM matches", "DISTINCT match FROM events", "DISTINCT match FROM standings")
-    found = {row[0] for source in sources for row in readable(db, source) if type(row[0]) is int}
+    found = {row[0] for source in sources for row in _readable(db, source) if type(row[0]) is int}
     for match in sorted(found):
         log: list[Entry] = []
         game = None
         with suppress(sqlite3.Error, UnicodeError, DamageError, BadInput):
-            for entry in entries(db, match):
+            for entry in logs.entries(db, match):
                 game = apply(game, entry.event) if game else fold([entry.event])
                 log.append(entry)
         if game:

@@ -2,19 +2,20 @@
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from companion.match.codec import Entry, encode
-from companion.match.database import DamageError, connect, diagnosed, set_aside
-from companion.match.rescue import entries, read_only, readable, rescue
+from companion.match import logs
+from companion.match.codec import Entry
+from companion.match.database import DamageError, connect, diagnosed
+from companion.match.rescue import finish_rescue, rescue
 from engine.errors import BadInput
-from engine.game import Game, fold, standings
+from engine.game import Game, fold
 
 FILE = "games.sqlite3"
 
@@ -49,16 +50,14 @@ class Store:
         self.path = folder / FILE
         self.notice = ""  # for the user, after damage was found
         self.after_damage: Callable[[], object] = lambda: None  # to write again what is in memory
-        try:
-            self._db = connect(self.path)
-        except DamageError:
-            self._start_afresh()
+        self._transact(lambda: None)  # a file that can't be used is refused at the start
 
     def close(self) -> None:
-        self._db.close()
+        if db := vars(self).pop("_db", None):
+            db.close()
 
     def add(self, log: Sequence[Entry], game: Game) -> int:
-        return self._transact(lambda: self._write(None, log, game))
+        return self._transact(lambda: logs.write(self._db, None, log, game))
 
     def append(
         self, match: int, log: Sequence[Entry], entry: Entry, before: Game, game: Game
@@ -70,20 +69,20 @@ class Store:
             last = stored.fetchone()[0]
             if last is None or last < len(log) - 1:
                 # Damage has cost the file some entries, but the log in memory is whole.
-                self._write(match, [*log, entry], game)
+                logs.write(self._db, match, [*log, entry], game)
                 return
-            self._insert(match, len(log), entry)
+            logs.insert(self._db, match, len(log), entry)
             if _outline(game) != _outline(before):
-                self._summarise(match, log, game)
+                logs.summarise(self._db, match, log[0].at, game)
 
         self._transact(write)
 
     def restore(self, match: int, log: Sequence[Entry], game: Game) -> None:
-        self._transact(lambda: self._write(match, log, game))
+        self._transact(lambda: logs.write(self._db, match, log, game))
 
     def load(self, match: int) -> tuple[list[Entry], Game]:
         def read() -> tuple[list[Entry], Game]:
-            log = list(entries(self._db, match))
+            log = list(logs.entries(self._db, match))
             if not log:
                 raise BadInput(f"There is no match number {match}.")
             try:
@@ -94,12 +93,11 @@ class Store:
         return self._transact(read)
 
     def delete(self, match: int) -> None:
-        self._transact(lambda: self._erase(match))
+        self._transact(lambda: logs.erase(self._db, match))
 
     def started_at(self, moment: datetime) -> list[int]:
-        return [
-            row[0] for row in self._rows("SELECT id FROM matches WHERE started = ?", _utc(moment))
-        ]
+        rows = self._rows("SELECT id FROM matches WHERE started = ?", logs.sortable(moment))
+        return [match for (match,) in rows]
 
     def summaries(self, limit: int, offset: int = 0) -> list[Summary]:
         """The newest first."""
@@ -128,8 +126,9 @@ class Store:
 
     def note(self, name: str) -> Any:
         """What was kept under this name, or None. A note that can't be read is forgotten."""
+        rows = self._rows("SELECT json FROM notes WHERE name = ?", name)
         with suppress(ValueError, IndexError, TypeError):
-            return json.loads(self._rows("SELECT json FROM notes WHERE name = ?", name)[0][0])
+            return json.loads(rows[0][0])
 
     def keep(self, name: str, value: object) -> None:
         self._rows("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
@@ -137,69 +136,22 @@ class Store:
     def _rows(self, statement: str, *values: object) -> list[Any]:
         return self._transact(lambda: self._db.execute(statement, values).fetchall())
 
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        finish_rescue(self.path)
+        return connect(self.path)
+
     def _transact(self, work: Callable[[], Outcome]) -> Outcome:
-        try:
-            with diagnosed(self.path), self._db:
-                return work()
-        except DamageError:
-            self._db.close()
-            try:
-                self._start_afresh()
-            except BadInput:
-                self._db = sqlite3.connect(self.path)  # so that a later write can try again
-                raise
+        """Where the work meets damage, it is done again on the rescued file."""
+        with suppress(DamageError), diagnosed(self.path), self._db:
+            return work()
+        self.close()
+        self.notice = rescue(self.path)
+        self.after_damage()
         with diagnosed(self.path), self._db:
             return work()
-
-    def _write(self, match: int | None, log: Sequence[Entry], game: Game) -> int:
-        if match is not None:
-            self._erase(match)
-        match = self._summarise(match, log, game)
-        for number, entry in enumerate(log):
-            self._insert(match, number, entry)
-        return match
-
-    def _erase(self, match: int) -> None:
-        self._db.execute("DELETE FROM matches WHERE id = ?", (match,))
-        self._db.execute("DELETE FROM events WHERE match = ?", (match,))
-        self._db.execute("DELETE FROM standings WHERE match = ?", (match,))
-
-    def _insert(self, match: int, number: int, entry: Entry) -> None:
-        text = json.dumps(encode(entry), separators=(",", ":"))
-        row = match, number, text, zlib.crc32(text.encode())
-        self._db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
-
-    def _summarise(self, match: int | None, log: Sequence[Entry], game: Game) -> int:
-        summary = match, _utc(log[0].at), game.rules.name, len(game.results), game.is_ended
-        match = self._db.execute("REPLACE INTO matches VALUES (?, ?, ?, ?, ?)", summary).lastrowid
-        assert match is not None
-        self._db.execute("DELETE FROM standings WHERE match = ?", (match,))
-        for each in standings(game):
-            rounds = sum(points is not None for points in each.rounds)
-            row = match, each.player, each.place, each.wins, each.points, rounds
-            self._db.execute("INSERT INTO standings VALUES (?, ?, ?, ?, ?, ?)", row)
-        return match
-
-    def _start_afresh(self) -> None:
-        """Set the damaged file aside, and copy into a new one all that can still be read."""
-        aside = set_aside(self.path)
-        self._db = connect(self.path)
-        rescued = set()
-        with diagnosed(self.path), self._db, closing(read_only(aside)) as old:
-            for match, log, game in rescue(old):
-                rescued.add(self._write(match, log, game))
-            self._db.executemany("REPLACE INTO notes VALUES (?, ?)", readable(old, "* FROM notes"))
-        self.notice = (
-            f"The file of saved games was damaged, and has been set aside as {aside.name} in "
-            f"{aside.parent}. Matches rescued, in whole or in part: {len(rescued)}."
-        )
-        self.after_damage()
 
 
 def _outline(game: Game) -> tuple[object, ...]:
     """Changes whenever the summary does, and costs nothing to compare."""
     return id(game.results), game.players, game.is_ended
-
-
-def _utc(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="seconds")

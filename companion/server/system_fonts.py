@@ -24,7 +24,7 @@ _NEAREST = {
     "notosanshk": _CHINESE,
     "notosansjp": _CHINESE,
     "notosanskr": ("notosanscjk-regular", "malgun", "applesdgothicneo"),
-    "notosansdevanagari": _INDIC,
+    "notosans": ("notosansdevanagari-regular", *_INDIC),  # Google's has that script too
     "notosansbengali": _INDIC,
     "notosanstamil": _INDIC,
     "notosansthai": ("leelawui",),
@@ -34,7 +34,7 @@ _BROAD = ("arial unicode", "arial", "dejavusans")
 
 
 def system_font(family: str) -> Path | None:
-    names = (f"{family}-regular", family, *_NEAREST.get(family, ()), *_BROAD)
+    names = (*_NEAREST.get(family, ()), f"{family}-regular", family, *_BROAD)
     return next(filter(None, map(_installed().get, names)), None)
 
 

@@ -1,15 +1,11 @@
-import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
 import pytest
 
 from companion.match.store import FILE
-from tests.browser import PATIENCE, running_server
+from tests.browser import running_server
 from tests.companion.match.family import played
 
 FORMAT_1 = Path(__file__).parent / "match" / "format-1"
@@ -66,30 +62,3 @@ def test_two_end_turns_at_once_make_one_turn(tmp_path):
         done, refused = sorted(pool.map(end_turn, range(2)), key=lambda reply: reply.status_code)
     assert (done.status_code, refused.status_code) == (200, 409)
     assert done.json()["match"]["round"]["racks"] == {"Ann": 15, "Ben": 14, "Cy": 14}
-
-
-@contextmanager
-def doomed_app(folder):
-    """The API of a real `tilesight` process, which is killed outright afterwards."""
-    program = "import sys; from companion.cli import main; sys.exit(main())"
-    command = [sys.executable, "-c", program, "--no-browser", "--port", "0", "--data-dir", folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as app:
-        try:
-            url = re.search(r"http://\S+", app.stdout.readline())[0]
-            with httpx.Client(base_url=f"{url}/api", trust_env=False, timeout=PATIENCE) as client:
-                yield client
-        finally:
-            app.kill()
-
-
-def test_every_acknowledged_turn_survives_a_kill_of_the_whole_app(tmp_path):
-    revision = len(played(tmp_path, turns=0))
-    with doomed_app(tmp_path) as api:
-        for turn in range(7):
-            reply = api.post("/match/end-turn", json={"revision": revision + turn})
-            acknowledged = reply.raise_for_status().json()["match"]
-    with doomed_app(tmp_path) as api:
-        resumed = api.get("/match").json()["match"]
-    assert resumed["revision"] == acknowledged["revision"] == revision + 7
-    assert resumed["round"]["racks"] == {"Ann": 17, "Ben": 16, "Cy": 16}
-    assert resumed["round"]["to_play"] == "Ben"

@@ -10,7 +10,9 @@ import models
 from companion import folder
 from companion.cameras import sources, webcams
 from companion.cli import main
+from companion.match.store import FILE
 from companion.server import network
+from tests.companion.match.family import played
 from vision.live.frame import Frame
 
 
@@ -19,8 +21,8 @@ def doctor(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(webcams, "list_webcams", list)
     monkeypatch.setattr(network, "lan_addresses", lambda: ["192.168.1.20", "10.0.0.7"])
 
-    def run(data_dir=tmp_path):
-        status = main(["doctor", "--json", "--data-dir", str(data_dir)])
+    def run(data_dir=tmp_path, *flags):
+        status = main(["doctor", "--json", "--data-dir", str(data_dir), *flags])
         lines = map(json.loads, capsys.readouterr().out.splitlines())
         return status, "\n".join(f"{f['part']} {f['health']}: {f['message']}" for f in lines)
 
@@ -67,3 +69,14 @@ def test_trouble_with_the_data_folder_is_found(doctor, tmp_path, monkeypatch):
     assert "data folder failed: Games can't be saved" in doctor(__file__)[1]
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     assert "only 0 MB free" in doctor()[1]
+
+
+def test_damaged_games_are_found_and_repaired_only_when_asked(doctor, tmp_path):
+    played(tmp_path, turns=3)
+    assert "is sound. Matches in it: 1." in doctor()[1]
+    damaged = (tmp_path / FILE).read_bytes().replace(b'"player":"Cy"', b'"player":"Cz"')
+    (tmp_path / FILE).write_bytes(damaged)
+    status, said = doctor()
+    assert (status, "--repair" in said, (tmp_path / FILE).read_bytes()) == (1, True, damaged)
+    assert "set aside as games-damaged-1" in doctor(tmp_path, "--repair")[1]
+    assert "is sound. Matches in it: 1." in doctor()[1]

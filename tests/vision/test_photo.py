@@ -1,15 +1,13 @@
 import io
-import struct
 import subprocess
 import sys
-import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from engine.errors import BadInput
-from tests.pictures import laid, picture_of, reader, rows_in, rows_of
+from tests.pictures import laid, picture_of, png_claiming, reader, rows_in, rows_of
 from vision.photo import MOST_BYTES, decode_photo, load_photo
 
 TABLE = "r6 r7 r8 | k9 b9 o9"
@@ -104,12 +102,8 @@ def test_a_missing_file_a_folder_and_a_huge_file_are_told_apart(tmp_path):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps need Linux's setrlimit")
 def test_too_many_pixels_are_refused_before_decoding_under_a_cap_on_memory_and_time(tmp_path):
-    def chunk(body):
-        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
-
-    header = chunk(b"IHDR" + struct.pack(">IIBBBBB", 40_000, 40_000, 8, 2, 0, 0, 0))
     path = tmp_path / "vast.png"
-    path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(10**6))))
+    path.write_bytes(png_claiming(40_000))
     capped = (
         "import resource, sys, companion.cli;"
         "resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31));"

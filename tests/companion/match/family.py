@@ -48,9 +48,9 @@ class Family:
         self.wait(wait)
 
 
-def played(folder, turns=40):
+def played(folder, turns=40, **preferences):
     with closing(Store(folder)) as store:
-        family = Family(store, camera=False)
+        family = Family(store, camera=False, **preferences)
         for _ in range(turns):
             family.umpire.end_turn()
         return family.umpire.ledger.log

@@ -77,7 +77,7 @@ def test_a_file_saved_again_by_another_system_is_imported(encoding):
         (changed(format=2), "newer Tilesight"),
         (changed(events=[]), "no events"),
         (changed(events=[0] * 20_001), "20,000 events at most"),
-        (b" " * 10_000_001, "at most 10 MB"),
+        (b" " * 10_000_001, "the limit is 10 MB"),
         (MATCH.replace(b'"Ben"', b'"' + b"x" * 25 + b'"'), "Event 1 .* 1 to 24 characters"),
         (MATCH.replace(b"k11", b"k14"), "k14"),
     ],

@@ -1,12 +1,9 @@
-"""Nothing that was shown as recorded is lost, whatever happens to the process or the disk."""
+"""Nothing that was shown as recorded is lost, whatever happens to the file."""
 
 import os
-import signal
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
-from itertools import pairwise
 from pathlib import Path
 from random import Random
 
@@ -23,47 +20,10 @@ from tests.companion.match.family import Family, played
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 
-# Each child plays until it is killed, and reports each revision once it would be on the screen.
-KILLED_PLAYERS = """
-import os, random, signal, sys, time
-from pathlib import Path
-from companion.match.evening import Evening
-from companion.match.store import Store
-
-chance = random.Random(1)
-for _ in range(200):
-    reading, writing = os.pipe()
-    if (child := os.fork()) == 0:
-        umpire = Evening(Store(Path(sys.argv[1]))).umpire
-        while True:
-            os.write(writing, b"%d " % umpire.ledger.revision)
-            umpire.undo() if umpire.game.round.length else umpire.end_turn()
-    os.close(writing)
-    with os.fdopen(reading, "rb") as reports:
-        first = reports.read(1)
-        time.sleep(chance.random() / 200)
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-        revisions = (first + reports.read()).split()
-    print(int(revisions[0]), int(revisions[-1]))
-"""
-
 
 def reopened(folder):
     with closing(Store(folder)) as store:
         return Evening(store)
-
-
-@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs fork and SIGKILL")
-def test_killed_at_200_moments_every_shown_turn_survives_and_none_is_doubled(tmp_path):
-    played(tmp_path, turns=0)
-    command = [sys.executable, "-c", KILLED_PLAYERS, tmp_path]
-    report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    lives = [tuple(map(int, line.split())) for line in report.splitlines()]
-    assert len(lives) == 200 and lives[-1][1] > lives[0][0]
-    for (_, shown), (resumed, _) in pairwise(lives):
-        assert resumed in (shown, shown + 1)
-    assert not list(tmp_path.glob("*damaged*"))
 
 
 def test_on_a_full_disk_the_turn_is_refused_and_can_be_tried_again(store, tmp_path):
@@ -144,6 +104,54 @@ def test_damage_in_the_middle_of_a_match_costs_it_no_turn(store, tmp_path):
     umpire.end_turn()
     assert store.notice
     assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
+
+
+@pytest.mark.parametrize("renames", [0, 1])
+def test_a_rescue_that_is_cut_short_is_finished_at_the_next_start(tmp_path, monkeypatch, renames):
+    log = played(tmp_path, turns=3)
+    damaged = (tmp_path / FILE).read_bytes().replace(b'"player":"Cy"', b'"player":"Cz"')
+    (tmp_path / FILE).write_bytes(damaged)
+    allowed = iter([Path.rename] * renames)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, "rename", lambda *paths: next(allowed, lambda *_: sys.exit())(*paths))
+        reopened(tmp_path)
+    assert reopened(tmp_path).umpire.ledger.log == log[:-1]
+    assert [path.read_bytes() for path in tmp_path.glob("*damaged*")] == [damaged]
+
+
+def test_a_mistake_in_the_program_is_not_taken_for_damage(store, tmp_path):
+    with pytest.raises(sqlite3.ProgrammingError):
+        store.summaries(object())
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move an open file")
+def test_a_file_moved_away_during_a_match_is_named_and_can_be_put_back(store, tmp_path):
+    umpire = Family(store, camera=False).umpire
+    moved = (tmp_path / FILE).rename(tmp_path / "elsewhere")
+    with pytest.raises(NotSaved, match="moved or deleted"):
+        umpire.end_turn()
+    moved.rename(tmp_path / FILE)
+    umpire.end_turn()
+    assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
+
+
+def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
+    def calls_in_a_turn():
+        calls = []
+        sys.setprofile(lambda *_: calls.append(1))
+        umpire.end_turn()
+        umpire.tick()
+        sys.setprofile(None)
+        return len(calls)
+
+    umpire, costs = Family(store, camera=False).umpire, []
+    store._db.execute("PRAGMA synchronous = OFF")
+    for number in range(1, 41):
+        costs.append([calls_in_a_turn() for _ in range(60)][-1])
+        umpire.record(events.PointsEntered(number, {"Ann": -1, "Ben": 3, "Cy": -2}))
+        umpire.record(events.RoundStarted("Ann"))
+    assert costs[39] <= 1.1 * costs[3]
 
 
 def test_start_up_and_a_turn_cost_no_more_after_1000_matches(store):

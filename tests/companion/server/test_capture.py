@@ -12,17 +12,12 @@ from companion.server import bodies, capture
 from companion.server.limits import MOST_FRAME_BYTES
 from companion.server.roles import CAMERA
 from tests.companion.server.small_site import trusting
+from tests.pictures import jpeg_claiming
 from tests.waiting import eventually
 
 
 def jpeg(width=160):
     return cv2.imencode(".jpg", np.full((90, width, 3), 120, np.uint8))[1].tobytes()
-
-
-def claiming_to_be(width, height):
-    """A small file whose header says that it is huge."""
-    size = b"".join(side.to_bytes(2, "big") for side in (90, 160))
-    return jpeg().replace(size, b"".join(side.to_bytes(2, "big") for side in (height, width)), 1)
 
 
 def png():
@@ -51,7 +46,7 @@ def test_a_frame_reaches_the_feed(server, send):
         (b"", 400, "not a JPEG"),
         (png(), 400, "not a JPEG"),
         (jpeg()[:-40], 400, "cut off"),
-        (claiming_to_be(60000, 60000), 400, "megapixels at most"),
+        (jpeg_claiming(60_000), 400, "megapixels at most"),
         (bytes(MOST_FRAME_BYTES + 1), 413, "the limit is 4 MB"),
     ],
     ids=["empty", "png", "cut off", "huge", "heavy"],

@@ -1,6 +1,5 @@
 """A phone's page in real Chromium, over HTTPS, through to a table on the main screen."""
 
-import socket
 from contextlib import asynccontextmanager, closing
 from urllib.parse import urlsplit
 
@@ -15,6 +14,7 @@ from engine.notation import parse_table
 from tests.browser import PHONE, launched, new_page, running_server, wake
 from tests.companion.screens.driving import sees, set_up_match, tap
 from tests.companion.server.small_site import small_site
+from tests.process import free_port
 from tests.vision.live.rig import TABLE, rows, small_film
 from tests.waiting import eventually
 
@@ -41,11 +41,6 @@ def browser(playwright, film, tmp_path_factory):
     fake = "--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={video}"
     with launched(playwright, *fake) as browser:
         yield browser
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def table_of(server):

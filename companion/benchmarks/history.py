@@ -1,0 +1,68 @@
+"""What start-up and a turn cost with ten times the usual history, and the usual match's length."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from datetime import UTC, datetime
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from companion.benchmarks import Figure, milliseconds
+from companion.match.codec import Entry
+from companion.match.evening import Evening
+from companion.match.report import match_state
+from companion.match.store import Store
+from engine.game import events, fold
+from engine.rules import preset
+from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.strategies import most_tiles
+
+USUAL_ROUNDS = 4
+MANY_MATCHES, FEW_MATCHES = 1000, 20
+RUNS = 21
+PLAYERS = 4
+RULES = preset("relaxed")
+
+
+def run(short: bool) -> Iterator[Figure]:
+    matches = FEW_MATCHES if short else MANY_MATCHES
+    usual, long = _log(USUAL_ROUNDS), _log(10 * USUAL_ROUNDS)
+    cases = {
+        f"one match of {len(usual)} events": [usual],
+        f"{matches:,} such matches": [usual] * matches,
+        f"one match of {len(long):,} events": [long],
+    }
+    for name, history in cases.items():
+        for what, cost in _costs(history).items():
+            yield Figure(f"{name}, {what}", cost, "ms")
+
+
+def _log(rounds: int) -> list[Entry]:
+    """A self-played match, with the next round just dealt."""
+    played = [SelfPlayedRound(RULES, [most_tiles] * PLAYERS, seed) for seed in range(rounds)]
+    log: list[events.Event] = [events.MatchStarted(played[0].state.players, RULES)]
+    for number, each in enumerate(played, start=1):
+        turns = (turn.event for turn in each.turns)
+        log += [each.state.deal, *turns, events.RoundScored(number, each.racks)]
+    return [Entry(datetime.now(UTC), event) for event in (*log, played[0].state.deal)]
+
+
+def _costs(history: list[list[Entry]]) -> dict[str, float]:
+    def start_up(folder: Path) -> None:
+        with closing(Store(folder)) as store:
+            Evening(store)
+
+    def turn(evening: Evening) -> None:
+        evening.running().end_turn()
+        match_state(evening.umpire)
+
+    with tempfile.TemporaryDirectory() as name, closing(Store(Path(name))) as store:
+        game = fold(entry.event for entry in history[0])
+        store.keep("current", [store.add(log, game) for log in history][-1])
+        jobs: dict[str, Callable[[], object]] = {
+            "start-up": partial(start_up, Path(name)),
+            "a turn": partial(turn, Evening(store)),
+            "the history": lambda: (store.summaries(10), store.records(10)),
+        }
+        return {what: median(milliseconds(job) for _ in range(RUNS)) for what, job in jobs.items()}
