@@ -10,7 +10,7 @@ from companion.match.codec import FORMAT, Entry, decode, encode
 from companion.match.ledger import MOST_EVENTS, Ledger
 from companion.match.store import Store
 from engine.errors import MEGABYTE, BadInput, check_bytes
-from engine.game import Game, apply, fold, standings
+from engine.game import Game, apply, standings
 from engine.game.events import MovesAmended
 
 KIND = "tilesight-match"
@@ -59,7 +59,7 @@ def parse_match(content: bytes) -> tuple[list[Entry], Game]:
                 replayed += max(game.round.length - entry.event.start, 0) + len(entry.event.moves)
             if replayed > MOST_REPLAYED:
                 raise BadInput("The match has more amendments than any evening could.")
-            game = apply(game, entry.event) if game else fold([entry.event])
+            game = apply(game, entry.event)
         except BadInput as error:
             raise BadInput(f"Event {number} of that match can't be used. {error}") from None
         log.append(entry)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from sqlite3 import Connection
 
@@ -10,26 +10,33 @@ from companion.match.codec import Entry, decode, encode
 from companion.match.database import DamageError
 from engine.game import Game, standings
 
-
-def entries(db: Connection, match: int) -> Iterator[Entry]:
-    for text in _checked(db, match):
-        try:
-            yield decode(json.loads(text))
-        except ValueError as error:
-            raise DamageError(str(error)) from error
+LENGTH_NOTE = "length of "  # and the match's number
+EVENTS = "SELECT match, number, CAST(json AS BLOB), crc FROM events"
 
 
-def check(db: Connection, match: int) -> None:
-    if not list(_checked(db, match)):
-        raise DamageError(f"Match {match} has no events")
+def read(db: Connection, match: int) -> list[bytes]:
+    """Each entry as it was written. Raises DamageError if any has changed or gone."""
+    texts: list[bytes] = []
+    for _, number, text, crc in db.execute(f"{EVENTS} WHERE match = ? ORDER BY number", (match,)):
+        if number != len(texts) or not is_intact(text, crc):
+            raise DamageError(f"Event {len(texts)} of match {match} is not as it was written")
+        texts.append(text)
+    # A damaged index can hide the last rows without any error.
+    hidden = "SELECT 1 FROM notes WHERE name = ? AND CAST(json AS INTEGER) > ?"
+    if db.execute(hidden, (_length_note(match), len(texts))).fetchall():
+        raise DamageError(f"Match {match} has lost its last events")
+    return texts
 
 
-def _checked(db: Connection, match: int) -> Iterator[bytes]:
-    ask = "SELECT number, CAST(json AS BLOB), crc FROM events WHERE match = ? ORDER BY number"
-    for expected, (number, text, crc) in enumerate(db.execute(ask, (match,))):
-        if number != expected or zlib.crc32(text or b"") != crc:
-            raise DamageError(f"Event {expected} of match {match} is not as it was written")
-        yield text
+def is_intact(text: bytes | None, crc: object) -> bool:
+    return text is not None and zlib.crc32(text) == crc
+
+
+def entry_in(text: bytes) -> Entry:
+    try:
+        return decode(json.loads(text))
+    except ValueError as error:
+        raise DamageError(str(error)) from error
 
 
 def write(db: Connection, match: int | None, log: Sequence[Entry], game: Game) -> int:
@@ -46,12 +53,14 @@ def erase(db: Connection, match: int) -> None:
     db.execute("DELETE FROM matches WHERE id = ?", (match,))
     db.execute("DELETE FROM events WHERE match = ?", (match,))
     db.execute("DELETE FROM standings WHERE match = ?", (match,))
+    db.execute("DELETE FROM notes WHERE name = ?", (_length_note(match),))
 
 
 def insert(db: Connection, match: int, number: int, entry: Entry) -> None:
     text = json.dumps(encode(entry), separators=(",", ":"))
     row = match, number, text, zlib.crc32(text.encode())
     db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
+    db.execute("REPLACE INTO notes VALUES (?, ?)", (_length_note(match), number + 1))
 
 
 def summarise(db: Connection, match: int | None, started: datetime, game: Game) -> int:
@@ -68,3 +77,7 @@ def summarise(db: Connection, match: int | None, started: datetime, game: Game) 
 
 def sortable(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
+
+
+def _length_note(match: int) -> str:
+    return f"{LENGTH_NOTE}{match}"

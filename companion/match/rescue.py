@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -12,7 +12,7 @@ from companion.match import logs
 from companion.match.codec import Entry
 from companion.match.database import DamageError, connect, diagnosed
 from engine.errors import BadInput
-from engine.game import Game, apply, fold
+from engine.game import Game, apply
 
 
 def examine(path: Path) -> int:
@@ -22,7 +22,7 @@ def examine(path: Path) -> int:
             raise DamageError(found)
         matches = db.execute("SELECT id FROM matches").fetchall()
         for (match,) in matches:
-            logs.check(db, match)
+            logs.read(db, match)
         return len(matches)
 
 
@@ -39,7 +39,9 @@ def rescue(path: Path) -> str:
             for match, log, game in _readable_matches(old):
                 logs.write(new, match, log, game)
                 rescued += 1
-            notes = _readable(old, "* FROM notes")
+            notes = _readable(
+                old, "SELECT * FROM notes WHERE name NOT LIKE ?", f"{logs.LENGTH_NOTE}%"
+            )
             new.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", notes)
         names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
         aside = next(name for name in names if not name.exists())
@@ -82,21 +84,33 @@ def _read_only(path: Path) -> sqlite3.Connection:
     return db
 
 
-def _readable(db: sqlite3.Connection, what: str) -> Iterator[Any]:
+def _readable(db: sqlite3.Connection, statement: str, *values: object) -> Iterator[Any]:
     with suppress(sqlite3.Error, UnicodeError):
-        yield from db.execute(f"SELECT {what}")
+        yield from db.execute(statement, values)
+
+
+def _intact_events(db: sqlite3.Connection) -> dict[tuple[int, int], bytes]:
+    """By match and number. A query stops at a damaged page, so they are sought from all sides."""
+    queries = [_readable(db, f"{logs.EVENTS} ORDER BY rowid {way}") for way in ("ASC", "DESC")]
+    for (match,) in _readable(db, "SELECT id FROM matches"):
+        queries.append(_readable(db, f"{logs.EVENTS} WHERE match = ? ORDER BY number", match))
+    return {
+        (match, number): text
+        for match, number, text, crc in chain(*queries)
+        if type(match) is int and logs.is_intact(text, crc)
+    }
 
 
 def _readable_matches(db: sqlite3.Connection) -> Iterator[tuple[int, list[Entry], Game]]:
     """Each match, as far as its log can be read."""
-    sources = ("id FROM matches", "DISTINCT match FROM events", "DISTINCT match FROM standings")
-    found = {row[0] for source in sources for row in _readable(db, source) if type(row[0]) is int}
-    for match in sorted(found):
+    events = _intact_events(db)
+    for match in sorted({match for match, _ in events}):
         log: list[Entry] = []
         game = None
-        with suppress(sqlite3.Error, UnicodeError, DamageError, BadInput):
-            for entry in logs.entries(db, match):
-                game = apply(game, entry.event) if game else fold([entry.event])
+        with suppress(DamageError, BadInput):
+            while text := events.get((match, len(log))):
+                entry = logs.entry_in(text)
+                game = apply(game, entry.event)
                 log.append(entry)
         if game:
             yield match, log, game

@@ -82,7 +82,7 @@ class Store:
 
     def load(self, match: int) -> tuple[list[Entry], Game]:
         def read() -> tuple[list[Entry], Game]:
-            log = list(logs.entries(self._db, match))
+            log = list(map(logs.entry_in, logs.read(self._db, match)))
             if not log:
                 raise BadInput(f"There is no match number {match}.")
             try:

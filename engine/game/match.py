@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import reduce
 
 from engine.errors import BadInput
 from engine.game import events
@@ -58,22 +57,28 @@ class Game:
 
 
 def fold(log: Iterable[Event]) -> Game:
-    rest = iter(log)
-    first = next(rest, None)
-    if not isinstance(first, events.MatchStarted):
-        raise BadInput("A match begins with its players and rules.")
-    check_players(first.players, first.rules)
-    game = _losing(Game(first.rules, first.players), first.lost)
-    return reduce(apply, rest, game)
+    game = None
+    for event in log:
+        game = apply(game, event)
+    return game or _started(None)
 
 
-def apply(game: Game, event: Event) -> Game:
+def apply(game: Game | None, event: Event) -> Game:
     """The game after the event. One that can't be is refused, and the game is left as it was."""
+    if game is None:
+        return _started(event)
     if not isinstance(event, events.Undone):
         return replace(_after(game, event), event=event, before=game)
     if game.before is None:
         raise BadInput("There is nothing to undo.")
     return game.before
+
+
+def _started(first: Event | None) -> Game:
+    if not isinstance(first, events.MatchStarted):
+        raise BadInput("A match begins with its players and rules.")
+    check_players(first.players, first.rules)
+    return _losing(Game(first.rules, first.players), first.lost)
 
 
 def _after(game: Game, event: Event) -> Game:

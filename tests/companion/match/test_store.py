@@ -96,6 +96,18 @@ def test_any_damage_is_survived_and_the_file_is_never_overwritten(tmp_path, seed
     assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
 
 
+def test_turns_that_a_damaged_index_hides_are_missed_and_rescued(tmp_path):
+    log = played(tmp_path, turns=3)
+    with closing(sqlite3.connect(tmp_path / FILE)) as db:
+        ask = "SELECT rootpage FROM sqlite_master WHERE type = 'index' AND tbl_name = 'events'"
+        start = (db.execute(ask).fetchone()[0] - 1) * db.execute("PRAGMA page_size").fetchone()[0]
+    content = bytearray((tmp_path / FILE).read_bytes())
+    content[start + 4] -= 2  # the page's count of rows
+    (tmp_path / FILE).write_bytes(content)
+    evening = reopened(tmp_path)
+    assert (bool(evening.store.notice), evening.umpire.ledger.log) == (True, log)
+
+
 def test_damage_in_the_middle_of_a_match_costs_it_no_turn(store, tmp_path):
     umpire = Family(store, camera=False).umpire
     umpire.end_turn()
