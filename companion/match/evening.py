@@ -46,7 +46,7 @@ class Evening:
         """They hold from now, even if they can't be saved for next time."""
         self.preferences = replace(self.preferences, **changes)
         if self.umpire:
-            self.umpire.countdown = self.preferences.countdown
+            self.umpire.turn.countdown = self.preferences.countdown
         self.store.keep("preferences", self.preferences.stored())
 
     def begin_match(self, chosen: Preferences) -> None:

@@ -90,12 +90,12 @@ class Following:
             if self._feed.status.source and not self._feed.status.problem:
                 self._pass_on(umpire, news)
             return
-        umpire.set_moving(news.moving)
+        umpire.turn.set_moving(news.moving)
         if news.problem or news.source is None:
-            if umpire.has_camera:
+            if umpire.turn.has_camera:
                 self._blind_since = umpire.game.round
                 umpire.see(None)
-        elif not umpire.has_camera and (settled := self._feed.settled):
+        elif not umpire.turn.has_camera and (settled := self._feed.settled):
             if self._blind_since in (None, umpire.game.round):
                 self._pass_on(umpire, settled)
             else:  # play went on by touch, so what the camera last saw is out of date
@@ -104,7 +104,7 @@ class Following:
 
     def _pass_on(self, umpire: Umpire, settled: Settled) -> None:
         state = umpire.game.round
-        if state and not umpire.has_camera and _is_misreading(settled, state):
+        if state and not umpire.turn.has_camera and _is_misreading(settled, state):
             # Corrections live in the tracker, so after a restart they have to be told again.
             self._feed.correct_table(state.table)
             settled = self._feed.settled or settled

@@ -43,7 +43,7 @@ def _match(umpire: Umpire) -> Json:
 def _round(umpire: Umpire) -> Json | None:
     if (play := umpire.play) is None:
         return None
-    state, seconds = play.round, umpire.seconds_left
+    state, seconds = play.round, umpire.turn.seconds_left
     faults = play.verdict.faults if umpire.phase is Phase.FAULT else ()
     return {
         "number": umpire.game.round_number,

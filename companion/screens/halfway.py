@@ -35,11 +35,11 @@ class HalfwayScreen(Screen):
     @property
     def table(self) -> Snapshot:
         settled = self.host.services.feed.settled
-        from_camera = settled and self.umpire.has_camera
+        from_camera = settled and self.umpire.turn.has_camera
         return Snapshot(Layout.seen_in(settled.reading)) if settled and from_camera else self.told
 
     def watching(self) -> object:
-        return self.host.services.feed.settled, self.umpire.has_camera
+        return self.host.services.feed.settled, self.umpire.turn.has_camera
 
     def draw(self) -> ft.Control:
         host, rules = self.host, self.umpire.game.rules
@@ -50,7 +50,9 @@ class HalfwayScreen(Screen):
         faults = check_table(self.table.layout.table, rules).faults
         faulty = {row for fault in faults for row in fault.rows}
         table = w.card(
-            w.line(w.grow(w.heading("Table")), None if self.umpire.has_camera else shown.buttons()),
+            w.line(
+                w.grow(w.heading("Table")), None if self.umpire.turn.has_camera else shown.buttons()
+            ),
             shown.picture(width, faulty),
             shown.tiles(width, faulty) or w.quiet("No tiles yet."),
             *shown.doubts(),
@@ -97,7 +99,7 @@ class HalfwayScreen(Screen):
 
     def _correct(self, table: Snapshot) -> None:
         self.told = table
-        if self.umpire.has_camera:
+        if self.umpire.turn.has_camera:
             self.host.services.feed.correct_table(table.layout.table)
 
     def _start(self) -> None:

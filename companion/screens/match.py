@@ -24,9 +24,15 @@ class MatchScreen(Screen):
         if (umpire := self.host.evening.umpire) is None:
             return None
         return (
-            (umpire.game, umpire.play, umpire.phase, umpire.problem, umpire.penalty_offered),
-            (umpire.passes_in is None, umpire.out_of_time, umpire.handing_over),
-            (umpire.has_camera, self.host.services.feed.status.problem),
+            (
+                umpire.game,
+                umpire.play,
+                umpire.phase,
+                umpire.turn.problem,
+                umpire.turn.penalty_offered,
+            ),
+            (umpire.turn.passes_in is None, umpire.turn.out_of_time, umpire.turn.handing_over),
+            (umpire.turn.has_camera, self.host.services.feed.status.problem),
         )
 
     def space_bar(self) -> Action | None:

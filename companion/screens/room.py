@@ -41,8 +41,8 @@ class Room:
             )
             self._request(switch())
         alarm = None
-        if umpire and (umpire.out_of_time or umpire.phase is Phase.FAULT):
-            alarm = "timer" if umpire.out_of_time else "fault"
+        if umpire and (umpire.turn.out_of_time or umpire.phase is Phase.FAULT):
+            alarm = "timer" if umpire.turn.out_of_time else "fault"
         if alarm and alarm != self.alarm and preferences.sounds:
             self._request(self.chimes[alarm].play())
         self.alarm = alarm

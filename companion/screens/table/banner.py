@@ -22,7 +22,7 @@ def banner(umpire: Umpire, play: Play) -> ft.Control:
     headline, status = _words(umpire, play)
     narrow = Visit.current().narrow
     room = Visit.current().width * (1 if narrow else 0.6) - (
-        0 if umpire.seconds_left is None else 120
+        0 if umpire.turn.seconds_left is None else 120
     )
     size = max(min(34 if narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
     about = play.round.gone_out or play.round.to_play
@@ -69,7 +69,7 @@ def _words(umpire: Umpire, play: Play) -> tuple[str, str]:
 
 def _clock(umpire: Umpire) -> ft.Control | None:
     def seconds() -> int:
-        return math.ceil(umpire.seconds_left or 0)
+        return math.ceil(umpire.turn.seconds_left or 0)
 
     def draw() -> ft.Control:
         colour = ft.Colors.ERROR if seconds() <= HURRY else theme.INK
@@ -78,4 +78,4 @@ def _clock(umpire: Umpire) -> ft.Control | None:
         box = ft.Container(digits, width=size * 2.9, alignment=ft.Alignment.CENTER_RIGHT)
         return w.spoken(box, f"{counted(seconds(), 'second')} left")
 
-    return None if umpire.seconds_left is None else ticking("clock", seconds, draw)
+    return None if umpire.turn.seconds_left is None else ticking("clock", seconds, draw)

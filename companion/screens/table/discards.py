@@ -21,7 +21,7 @@ def discard_card(umpire: Umpire, play: Play) -> ft.Control:
     state = play.round
 
     def change(**told: Any) -> None:
-        umpire.change_play(replace(play, **told))
+        umpire.turn.change_play(replace(play, **told))
 
     def source(kind: Source, label: str) -> ft.Control:
         face = {Source.DISCARD: state.discards[-1:], Source.TRUMP: (state.trump,)}.get(kind, ())
@@ -52,7 +52,9 @@ def discard_card(umpire: Umpire, play: Play) -> ft.Control:
             ft.Row(
                 [w.quiet("Discarded"), _chip(thrown, theme.WELL, name, pick)], tight=True, spacing=6
             ),
-            None if umpire.has_camera or play.table_changed else ft.Container(melded, width=200),
+            None
+            if umpire.turn.has_camera or play.table_changed
+            else ft.Container(melded, width=200),
             gap=16,
         ),
         bgcolor=theme.CARD,

@@ -41,7 +41,7 @@ def toolbar(host: Host, umpire: Umpire) -> ft.Control:
         tool(
             "Carry on" if resume else "Pause",
             _Icons.PLAY_ARROW_ROUNDED if resume else _Icons.PAUSE_ROUNDED,
-            partial(umpire.pause, not resume),
+            partial(umpire.turn.pause, not resume),
         ),
         tool("Hint", _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(_hint, host, umpire)),
         tool("Turns", _Icons.FORMAT_LIST_NUMBERED_ROUNDED, partial(open_turns, umpire)),
@@ -52,11 +52,11 @@ def toolbar(host: Host, umpire: Umpire) -> ft.Control:
 
 def score_now(host: Host, umpire: Umpire) -> None:
     def back() -> None:
-        umpire.pause(False)
+        umpire.turn.pause(False)
         host.go_to_match()
 
     screen = ScoringScreen(host, umpire.ledger, umpire.game.round_number, back)
-    umpire.pause(True)
+    umpire.turn.pause(True)
     host.visit.go(screen)
 
 
@@ -89,7 +89,7 @@ def _more(host: Host, umpire: Umpire) -> None:
             "Reading the photo…",
             lambda: read_photo(feed.reader(), content, name, rack=False, copies=copies),
         )
-        umpire.take_whole_table(photo.layout)
+        umpire.take_photo(photo.layout)
 
     async def save_picture() -> None:
         if jpeg := feed.preview():
@@ -98,7 +98,7 @@ def _more(host: Host, umpire: Umpire) -> None:
     def draw() -> list[ft.Control]:
         item = partial(c.button, weight=c.Weight.LISTED)
         picture = c.photo_button("Read the table from a photo", from_photo, weight=c.Weight.LISTED)
-        if umpire.has_camera:
+        if umpire.turn.has_camera:
             picture = item("Save the picture", save_picture, _Icons.DOWNLOAD_ROUNDED)
         menu = w.column(
             item("Score the round now", partial(score_now, host, umpire), _Icons.FLAG_ROUNDED),

@@ -8,7 +8,8 @@ import flet as ft
 
 from companion.match.phase import Phase
 from companion.match.play import Play
-from companion.match.umpire import EXTRA_TIME, Umpire
+from companion.match.progress import EXTRA_TIME
+from companion.match.umpire import Umpire
 from companion.screens import moves
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -37,12 +38,12 @@ class Prompts:
     def big_button(self) -> tuple[str, Action | None]:
         """Its words and what it does. The space bar does the same."""
         umpire, state = self.umpire, self.play.round
-        end = None if umpire.handing_over else partial(umpire.end_turn, umpire.ledger.revision)
+        end = None if umpire.turn.handing_over else partial(umpire.end_turn, umpire.ledger.revision)
         match umpire.phase:
             case Phase.ROUND_OVER | Phase.SWEPT:
                 return "Score the round", partial(score_now, self.host, umpire)
             case Phase.PAUSED:
-                return "Carry on", partial(umpire.pause, False)
+                return "Carry on", partial(umpire.turn.pause, False)
             case Phase.THINKING if not state.rules.has_discards:
                 return f"{state.to_play} {'draws a tile' if state.pool else 'passes'}", end
             case Phase.THINKING | Phase.REARRANGING | Phase.READY:
@@ -59,7 +60,7 @@ class Prompts:
             return 100 + 104 * min(
                 len(steps_between(self.play.layout.table, self.play.round.table)), 3
             )
-        return 3 * BIG + (72 if self.umpire.out_of_time else 56)
+        return 3 * BIG + (72 if self.umpire.turn.out_of_time else 56)
 
     def draw(self) -> ft.Control:
         umpire = self.umpire
@@ -69,14 +70,16 @@ class Prompts:
             case Phase.PUTTING_BACK:
                 return self._putting_back()
             case Phase.DEALING:
-                begin = c.button("These tiles are in play", umpire.carry_on, weight=c.Weight.SLIGHT)
+                begin = c.button(
+                    "These tiles are in play", umpire.turn.carry_on, weight=c.Weight.SLIGHT
+                )
                 return w.notice(
                     "Tiles are still face up. Nothing counts as a turn yet.", theme.PLAIN, begin
                 )
         label, action = self.big_button()
         size = 21 if self.host.visit.narrow else BIG
         big: ft.Control = c.button(label, action, weight=c.Weight.BIG, size=size)
-        if umpire.passes_in is not None:
+        if umpire.turn.passes_in is not None:
             big = ticking(
                 "countdown", self._seconds_to_pass, partial(self._countdown, action, size)
             )
@@ -90,7 +93,7 @@ class Prompts:
         )
 
     def _seconds_to_pass(self) -> int:
-        return math.ceil(self.umpire.passes_in or 0)
+        return math.ceil(self.umpire.turn.passes_in or 0)
 
     def _countdown(self, action: Action | None, size: float) -> ft.Control:
         state = self.play.round
@@ -109,23 +112,23 @@ class Prompts:
     def _beside_it(self) -> ft.Control | None:
         umpire = self.umpire
         usual = partial(c.button, size=17 if self.host.visit.narrow else BIG)
-        if umpire.passes_in is not None:
-            return usual("Not yet", umpire.hold)
+        if umpire.turn.passes_in is not None:
+            return usual("Not yet", umpire.turn.hold)
         if umpire.phase is Phase.SWEPT:
             return usual("Deal again", partial(abandon, umpire))
         if umpire.phase is Phase.THINKING and not (
-            umpire.has_camera or self.play.round.rules.has_discards
+            umpire.turn.has_camera or self.play.round.rules.has_discards
         ):
             return usual("Played tiles", self._ask_how_many)
         return None
 
     def _under_it(self) -> ft.Control | None:
         umpire, state = self.umpire, self.play.round
-        if umpire.out_of_time:
-            more = c.button(f"{EXTRA_TIME:.0f} more seconds", umpire.add_time, size=14)
+        if umpire.turn.out_of_time:
+            more = c.button(f"{EXTRA_TIME:.0f} more seconds", umpire.turn.add_time, size=14)
             if umpire.phase is Phase.REARRANGING or state.rules.has_discards:
                 back = (
-                    c.button("Put it back", umpire.put_back, size=14)
+                    c.button("Put it back", umpire.turn.put_back, size=14)
                     if self.play.table_changed
                     else None
                 )
@@ -135,7 +138,9 @@ class Prompts:
         if umpire.phase in (Phase.READY, Phase.REARRANGING):
             return self._whose_play(state.to_play)
         if umpire.phase is Phase.SWEPT:
-            return w.flow(c.button("Put the tiles back", umpire.put_back, weight=c.Weight.SLIGHT))
+            return w.flow(
+                c.button("Put the tiles back", umpire.turn.put_back, weight=c.Weight.SLIGHT)
+            )
         last = state.last_turn
         if umpire.phase is Phase.PAUSED or not (last and isinstance(last.move, events.Turn)):
             return None
@@ -168,7 +173,7 @@ class Prompts:
         ]
         if more := faults[MOST_FAULTS_SHOWN:]:
             reasons.append(w.text(f"And {counted(len(more), 'more fault')}.", 16, ink))
-        back = umpire.put_back if self.play.table_changed else None
+        back = umpire.turn.put_back if self.play.table_changed else None
         answers = w.flow(
             c.button("Put it back", back, _Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
             c.button("Allow it", umpire.overrule, size=18),
@@ -186,9 +191,9 @@ class Prompts:
             steps_between(self.play.layout.table, state.table) if self.play.table_changed else ()
         )
         guide = moves.steps(steps) if steps else w.notice("The table is as it was.", theme.GOOD)
-        if not umpire.penalty_offered:
+        if not umpire.turn.penalty_offered:
             return w.card(
-                w.flow(c.button("It is back", umpire.carry_on, weight=c.Weight.MAIN)), guide
+                w.flow(c.button("It is back", umpire.turn.carry_on, weight=c.Weight.MAIN)), guide
             )
         count = min(state.rules.penalty_tiles, state.pool)
         penalty = f"Penalty: {state.to_play} draws {count}" if count else "End the turn"

@@ -34,9 +34,13 @@ GAP = 14  # pixels
 def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
     visit, prompts = host.visit, Prompts(host, umpire, play)
     editor = Editor(play.layout, umpire.edit)
-    notes = [w.notice(umpire.problem, theme.FAULT)] if umpire.problem else []
+    notes = [w.notice(umpire.turn.problem, theme.FAULT)] if umpire.turn.problem else []
     notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
-    if play.round.rules.has_discards and umpire.has_camera and not host.services.feed.zones.discard:
+    if (
+        play.round.rules.has_discards
+        and umpire.turn.has_camera
+        and not host.services.feed.zones.discard
+    ):
         mark = c.button("Mark it", partial(open_camera, host, "discard"), size=14)
         notes.append(w.notice("Show the camera where the discards go.", theme.DOUBT, mark))
     discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
@@ -102,7 +106,7 @@ def _felt(
         marks=marks,
         largest=largest,
         empty=unseen if state.unseen else "No tiles on the table yet",
-        extra=None if umpire.has_camera else add,
+        extra=None if umpire.turn.has_camera else add,
     )
 
 

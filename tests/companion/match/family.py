@@ -41,10 +41,10 @@ class Family:
         self.evening.tick()
 
     def move(self, table, wait=0, discards=""):
-        self.umpire.set_moving(True)
+        self.umpire.turn.set_moving(True)
         self.wait(1)
         self.umpire.see(layout(table), parse_row(discards))
-        self.umpire.set_moving(False)
+        self.umpire.turn.set_moving(False)
         self.wait(wait)
 
 

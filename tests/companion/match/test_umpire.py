@@ -4,7 +4,8 @@ import pytest
 
 from companion.layout import Place
 from companion.match.phase import Phase
-from companion.match.umpire import PATIENCE, PATIENCE_WHEN_HALF_MADE, Outdated
+from companion.match.progress import PATIENCE, PATIENCE_WHEN_HALF_MADE
+from companion.match.umpire import Outdated
 from engine.errors import BadInput
 from engine.game import events
 from engine.notation import parse_row, parse_table, parse_tile
@@ -27,14 +28,14 @@ def halfway(store, table, **options):
 
 def test_a_legal_play_passes_only_when_the_countdown_ends(family):
     family.move(OPENING, wait=4)
-    assert (family.round.to_play, family.umpire.passes_in) == ("Ann", 1)
+    assert (family.round.to_play, family.umpire.turn.passes_in) == ("Ann", 1)
     family.wait(1)
     assert (family.round.to_play, family.racks) == ("Ben", (11, 14, 14))
 
 
 def test_a_further_move_or_a_hand_over_the_table_cancels_the_countdown(family):
     family.move(OPENING, wait=4)
-    family.umpire.set_moving(True)
+    family.umpire.turn.set_moving(True)
     family.wait(30)
     family.move(OPENING + " o11", wait=4)
     assert family.round.to_play == "Ann"
@@ -47,8 +48,8 @@ def test_a_countdown_that_is_stopped_never_passes_the_turn(family, stop):
     family.move(OPENING)
     {
         "switched off": lambda: family.evening.prefer(countdown=0),
-        "not yet": family.umpire.hold,
-        "paused": lambda: family.umpire.pause(True),
+        "not yet": family.umpire.turn.hold,
+        "paused": lambda: family.umpire.turn.pause(True),
     }[stop]()
     family.wait(60)
     assert family.round.to_play == "Ann"
@@ -57,14 +58,14 @@ def test_a_countdown_that_is_stopped_never_passes_the_turn(family, stop):
 def test_the_timer_asks_and_never_records_a_draw(store):
     family = Family(store, preset="standard")
     family.wait(20)
-    family.umpire.pause(True)
+    family.umpire.turn.pause(True)
     family.wait(100)
-    family.umpire.pause(False)
-    assert family.umpire.seconds_left == 40
+    family.umpire.turn.pause(False)
+    assert family.umpire.turn.seconds_left == 40
     family.wait(100)
-    assert (family.umpire.out_of_time, family.racks) == (True, (14, 14, 14))
-    family.umpire.add_time()
-    assert family.umpire.seconds_left == 30
+    assert (family.umpire.turn.out_of_time, family.racks) == (True, (14, 14, 14))
+    family.umpire.turn.add_time()
+    assert family.umpire.turn.seconds_left == 30
 
 
 def test_two_presses_of_the_big_button_make_one_turn(family):
@@ -72,7 +73,7 @@ def test_two_presses_of_the_big_button_make_one_turn(family):
     family.umpire.end_turn(shown)
     with pytest.raises(Outdated):
         family.umpire.end_turn(shown)
-    assert (family.racks, family.umpire.handing_over) == ((15, 14, 14), True)
+    assert (family.racks, family.umpire.turn.handing_over) == ((15, 14, 14), True)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +91,7 @@ def test_a_fault_is_not_announced_while_a_player_may_still_be_rearranging(family
 def test_the_next_player_is_not_blamed_while_the_table_is_being_put_back(family):
     family.move("r1 r2 r5")
     family.umpire.end_turn()
-    family.umpire.put_back()
+    family.umpire.turn.put_back()
     family.umpire.settle_penalty(events.Penalised("Ann"))
     family.move("r1", wait=60)
     assert (family.umpire.phase, family.racks) == (Phase.PUTTING_BACK, (17, 14, 14))
@@ -199,7 +200,7 @@ def test_a_correction_of_a_table_that_has_since_changed_is_refused(store):
 def test_with_no_camera_a_photo_accounts_for_the_tiles_that_were_only_counted(store):
     family = Family(store, camera=False)
     family.umpire.count_played(3)
-    family.umpire.take_whole_table(layout(OPENING))
+    family.umpire.take_photo(layout(OPENING))
     assert (family.racks, family.round.unseen, family.round.pool) == ((11, 14, 14), 0, 64)
     family.umpire.edit(layout(OPENING), layout(OPENING + " | r10-12"))
     family.wait(60)
@@ -209,7 +210,7 @@ def test_with_no_camera_a_photo_accounts_for_the_tiles_that_were_only_counted(st
 def test_a_play_of_more_tiles_than_the_rack_had_is_not_recorded_but_explained(store):
     family = Family(store, deal=events.RoundStarted("Ann", (), {"Ann": 2}))
     family.move(OPENING, wait=60)
-    assert "1 tile more than Ann had" in family.umpire.problem
+    assert "1 tile more than Ann had" in family.umpire.turn.problem
 
 
 def test_in_a_discard_game_the_discard_ends_the_turn_and_a_taken_one_is_noticed(store):

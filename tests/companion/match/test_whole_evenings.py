@@ -60,11 +60,17 @@ def test_whatever_is_tapped_the_stored_log_gives_the_game_on_the_screen(store, s
         lambda: umpire.see(None),
         lambda: umpire.give_to(pick(PLAYERS)),
         lambda: umpire.count_played(chance.randrange(1, 6)),
-        lambda: umpire.pause(chance.random() < 0.2),
+        lambda: umpire.turn.pause(chance.random() < 0.2),
         lambda: umpire.record(events.RoundStarted(pick(PLAYERS))),
         lambda: umpire.settle_penalty(pick((None, events.Penalised(pick(PLAYERS))))),
-        *(umpire.end_turn, umpire.end_turn, umpire.overrule, umpire.put_back, umpire.carry_on),
-        *(umpire.undo, umpire.still_my_turn, umpire.hold),
+        *(
+            umpire.end_turn,
+            umpire.end_turn,
+            umpire.overrule,
+            umpire.turn.put_back,
+            umpire.turn.carry_on,
+        ),
+        *(umpire.undo, umpire.still_my_turn, umpire.turn.hold),
     ]
     in_a_round = [
         lambda: umpire.edit(umpire.play.layout, layout(pick(TABLES))),
