@@ -16,6 +16,7 @@ from companion.match.report import Json
 from companion.match.umpire import Outdated
 from companion.server.bodies import read_body
 from engine.errors import BadInput
+from engine.notation import row_as_list
 
 MOST_COMMAND_BYTES = 1000
 
@@ -78,7 +79,7 @@ def player_routes(evening: Evening) -> APIRouter:
             desk = evening.desk(evening.in_seat(seat) or "", on_phone=True)
         state = evening.running().game.round
         tiles = desk.rack(state).layout.tiles if state else ()
-        return {"player": desk.player, "rack": report.named(tiles)}
+        return {"player": desk.player, "rack": row_as_list(tiles)}
 
     return routes
 

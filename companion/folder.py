@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import filelock
 import platformdirs
 
 from engine.errors import BadInput
@@ -48,6 +47,8 @@ def prepare(folder: Path) -> None:
 @contextmanager
 def claim(folder: Path) -> Iterator[None]:
     """Keep other copies out. The system drops the lock when a process dies, however it dies."""
+    import filelock  # here, as it takes longer to load than a typed hint takes
+
     prepare(folder)
     lock = filelock.FileLock(folder / LOCK_FILE)
     try:

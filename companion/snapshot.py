@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.layout import Layout
+from vision.live.glance import shrink
 from vision.photo import decode_photo
 from vision.reader import Reader
 from vision.reading import Picture, Reading
@@ -91,8 +92,6 @@ def table_close_up(picture: Picture, reading: Reading) -> Snapshot:
 
 def snapshot_of(picture: Picture, reading: Reading) -> Snapshot:
     height, width = picture.shape[:2]
-    scale = min(1.0, LONGEST_SIDE / max(width, height))
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+    small = shrink(picture, LONGEST_SIDE)
     _, jpeg = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])
     return Snapshot(Layout.seen_in(reading), jpeg.tobytes(), width / height, reading.warnings)

@@ -11,7 +11,8 @@ from tqdm import tqdm
 import models
 from datasets import trials
 from datasets.render.fonts import missing_packages
-from datasets.render.style import HELD_OUT, ODD_INKS, Style
+from datasets.render.held_out import HELD_OUT, ODD_INKS
+from datasets.render.style import Style
 from datasets.tally import Tally, tally
 from datasets.trials import Trial, trial
 from vision.lessons import from_layout

@@ -6,7 +6,7 @@ import numpy as np
 
 from datasets.trials import Trial
 from engine.melds import is_meld
-from engine.tiles import Row
+from engine.tiles import from_either_end
 from vision.reading import Reading
 
 Tally = Counter[str]
@@ -39,14 +39,10 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
     count.update(invented=len(unmatched), silent=sum(not seen.unsure for seen in unmatched))
     count["errors"] = count["missed"] + count["misread"] + count["invented"]
 
-    read = set(map(_either_way, reading.table))
+    read = from_either_end(reading.table)
     for row in trial.rows:
-        count.update(rows=1, rows_right=_either_way(row) in read, illegal=not is_meld(row))
+        count.update(rows=1, rows_right=from_either_end([row]) <= read, illegal=not is_meld(row))
     for row, places in zip(reading.table, reading.rows, strict=True):
         there = tuple(truth[seen] for at in places if (seen := reading.tiles[at]) in truth)
         count["made_legal"] += is_meld(row) and not is_meld(there)
     return count
-
-
-def _either_way(row: Row) -> Row:
-    return min(row, row[::-1], key=str)

@@ -8,7 +8,7 @@ import numpy as np
 from datasets.labels import Label
 from datasets.render.camera import Camera
 from datasets.render.clutter import THINGS
-from datasets.render.layout import Table, lay_row
+from datasets.render.layout import Tabletop, lay_row
 from datasets.render.lens import photograph
 from datasets.render.paint import Rng, pick
 from datasets.render.scene import Scene, render
@@ -63,7 +63,7 @@ def _setting(style: Style, camera: Camera, rng: Rng) -> Scene:
 
 
 def _laid(scene: Scene, rng: Rng, rows: list[Row], things: int = 2) -> Trial:
-    table = Table(scene.camera, scene.style.aspect, rng, margin=4)
+    table = Tabletop(scene.camera, scene.style.aspect, rng, margin=4)
     spots = [table.room(5, 5, 0) for _ in range(rng.integers(things + 1))]
     heading, spread = pick(rng, (0, 0, 180, rng.uniform(0, 360))), pick(rng, (4, 15, 60))
     laid = [table.add_row(row, heading + rng.normal(0, spread), 0.6, 1.6) for row in rows]
@@ -133,7 +133,7 @@ def rack(style: Style, rng: Rng) -> Trial:
 
 def no_tiles(style: Style, rng: Rng) -> Trial:
     camera = _above(rng)
-    room = Table(camera, style.aspect, rng)
+    room = Tabletop(camera, style.aspect, rng)
     spots = [room.room(4, 4, 0) for _ in range(9)]
     clutter = tuple((pick(rng, THINGS), *spot) for spot in spots if spot)
     pool = [tile for _ in range(12) for tile in room.add_row([None], rng.uniform(0, 360), 0, 0)]

@@ -63,6 +63,15 @@ def format_table(table: Iterable[Row]) -> str:
     return " | ".join(map(format_row, table))
 
 
+def row_as_list(row: Iterable[Tile]) -> list[str]:
+    """For JSON."""
+    return [tile.notation for tile in row]
+
+
+def table_as_lists(table: Iterable[Row]) -> list[list[str]]:
+    return [row_as_list(row) for row in table]
+
+
 def _parse_line(line: str) -> Row:
     with suppress(KeyError):
         return tuple([_AS_WRITTEN[word] for word in line.split()])

@@ -1,5 +1,6 @@
 """Tiles, and the rows and tables that they form."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -94,3 +95,8 @@ def without(tiles: Iterable[Tile], others: Iterable[Tile]) -> Row:
         if tile in left:
             left.remove(tile)
     return tuple(left)
+
+
+def from_either_end(table: Iterable[Row]) -> Counter[Row]:
+    """The rows, in a form that is the same in whatever order and direction they are read."""
+    return Counter(min(row, row[::-1], key=str) for row in table)

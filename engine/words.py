@@ -1,6 +1,7 @@
-"""Tiles and rows as players say them."""
+"""Tiles and rows as players say them, and the making of sentences."""
 
 from collections.abc import Iterable
+from unicodedata import category
 
 from engine.tiles import Row, Tile
 
@@ -37,3 +38,13 @@ def row_in_words(row: Row) -> str:
 def sentence(text: str) -> str:
     """The text with its first letter raised."""
     return text[:1].upper() + text[1:]
+
+
+def is_one_line(text: str) -> bool:
+    """Whether it is free of controls, surrogates, and line and paragraph separators."""
+    return not any(category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text)
+
+
+def signed(points: int) -> str:
+    """As in "+12", with a true minus sign for a loss."""
+    return f"{points:+}".replace("-", "\u2212") if points else "0"

@@ -38,7 +38,7 @@ def decide(odds: Floats, rows: Sequence[Sequence[int]] = (), copies: int = 2) ->
         seen[tile] += 1
         # The big set has three of each tile, but four jokers.
         if seen[tile] > (2 * copies - 2 if tile == JOKER else copies):
-            doubted[index, FACES.index(tile)] *= _SPARE_COPY
+            doubted[index, tile.face] *= _SPARE_COPY
             doubted[index] /= doubted[index].sum()
     return decisions if np.array_equal(doubted, odds) else _by_rows(odds, doubted, rows)
 

@@ -16,6 +16,9 @@ Chosen = NDArray[np.bool_] | NDArray[np.intp]
 
 _SURE = 0.995  # odds at which one look is enough
 _CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
+_MOST_NUDGE = 0.35  # half-axes
+_HOPELESS = 0.005  # odds of being a tile at which a second look is not worth its time
+_MIRROR_SHARE = 0.3  # of tiles, to try the picture mirrored: only lopsided numerals show it
 _CHUNK = 128  # crops in one run, which bounds the memory
 _TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE : MIRRORED + 1]  # the shapes, a half turn on
 
@@ -75,8 +78,7 @@ class Eye:
     def look(self, picture: Picture, poses: Floats, scores: Floats) -> Sightings:
         seen = self._glance(picture, poses, scores)
         shapes = seen.shapes.argmax(axis=1)
-        # Only lopsided numerals show a mirror, so a good share of them is reason to try.
-        if (shapes == MIRRORED).sum() > 0.3 * (shapes != NO_TILE).sum():
+        if (shapes == MIRRORED).sum() > _MIRROR_SHARE * (shapes != NO_TILE).sum():
             in_mirror = self._glance(picture, mirrored(poses), scores)
             if in_mirror.tile_odds.sum() > seen.tile_odds.sum() + 1:
                 poses, seen = mirrored(poses), in_mirror
@@ -85,7 +87,7 @@ class Eye:
             poses[sideways] = quarter_turned(poses[sideways])
             seen.put(sideways, self._glance(picture, poses[sideways], scores[sideways]))
         off = np.abs((seen.poses - poses) @ np.linalg.inv(poses[:, 1:])).max(axis=(1, 2))
-        again = ((seen.clarity < _SURE) | (off > _CENTRED)) & (seen.tile_odds > 0.005)
+        again = ((seen.clarity < _SURE) | (off > _CENTRED)) & (seen.tile_odds > _HOPELESS)
         if again.any():
             seen.put(again, self._both_ways(picture, seen.poses[again], scores[again]))
         return seen
@@ -105,7 +107,9 @@ class Eye:
         shapes, colours, nudges, features = self.classify(crops)
         if self.profile:
             shapes, colours = self.profile.adjust(shapes, colours, features)
-        centred = nudged(poses, np.clip(nudges.reshape(-1, 3, 2) * NUDGE_UNIT, -0.35, 0.35))
+        centred = nudged(
+            poses, np.clip(nudges.reshape(-1, 3, 2) * NUDGE_UNIT, -_MOST_NUDGE, _MOST_NUDGE)
+        )
         return Sightings(centred, scores.copy(), shapes, colours, crops)
 
     def classify(self, crops: Picture) -> list[Floats]:

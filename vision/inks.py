@@ -9,6 +9,8 @@ from vision.reading import Floats, Picture
 
 _ALIKE = 0.09  # distance between two inks' hues, which are unit vectors
 _UNSEEN = 0.25  # how well an ink is taken to match a colour that the picture does not show
+_PRIOR = 0.3  # tiles' worth of votes for that
+_INKED = 0.55  # share of a face's deepest colour from which a pixel counts as ink
 _MOST_SWAY = 4.0  # logits
 _ROUNDS = 4
 
@@ -26,7 +28,7 @@ def colour_odds(crops: Picture, logits: Floats, numbered: Floats) -> Floats:
     odds = softmax(logits)
     for _ in range(_ROUNDS):
         votes = odds * numbered[:, None]
-        match = (alike @ votes + 0.3 * _UNSEEN) / (votes.sum(axis=0) - votes + 0.3)
+        match = (alike @ votes + _PRIOR * _UNSEEN) / (votes.sum(axis=0) - votes + _PRIOR)
         sway = np.log(match / match.max(axis=1, keepdims=True))
         odds = softmax(logits + np.maximum(sway, -_MOST_SWAY))
     return odds
@@ -51,5 +53,5 @@ def _hues(crops: Picture) -> Floats:
     middle = _middle(crops)
     taken = 1 - middle / _lightest(middle)[..., None]
     depth = taken.max(axis=0)
-    hues = (taken * (depth > 0.55 * depth.max(axis=1, keepdims=True))).sum(axis=2).T
+    hues = (taken * (depth > _INKED * depth.max(axis=1, keepdims=True))).sum(axis=2).T
     return np.asarray(hues / (np.linalg.norm(hues, axis=1, keepdims=True) + 1e-6), np.float32)

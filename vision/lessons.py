@@ -42,7 +42,7 @@ def from_layout(reader: Reader, pictures: Sequence[Picture]) -> Lessons:
             faces += [colour * len(NUMBERS) + number - 1 for number in _numbers(run)]
     for pair in (row for rows in photos for row in rows if len(row) == 2):
         crops.append(pair.crops)
-        faces += [FACES.index(JOKER)] * 2
+        faces += [JOKER.face] * 2
     return Lessons(np.concatenate(crops), np.array(faces, np.intp))
 
 
@@ -51,7 +51,7 @@ def from_corrections(picture: Picture, reading: Reading, known: Lessons | None) 
     counts = np.bincount(known.faces if known else [], minlength=len(FACES))
     poses, faces = [], []
     for seen in reading.tiles:
-        face, read = FACES.index(seen.tile), FACES[seen.odds.argmax()]
+        face, read = seen.tile.face, FACES[seen.odds.argmax()]
         if seen.unsure or seen.cut or (seen.tile == read and counts[face] >= _ANCHORS):
             continue
         pose = poses_of(seen.corners)

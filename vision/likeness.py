@@ -9,28 +9,32 @@ from vision.reading import Floats
 
 # Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
 _SURE, _PLAIN = 5, 7.5
+_DETECTOR_SAY, _CLASSIFIER_SAY = 1.5, 0.7  # how much each one's own logit counts
 _IN_ROW, _ALONE = 1, -3.5
+_CERTAIN = 20
 _NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
 # Both are natural logarithms of a ratio to what is usual; beyond them, doubt begins.
 _SIZE_LEEWAY, _TINT_LEEWAY = 0.2, 0.3
 _STEEPNESS = 30  # logits lost for each unit beyond the leeway
+_MOST_FOR_TINT = 4  # logits; a tile from another set, standing in for a lost one, is still a tile
 _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 
 
 def presence(seen: Sightings, *, rack: bool) -> Floats:
     """For each candidate, the odds that it is one of this picture's tiles."""
-    belief = _logit(seen.scores) * 1.5 + _logit(seen.tile_odds) * 0.7
+    belief = _logit(seen.scores) * _DETECTOR_SAY + _logit(seen.tile_odds) * _CLASSIFIER_SAY
     sure = belief > _SURE
     in_row = beside(seen.poses[belief > _SURE - 1], seen.poses).any(axis=0)
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
     if sure.sum() >= _WITNESSES:
         misfit = np.maximum(np.abs(_size_misfit(seen.poses, sure, rack)) - _SIZE_LEEWAY, 0)
-        belief -= _STEEPNESS * misfit + np.minimum(_STEEPNESS * _tint_misfit(seen, sure), 4)
+        tint = np.minimum(_STEEPNESS * _tint_misfit(seen, sure), _MOST_FOR_TINT)
+        belief -= _STEEPNESS * misfit + tint
     close = distances(seen.poses, seen.poses[:, 0]) < _OVERLAP
     rank = np.argsort(np.argsort(belief))
-    belief[((close | close.T) & (rank[None] > rank[:, None])).any(axis=1)] = -20
-    return np.asarray(1 / (1 + np.exp(-np.clip(belief, -20, 20))), np.float32)
+    belief[((close | close.T) & (rank[None] > rank[:, None])).any(axis=1)] = -_CERTAIN
+    return np.asarray(1 / (1 + np.exp(-np.clip(belief, -_CERTAIN, _CERTAIN))), np.float32)
 
 
 def _logit(odds: Floats) -> Floats:

@@ -7,6 +7,8 @@ import numpy as np
 
 from vision.reading import Floats
 
+TALLNESS = 1.4  # a usual tile's height over its width
+
 _CORNERS = np.array([[1, -1, -1], [1, 1, -1], [1, 1, 1], [1, -1, 1]], np.float32)
 _HALF_TURN = np.array([[1], [-1], [-1]], np.float32)
 _MIRROR = np.array([[1], [-1], [1]], np.float32)
@@ -27,7 +29,7 @@ def widths(poses: Floats) -> Floats:
 def sizes(poses: Floats) -> Floats:
     """The width of a usual tile with the same area, which turning it under a tilted view keeps."""
     area = poses[:, 1, 0] * poses[:, 2, 1] - poses[:, 1, 1] * poses[:, 2, 0]
-    return np.asarray(2 * np.sqrt(np.abs(area) / 1.4), np.float32)
+    return np.asarray(2 * np.sqrt(np.abs(area) / TALLNESS), np.float32)
 
 
 def half_turned(poses: Floats) -> Floats:

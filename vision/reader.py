@@ -21,6 +21,7 @@ from vision.rows import find_lines, rows_in
 from vision.upright import upright
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # odds of being a tile: reported, or else at least warned of
+_APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find is another
 _INSET = np.array([[1], [0.88], [0.88]], np.float32)  # a tile is cut if the frame cuts this part
 # Points that nearly every numeral covers, as weights on a pose's centre and half-axes.
 _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]], np.float32)
@@ -68,7 +69,7 @@ class Reader:
         tiles, rows = _tiles_in_rows(seen[kept], odds[kept], cut[kept], rack, copies)
 
         warnings = [remarks.GREY] if grey else []
-        alone = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0) > 1.2
+        alone = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0) > _APART
         lost = alone & ((odds > _POSSIBLE) | (cut & (seen.scores > _PRESENT)))
         if (lost & cut).any():
             warnings.append(remarks.cut_off(picture, seen.poses[lost & cut, 0]))
@@ -107,19 +108,20 @@ def _tiles_in_rows(
     corners = corners_of(poses)
     rows = rows_in(lines, poses, None if rack else [FACES[face] for face in odds.argmax(axis=1)])
     decisions = decide(odds, () if rack else rows, copies)
-    tiles = tuple(
-        SeenTile(
+
+    def seen_tile(index: int) -> SeenTile:
+        decision = decisions[index]
+        confidence = decision.confidence * float(present[index])
+        return SeenTile(
             decision.tile,
-            confidence := decision.confidence * float(present[index]),
+            confidence,
             decision.unsure or confidence < SURE,
             corners[index],
             odds[index],
             decision.inferred,
             bool(cut[index]),
         )
-        for row in rows
-        for index in row
-        for decision in [decisions[index]]
-    )
+
+    tiles = tuple(seen_tile(index) for row in rows for index in row)
     numbers = iter(range(len(tiles)))
     return tiles, tuple(tuple(next(numbers) for _ in row) for row in rows)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.melds import row_fault
-from engine.tiles import FACES, Row, Table, Tile
+from engine.tiles import FACES, Table, Tile
 
 Picture = NDArray[np.uint8]  # height x width x 3, blue first as in OpenCV
 Floats = NDArray[np.float32]
@@ -56,10 +56,6 @@ class Reading:
     @property
     def table(self) -> Table:
         return tuple(tuple(self.tiles[index].tile for index in row) for row in self.rows)
-
-    @property
-    def rack(self) -> Row:
-        return tuple(tile for row in self.table for tile in row)
 
     @property
     def faults(self) -> tuple[str | None, ...]:

@@ -9,7 +9,8 @@ import numpy as np
 
 from engine.melds import is_meld
 from engine.tiles import Tile
-from vision.poses import poses_of, seen_from
+from vision.chains import Chain, linked
+from vision.poses import TALLNESS, poses_of, seen_from
 from vision.reading import Floats
 
 Rows = tuple[tuple[int, ...], ...]
@@ -21,6 +22,7 @@ _LOOSEST = 0.5  # the widest that a row's usual gap can be
 _DOUBT = 0.2  # within this of a break, the reading that gives melds wins
 _RAGGED = 0.4  # a step up or down that is nothing unusual
 _ASKEW = 0.25  # likewise a turn, as its sine
+_STRAIGHT = 0.5  # the cosine of the sharpest bend in a row
 _CROSSWISE = 0.38  # counts as a gap: a tile laid on its side is in a row only to complete a meld
 
 
@@ -44,7 +46,7 @@ class Line:
 def find_lines(poses: Floats) -> list[Line]:
     gaps = _gaps(poses)
     chains = _chains(poses[:, 0], gaps)
-    return [Line(chain, [gaps.item(pair) for pair in pairwise(chain)]) for chain in chains]
+    return [Line(list(chain), [gaps.item(pair) for pair in pairwise(chain)]) for chain in chains]
 
 
 def rows_in(lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
@@ -61,7 +63,7 @@ def rows_in(lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = Non
 def _gaps(poses: Floats) -> Floats:
     """N x N: how far each two tiles are from lying side by side and touching."""
     places = np.abs(seen_from(poses, poses[:, 0]))
-    along, across = places[..., 0] / 2, places[..., 1] * 0.7  # both in tile widths
+    along, across = places[..., 0] / 2, places[..., 1] * (TALLNESS / 2)  # both in tile widths
     x, y = poses[:, 2].T / np.hypot(*poses[:, 2].T)
     askew = np.abs(np.outer(x, y) - np.outer(y, x))
     step = np.maximum((across + across.T) / 2 - _RAGGED, 0)
@@ -73,27 +75,22 @@ def _gaps(poses: Floats) -> Floats:
     return np.asarray(np.minimum(gaps, crosswise), np.float32)
 
 
-def _chains(centres: Floats, gaps: Floats) -> list[list[int]]:
-    """Link the closest pairs first, giving each tile at most one neighbour on either side."""
+def _chains(centres: Floats, gaps: Floats) -> list[Chain]:
+    """Link the closest pairs first, but not round a sharp bend."""
     places = (centres @ (1, 1j)).tolist()
-    chain_of = {index: [index] for index in range(len(places))}
 
-    def carries_on(chain: list[int], end: int, to: int) -> bool:
-        if end not in (chain[0], chain[-1]):
-            return False
-        before = chain[min(1, len(chain) - 1)] if end == chain[0] else chain[-2]
-        turn = (places[to] - places[end]) * (places[end] - places[before]).conjugate()
-        return bool(turn.real >= 0.5 * abs(turn))
+    def is_straight(*three: int) -> bool:
+        before, middle, after = (places[index] for index in three)
+        turn = (after - middle) * (middle - before).conjugate()
+        return bool(turn.real >= _STRAIGHT * abs(turn))
+
+    def carries_on(left: Chain, right: Chain) -> bool:
+        joint = left[-2:] + right[:2]
+        return all(is_straight(*joint[at : at + 3]) for at in range(len(joint) - 2))
 
     pairs = np.argwhere(np.triu(gaps < _WIDEST_GAP, 1))
-    for one, other in pairs[np.argsort(gaps[pairs[:, 0], pairs[:, 1]], kind="stable")].tolist():
-        left, right = chain_of[one], chain_of[other]
-        if left is not right and carries_on(left, one, other) and carries_on(right, other, one):
-            joined = (
-                left[:: 1 if left[-1] == one else -1] + right[:: 1 if right[0] == other else -1]
-            )
-            chain_of.update(dict.fromkeys(joined, joined))
-    return [chain for index, chain in chain_of.items() if chain[0] == index]
+    closest_first = pairs[np.argsort(gaps[pairs[:, 0], pairs[:, 1]], kind="stable")].tolist()
+    return linked(range(len(places)), closest_first, carries_on)
 
 
 def _split(line: Line, usual: float, tiles: Sequence[Tile] | None) -> list[list[int]]:

@@ -2,28 +2,20 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from engine.hints import Hint, Step
+from engine.notation import row_as_list, table_as_lists
 from engine.referee import Verdict
-from engine.tiles import Row, Tile
 
 LEGAL, ILLEGAL = 0, 1
 
 Answer = dict[str, object]
 
 
-def row_json(tiles: Iterable[Tile]) -> list[str]:
-    return [tile.notation for tile in tiles]
-
-
-def table_json(table: Iterable[Row]) -> list[list[str]]:
-    return [row_json(row) for row in table]
-
-
 def verdict_json(verdict: Verdict) -> Answer:
     faults = [
-        {"code": f.code, "message": f.message, "rows": f.rows, "tiles": row_json(f.tiles)}
+        {"code": f.code, "message": f.message, "rows": f.rows, "tiles": row_as_list(f.tiles)}
         for f in verdict.faults
     ]
     return {"legal": verdict.legal, "faults": faults, "remarks": verdict.remarks}
@@ -31,8 +23,8 @@ def verdict_json(verdict: Verdict) -> Answer:
 
 def hint_json(hint: Hint) -> Answer:
     answer: Answer = {
-        "played": row_json(hint.played),
-        "table": table_json(hint.table),
+        "played": row_as_list(hint.played),
+        "table": table_as_lists(hint.table),
         "steps": [_step_json(step) for step in hint.steps],
         "proven": hint.proven,
     }
@@ -45,10 +37,10 @@ def _step_json(step: Step) -> Answer:
     return {
         "text": step.text,
         "action": step.action,
-        "tiles": row_json(step.tiles),
-        "from_rack": row_json(step.from_rack),
-        "used": table_json(step.used),
-        "made": table_json(step.made),
+        "tiles": row_as_list(step.tiles),
+        "from_rack": row_as_list(step.from_rack),
+        "used": table_as_lists(step.used),
+        "made": table_as_lists(step.made),
     }
 
 

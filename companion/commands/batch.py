@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.commands.answers import ILLEGAL, Answer, hint_json, verdict_json
-from companion.commands.arguments import TileSource, encoding_of, unreadable
+from companion.commands.text_files import encoding_of, unreadable
+from companion.commands.tile_source import TileSource
 from engine.errors import BadInput
 from engine.hints import Goal, IllegalTable, Position, hint
 from engine.rules import Rules

@@ -2,8 +2,10 @@
 
 import argparse
 
-from companion.commands.answers import ILLEGAL, LEGAL, say, table_json, verdict_json, verdict_lines
-from companion.commands.arguments import TILES_HELP, TileSource, add_common_arguments, load_rules
+from companion.commands.answers import ILLEGAL, LEGAL, say, verdict_json, verdict_lines
+from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.tile_source import TILES_HELP, TileSource
+from engine.notation import table_as_lists
 from engine.referee import check_table
 
 
@@ -17,6 +19,6 @@ def run(args: argparse.Namespace) -> int:
     source = TileSource(rules, args.data_dir)
     table = source.table(args.table)
     verdict = check_table(table, rules)
-    answer = {**verdict_json(verdict), "table": table_json(table)}
+    answer = {**verdict_json(verdict), "table": table_as_lists(table)}
     say(answer, verdict_lines(verdict, "table"), source.warnings, as_json=args.json)
     return LEGAL if verdict.legal else ILLEGAL

@@ -3,16 +3,13 @@
 import argparse
 import json
 from dataclasses import asdict
-from pathlib import Path
 
 from companion.checkup import Health, checkup
-from companion.folder import default_data_dir
+from companion.commands.arguments import add_data_dir_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--data-dir", type=Path, default=default_data_dir(), help="where games are kept"
-    )
+    add_data_dir_argument(parser)
     parser.add_argument(
         "--repair", action="store_true", help="rescue the games from a damaged file"
     )
@@ -21,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     failed = False
-    for finding in checkup(args.data_dir.expanduser(), repair=args.repair):
+    for finding in checkup(args.data_dir, repair=args.repair):
         failed |= finding.health is Health.FAILED
         words = f"{finding.health.upper():<7}{finding.part}: {finding.message}"
         print(json.dumps(asdict(finding)) if args.json else words, flush=True)

@@ -7,13 +7,13 @@ from companion.commands.answers import (
     ILLEGAL,
     Answer,
     hint_json,
-    row_json,
     say,
     verdict_json,
     verdict_lines,
 )
-from companion.commands.arguments import TILES_HELP, TileSource, add_common_arguments, load_rules
+from companion.commands.arguments import add_common_arguments, load_rules
 from companion.commands.batch import answer_batch
+from companion.commands.tile_source import TILES_HELP, TileSource
 from engine.errors import BadInput
 from engine.hints import (
     Advice,
@@ -28,7 +28,7 @@ from engine.hints import (
     ladder,
     why_not,
 )
-from engine.notation import format_table, parse_tile
+from engine.notation import format_table, parse_tile, row_as_list
 from engine.words import counted, tiles_in_words
 
 
@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _answer(position: Position, args: argparse.Namespace) -> tuple[Answer, list[str]]:
     if advice := _advice(position, args):
-        answer = {"text": advice.text, "tiles": row_json(advice.tiles)}
+        answer = {"text": advice.text, "tiles": row_as_list(advice.tiles)}
         if not advice.hint:
             return {**answer}, [advice.text]
         return {**answer, **hint_json(advice.hint)}, [advice.text, *_step_lines(advice.hint)]

@@ -2,10 +2,11 @@
 
 import argparse
 
-from companion.commands.answers import ILLEGAL, LEGAL, row_json, say, verdict_json, verdict_lines
-from companion.commands.arguments import TILES_HELP, TileSource, add_common_arguments, load_rules
+from companion.commands.answers import ILLEGAL, LEGAL, say, verdict_json, verdict_lines
+from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.tile_source import TILES_HELP, TileSource
 from engine.errors import BadInput
-from engine.notation import parse_tile
+from engine.notation import parse_tile, row_as_list
 from engine.referee import check_played, judge, judge_discard_turn
 from engine.words import tiles_in_words
 
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
         verdict = judge(before, after, rules, opening=args.opening)
         if rack is not None:
             check_played(verdict.played, rack)
-    answer = {**verdict_json(verdict), "played": row_json(verdict.played)}
+    answer = {**verdict_json(verdict), "played": row_as_list(verdict.played)}
     lines = verdict_lines(verdict, "turn")
     if verdict.played:
         lines.append(f"Played: {tiles_in_words(verdict.played)}.")

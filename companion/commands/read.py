@@ -9,9 +9,11 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from companion.eyesight import add_data_dir_argument, open_reader
+from companion.commands.arguments import add_data_dir_argument
+from companion.eyesight import open_reader
 from engine.errors import BadInput
-from engine.notation import format_row
+from engine.notation import format_row, row_as_list
+from engine.words import counted
 from vision.drawing import draw_reading
 from vision.photo import load_photo
 from vision.reading import Picture, Reading, SeenTile
@@ -71,7 +73,7 @@ def _as_json(name: str, reading: Reading, ms: float) -> dict[str, object]:
             "unsure": seen.unsure,
             "corners": [[round(x, 1), round(y, 1)] for x, y in seen.corners.tolist()],
             "inferred": seen.inferred,
-            "alternatives": [str(tile) for tile in seen.alternatives] if seen.unsure else [],
+            "alternatives": row_as_list(seen.alternatives if seen.unsure else ()),
         }
         for seen in reading.tiles
     ]
@@ -91,8 +93,7 @@ def _as_json(name: str, reading: Reading, ms: float) -> dict[str, object]:
 
 
 def _as_text(name: str, reading: Reading) -> str:
-    count = len(reading.tiles)
-    lines = [f"{name}: {count} {'tile' if count == 1 else 'tiles'}"]
+    lines = [f"{name}: {counted(len(reading.tiles), 'tile')}"]
     for row, fault in zip(reading.table, reading.faults, strict=True):
         lines.append(format_row(row) + (f"   <- {fault}" if fault else ""))
     lines += [_doubt(seen) for seen in reading.tiles if seen.unsure]

@@ -4,7 +4,8 @@ import argparse
 from dataclasses import replace
 
 from companion.commands.answers import Answer, say
-from companion.commands.arguments import TileSource, add_common_arguments, load_rules
+from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.tile_source import TileSource
 from engine.errors import BadInput, quoted
 from engine.referee import Win
 from engine.rules import Rules, Variant

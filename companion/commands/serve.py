@@ -8,11 +8,11 @@ import threading
 import webbrowser
 from contextlib import suppress
 from ipaddress import IPv4Address
-from pathlib import Path
 
 from companion.app import open_site
 from companion.cameras.sources import PHONE
-from companion.folder import LINK_FILE, default_data_dir
+from companion.commands.arguments import add_data_dir_argument
+from companion.folder import LINK_FILE
 from companion.server.network import DEFAULT_PORT
 from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA
@@ -29,9 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the port to serve on; if it is busy, the next free one (default: %(default)s)",
     )
     parser.add_argument("--no-browser", action="store_true", help="don't open the browser")
-    parser.add_argument(
-        "--data-dir", type=Path, default=default_data_dir(), help="where games are kept"
-    )
+    add_data_dir_argument(parser)
     parser.add_argument(
         "--lan",
         action="store_true",
@@ -55,15 +53,18 @@ async def _serve(args: argparse.Namespace) -> None:
     stop = asyncio.Event()
     with suppress(NotImplementedError):  # Windows has only Ctrl+C, which asyncio.run handles
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
-    data_dir = args.data_dir.expanduser()
-    async with serving(open_site, data_dir, args.port, args.lan_address, locked=args.lan) as server:
+    async with serving(
+        open_site, args.data_dir, args.port, args.lan_address, locked=args.lan
+    ) as server:
         if args.port and not server.url.endswith(f":{args.port}"):
             print(f"Port {args.port} is busy, so this is the next free one.")
         # What is not a terminal may be a log, which is no place for a secret.
         shown = server.link if sys.stdout.isatty() else server.url
         print(f"Tilesight is at {shown} (Ctrl+C stops it)", flush=True)
         if shown != server.link:
-            print(f"With --lan it opens only by the link in {data_dir / LINK_FILE}", flush=True)
+            print(
+                f"With --lan it opens only by the link in {args.data_dir / LINK_FILE}", flush=True
+            )
         if args.lan:
             _invite_a_camera(server.services)
         if not args.no_browser:

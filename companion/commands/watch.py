@@ -15,7 +15,7 @@ from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, load_rules
 from companion.eyesight import open_reader
 from engine.errors import BadInput
-from engine.notation import format_row, format_table
+from engine.notation import format_row, format_table, row_as_list, table_as_lists
 from engine.referee import check_table
 from engine.rules import Rules
 from vision.live.settled import Settled, same_table
@@ -103,11 +103,11 @@ class _Printer:
         line = {
             "event": "table",
             "time": round(settled.time, 2),
-            "rows": [list(map(str, row)) for row in settled.table],
-            "added": list(map(str, settled.added)),
-            "removed": list(map(str, settled.removed)),
+            "rows": table_as_lists(settled.table),
+            "added": row_as_list(settled.added),
+            "removed": row_as_list(settled.removed),
             "legal": check_table(settled.table, self._rules).legal,
-            "unsure": [str(seen.tile) for seen in settled.reading.tiles if seen.unsure],
+            "unsure": row_as_list(seen.tile for seen in settled.reading.tiles if seen.unsure),
         }
         return json.dumps(line)
 

@@ -86,10 +86,6 @@ class Play:
         """As the tiles lie that were turned up to settle who starts."""
         return self.is_first and not self.discard and all(len(r) == 1 for r in self.layout.rows)
 
-    @property
-    def faulty_rows(self) -> frozenset[int]:
-        return frozenset(row for fault in self.verdict.faults for row in fault.rows)
-
     def turn(self, player: str) -> events.Played | events.Discarded:
         verdict, table = self.verdict_for(player), self.layout.table
         if not self.round.rules.has_discards:

@@ -8,8 +8,8 @@ from companion.match.phase import Phase
 from companion.match.store import Summary
 from companion.match.umpire import Umpire
 from engine.game import standings
+from engine.notation import row_as_list, table_as_lists
 from engine.rules import settings_of
-from engine.tiles import Row, Table
 
 Json = dict[str, object]
 
@@ -20,10 +20,6 @@ def match_state(umpire: Umpire | None) -> Json:
 
 def match_summary(summary: Summary) -> Json:
     return asdict(summary) | {"started": summary.started.isoformat()}
-
-
-def named(row: Row) -> list[str]:
-    return [str(tile) for tile in row]
 
 
 def _match(umpire: Umpire) -> Json:
@@ -52,16 +48,12 @@ def _round(umpire: Umpire) -> Json | None:
         "racks": dict(state.racks),
         "opened": [name for name in state.players if name in state.opened],
         "pool": state.pool,
-        "table": _rows(state.table),
-        "table_now": _rows(play.layout.table),
+        "table": table_as_lists(state.table),
+        "table_now": table_as_lists(play.layout.table),
         "unseen": state.unseen,
-        "discards": named(state.discards),
+        "discards": row_as_list(state.discards),
         "trump": str(state.trump) if state.trump else None,
         "faults": [{"code": fault.code, "message": fault.message} for fault in faults],
         "gone_out": state.gone_out,
         "blocked": state.is_blocked,
     }
-
-
-def _rows(table: Table) -> list[list[str]]:
-    return [named(row) for row in table]

@@ -43,12 +43,12 @@ class HalfwayScreen(Screen):
 
     def draw(self) -> ft.Control:
         host, rules = self.host, self.umpire.game.rules
-        width = min(host.visit.width, WIDEST) / (1 if host.visit.narrow else 2) - 46
+        width = w.inside_card(w.half(min(host.visit.width, WIDEST)))
         shown = Shown(
             self.table, self._correct, host.services.feed, "the table", False, rules.copies
         )
-        faults = check_table(self.table.layout.table, rules).faults
-        faulty = {row for fault in faults for row in fault.rows}
+        verdict = check_table(self.table.layout.table, rules)
+        faulty = verdict.faulty_rows
         table = w.card(
             w.line(
                 w.grow(w.heading("Table")), None if self.umpire.turn.has_camera else shown.buttons()
@@ -58,7 +58,7 @@ class HalfwayScreen(Screen):
             *shown.doubts(),
             *(
                 w.notice(f"{fault.message} Correct it, or it will stand.", theme.FAULT)
-                for fault in faults
+                for fault in verdict.faults
             ),
         )
         counts = [

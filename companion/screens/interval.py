@@ -9,7 +9,6 @@ from companion.match.umpire import Umpire
 from companion.screens import scoreboard
 from companion.screens.camera import open_camera
 from companion.screens.halfway import HalfwayScreen
-from companion.screens.history import export_buttons
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
@@ -17,10 +16,13 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
 from companion.screens.kit.visit import Sheet
 from companion.screens.live_view import live_view
+from companion.screens.lost_tiles import ask_for_lost_tiles, lost_tiles_label
+from companion.screens.names import Names
+from companion.screens.past_match import export_buttons
 from companion.screens.phones import open_phones
 from companion.screens.review import review_button
 from companion.screens.scoring import ScoringScreen
-from companion.screens.setup import Names, SetupScreen, ask_for_lost_tiles, lost_tiles_label
+from companion.screens.setup import SetupScreen
 from engine.game import events
 from engine.game.players import draws_to_start
 from engine.tiles import Tile
@@ -47,8 +49,7 @@ class Interval:
 
     def draw(self) -> ft.Control:
         host, game = self.host, self.umpire.game
-        width = min(host.visit.width, WIDEST)
-        width = width if host.visit.narrow else width / 2 - 8
+        width = w.half(min(host.visit.width, WIDEST))
         undo = (
             c.button("Undo", self.umpire.undo, _Icons.UNDO_ROUNDED, c.Weight.SLIGHT)
             if game.before
@@ -122,7 +123,7 @@ class Interval:
 
     def _table(self, width: float) -> ft.Control:
         host, umpire = self.host, self.umpire
-        inner = width - 2 * w.CARD_PADDING - 2
+        inner = w.inside_card(width)
         view = w.middle(live_view(host.services.feed, inner, inner * 9 / 16))
         lost = partial(
             ask_for_lost_tiles,

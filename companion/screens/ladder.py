@@ -50,7 +50,7 @@ class Ladder:
         self.answer: Answer | None = None
 
     def draw(self, desk: Desk, state: Round) -> ft.Control:
-        width = min(Visit.current().width, self.widest) - 2 * w.CARD_PADDING - 2
+        width = w.inside_card(min(Visit.current().width, self.widest))
         snapshot = desk.rack(state)
         rack, keep = snapshot.layout.tiles, partial(desk.show, state)
         shown = Shown(snapshot, keep, self.feed, "your rack", True, state.rules.copies)
@@ -128,9 +128,6 @@ class Ladder:
 
 
 def _further_questions(desk: Desk, state: Round) -> dict[str, Question]:
-    seat = state.players.index(desk.player)
-    others = [state.racks[name] for name in state.players[seat + 1 :] + state.players[:seat]]
-
     def odds(position: Position) -> Advice:
         found = draw_odds(position, state.discards)
         return Advice(found.text, sorted_tiles(found.tiles))
@@ -139,7 +136,9 @@ def _further_questions(desk: Desk, state: Round) -> dict[str, Question]:
     if state.rules.has_discards:
         discard = state.discards[-1] if state.discards else None
         questions["Take the discard?"] = partial(advise_draw, discard=discard, trump=state.trump)
-    questions["Ask the coach"] = partial(advise, rack_sizes=others, pool=state.pool)
+    questions["Ask the coach"] = partial(
+        advise, rack_sizes=state.other_racks(desk.player), pool=state.pool
+    )
     questions[DRAWS] = odds
     if desk.player not in state.opened and state.rules.initial_meld:
         questions[f"How far from {state.rules.initial_meld}?"] = distance_to_opening

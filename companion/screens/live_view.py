@@ -8,17 +8,16 @@ from dataclasses import replace
 from typing import Literal
 
 import flet as ft
-import numpy as np
 
 from companion.cameras.feed import Feed, Status
 from companion.cameras.sources import FRAME_GAP
+from companion.layout import Layout
+from companion.screens.kit.picture import Point, fitted, place_at
 from vision.live.zones import rectangle
 
-Point = tuple[float, float]  # shares of the picture's width and height
 Zone = Literal["play", "discard"]
 
 SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a tap
-FINGER_REACH = 1.1  # tile widths from a tile's centre
 ECHO_PATIENCE = 2.0  # seconds
 AWAY_GAP = 0.5  # seconds between checks on whether a closed or reloading page is back
 PROMPTS: dict[Zone, str] = {
@@ -60,16 +59,16 @@ def live_view(
     note = PROMPTS[marking] if marking and jpeg else status.problem or " ".join(status.advice)
     if jpeg is None:
         return _framed(_no_picture(note or "No camera is chosen."), width, height)
-    aspect = feed.aspect
-    width, height = min(width, height * aspect), min(height, width / aspect)
+    width, height = fitted(feed.aspect, width, height)
 
     def share(at: ft.Offset) -> Point:
         return min(max(at.x / width, 0), 1), min(max(at.y / height, 0), 1)
 
     async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
-        index = tile_at(feed, share(event.local_position)) if event.local_position else None
-        if on_tile_tap and index is not None:
-            await _call(on_tile_tap, index)
+        if on_tile_tap and event.local_position and (view := feed.view()):
+            layout = Layout.seen_in(view)
+            if place := place_at(layout, share(event.local_position), feed.aspect):
+                await _call(on_tile_tap, layout[place].seen)
 
     async def dragged(event: ft.DragEndEvent[ft.GestureDetector]) -> None:
         set_drag(())
@@ -93,17 +92,6 @@ def live_view(
     else:
         touch.on_tap_up = tapped
     return _framed(touch, width, height)
-
-
-def tile_at(feed: Feed, point: Point) -> int | None:
-    """The settled tile under a finger, which may miss it by a little."""
-    view = feed.view()
-    if not view or not view.tiles:
-        return None
-    finger = np.multiply(point, (view.width, view.height))
-    misses = [np.linalg.norm(tile.centre - finger) / tile.width for tile in view.tiles]
-    nearest = int(np.argmin(misses))
-    return nearest if misses[nearest] < FINGER_REACH else None
 
 
 def mark(feed: Feed, zone: Zone, start: Point, end: Point) -> bool:

@@ -41,7 +41,7 @@ class PhotosScreen(Screen):
 
     def draw(self) -> ft.Control:
         visit = self.host.visit
-        width = (visit.width if visit.narrow else (visit.width - 16) / 2) - 2 * w.CARD_PADDING - 2
+        width = w.inside_card(w.half(visit.width))
         verdict = check_table(self.table.layout.table, self.rules)
         photos = w.column(self._table(width, verdict), self._rack(width), gap=16)
         example = c.button("Try an example", self.try_example, weight=c.Weight.SLIGHT)
@@ -63,7 +63,7 @@ class PhotosScreen(Screen):
 
     def _table(self, width: float, verdict: Verdict) -> ft.Control:
         shown = self._shown("table")
-        faulty = {row for fault in verdict.faults for row in fault.rows}
+        faulty = verdict.faulty_rows
         said: list[ft.Control]
         if not self.table.layout.rows:
             said = [w.quiet("From above, with every row in view. Skip it if the table is empty.")]

@@ -64,7 +64,6 @@ class PuzzleScreen(Screen):
         played = without(self.puzzle.position.rack, board.rack)
         marks = dict(tiles.marks_on(layout, played, self.puzzle.position.table))
         marks |= dict.fromkeys(self.picked, theme.DOUBT_MARK)
-        faults = self.attempt.verdict.faults if self.attempt else ()
         new_row = c.button(
             "New row", self._put(len(board.table)), ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT
         )
@@ -73,7 +72,7 @@ class PuzzleScreen(Screen):
             min(visit.width, WIDEST),
             height=None if visit.narrow else visit.height - 440,
             tap=self._pick,
-            faulty={row for fault in faults for row in fault.rows},
+            faulty=self.attempt.verdict.faulty_rows if self.attempt else (),
             marks=marks,
             largest=34 if visit.narrow else 48,
             put=self._put,

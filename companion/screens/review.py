@@ -50,7 +50,7 @@ class ReviewScreen(Screen):
     def _miss(self, miss: Miss) -> ft.Control:
         visit, turn = Visit.current(), f"turn {miss.number}"
         puzzle = PuzzleScreen(Puzzle(miss.position, miss.hint), partial(visit.go, self))
-        width = min(visit.width, WIDEST) - 2 * w.CARD_PADDING - 2
+        width = w.inside_card(min(visit.width, WIDEST))
         show = partial(setattr, self, "opened", miss)
         return w.card(
             w.heading(f"Turn {miss.number}" + ": a missed win" * miss.was_win, 20),

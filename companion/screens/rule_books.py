@@ -76,9 +76,8 @@ def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
         words = w.column(
             w.strong(title_of(rules.name), 17, ink), w.text(rules.summary, 15, ink), gap=2
         )
-        box = ft.Container(words, bgcolor=ground, padding=12, border_radius=14)
         name = f"{title_of(rules.name)}. {rules.summary}"
-        return c.tappable(box, name, partial(pick, rules.name), 14)
+        return c.list_entry(words, name, partial(pick, rules.name), ground)
 
     visit.open(Sheet("Rule set", lambda: [w.column(*map(option, PRESETS.values()), gap=6)], 640))
 

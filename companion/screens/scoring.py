@@ -13,14 +13,13 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Screen, Sheet
 from companion.screens.live_view import live_view
-from companion.screens.scoreboard import signed
 from companion.screens.shown import Shown
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game.events import Event
 from engine.referee import Win
 from engine.scores import rack_value
-from engine.words import counted
+from engine.words import counted, signed
 
 WIDEST = 860  # pixels
 
@@ -87,7 +86,7 @@ class ScoringScreen(Screen):
         unopened = c.toggle(f"{player} never melded", player in tally.never_opened, never_opened)
         return w.card(
             *([title, buttons] if self.host.visit.narrow else [w.line(w.grow(title), buttons)]),
-            shown.tiles(min(self.host.visit.width, WIDEST) - 40),
+            shown.tiles(w.inside_card(min(self.host.visit.width, WIDEST))),
             *shown.doubts(),
             *map(w.notice, tally.doubts(player)),
             unopened if tally.asks_who_opened else None,

@@ -1,75 +1,22 @@
 """Setting up a match, all on one screen."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from typing import Any
 
 import flet as ft
 
-from companion.layout import Layout
 from companion.screens import rule_books
 from companion.screens.camera import CameraChoice
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
-from companion.screens.kit import tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.editor import Editor
-from companion.screens.kit.visit import Action, Screen, Sheet, Visit
+from companion.screens.kit.visit import Screen
 from companion.screens.live_view import live_view
-from engine.game.players import tidy_name
+from companion.screens.lost_tiles import ask_for_lost_tiles, lost_tiles_label
+from companion.screens.names import Names
 from engine.rules import preset
-from engine.rules.rule_set import FEWEST_PLAYERS
-from engine.tiles import Row
 from engine.words import counted
-
-
-class Names:
-    """The players' names as they are being typed, clockwise."""
-
-    def __init__(self, players: tuple[str, ...]) -> None:
-        self._keys = count()
-        blanks = [""] * (FEWEST_PLAYERS - len(players))
-        self._typed = {next(self._keys): name for name in (*players, *blanks)}
-
-    @property
-    def players(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(tidy_name, self._typed.values())))
-
-    def draw(self, most: int) -> ft.Control:
-        typed = self._typed
-
-        def seat(number: int, key: int) -> ft.Control:
-            leave = partial(typed.pop, key) if len(typed) > FEWEST_PLAYERS else None
-            row = w.line(
-                c.entry(
-                    f"Player {number}",
-                    typed[key],
-                    partial(typed.__setitem__, key),
-                    key=f"name {key}",
-                ),
-                c.icon_button(
-                    f"Move player {number} up",
-                    ft.Icons.ARROW_UPWARD_ROUNDED,
-                    partial(self._raise, number - 1) if number > 1 else None,
-                ),
-                c.icon_button(f"Remove player {number}", ft.Icons.CLOSE_ROUNDED, leave),
-                gap=0,
-            )
-            return ft.Container(row, key=f"seat {key}", padding=ft.Padding.only(top=4))
-
-        add = (lambda: typed.update({next(self._keys): ""})) if len(typed) < most else None
-        return w.column(
-            *(seat(number, key) for number, key in enumerate(typed, start=1)),
-            w.flow(c.button("Add a player", add, ft.Icons.PERSON_ADD_ROUNDED)),
-            gap=10,
-        )
-
-    def _raise(self, index: int) -> None:
-        seats = list(self._typed.items())
-        seats.insert(index - 1, seats.pop(index))
-        self._typed = dict(seats)
 
 
 class SetupScreen(Screen):
@@ -154,22 +101,3 @@ class SetupScreen(Screen):
             )
         )
         self.host.go_to_match()
-
-
-def lost_tiles_label(lost: Row) -> str:
-    return counted(len(lost), "lost tile") if lost else "Lost tiles"
-
-
-def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object]) -> None:
-    visit = Visit.current()
-
-    def draw() -> list[ft.Control]:
-        editor = Editor(Layout.of([lost()]), lambda _, layout: change(layout.tiles), is_rack=True)
-        found: Action | None = partial(change, ()) if lost() else None
-        return [
-            w.text("Tiles that your set lacks are left out of the pool's count."),
-            tiles.row(lost(), 40) if lost() else w.quiet("The set is complete."),
-            w.flow(c.button("Tap in lost tiles", editor.add_tiles), c.button("All found", found)),
-        ]
-
-    visit.open(Sheet("Lost tiles", draw))

@@ -48,7 +48,7 @@ class Shown:
             return None
 
         def tapped(point: picture.Point) -> None:
-            if place := picture.place_at(snapshot.layout, point):
+            if place := picture.place_at(snapshot.layout, point, snapshot.aspect):
                 self.editor.ask_about(place)
 
         size = picture.fitted(snapshot.aspect, width, TALLEST_PICTURE)

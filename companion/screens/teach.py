@@ -31,7 +31,7 @@ class TeachScreen(Screen):
 
     def draw(self) -> ft.Control:
         host, outcome = self.host, self.outcome
-        width = min(host.visit.width, WIDEST) - 2 * w.CARD_PADDING - 2
+        width = w.inside_card(min(host.visit.width, WIDEST))
         taught = eyesight.profile_path(host.services.data_dir).exists()
         camera = c.button("Use the camera's picture", self._from_camera, ft.Icons.VIDEOCAM_ROUNDED)
         label = "Add a second photo" if len(self.pictures) == 1 else "Photo of my set"

@@ -7,9 +7,10 @@ import numpy as np
 
 from datasets.film.film import Film, Frames
 from datasets.render.paint import Rng, pick
-from engine.hints import Position, hint
+from engine.hints import hint
 from engine.rules import preset
-from engine.tiles import Row, Table, without
+from engine.selfplay.rounds import SelfPlayedRound
+from engine.tiles import Table
 
 PLAYERS = 3
 RULES = preset("relaxed")
@@ -26,24 +27,8 @@ class Take:
 
 def self_played(seed: int) -> Iterator[Table]:
     """The table after each turn that plays, among players who always play the most tiles."""
-    rng = np.random.default_rng(seed)
-    pool = [RULES.tiles[index] for index in rng.permutation(RULES.tile_count)]
-    racks: list[Row] = [tuple(pool.pop() for _ in range(RULES.rack_size)) for _ in range(PLAYERS)]
-    opened, passes = set[int](), 0
-    table: Table = ()
-    while True:
-        for seat, rack in enumerate(racks):
-            move = hint(Position(table, rack, RULES, opening=seat not in opened))
-            if move.played:
-                table, racks[seat], passes = move.table, without(rack, move.played), 0
-                opened.add(seat)
-                yield table
-            elif pool:
-                racks[seat] = (*rack, pool.pop())
-            else:
-                passes += 1
-            if not racks[seat] or passes == PLAYERS:
-                return
+    played = SelfPlayedRound(RULES, [lambda position, *_: hint(position)] * PLAYERS, seed)
+    return (turn.move.table for turn in played.turns if turn.move.played)
 
 
 def filmed_game(film: Film, seed: int) -> Iterator[Take]:

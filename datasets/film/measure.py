@@ -2,7 +2,6 @@
 
 import argparse
 import statistics
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -14,11 +13,12 @@ from tqdm import tqdm
 from datasets.film.film import Film
 from datasets.film.games import filmed_game
 from datasets.film.studio import HD, Studio
+from datasets.render.held_out import HELD_OUT
 from datasets.render.paint import pick
-from datasets.render.style import HELD_OUT, Style
+from datasets.render.style import Style
 from datasets.render.surface import SURFACES
-from engine.notation import format_row
-from engine.tiles import FACES, Table
+from engine.notation import format_table
+from engine.tiles import FACES, Table, from_either_end
 from vision.live.settled import same_table
 from vision.live.tracker import Tracker
 from vision.reader import Reader
@@ -68,12 +68,10 @@ def game_outcomes(seed: int) -> list[Outcome]:
 
 
 def _difference(shown: Table, truth: Table) -> str:
-    read, true = (
-        Counter(min(format_row(r), format_row(r[::-1])) for r in t) for t in (shown, truth)
-    )
+    read, true = from_either_end(shown), from_either_end(truth)
     if read == true:
         return ""
-    return f"[{' | '.join(read - true)}] for [{' | '.join(true - read)}]"
+    return f"[{format_table(read - true)}] for [{format_table(true - read)}]"
 
 
 def main() -> None:

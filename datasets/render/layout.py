@@ -30,7 +30,7 @@ def lay_row(
     ]
 
 
-class Table:
+class Tabletop:
     """Finds free room for rows, one after another."""
 
     def __init__(self, camera: Camera, aspect: float, rng: Rng, *, margin: float = 0.0) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from datasets.labels import Labelled
 from datasets.render.camera import Camera
 from datasets.render.clutter import THINGS
-from datasets.render.layout import Table, lay_row
+from datasets.render.layout import Tabletop, lay_row
 from datasets.render.lens import photograph
 from datasets.render.paint import Rng, any_paint, hsv, log_uniform, pale_paint, pick
 from datasets.render.rack import Rack
@@ -39,7 +39,7 @@ def random_scene(rng: Rng) -> Scene:
     camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.6, 4))
     if kind == "e":  # with no tile to set the scale, the detector meets things at any size
         camera = replace(camera, scale=log_uniform(rng, 14, 75))
-    table = Table(camera, style.aspect, rng, margin=-2 * camera.scale)
+    table = Tabletop(camera, style.aspect, rng, margin=-2 * camera.scale)
     clutter = []
     for _ in range(rng.integers(3, 9) if kind == "e" else pick(rng, (0, 0, 0, 1, 1, 2))):
         if centre := table.room(2.5, 2.5, 0):
@@ -85,7 +85,7 @@ def _turned(row: list[Placed], rng: Rng) -> list[Placed]:
     return [replace(tile, angle=tile.angle + 180 * (rng.random() < 0.06)) for tile in row]
 
 
-def _rows(table: Table, rng: Rng) -> list[Placed]:
+def _rows(table: Tabletop, rng: Rng) -> list[Placed]:
     heading, spread = rng.uniform(0, 360), pick(rng, (3, 12, 90))
     ragged, tiles = pick(rng, (0, 0.3, 0.6, 1.2)), []
     for _ in range(rng.integers(3, 16)):
@@ -94,18 +94,18 @@ def _rows(table: Table, rng: Rng) -> list[Placed]:
     return _turned(tiles, rng) + (_pool(table, rng) if rng.random() < 0.2 else [])
 
 
-def _loose(table: Table, rng: Rng) -> list[Placed]:
+def _loose(table: Tabletop, rng: Rng) -> list[Placed]:
     tiles = [
         None if rng.random() < 0.12 else tile for tile in _tiles(rng, int(rng.integers(2, 45)))
     ]
     return [laid for tile in tiles for laid in table.add_row([tile], rng.uniform(0, 360), 0, 0)]
 
 
-def _pool(table: Table, rng: Rng) -> list[Placed]:
+def _pool(table: Tabletop, rng: Rng) -> list[Placed]:
     return [laid for _ in range(8) for laid in table.add_row([None], rng.uniform(0, 360), 0, 0)]
 
 
-def _grid(table: Table, rng: Rng) -> list[Placed]:
+def _grid(table: Tabletop, rng: Rng) -> list[Placed]:
     """Rows packed close, or touching, as in the box."""
     angle, ragged, count = rng.uniform(0, 360), 0.4 * rng.random() ** 2, int(rng.integers(2, 6))
     pitch = (table.aspect + 0.3 * ragged + 0.5 * rng.random() ** 2) * np.exp(1j * np.radians(angle))

@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from datasets.labels import Labelled
 from datasets.render.paint import Array
-from engine.tiles import FACES
 from vision.poses import poses_of
 from vision.reading import Floats, Picture
 
@@ -48,7 +47,7 @@ def _write(path: Path, pictures: list[Labelled]) -> None:
     corners, facts = [], []
     for number, each in enumerate(pictures):
         corners += [label.corners for label in each.labels] + list(each.decoys)
-        facts += [(number, FACES.index(label.tile), label.shown) for label in each.labels]
+        facts += [(number, label.tile.face, label.shown) for label in each.labels]
         facts += [(number, DECOY, 0)] * len(each.decoys)
     np.save(path.with_suffix(".npy"), np.stack([each.picture for each in pictures]))
     # The labels go last and whole, since they mark the shard as done.

@@ -8,11 +8,9 @@ from engine.errors import BadInput, quoted
 from engine.rules import Rules
 from engine.rules.rule_set import FEWEST_PLAYERS
 from engine.tiles import Tile
+from engine.words import is_one_line
 
 LONGEST_NAME = 24  # characters
-
-# Controls, surrogates, and line and paragraph separators.
-_NOT_IN_A_NAME = ("Cc", "Cs", "Zl", "Zp")
 
 
 def tidy_name(typed: str) -> str:
@@ -29,7 +27,7 @@ def check_players(players: Sequence[str], rules: Rules) -> None:
     for name in players:
         if not name.strip() or len(name) > LONGEST_NAME:
             raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, unlike {quoted(name)}.")
-        if any(unicodedata.category(char) in _NOT_IN_A_NAME for char in name):
+        if not is_one_line(name):
             raise BadInput(f"A name is one line of plain text, unlike {quoted(name)}.")
         if name.casefold() in taken:
             raise BadInput(f"Two players are called {quoted(name)}. Add an initial to one.")

@@ -101,6 +101,11 @@ class Round:
     def after_player(self, name: str) -> str:
         return self.players[(self.players.index(name) + 1) % len(self.racks)]
 
+    def other_racks(self, name: str) -> tuple[int, ...]:
+        """The sizes of the others' racks, in the order in which they play after this player."""
+        seat, sizes = self.players.index(name), tuple(self.racks.values())
+        return sizes[seat + 1 :] + sizes[:seat]
+
     def after(self, move: Move) -> "Round":
         if isinstance(move, Turn) and move.player != self.to_play and not self.is_over:
             raise BadInput(f"It is {self.to_play}'s turn, not that of {quoted(move.player)}.")

@@ -48,3 +48,7 @@ class Verdict:
     @property
     def legal(self) -> bool:
         return not self.faults
+
+    @property
+    def faulty_rows(self) -> frozenset[int]:
+        return frozenset(row for fault in self.faults for row in fault.rows)

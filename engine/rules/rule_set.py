@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, fields
 from enum import StrEnum
-from unicodedata import category
 
 from engine.errors import BadInput, quoted
 from engine.tiles import FACES, JOKER, Row, Tile
-from engine.words import listed
+from engine.words import is_one_line, listed
 
 FEWEST_PLAYERS = 2
 LONGEST_TEXT = 200  # characters
@@ -123,10 +122,6 @@ class Rules:
         return self.jokers if tile == JOKER else self.copies
 
 
-def _is_one_line(text: str) -> bool:
-    return not any(category(char) in ("Cc", "Cs", "Zl", "Zp") for char in text)
-
-
 def _checked(name: str, value: object, default: object) -> object:
     """The value as its field's type, which is that of the field's default."""
     if isinstance(default, StrEnum):
@@ -143,7 +138,7 @@ def _checked(name: str, value: object, default: object) -> object:
             return value
         expected = f"a whole number from {LIMITS[name][0]} to {LIMITS[name][-1]}"
     else:
-        if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT and _is_one_line(value):
+        if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT and is_one_line(value):
             return value
         expected = f"one line of text, {LONGEST_TEXT} characters at most"
     raise BadInput(f"{name} must be {expected}, not {quoted(str(value))}.")

@@ -59,9 +59,7 @@ class SelfPlayedRound:
         if self.rules.has_discards:
             source, tile = self._draw_to_discard(position)
             position = position.holding((*position.rack, tile))
-        seat = state.players.index(name)
-        others = (*state.players[seat + 1 :], *state.players[:seat])
-        move = self._strategies[name](position, tuple(state.racks[o] for o in others), state.pool)
+        move = self._strategies[name](position, state.other_racks(name), state.pool)
         rack = without(position.rack, move.played)
         event: events.Turn
         if move.discard:

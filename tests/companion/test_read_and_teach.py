@@ -8,7 +8,7 @@ import pytest
 from companion.cli import main
 from companion.eyesight import open_reader, profile_path, teach_from_corrections
 from datasets.render.fonts import BUILT_IN
-from datasets.render.style import ODD_INKS
+from datasets.render.held_out import ODD_INKS
 from engine.errors import BadInput
 from engine.notation import parse_table
 from tests.pictures import EXAMPLES, laid, picture_of, reader, rows_in, rows_of

@@ -6,6 +6,7 @@ from companion.snapshot import read_photo, table_close_up
 from datasets.render.scene import Placed
 from datasets.render.surface import plain
 from engine.notation import parse_row, parse_tile
+from engine.tiles import tiles_of
 from tests.pictures import laid, picture_of, reader
 
 
@@ -15,7 +16,7 @@ def test_the_table_picture_for_a_phone_shows_no_tile_outside_the_melds():
     reading = reader().read(picture_of(melds, surface=plain))
     close_up = table_close_up(picture_of((*melds, somebodys), surface=plain), reading)
     picture = cv2.imdecode(np.frombuffer(close_up.jpeg, np.uint8), cv2.IMREAD_COLOR)
-    seen = set(reader().read(picture).rack)
+    seen = set(tiles_of(reader().read(picture).table))
     assert parse_tile("k8") in seen and somebodys.tile not in seen
     assert all(0 < x < 1 and 0 < y < 1 for _, piece in close_up.layout for x, y in piece.outline)
 
@@ -25,4 +26,4 @@ def test_a_lesson_has_the_tiles_as_the_player_corrected_them():
     photo = read_photo(reader(), file, "table.png", rack=False)
     layout = photo.layout.corrected(Place(0, 2), parse_tile("b3")).without(Place(0, 0))
     assert not photo.is_corrected and photo.with_layout(layout).is_corrected
-    assert photo.with_layout(layout).lesson()[1].rack == parse_row("r2 b3")
+    assert tiles_of(photo.with_layout(layout).lesson()[1].table) == parse_row("r2 b3")

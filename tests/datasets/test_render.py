@@ -7,9 +7,10 @@ import pytest
 from datasets.real import load_photos, window
 from datasets.render import fonts
 from datasets.render.camera import Camera
+from datasets.render.held_out import HELD_OUT
 from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
-from datasets.render.style import HELD_OUT, Relief, random_style
+from datasets.render.style import Relief, random_style
 from datasets.render.variety import training_picture
 from engine.errors import BadInput
 from engine.notation import parse_table, parse_tile

@@ -13,6 +13,7 @@ from datasets.render.style import Mark, Relief
 from datasets.tally import tally
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table, parse_tile
+from engine.tiles import tiles_of
 from tests.pictures import EXAMPLES, PLAIN, laid, picture_of, reader, rows_in, rows_of
 from vision.photo import load_photo
 from vision.poses import poses_of
@@ -127,7 +128,7 @@ def test_pictures_of_odd_shapes_have_no_tiles(shape):
 def test_the_examples_read_as_they_were_laid():
     table = reader().read(load_photo(EXAMPLES / "table.jpg"))
     rack = reader().read(load_photo(EXAMPLES / "rack.jpg"), rack=True)
-    assert (set(table.table), rack.rack) == (set(examples.TABLE), examples.RACK)
+    assert (set(table.table), tiles_of(rack.table)) == (set(examples.TABLE), examples.RACK)
     assert not table.warnings + rack.warnings
 
 

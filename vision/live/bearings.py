@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.live.backdrop import Snapshot
-from vision.live.geometry import UNMOVED, Mask, Pose, scaling
+from vision.live.backdrop import Still
+from vision.live.geometry import UNMOVED, Homography, Mask, scaling
 from vision.live.glance import Glance
 from vision.live.mirror import flipped, flipping, is_mirrored
 from vision.live.motion import Motion
@@ -50,9 +50,7 @@ class Bearings:
         """The newest frame is now the settled view."""
         self.pose, self._settled_size = UNMOVED, self.size
 
-    def view(
-        self, picture: Picture, glance: Glance, settled: Snapshot | None, known: Reading
-    ) -> View:
+    def view(self, picture: Picture, glance: Glance, settled: Still | None, known: Reading) -> View:
         """Read the newest frame, and put the pose right by it."""
         reading = self._read(picture)
         if settled is None:
@@ -77,12 +75,10 @@ class Bearings:
         return View(picture, glance, reading, lost=placing.pose is None)
 
     @property
-    def _unmoved(self) -> Pose:
+    def _unmoved(self) -> Homography:
         return scaling(max(self.size) / max(self._settled_size))
 
-    def _placed(
-        self, glance: Glance, reading: Reading, settled: Snapshot, known: Reading
-    ) -> Placing:
+    def _placed(self, glance: Glance, reading: Reading, settled: Still, known: Reading) -> Placing:
         placing = placed(glance, reading, settled, known, self.pose)
         if placing.firm or np.allclose(self.pose, self._unmoved):
             return placing
@@ -96,7 +92,7 @@ class Bearings:
         reading = self._read(picture)
         return None if is_mirrored(reading) else View(picture, Glance(picture), reading)
 
-    def _turn(self, turned: View, pose: Pose | None, *, afresh: bool) -> View:
+    def _turn(self, turned: View, pose: Homography | None, *, afresh: bool) -> View:
         self.mirrored, self._motion = not self.mirrored, Motion()
         self.pose = self._unmoved if pose is None else pose
         return View(turned.picture, turned.glance, turned.reading, pose is None, afresh)

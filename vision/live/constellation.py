@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.live.geometry import Pose, carry, centres, fit, gaps, stacked, widths
+from vision.live.geometry import Homography, carry, centres, fit, gaps, stacked, widths
 from vision.reading import SeenTile
 
 LEAST_TILES = 3
@@ -16,7 +16,7 @@ MOST_TRIALS = 24
 REACHES = (1.0, 1.0, 0.8, 0.4)
 
 
-def pose_between(known: Sequence[SeenTile], seen: Sequence[SeenTile]) -> Pose | None:
+def pose_between(known: Sequence[SeenTile], seen: Sequence[SeenTile]) -> Homography | None:
     """The camera movement that puts most known tiles on seen tiles of the same face."""
     if min(len(known), len(seen)) < LEAST_TILES:
         return None

@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.tiles import FACES, Row, Table, Tile
 from vision.live.geometry import centres
-from vision.live.layout import Layout
 from vision.live.track import Track
+from vision.live.tracked import TrackedTable
 
 Place = tuple[int, int]  # a row of the told table, and a place in it
 
@@ -17,18 +17,18 @@ Place = tuple[int, int]  # a row of the told table, and a place in it
 NOWHERE = np.array([[0, 0], [40, 0], [40, 56], [0, 56]], np.float32) - 10_000
 
 
-def corrected(layout: Layout, index: int, tile: Tile | None) -> Layout:
+def corrected(tracked: TrackedTable, index: int, tile: Tile | None) -> TrackedTable:
     """After a player has said what one of the reading's tiles is, or that it is none."""
-    chosen = layout.playing[index]
+    chosen = tracked.playing[index]
     told = replace(chosen, told=tile, dismissed=tile is None)
-    return replace(layout, tracks=tuple(told if t is chosen else t for t in layout.tracks))
+    return replace(tracked, tracks=tuple(told if t is chosen else t for t in tracked.tracks))
 
 
-def told_table(layout: Layout, table: Table, ids: Iterator[int]) -> Layout:
+def told_table(tracked: TrackedTable, table: Table, ids: Iterator[int]) -> TrackedTable:
     """After a player has said what the whole table is, by the fewest corrections."""
-    reading, playing = layout.reading, layout.playing
+    reading, playing = tracked.reading, tracked.playing
     table = tuple(_as_it_lies(row, reading.table) for row in table)
-    places = _aligned(layout, table)
+    places = _aligned(tracked, table)
     changed = {t.id: replace(t, dismissed=True) for t in playing}
     rows = []
     for number, row in enumerate(table):
@@ -47,13 +47,13 @@ def told_table(layout: Layout, table: Table, ids: Iterator[int]) -> Layout:
 
     # A row's other tiles are pinned too, lest the rules read them anew to fit the correction.
     found = {tuple(playing[index].id for index in row) for row in reading.rows}
-    reshaped = [row for row in rows if row not in found or row in layout.told_rows]
-    tracks = {track.id: track for track in layout.tracks} | changed
+    reshaped = [row for row in rows if row not in found or row in tracked.told_rows]
+    tracks = {track.id: track for track in tracked.tracks} | changed
     for ids_in_row, tiles in zip(rows, table, strict=True):
         told = dict(zip(ids_in_row, tiles, strict=True))
         if ids_in_row not in found or any(tracks[each].shown != told[each] for each in told):
             tracks |= {each: replace(tracks[each], told=tile) for each, tile in told.items()}
-    return replace(layout, tracks=tuple(tracks.values()), told_rows=tuple(reshaped))
+    return replace(tracked, tracks=tuple(tracks.values()), told_rows=tuple(reshaped))
 
 
 def _as_it_lies(row: Row, lying: Table) -> Row:
@@ -65,9 +65,9 @@ def _as_it_lies(row: Row, lying: Table) -> Row:
     return max(row, row[::-1], key=likeness)
 
 
-def _aligned(layout: Layout, table: Table) -> dict[Place, int]:
+def _aligned(tracked: TrackedTable, table: Table) -> dict[Place, int]:
     """Which of the reading's tiles stands at each place of the told table, where one does."""
-    reading = layout.reading
+    reading = tracked.reading
     # Once paired, a tile is blanked on both sides, with marks that match nothing.
     old: list[list[object]] = [list(row) for row in reading.table]
     new: list[list[object]] = [list(row) for row in table]

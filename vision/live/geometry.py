@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.poses import TALLNESS
 from vision.reading import Floats
 
-Pose = NDArray[np.float64]  # a homography from the pixels of one view to those of another
+Homography = NDArray[np.float64]  # a "pose": from the pixels of one view to those of another
 Mask = NDArray[np.bool_]
 
-UNMOVED: Pose = np.eye(3)
+UNMOVED: Homography = np.eye(3)
 
 # Perspective can be wild away from the points that it was fitted to. It is used only if they
 # span this share of the view, and it fits this many times more of them than a plain turn does.
@@ -19,23 +20,25 @@ LEAST_SPREAD = 0.08
 CLEAR_GAIN = 1.1
 
 
-def carry(points: Floats, pose: Pose) -> Floats:
+def carry(points: Floats, pose: Homography) -> Floats:
     """Where points, in an array of any shape that ends in x and y, lie in the other view."""
     lifted = points @ pose[:, :2].T + pose[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:], np.float32)
 
 
-def inverse(pose: Pose) -> Pose:
+def inverse(pose: Homography) -> Homography:
     return np.asarray(np.linalg.inv(pose), np.float64)
 
 
-def scaling(factor: float) -> Pose:
+def scaling(factor: float) -> Homography:
     """What resizing a picture does to its pixels' centres."""
     shift = (factor - 1) / 2
     return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
 
 
-def fit(here: Floats, there: Floats, tolerance: float, area: float) -> tuple[Pose, int] | None:
+def fit(
+    here: Floats, there: Floats, tolerance: float, area: float
+) -> tuple[Homography, int] | None:
     """The pose that takes most of the points to their partners, and how many it takes."""
     if len(here) < 3:
         return None
@@ -85,7 +88,8 @@ def grown(corners: Floats, margin: float) -> Floats:
     across = corners[..., [1, 1, 2, 2], :] - corners[..., [0, 0, 3, 3], :]
     down = corners[..., [3, 2, 2, 3], :] - corners[..., [0, 1, 1, 0], :]
     outward = (
-        across * np.array([[-1], [1], [1], [-1]]) + down * np.array([[-1], [-1], [1], [1]]) / 1.4
+        across * np.array([[-1], [1], [1], [-1]])
+        + down * np.array([[-1], [-1], [1], [1]]) / TALLNESS
     )
     return np.asarray(corners + margin * outward, np.float32)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.live.geometry import Mask, Pose, carry, fit, footprints, inverse, scaling
+from vision.live.geometry import Homography, Mask, carry, fit, footprints, inverse, scaling
 from vision.reading import Floats, Picture
 
 LONG_SIDE = 480  # pixels
@@ -43,7 +43,7 @@ class Glance:
     def mask(self, outlines: Iterable[Floats]) -> Mask:
         return footprints((carry(each, self._shrinking) for each in outlines), self.small.shape)
 
-    def seen_from(self, other: "Glance", pose: Pose) -> tuple[Picture, Mask]:
+    def seen_from(self, other: "Glance", pose: Homography) -> tuple[Picture, Mask]:
         """This glance as the other's camera would have seen it, and which pixels it did see."""
         step = other._shrinking @ pose @ inverse(self._shrinking)
         height, width = other.small.shape[:2]
@@ -56,7 +56,7 @@ class Glance:
         edge = np.array([[0, 0], [right, 0], [right, bottom], [0, bottom]], np.float32)
         return np.asarray(warped), other.mask([carry(edge, pose)])
 
-    def pose_to(self, other: "Glance", guess: Pose) -> Pose | None:
+    def pose_to(self, other: "Glance", guess: Homography) -> Homography | None:
         """How the camera moved between this glance and the other, if it is near the guess."""
         points, contrast = self._landmarks
         if len(points) < LEAST_LANDMARKS:

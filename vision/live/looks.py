@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.tiles import FACES, Tile
-from vision.live.geometry import Pose, carry, inverse, pair_up, stacked
+from vision.live.geometry import Homography, carry, inverse, pair_up, stacked
 from vision.reading import Floats, Reading, SeenTile
 
 SAME_PLACE = 0.4  # tile widths
@@ -17,7 +17,7 @@ class Look:
     """One frame, read."""
 
     reading: Reading
-    pose: Pose  # from the view in which the table last settled
+    pose: Homography  # from the view in which the table last settled
 
 
 @dataclass(frozen=True, eq=False)

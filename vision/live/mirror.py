@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.live.geometry import Pose
+from vision.live.geometry import Homography
 from vision.reading import Picture, Reading
 
 
@@ -16,5 +16,5 @@ def flipped(picture: Picture) -> Picture:
     return np.asarray(cv2.flip(picture, 1), np.uint8)
 
 
-def flipping(width: int) -> Pose:
+def flipping(width: int) -> Homography:
     return np.array([[-1.0, 0, width - 1], [0, 1, 0], [0, 0, 1]])

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.live.geometry import UNMOVED, Mask, Pose, inverse
+from vision.live.geometry import UNMOVED, Homography, Mask, inverse
 from vision.live.glance import Glance, light_gain, relit
 
 # A pixel has changed if it leaves its neighbours' range by this many levels, plus this share of
@@ -22,7 +22,7 @@ class Motion:
         self._rest: Glance | None = None
         self._shake = UNMOVED  # from the rest to the glance before this one
 
-    def see(self, glance: Glance) -> tuple[Pose, Mask]:
+    def see(self, glance: Glance) -> tuple[Homography, Mask]:
         """How the camera moved since the last glance, and the pixels where something else did."""
         rest, before = self._rest, self._shake
         if rest is None or rest.size != glance.size:
@@ -38,7 +38,7 @@ class Motion:
         return shake @ inverse(before), stirred
 
 
-def _changed(earlier: Glance, glance: Glance, pose: Pose) -> Mask:
+def _changed(earlier: Glance, glance: Glance, pose: Homography) -> Mask:
     before, seen = earlier.seen_from(glance, pose)
     before = relit(before, light_gain(before, glance.small))
     highest = cv2.convertScaleAbs(

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from vision.live.geometry import Pose, carry
-from vision.live.layout import Layout
+from vision.live.geometry import Homography, carry
+from vision.live.tracked import TrackedTable
 from vision.live.zones import Size, Zones
 from vision.reading import Reading
 
@@ -12,8 +12,8 @@ from vision.reading import Reading
 class Overlay:
     """Nothing in it changes, so it is safe to hand to another thread."""
 
-    settled: Layout
-    pose: Pose
+    settled: TrackedTable
+    pose: Homography
     size: Size
     mirrored: bool  # frames must be flipped before this fits them
 

@@ -3,8 +3,8 @@
 from engine.melds import is_meld
 from engine.tiles import tiles_of, without
 from vision.live.geometry import stacked
-from vision.live.layout import Layout
 from vision.live.strangers import Strangers
+from vision.live.tracked import TrackedTable
 
 # In seconds. A hand that stops over its work is thinking, or hides part of what it did.
 FOR_AN_ARM = 12.0
@@ -12,9 +12,9 @@ FOR_A_PAUSE = 5.0  # of an arm that came with a legal change, and has stopped el
 FOR_A_THING = 1.5
 
 
-def patience(before: Layout, after: Layout, strangers: Strangers) -> float:
-    """Both layouts are in the same pixels."""
-    old, new = ({t.id: t.corners for t in layout.in_play} for layout in (before, after))
+def patience(before: TrackedTable, after: TrackedTable, strangers: Strangers) -> float:
+    """Both tables are in the same pixels."""
+    old, new = ({t.id: t.corners for t in tracked.in_play} for tracked in (before, after))
     everything = stacked((old | new).values())
     touched = stacked((old | new)[each] for each in old.keys() ^ new.keys())
     was, now = before.reading.table, after.reading.table

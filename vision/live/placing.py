@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.live.backdrop import Snapshot
+from vision.live.backdrop import Still
 from vision.live.closeup import SIDES_AND_SHADOW
 from vision.live.constellation import pose_between
-from vision.live.geometry import Pose, carry, grown, pair_up, stacked
+from vision.live.geometry import Homography, carry, grown, pair_up, stacked
 from vision.live.glance import Glance, light_gain, relit
 from vision.live.looks import SAME_PLACE
 from vision.live.surface import likeness
@@ -19,12 +19,12 @@ SAME_TABLE = 0.6  # share of the bare table that looks as it did
 
 @dataclass(frozen=True, eq=False)
 class Placing:
-    pose: Pose | None  # from the settled view; None if this is not that table
+    pose: Homography | None  # from the settled view; None if this is not that table
     firm: bool  # landmarks or tiles bore the pose out
 
 
 def placed(
-    glance: Glance, reading: Reading, settled: Snapshot, known: Reading, guess: Pose
+    glance: Glance, reading: Reading, settled: Still, known: Reading, guess: Homography
 ) -> Placing:
     """Go by the table's own landmarks, failing that by the tiles, failing that by the guess."""
     pose = settled.glance.pose_to(glance, guess)
@@ -43,13 +43,13 @@ def placed(
     return Placing(guess if plain else None, firm=False)
 
 
-def _in_place(known: Reading, seen: Reading, pose: Pose) -> int:
+def _in_place(known: Reading, seen: Reading, pose: Homography) -> int:
     here = carry(stacked(tile.corners for tile in known.tiles), pose)
     pairs = pair_up(here, stacked(tile.corners for tile in seen.tiles), SAME_PLACE)
     return sum(known.tiles[old].tile == seen.tiles[new].tile for old, new in pairs.items())
 
 
-def _looks_the_same(settled: Snapshot, glance: Glance, reading: Reading, guess: Pose) -> bool:
+def _looks_the_same(settled: Still, glance: Glance, reading: Reading, guess: Homography) -> bool:
     """A plain table has no landmarks but its tiles, and those may all have been moved."""
     before, seen = settled.glance.seen_from(glance, guess)
     gain = light_gain(before, glance.small)

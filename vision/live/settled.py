@@ -1,9 +1,8 @@
 """A table that the players have left alone for long enough to be believed."""
 
-from collections import Counter
 from dataclasses import dataclass
 
-from engine.tiles import Row, Table
+from engine.tiles import Row, Table, from_either_end
 from vision.reading import Reading
 
 
@@ -14,7 +13,6 @@ class Settled:
     discards: Row = ()  # the oldest first
     added: Row = ()  # since the settled table before
     removed: Row = ()
-    by_hand: bool = False  # a player's correction changed it, not a move
 
     @property
     def table(self) -> Table:
@@ -23,8 +21,4 @@ class Settled:
 
 def same_table(one: Table, other: Table) -> bool:
     """Whether the rows are the same, in whatever order and read from either end."""
-    return Counter(map(_either_way, one)) == Counter(map(_either_way, other))
-
-
-def _either_way(row: Row) -> frozenset[Row]:
-    return frozenset((row, row[::-1]))
+    return from_either_end(one) == from_either_end(other)

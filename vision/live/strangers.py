@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from vision.live import patches
-from vision.live.backdrop import Backdrop, Snapshot
+from vision.live.backdrop import Backdrop, Still
 from vision.live.closeup import SIDES_AND_SHADOW
-from vision.live.geometry import UNMOVED, Mask, Pose, carry, grown, widths
+from vision.live.geometry import UNMOVED, Homography, Mask, carry, grown, widths
 from vision.live.glance import Glance, light_gain, relit
 from vision.live.surface import Likeness, likeness
 from vision.live.zones import in_pixels, rectangle
@@ -30,14 +30,14 @@ class Strangers:
         picture: Picture,
         glance: Glance,
         tiles: Floats,
-        pose: Pose,
+        pose: Homography,
         time: float,
     ) -> None:
         self._backdrop = backdrop
         self._pose = pose
         before, _ = backdrop.latest.glance.seen_from(glance, pose)
         self.light = backdrop.latest.light * light_gain(before, glance.small)
-        self._now = Snapshot(picture, glance, tiles, time, self.light, UNMOVED)
+        self._now = Still(picture, glance, tiles, time, self.light, UNMOVED)
         self._tile = float(np.median(widths(tiles))) * glance.scale if len(tiles) else USUAL_WIDTH
 
     @property
@@ -81,8 +81,8 @@ class Strangers:
         changed = patches.solid(~alike.same, table, self._tile) | self._present
         return self._present & patches.reaching_in(changed, self._tile)
 
-    def _compared(self, earlier: Snapshot) -> tuple[Picture, Mask, Likeness]:
-        """The snapshot in this view and light, the table's pixels in both, and how alike."""
+    def _compared(self, earlier: Still) -> tuple[Picture, Mask, Likeness]:
+        """The still in this view and light, the table's pixels in both, and how alike."""
         glance, pose = self._now.glance, self._pose @ earlier.pose
         before, seen = earlier.glance.seen_from(glance, pose)
         tiles = np.concatenate([carry(earlier.tiles, pose), self._now.tiles])
@@ -90,7 +90,7 @@ class Strangers:
         before = relit(before, self.light / earlier.light)
         return before, table, likeness(before, glance.small, table)
 
-    def _new_since(self, earlier: Snapshot) -> Mask:
+    def _new_since(self, earlier: Still) -> Mask:
         before, table, alike = self._compared(earlier)
         changed = patches.solid(~alike.shaded, table, self._tile)
         if not 0 < changed.sum() < WHOLE_SCENE * table.sum():

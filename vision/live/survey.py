@@ -7,7 +7,7 @@ from vision.live.backdrop import Backdrop
 from vision.live.bearings import View
 from vision.live.closeup import Closeup, Scene
 from vision.live.frame import Frame
-from vision.live.geometry import Pose, carry, inverse, stacked
+from vision.live.geometry import Homography, carry, inverse, stacked
 from vision.live.looks import Sighting
 from vision.live.strangers import Strangers
 from vision.reading import Floats
@@ -19,7 +19,7 @@ class Survey:
         frame: Frame,
         view: View,
         backdrop: Backdrop,
-        pose: Pose,
+        pose: Homography,
         sightings: Sequence[Sighting],
         known: Floats,
     ) -> None:

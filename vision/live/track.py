@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.tiles import FACES, Tile
 from vision.live.closeup import Closeup
-from vision.live.geometry import Pose, carry, gaps
+from vision.live.geometry import Homography, carry, gaps
 from vision.live.looks import Sighting
 from vision.reading import Floats
 
@@ -38,7 +38,7 @@ class Track:
         """What the eye makes of it."""
         return FACES[int(self.odds.argmax())]
 
-    def carried(self, pose: Pose) -> "Track":
+    def carried(self, pose: Homography) -> "Track":
         placeless = self.closeup is None and self.beside is None
         return self if placeless else replace(self, corners=carry(self.corners, pose))
 

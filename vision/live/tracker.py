@@ -13,7 +13,6 @@ from vision.live.bearings import Bearings, View
 from vision.live.frame import Frame
 from vision.live.geometry import Mask, carry, inverse, stacked
 from vision.live.glance import Glance
-from vision.live.layout import Layout
 from vision.live.looks import Look, pooled
 from vision.live.matching import matched
 from vision.live.overlay import Overlay
@@ -22,6 +21,7 @@ from vision.live.racks import with_racks
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
 from vision.live.survey import Survey
+from vision.live.tracked import TrackedTable
 from vision.live.zones import Zones
 from vision.reading import Picture, Reading
 
@@ -39,7 +39,7 @@ class Tracker:
         self._bearings = Bearings(read)
         self._stillness = Stillness()
         # These two are in the pixels of the frame on which the table last settled.
-        self._layout = Layout(self._bearings.size)
+        self._tracked = TrackedTable(self._bearings.size)
         self._backdrop: Backdrop | None = None
         self._time = -math.inf
         self._elsewhere_since: float | None = None
@@ -58,7 +58,7 @@ class Tracker:
     @property
     def overlay(self) -> Overlay:
         bearings = self._bearings
-        return Overlay(self._layout, bearings.pose, bearings.size, bearings.mirrored)
+        return Overlay(self._tracked, bearings.pose, bearings.size, bearings.mirrored)
 
     def see(self, frame: Frame) -> Settled | None:
         """The table, if with this frame it has settled on something new."""
@@ -70,7 +70,7 @@ class Tracker:
         stillness.advance(frame.time)
         picture, glance, stirred = self._bearings.follow(frame.picture)
         if self.settled is None and self._backdrop is None:
-            self._adopt(replace(self._layout, size=glance.size))
+            self._adopt(replace(self._tracked, size=glance.size))
         if frame.is_photo:
             stillness.pose_for_photo()
         elif stirred.all() or self._is_near(stirred, glance, stillness.last_look):
@@ -81,20 +81,20 @@ class Tracker:
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
-        return self._amend(corrections.corrected(self._layout, index, tile))
+        return self._amend(corrections.corrected(self._tracked, index, tile))
 
     def correct_table(self, table: Table) -> Settled | None:
         """Say what the whole settled table is."""
-        return self._amend(corrections.told_table(self._layout, table, self._ids))
+        return self._amend(corrections.told_table(self._tracked, table, self._ids))
 
     def mark(self, zones: Zones) -> Settled | None:
         """Set the playing and discard areas, as they lie in the newest frame."""
-        zones = zones.carried(inverse(self._bearings.pose), self._bearings.size, self._layout.size)
-        return self._amend(replace(self._layout, zones=zones))
+        zones = zones.carried(inverse(self._bearings.pose), self._bearings.size, self._tracked.size)
+        return self._amend(replace(self._tracked, zones=zones))
 
     def restart(self, copies: int = 2) -> None:
         """Forget every tile, covered ones too, and read afresh a set with this many of each."""
-        self._layout = replace(self._layout, copies=copies)
+        self._tracked = replace(self._tracked, copies=copies)
         self._backdrop = None
         self._stillness.stir()
 
@@ -103,7 +103,7 @@ class Tracker:
         if stirred is None or not stirred.any():
             return False
         seen = stacked(tile.corners for tile in (look.reading.tiles if look else ()))
-        around = self._layout.surroundings(carry(seen, inverse(look.pose)) if look else seen)
+        around = self._tracked.surroundings(carry(seen, inverse(look.pose)) if look else seen)
         return bool((stirred & glance.mask(carry(around, self._bearings.pose))).sum() >= LEAST_STIR)
 
     def _look(self, frame: Frame, picture: Picture, glance: Glance) -> Settled | None:
@@ -111,13 +111,13 @@ class Tracker:
             return self._hold(Advice.TOO_DARK)
         stillness, bearings, backdrop = self._stillness, self._bearings, self._backdrop
         settled = backdrop.latest if backdrop else None
-        view = bearings.view(picture, glance, settled, self._layout.reading)
-        if view.lost and self._layout.in_play and not self._is_a_new_table(view, frame):
+        view = bearings.view(picture, glance, settled, self._tracked.reading)
+        if view.lost and self._tracked.in_play and not self._is_a_new_table(view, frame):
             return self._hold(Advice.LOST)
         self._elsewhere_since = None
         if backdrop is None or view.lost or view.afresh:
             stillness.looks.clear()
-            self._adopt(self._layout.carried(bearings.pose, bearings.size))
+            self._adopt(self._tracked.carried(bearings.pose, bearings.size))
             backdrop = self._backdrop = Backdrop.of(view.picture, view.glance, frame.time)
         look = Look(view.reading, bearings.pose)
         if self._is_near(stillness.stirred_afar, view.glance, look):
@@ -146,7 +146,7 @@ class Tracker:
         enough = stillness.is_enough(agreed)
         if not stillness.is_quiet or not (enough or len(stillness.looks) == 1):
             return None
-        before = self._layout.carried(pose, view.glance.size)
+        before = self._tracked.carried(pose, view.glance.size)
         survey = Survey(frame, view, backdrop, pose, sightings, before.outlines)
         known = () if backdrop.is_blank else before.tracks
         tracks = with_racks(matched(known, survey, self._ids), known, view.glance)
@@ -163,21 +163,21 @@ class Tracker:
         self._advice = advise(view.picture, view.glance, seen)
         return self._report(changed)
 
-    def _adopt(self, layout: Layout) -> None:
-        """Take a layout that is in the newest frame's pixels."""
-        self._layout = layout
+    def _adopt(self, tracked: TrackedTable) -> None:
+        """Take tracks that are in the newest frame's pixels."""
+        self._tracked = tracked
         self._bearings.settle()
 
-    def _amend(self, layout: Layout) -> Settled | None:
-        self._layout = layout.remembered()
-        return self._report(changed=True, by_hand=True) if self.settled else None
+    def _amend(self, tracked: TrackedTable) -> Settled | None:
+        self._tracked = tracked.remembered()
+        return self._report(changed=True) if self.settled else None
 
-    def _report(self, changed: bool, by_hand: bool = False) -> Settled | None:
-        reading = self._layout.reading
+    def _report(self, changed: bool) -> Settled | None:
+        reading = self._tracked.reading
         if self.settled and not changed:
             self.settled = replace(self.settled, reading=reading)
             return None
         was, now = tiles_of(self.settled.table if self.settled else ()), tiles_of(reading.table)
         added, removed = sorted_tiles(without(now, was)), sorted_tiles(without(was, now))
-        self.settled = Settled(self._time, reading, self._layout.discards, added, removed, by_hand)
+        self.settled = Settled(self._time, reading, self._tracked.discards, added, removed)
         return self.settled

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.live.geometry import Pose, carry
+from vision.live.geometry import Homography, carry
 from vision.reading import Floats
 
 Polygon = tuple[tuple[float, float], ...]  # x and y as shares of the picture's width and height
@@ -23,7 +23,7 @@ class Zones:
     def discards(self, point: Floats, size: Size) -> bool:
         return self.discard is not None and _holds(self.discard, point, size)
 
-    def carried(self, pose: Pose, size: Size, new_size: Size) -> "Zones":
+    def carried(self, pose: Homography, size: Size, new_size: Size) -> "Zones":
         """The same parts of the table in another view."""
 
         def moved(polygon: Polygon | None) -> Polygon | None:

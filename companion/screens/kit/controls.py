@@ -115,6 +115,13 @@ def tappable(part: ft.Control, name: str, action: Action, radius: float = RADIUS
     return ft.Container(named, on_click=handler(action), ink=True, border_radius=radius)
 
 
+def list_entry(
+    content: ft.Control, name: str, action: Action, ground: ft.ColorValue = theme.WELL
+) -> ft.Control:
+    box = ft.Container(content, bgcolor=ground, padding=12, border_radius=14)
+    return tappable(box, name, action, 14)
+
+
 def choices(
     options: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object], of: str = ""
 ) -> ft.Control:

@@ -59,10 +59,10 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
     return draw()
 
 
-def sheet_width(sheet: Sheet | None) -> float:
+def sheet_width(sheet: Sheet) -> float:
     """The pixels that a sheet's content has."""
     page_width = Visit.current().page.width or 0
-    return min(sheet.width if sheet else 0, page_width - 2 * SHEET_MARGIN) - 2 * w.CARD_PADDING - 2
+    return w.inside_card(min(sheet.width, page_width - 2 * SHEET_MARGIN))
 
 
 @ft.component
@@ -109,7 +109,7 @@ def _sheet(visit: Visit, sheet: Sheet) -> ft.Control:
     close = c.icon_button("Close", ft.Icons.CLOSE_ROUNDED, visit.close)
     paper = ft.Container(
         w.column(w.line(w.grow(w.heading(sheet.title)), close), *sheet.draw()),
-        width=sheet_width(sheet) + 2 * w.CARD_PADDING + 2,
+        width=sheet_width(sheet) + w.CARD_FRAME,
         padding=ft.Padding.only(
             left=w.CARD_PADDING, top=10, right=w.CARD_PADDING, bottom=w.CARD_PADDING
         ),

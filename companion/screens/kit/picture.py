@@ -12,7 +12,9 @@ from companion.layout import Layout, Outline, Place
 from companion.screens.kit import theme
 from companion.screens.kit.visit import Visit
 
-Point = tuple[float, float]
+Point = tuple[float, float]  # shares of the picture's width and height
+
+FINGER_REACH = 1.1  # tile widths from a tile's centre
 
 
 def fitted(aspect: float, width: float, height: float) -> tuple[float, float]:
@@ -64,15 +66,15 @@ def outlines(layout: Layout, faulty: Collection[int] | None) -> list[tuple[Outli
     return shapes + [(outline, theme.DOUBT_MARK) for outline in unsure if outline]
 
 
-def place_at(layout: Layout, point: Point) -> Place | None:
+def place_at(layout: Layout, point: Point, aspect: float) -> Place | None:
     """The tile under a finger, which may miss it by a little."""
-    near = []
+    misses = []
     for place, piece in layout:
         if piece.outline:
-            distance = math.dist(point, np.mean(piece.outline, axis=0).tolist())
-            if distance < math.dist(piece.outline[0], piece.outline[2]) * 0.75:
-                near.append((distance, place))
-    return min(near)[1] if near else None
+            corners = (np.array(piece.outline) - point) * (aspect, 1)
+            misses.append((np.hypot(*corners.mean(axis=0)) / math.dist(*corners[:2]), place))
+    miss, nearest = min(misses, default=(math.inf, None))
+    return nearest if miss < FINGER_REACH else None
 
 
 def _path(outline: Outline, colour: str, size: tuple[float, float]) -> cv.Shape:

@@ -8,6 +8,8 @@ from companion.screens.kit import theme
 from companion.screens.kit.visit import Visit
 
 CARD_PADDING = 18  # pixels
+CARD_FRAME = 2 * (CARD_PADDING + 1)  # with the border, on both sides
+COLUMN_GAP = 16  # pixels
 RADIUS = 20  # pixels
 
 Parts = Iterable[ft.Control | None]
@@ -85,7 +87,12 @@ def grouped(part: ft.Control) -> ft.Control:
     return ft.Semantics(content=part, container=True)
 
 
-def beside(*parts: ft.Control, gap: float = 16) -> ft.Control:
+def half(width: float) -> float:
+    """The pixels that each of two parts gets, `beside` the other."""
+    return width if Visit.current().narrow else (width - COLUMN_GAP) / 2
+
+
+def beside(*parts: ft.Control, gap: float = COLUMN_GAP) -> ft.Control:
     """Equal columns on a laptop; one under the other on a phone."""
     if Visit.current().narrow:
         return column(*parts, gap=gap)
@@ -102,6 +109,11 @@ def card(
         border_radius=RADIUS,
         border=ft.Border.all(1, theme.LINE if ground is theme.CARD else ground),
     )
+
+
+def inside_card(width: float) -> float:
+    """The pixels that are left for the content of a card so wide."""
+    return width - CARD_FRAME
 
 
 def section(title: str, *parts: ft.Control | None) -> ft.Control:

@@ -10,21 +10,25 @@ from companion.match.phase import Phase
 from companion.match.play import Play
 from companion.match.progress import EXTRA_TIME
 from companion.match.umpire import Umpire
-from companion.screens import moves
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
 from companion.screens.kit.visit import Action, Sheet
+from companion.screens.table.faults import (
+    MOST_FAULTS_SHOWN,
+    fault_card,
+    putting_back_card,
+    whose_play,
+)
 from companion.screens.table.menu import abandon, score_now
 from companion.screens.table.turns import turn_in_words
-from engine.game import amendments, events
+from engine.game import events
 from engine.hints import steps_between
 from engine.words import counted
 
 BIG = 25  # the big button's type, in pixels
-MOST_FAULTS_SHOWN = 3
 
 _Icons = ft.Icons
 
@@ -66,9 +70,9 @@ class Prompts:
         umpire = self.umpire
         match umpire.phase:
             case Phase.FAULT:
-                return self._fault()
+                return fault_card(umpire, self.play)
             case Phase.PUTTING_BACK:
-                return self._putting_back()
+                return putting_back_card(umpire, self.play)
             case Phase.DEALING:
                 begin = c.button(
                     "These tiles are in play", umpire.turn.carry_on, weight=c.Weight.SLIGHT
@@ -136,7 +140,7 @@ class Prompts:
             ask = "Did they draw?" if state.pool else "Do they pass?"
             return w.notice(f"{state.to_play}'s time is up. {ask}", theme.DOUBT, more)
         if umpire.phase in (Phase.READY, Phase.REARRANGING):
-            return self._whose_play(state.to_play)
+            return whose_play(umpire, self.play, state.to_play)
         if umpire.phase is Phase.SWEPT:
             return w.flow(
                 c.button("Put the tiles back", umpire.turn.put_back, weight=c.Weight.SLIGHT)
@@ -146,68 +150,8 @@ class Prompts:
             return None
         said = w.quiet(turn_in_words(last) + ".", 16)
         if isinstance(last.move, events.Played):
-            return self._whose_play(last.move.player, said)
+            return whose_play(umpire, self.play, last.move.player, said)
         return ft.Container(said, height=48, alignment=ft.Alignment.CENTER_LEFT)
-
-    def _whose_play(self, credited: str, said: ft.Control | None = None) -> ft.Control:
-        """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
-        state, slight = self.play.round, partial(c.button, weight=c.Weight.SLIGHT)
-        last = state.last_turn.move if state.last_turn else None
-        still = None
-        if isinstance(last, events.Played | events.Discarded):
-            still = slight(f"Still {last.player}'s turn", self.umpire.still_my_turn)
-        others = [
-            slight(f"It was {name}", partial(self.umpire.give_to, name))
-            for name in state.players
-            if name != credited and not state.rules.has_discards
-        ]
-        question = w.quiet(f"Not {credited}'s play?", 16) if still or others else None
-        return w.flow(said or question, still, *others, gap=4)
-
-    def _fault(self) -> ft.Control:
-        umpire, faults = self.umpire, self.play.verdict.faults
-        ground, ink = theme.FAULT
-        size = 17 if self.host.visit.narrow else 20
-        reasons: list[ft.Control] = [
-            w.strong(fault.message, size, ink) for fault in faults[:MOST_FAULTS_SHOWN]
-        ]
-        if more := faults[MOST_FAULTS_SHOWN:]:
-            reasons.append(w.text(f"And {counted(len(more), 'more fault')}.", 16, ink))
-        back = umpire.turn.put_back if self.play.table_changed else None
-        answers = w.flow(
-            c.button("Put it back", back, _Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
-            c.button("Allow it", umpire.overrule, size=18),
-            w.text("Misread? Tap the tile.", 16, ink),
-            gap=10,
-        )
-        said = w.column(*map(w.announced, reasons), gap=8)
-        return w.column(
-            w.card(said, answers, ground=ground), self._whose_play(self.play.round.to_play), gap=4
-        )
-
-    def _putting_back(self) -> ft.Control:
-        umpire, state = self.umpire, self.play.round
-        steps = (
-            steps_between(self.play.layout.table, state.table) if self.play.table_changed else ()
-        )
-        guide = moves.steps(steps) if steps else w.notice("The table is as it was.", theme.GOOD)
-        if not umpire.turn.penalty_offered:
-            return w.card(
-                w.flow(c.button("It is back", umpire.turn.carry_on, weight=c.Weight.MAIN)), guide
-            )
-        count = min(state.rules.penalty_tiles, state.pool)
-        penalty = f"Penalty: {state.to_play} draws {count}" if count else "End the turn"
-        settle = umpire.settle_penalty
-        answers = w.flow(
-            c.button(
-                penalty, partial(settle, events.Penalised(state.to_play)), weight=c.Weight.MAIN
-            ),
-            c.button("Draws just one", partial(settle, amendments.idle_turn(state)))
-            if count > 1
-            else None,
-            c.button("Tries again", partial(settle, None)),
-        )
-        return w.card(answers, guide)
 
     def _ask_how_many(self) -> None:
         visit, state = self.host.visit, self.play.round

@@ -102,7 +102,7 @@ def _felt(
         width,
         height=height,
         tap=editor.ask_about,
-        faulty=play.faulty_rows if phase is Phase.FAULT else (),
+        faulty=play.verdict.faulty_rows if phase is Phase.FAULT else (),
         marks=marks,
         largest=largest,
         empty=unseen if state.unseen else "No tiles on the table yet",

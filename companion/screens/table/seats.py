@@ -11,7 +11,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import Sheet, Visit
 from engine.game import Round, events, standings
-from engine.words import counted
+from engine.words import counted, signed
 
 
 def seats(umpire: Umpire, state: Round) -> ft.Control:
@@ -24,7 +24,7 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
             theme.GOOD if name == state.to_play and not state.is_over else (theme.CARD, theme.INK)
         )
         meld = "Has melded" if name in state.opened else "Not melded yet"
-        score = scoreboard.signed(points[name])
+        score = signed(points[name])
         title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
         row = w.line(
             scoreboard.avatar(name, colours[name]),

@@ -52,9 +52,8 @@ def open_turns(umpire: Umpire, shown: int = PAGE) -> None:
         number = ft.Container(w.quiet(str(state.length)), width=28)
         words = w.column(w.text(turn_in_words(state), 16), played, gap=4, expand=True)
         row = w.line(number, words, ft.Icon(ft.Icons.EDIT_OUTLINED, color=theme.QUIET, size=20))
-        box = ft.Container(row, bgcolor=theme.WELL, padding=12, border_radius=14)
         name = f"Turn {state.length}: {turn_in_words(state)}"
-        return c.tappable(box, name, partial(_Mending(umpire, state).open), 14)
+        return c.list_entry(row, name, _Mending(umpire, state).open)
 
     def draw() -> list[ft.Control]:
         state = umpire.game.round

@@ -12,7 +12,7 @@ from companion.cameras.preview import ILLEGAL, LEGAL
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table
-from engine.tiles import sorted_tiles
+from engine.tiles import sorted_tiles, tiles_of
 from tests.pictures import reader
 from tests.vision.live.rig import NEXT, TABLE, rows, small_film
 from tests.waiting import eventually
@@ -104,7 +104,7 @@ def test_a_rack_shown_while_paused_is_read_and_is_no_move(feed, film):
         feed.read_rack()
     feed.paused = True
     show(feed, film.move(parse_table(f"{TABLE} | k1 o12 b2")))
-    assert sorted_tiles(feed.read_rack().rack) == parse_row("k1 b2 o12")
+    assert sorted_tiles(tiles_of(feed.read_rack().table)) == parse_row("k1 b2 o12")
     assert rows(feed.settled.table) == rows(TABLE)
 
 

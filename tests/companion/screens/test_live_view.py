@@ -32,11 +32,11 @@ async def watching_site(services):
         mark = ft.Button("Mark", on_click=lambda: set_marking("play"))
         return ft.Column([view, mark, ft.Text(said)])
 
-    async def main(page):
+    def main(page, _):
         page.padding = 0
         page.render(screen)
 
-    yield Site(main=main)
+    yield Site(main=main, player_main=lambda *_: None)
 
 
 def test_the_view_follows_the_feed_across_a_reload_and_takes_taps_and_drags(

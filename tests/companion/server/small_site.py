@@ -13,7 +13,7 @@ from companion.server.site import Site
 @asynccontextmanager
 async def small_site(services):
     def main(page, _):
-        page.add(ft.Text("The main screen"))
+        page.add(ft.Text("The screen of the host"))
 
     def player_main(seat, page, _):
         page.add(ft.Text(f"The screen of seat {seat}"))

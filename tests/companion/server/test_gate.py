@@ -125,7 +125,7 @@ def test_when_locked_every_route_needs_its_own_secret(tmp_path):
 
 def test_the_hosts_link_opens_a_locked_main_screen(tmp_path, visit):
     with running_server(tmp_path, small_site, locked=True) as server:
-        expect(visit(server.host_link).get_by_text("The main screen")).to_be_visible()
+        expect(visit(server.host_link).get_by_text("The screen of the host")).to_be_visible()
 
 
 def test_a_body_of_unknown_length_is_refused_before_it_is_sent(server):

@@ -12,7 +12,7 @@ from tests.companion.server.small_site import small_site
 def test_a_page_opens_with_no_room_for_temporary_files(tmp_path, visit, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "not there"))
     with running_server(tmp_path, small_site) as server:
-        expect(visit(server.url).get_by_text("The main screen")).to_be_visible()
+        expect(visit(server.url).get_by_text("The screen of the host")).to_be_visible()
 
 
 def test_scripts_are_served_as_scripts_whatever_windows_says(server, client):

@@ -30,7 +30,7 @@ def test_a_jumble_on_the_table_is_not_taken_for_a_rack():
 def test_only_the_marked_area_is_the_table_and_it_follows_a_knock():
     rig = Rig()
     settled = rig.tracker.mark(Zones(play=around(rig, "k9", "o9")))
-    assert (rows(settled.table), settled.by_hand) == (rows("k9 b9 o9"), True)
+    assert rows(settled.table) == rows("k9 b9 o9")
     rig.film.change(knock=(0.07, 0.1, 0, 1))
     assert rig.play(rig.film.rest()) + rig.move(NEXT) == []
     assert rows(rig.tracker.mark(Zones()).table) == rows(NEXT)

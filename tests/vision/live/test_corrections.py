@@ -14,7 +14,6 @@ from vision.live.corrections import told_table
 def test_a_correction_sticks_until_its_tile_moves():
     rig = Rig()
     settled = rig.tracker.correct(rig.index("o9"), parse_tile("r9"))
-    assert settled.by_hand
     assert not settled.reading.tiles[rig.index("r9")].unsure
     assert rig.play(rig.film.rest(4)) + rig.move(NEXT) == [rows(NEXT.replace("o9", "r9"))]
     moved = "r3 r4 r5 r6 r7 | k9 b9 | b10 b11 J | o9 o10 o11"

@@ -7,9 +7,9 @@ import numpy as np
 
 from engine.melds import is_meld
 from engine.tiles import FACES, Row
+from vision.chains import Chain, overruled
 from vision.decide import decide
-from vision.live.chains import Chain, overruled
-from vision.live.geometry import Pose, centres, gaps, grown, stacked
+from vision.live.geometry import Homography, centres, gaps, grown, stacked
 from vision.live.racks import SHELF_REACH
 from vision.live.track import Track
 from vision.live.zones import Size, Zones
@@ -21,7 +21,7 @@ WATCHED = 1.5  # tile widths around a tile in which a movement may be a move
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class TrackedTable:
     size: Size
     tracks: tuple[Track, ...] = ()
     zones: Zones = field(default_factory=Zones)
@@ -59,16 +59,16 @@ class Layout:
     def discards(self) -> Row:
         return tuple(self._seen[each].tile for each in sorted(self._discarded))
 
-    def is_like(self, other: "Layout") -> bool:
+    def is_like(self, other: "TrackedTable") -> bool:
         """Whether the very same tiles lie in the same rows, and are taken for the same."""
         return self._essence == other._essence
 
-    def carried(self, pose: Pose, size: Size) -> "Layout":
+    def carried(self, pose: Homography, size: Size) -> "TrackedTable":
         tracks = tuple(track.carried(pose) for track in self.tracks)
         zones = self.zones.carried(pose, self.size, size)
         return replace(self, size=size, tracks=tracks, zones=zones)
 
-    def remembered(self) -> "Layout":
+    def remembered(self) -> "TrackedTable":
         """With each track knowing what it was taken for, and no word of tiles that have gone."""
         shown = {each: seen.tile for each, seen in self._seen.items()}
         tracks = tuple(replace(track, shown=shown.get(track.id)) for track in self.tracks)

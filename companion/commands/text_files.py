@@ -1,0 +1,44 @@
+"""Small text files that users name, however their editor saved them."""
+
+import codecs
+import os
+import re
+from pathlib import Path
+
+from engine.errors import BadInput, check_bytes, quoted
+
+LARGEST_TEXT_FILE = 100_000  # bytes
+
+_LIKE_A_PATH = re.compile(r"[/\\]|\.[A-Za-z]\w{1,4}$")
+
+
+def is_path(text: str) -> bool:
+    # os.path's test is False, where Path's raises, for a name that is too long to be a file's.
+    return bool(_LIKE_A_PATH.search(text)) or os.path.isfile(text)  # noqa: PTH113
+
+
+def read_text(path: Path) -> str:
+    content = head_of(path, LARGEST_TEXT_FILE + 1)
+    check_bytes(len(content), LARGEST_TEXT_FILE, str(path))
+    try:
+        return content.decode(encoding_of(content))
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")  # as older Windows editors save
+
+
+def encoding_of(head: bytes) -> str:
+    """PowerShell and Notepad write UTF-16, with a mark."""
+    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+
+
+def head_of(path: Path, size: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(size)
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from error
+
+
+def unreadable(path: Path, error: OSError | ValueError) -> BadInput:
+    cause = error.strerror if isinstance(error, OSError) else quoted(str(error))
+    return BadInput(f"Can't read {path}: {cause}.")
