@@ -3,19 +3,21 @@
 Teaching changes the reader that it is given, so that all who share it see the new set at once.
 """
 
-import argparse
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.folder import default_data_dir
+from companion.folder import damaged_name, write_private
 from engine.errors import BadInput
 from vision import lessons
-from vision.profile import Lessons, load_profile, save_profile
+from vision.profile import DamagedProfile, Lessons, Profile, parse_profile, profile_as_bytes
 from vision.reader import Reader
 from vision.reading import Picture, Reading
 from vision.teach import teach
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -24,33 +26,42 @@ class Outcome:
     text: str
 
 
-def add_data_dir_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="where a taught set is kept")
+def profile_path(data_dir: Path) -> Path:
+    return data_dir / "my-set.npz"
 
 
-def profile_path(data_dir: Path | None = None) -> Path:
-    return (data_dir or default_data_dir()) / "my-set.npz"
-
-
-def open_reader(data_dir: Path | None = None, *, threads: int = 0) -> Reader:
-    reader, profile = Reader(threads=threads), load_profile(profile_path(data_dir))
+def open_reader(data_dir: Path) -> Reader:
+    reader, profile = Reader(), _load(profile_path(data_dir))
     if profile and profile.classifier != reader.eye.classifier.digest:
         profile = teach(reader.eye, profile.lessons).profile
         with suppress(BadInput):  # in a folder that cannot be written, it is fitted at each start
-            save_profile(profile, profile_path(data_dir))
+            write_private(profile_path(data_dir), profile_as_bytes(profile))
     reader.profile = profile
     return reader
 
 
-def teach_from_photos(
-    reader: Reader, pictures: Sequence[Picture], data_dir: Path | None = None
-) -> Outcome:
+def _load(path: Path) -> Profile | None:
+    """None if no set has been taught. A damaged one is set aside: tiles can be read without it."""
+    try:
+        try:
+            return parse_profile(path.read_bytes(), str(path))
+        except DamagedProfile as damage:
+            aside = path.rename(damaged_name(path))
+            log.warning("%s It is set aside as %s. Teach your set again.", damage, aside.name)
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    except OSError as error:
+        raise BadInput(f"Your taught set, {path}, can't be used: {error.strerror}.") from None
+    return None
+
+
+def teach_from_photos(reader: Reader, pictures: Sequence[Picture], data_dir: Path) -> Outcome:
     """Learn a set that is laid out in order, in place of any set learnt before."""
     return _learn(reader, lessons.from_layout(reader, pictures), data_dir)
 
 
 def teach_from_corrections(
-    reader: Reader, picture: Picture, corrected: Reading, data_dir: Path | None = None
+    reader: Reader, picture: Picture, corrected: Reading, data_dir: Path
 ) -> Outcome:
     """Add to what is known of the set. This keeps small crops of the picture's tiles."""
     known = reader.profile.lessons if reader.profile else None
@@ -60,7 +71,7 @@ def teach_from_corrections(
     return _learn(reader, lessons.joined(known, new), data_dir)
 
 
-def forget_set(reader: Reader | None, data_dir: Path | None = None) -> Outcome:
+def forget_set(reader: Reader | None, data_dir: Path) -> Outcome:
     path = profile_path(data_dir)
     try:
         path.unlink()
@@ -73,13 +84,13 @@ def forget_set(reader: Reader | None, data_dir: Path | None = None) -> Outcome:
     return Outcome(True, "Your set is forgotten.")
 
 
-def _learn(reader: Reader, examples: Lessons, data_dir: Path | None) -> Outcome:
+def _learn(reader: Reader, examples: Lessons, data_dir: Path) -> Outcome:
     taught = teach(reader.eye, examples)
     trial = (
         f"{taught.after:.1%} of test views were read rightly, against {taught.before:.1%} untaught"
     )
     if taught.is_worse:
         return Outcome(False, f"Nothing was changed, as it would make reading worse: {trial}.")
-    save_profile(taught.profile, profile_path(data_dir))
+    write_private(profile_path(data_dir), profile_as_bytes(taught.profile))
     reader.profile = taught.profile
     return Outcome(True, f"Learnt your set from {len(examples)} tiles: {trial}.")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 import platformdirs
@@ -85,6 +86,12 @@ def write_private(path: Path, content: bytes) -> None:
         with suppress(OSError):
             draft.unlink()
         raise BadInput(f"{path} can't be saved: {error.strerror}.") from error
+
+
+def damaged_name(path: Path) -> Path:
+    """Where a damaged file is set aside: under a name that nothing else has."""
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
 
 
 def _unusable(folder: Path, error: OSError) -> BadInput:

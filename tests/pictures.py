@@ -1,5 +1,6 @@
 """Rendered pictures for tests, in a set that needs no installed fonts."""
 
+import io
 import struct
 import zlib
 from functools import cache
@@ -7,6 +8,7 @@ from importlib.resources import files
 
 import cv2
 import numpy as np
+from PIL import Image
 
 from datasets.render.camera import Camera
 from datasets.render.layout import lay_row
@@ -17,6 +19,17 @@ from vision.reader import Reader
 
 EXAMPLES = files("companion") / "examples"
 PLAIN = Style()
+ORIENTATION = 0x0112
+# What a camera stores for each EXIF orientation, from the upright picture.
+STORED = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_90,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_270,
+}
 
 
 @cache
@@ -58,3 +71,12 @@ def png_claiming(side):
 
     header = chunk(b"IHDR" + struct.pack(">IIBBBBB", side, side, 8, 2, 0, 0, 0))
     return b"\x89PNG\r\n\x1a\n" + header + chunk(b"IDAT" + zlib.compress(bytes(10**6)))
+
+
+def saved(picture, kind, mode="RGB", orientation=1):
+    image = Image.fromarray(picture[..., ::-1]).convert(mode)
+    exif, content = Image.Exif(), io.BytesIO()
+    if orientation != 1:
+        image, exif[ORIENTATION] = image.transpose(STORED[orientation]), orientation
+    image.save(content, kind, exif=exif.tobytes(), quality=90)
+    return content.getvalue()

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.errors import BadInput
 from engine.tiles import FACES, JOKER, NUMBERS, Colour
+from vision import remarks
 from vision.crops import crop
 from vision.eye import Sightings
 from vision.finder import find_tiles
@@ -41,6 +42,7 @@ def from_layout(reader: Reader, pictures: Sequence[Picture]) -> Lessons:
             crops.append(run.crops)
             faces += [colour * len(NUMBERS) + number - 1 for number in _numbers(run)]
     for pair in (row for rows in photos for row in rows if len(row) == 2):
+        _check_jokers(pair)
         crops.append(pair.crops)
         faces += [JOKER.face] * 2
     return Lessons(np.concatenate(crops), np.array(faces, np.intp))
@@ -48,6 +50,7 @@ def from_layout(reader: Reader, pictures: Sequence[Picture]) -> Lessons:
 
 def from_corrections(picture: Picture, reading: Reading, known: Lessons | None) -> Lessons:
     """The corrected tiles, and enough of the undisputed ones to keep the rest steady."""
+    _check_colour(picture)
     counts = np.bincount(known.faces if known else [], minlength=len(FACES))
     poses, faces = [], []
     for seen in reading.tiles:
@@ -70,8 +73,14 @@ def joined(old: Lessons | None, new: Lessons) -> Lessons:
     return Lessons(np.concatenate([lessons.crops for lessons in both])[kept], faces[kept])
 
 
+def _check_colour(picture: Picture) -> None:
+    if remarks.is_grey(picture):
+        raise BadInput(remarks.GREY)
+
+
 def _rows_of(reader: Reader, picture: Picture) -> list[Sightings]:
     """Each row with its crops upright."""
+    _check_colour(picture)
     found = find_tiles(reader.detector, picture)
     strong = found.scores > _FOUND
     if not strong.any():
@@ -84,6 +93,13 @@ def _rows_of(reader: Reader, picture: Picture) -> list[Sightings]:
         if len(row) > 2 and len(row) != len(NUMBERS):
             raise BadInput(f"Found a row of {len(row)} tiles, not 13. {HOW_TO_LAY_OUT}")
     return [seen[np.array(row)] for row in rows]
+
+
+def _check_jokers(pair: Sightings) -> None:
+    """A joker may well be misread, but two plain and different faces are only spare tiles."""
+    odds = pair.symbols.sum(axis=1)
+    if odds.max(axis=1).min() > _PLAIN and len(set(odds.argmax(axis=1).tolist())) > 1:
+        raise BadInput(f"Two tiles lie side by side that are not the jokers. {HOW_TO_LAY_OUT}")
 
 
 def _colours(runs: list[Sightings]) -> tuple[int, ...]:

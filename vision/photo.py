@@ -53,6 +53,8 @@ def decode_photo(content: bytes, name: str) -> Picture:
         raise
     except UnidentifiedImageError:
         raise BadInput(f"{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.") from None
+    except (MemoryError, cv2.error):
+        raise BadInput(f"{name} is too large for this computer's free memory.") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise BadInput(f"{name} is cut off or damaged. Copy or take the photo again.") from None
 

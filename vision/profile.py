@@ -1,10 +1,7 @@
-"""What Tilesight has learnt about one family's set, and the file that it is kept in."""
+"""What Tilesight has learnt about one family's set, and the format that it is kept in."""
 
 import io
-import zipfile
-import zlib
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +11,10 @@ from engine.tiles import FACES, Colour
 from vision.reading import Floats, Picture
 
 FORMAT = 1
+
+
+class DamagedProfile(BadInput):
+    """The file does not hold what was written to it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +41,8 @@ class Profile:
         return shapes + shift[:, : -len(Colour)], colours + shift[:, -len(Colour) :]
 
 
-def save_profile(profile: Profile, path: Path) -> None:
-    content, partial = io.BytesIO(), path.with_suffix(".part")
+def profile_as_bytes(profile: Profile) -> bytes:
+    content = io.BytesIO()
     np.savez_compressed(
         content,
         format=FORMAT,
@@ -50,25 +51,17 @@ def save_profile(profile: Profile, path: Path) -> None:
         weights=profile.weights,
         classifier=profile.classifier,
     )
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(content.getvalue())
-        partial.replace(path)
-    except OSError as error:
-        raise BadInput(f"Cannot save your set in {path.parent}: {error.strerror}.") from None
+    return content.getvalue()
 
 
-def load_profile(path: Path) -> Profile | None:
-    """None if no set has been taught."""
-    if not path.exists():
-        return None
+def parse_profile(content: bytes, name: str) -> Profile:
     names = [str(tile) for tile in FACES]
     try:
-        with np.load(io.BytesIO(path.read_bytes())) as saved:
+        with np.load(io.BytesIO(content)) as saved:
             if int(saved["format"]) <= FORMAT:
-                faces = np.array([names.index(name) for name in saved["tiles"]], np.intp)
+                faces = np.array([names.index(tile) for tile in saved["tiles"]], np.intp)
                 lessons = Lessons(saved["crops"], faces)
                 return Profile(lessons, saved["weights"], str(saved["classifier"]))
-    except (OSError, ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise BadInput(f"{path} is damaged. `tilesight teach --forget` removes it.") from None
-    raise BadInput(f"{path} is from a newer Tilesight. Upgrade, or run `tilesight teach --forget`.")
+    except Exception as error:  # numpy, zipfile and zlib between them raise a dozen kinds
+        raise DamagedProfile(f"{name} is damaged.") from error
+    raise BadInput(f"{name} is from a newer Tilesight. Upgrade, or run `tilesight teach --forget`.")

@@ -76,6 +76,10 @@ class Feed:
     def zones(self) -> Zones:
         return self._overlay.zones
 
+    def as_sent(self, zones: Zones) -> Zones:
+        """From the picture the right way round to the one that the camera sends, or back."""
+        return zones.flipped() if self._overlay.mirrored else zones
+
     @property
     def aspect(self) -> float:
         """The picture's width over its height."""

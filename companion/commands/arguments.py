@@ -1,6 +1,7 @@
-"""The flags that several commands share."""
+"""The arguments that several commands share."""
 
 import argparse
+import glob
 import os
 from pathlib import Path
 
@@ -44,3 +45,12 @@ def load_rules(name: str) -> Rules:
         return parse_rule_file(text)
     except BadInput as error:
         raise BadInput(f"{name}: {error}") from error
+
+
+def expanded(names: list[str]) -> list[str]:
+    """With patterns such as *.jpg filled in, which Windows' shells leave to the program."""
+
+    def matches(name: str) -> list[str]:
+        return [] if os.path.lexists(name) else sorted(glob.glob(name))  # noqa: PTH207
+
+    return [match for name in names for match in matches(name) or [name]]

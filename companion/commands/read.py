@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
-from companion.commands.arguments import add_data_dir_argument
+from companion.commands.arguments import add_data_dir_argument, expanded
 from companion.eyesight import open_reader
 from engine.errors import BadInput
 from engine.notation import format_row, row_as_list
@@ -31,9 +31,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     reader, status = open_reader(args.data_dir), 0
+    names = expanded(args.photos)
     # None shows the bar on a terminal only, so that scripts get nothing but errors on stderr.
-    hidden = None if len(args.photos) >= _PROGRESS_FROM else True
-    for name in tqdm(args.photos, unit="photo", leave=False, disable=hidden):
+    hidden = None if len(names) >= _PROGRESS_FROM else True
+    for name in tqdm(names, unit="photo", leave=False, disable=hidden):
         start = time.perf_counter()
         try:
             picture = load_photo(name)

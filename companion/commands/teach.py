@@ -4,12 +4,11 @@ import argparse
 import json
 from dataclasses import asdict
 
-from companion.commands.arguments import add_data_dir_argument
-from companion.eyesight import forget_set, teach_from_photos
+from companion.commands.arguments import add_data_dir_argument, expanded
+from companion.eyesight import forget_set, open_reader, teach_from_photos
 from engine.errors import BadInput
 from vision.lessons import HOW_TO_LAY_OUT
 from vision.photo import load_photo
-from vision.reader import Reader
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,6 +25,7 @@ def run(args: argparse.Namespace) -> int:
     if args.forget:
         outcome = forget_set(None, args.data_dir)
     else:
-        outcome = teach_from_photos(Reader(), [*map(load_photo, args.photos)], args.data_dir)
+        pictures = [load_photo(name) for name in expanded(args.photos)]
+        outcome = teach_from_photos(open_reader(args.data_dir), pictures, args.data_dir)
     print(json.dumps(asdict(outcome)) if args.json else outcome.text)
     return 0 if outcome.accepted or args.forget else 1

@@ -27,6 +27,8 @@ class Following:
         self._deal: RoundStarted | None = None
         self._awaits_first_deal = False
         self._blind_since: Round | None = None  # the round as it was when the picture was lost
+        self._kept_zones: Zones | None = None
+        self._settled: Settled | None = None  # when they were kept
         self.stop = feed.subscribe(self._hear)
         if evening.umpire and not evening.umpire.game.is_ended:
             self.switch_on()
@@ -46,7 +48,10 @@ class Following:
         self._evening.prefer(camera=source)
 
     def keep_zones(self) -> None:
-        self._evening.store.keep("zones", astuple(self._feed.zones))
+        """As the camera sends them, since after a restart a mirror has yet to be noticed."""
+        if (zones := self._feed.as_sent(self._feed.zones)) != self._kept_zones:
+            self._evening.store.keep("zones", astuple(zones))
+            self._kept_zones = zones
 
     def read_rack(self) -> Layout:
         """The tiles shown to the camera that are neither melds nor discards. Takes a moment."""
@@ -76,6 +81,11 @@ class Following:
             self._awaits_first_deal &= deal is None
         # Racks shown for scoring must not be taken for the table.
         self._feed.paused = bool(umpire and umpire.phase in (Phase.PAUSED, Phase.ROUND_OVER))
+        # Marked areas follow the table when the camera is knocked.
+        if self._feed.settled is not self._settled and self._feed.zones != Zones():
+            self._settled = self._feed.settled
+            with suppress(BadInput):
+                self.keep_zones()
 
     @property
     def _video(self) -> str | None:
@@ -114,7 +124,8 @@ class Following:
     def _restore_zones(self) -> None:
         with suppress(BadInput, TypeError, ValueError):
             polygons = self._evening.store.note("zones")
-            self._feed.mark(Zones(*(each and tuple(map(tuple, each)) for each in polygons)))
+            zones = Zones(*(each and tuple(map(tuple, each)) for each in polygons))
+            self._feed.mark(self._feed.as_sent(zones))
 
 
 def _is_misreading(settled: Settled, state: Round) -> bool:

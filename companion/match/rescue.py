@@ -3,11 +3,12 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from companion.folder import damaged_name
 from companion.match import logs
 from companion.match.codec import Entry
 from companion.match.database import DamageError, connect, diagnosed
@@ -43,9 +44,7 @@ def rescue(path: Path) -> str:
                 old, "SELECT * FROM notes WHERE name NOT LIKE ?", f"{logs.LENGTH_NOTE}%"
             )
             new.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", notes)
-        names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
-        aside = next(name for name in names if not name.exists())
-        _move(path, aside)
+        _move(path, aside := damaged_name(path))
     finish_rescue(path)
     return (
         f"The file of saved games was damaged, and has been set aside as {aside.name} in "

@@ -9,10 +9,9 @@ from companion.cli import main
 from companion.eyesight import open_reader, profile_path, teach_from_corrections
 from datasets.render.fonts import BUILT_IN
 from datasets.render.held_out import ODD_INKS
-from engine.errors import BadInput
 from engine.notation import parse_table
 from tests.pictures import EXAMPLES, laid, picture_of, reader, rows_in, rows_of
-from vision.profile import load_profile, save_profile
+from vision.profile import parse_profile, profile_as_bytes
 
 ODD = replace(ODD_INKS, font=BUILT_IN)
 LAYOUT = "o1-13 | k1-13 | r1-13 | b1-13 | J J"
@@ -91,6 +90,7 @@ def test_two_photos_may_share_out_the_colours(run, tmp_path):
         ("k1-13 | b1-13 | r1-12 | o1-13", "a row of 12 tiles"),
         ("k1-13 | b1-13", "Found 2 full rows"),
         ("k1-13 | b1-13 | r1 r3 r2 r4-13 | o1-13", "its 2 out of order"),
+        ("k1-13 | b1-13 | r1-13 | o1-13 | r7 k2", "not the jokers"),
     ],
 )
 def test_a_wrong_layout_is_named_and_nothing_is_saved(run, tmp_path, layout, cause):
@@ -128,20 +128,38 @@ def test_corrections_that_make_reading_worse_are_refused(tmp_path):
 def test_a_set_taught_to_another_classifier_is_learnt_again(run, tmp_path):
     run("teach", photo(tmp_path, LAYOUT, style=ODD))
     path = profile_path(tmp_path / "data")
-    save_profile(replace(load_profile(path), weights=np.ones((3, 3)), classifier="older"), path)
+    older = replace(parse_profile(path.read_bytes(), ""), weights=np.ones(3), classifier="older")
+    path.write_bytes(profile_as_bytes(older))
     reading = open_reader(tmp_path / "data").read(picture_of(laid(MIXED), style=ODD))
     assert rows_of(reading) == rows_in(MIXED)
 
 
-def test_a_damaged_or_newer_profile_is_named_and_left_alone(tmp_path):
-    path = profile_path(tmp_path)
-    np.savez(path, format=99)
-    for content, cause in (
-        (path.read_bytes(), "newer"),
-        (b"PK\x03\x04", "damaged"),
-        (b"", "damaged"),
-    ):
-        path.write_bytes(content)
-        with pytest.raises(BadInput, match=cause):
-            open_reader(tmp_path)
-        assert path.read_bytes() == content
+def test_a_newer_set_is_refused_untouched_even_by_teaching(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    np.savez(path := profile_path(tmp_path / "data"), format=99)
+    newer = path.read_bytes()
+    for command in ("read", "teach"):
+        status, _, err = run(command, photo(tmp_path, LAYOUT))
+        assert (status, "newer Tilesight" in err, path.read_bytes()) == (2, True, newer)
+
+
+@pytest.mark.parametrize("content", [b"", b"PK\x03\x04"])
+def test_a_damaged_set_is_set_aside_and_reading_goes_on(tmp_path, caplog, content):
+    profile_path(tmp_path).write_bytes(content)
+    assert open_reader(tmp_path).profile is None
+    assert "set aside as my-set-damaged-1.npz" in caplog.text
+    assert (tmp_path / "my-set-damaged-1.npz").read_bytes() == content
+
+
+def test_a_grey_photo_teaches_nothing(run, tmp_path):
+    path = str(photo(tmp_path, LAYOUT))
+    cv2.imwrite(path, cv2.imread(path, cv2.IMREAD_GRAYSCALE))
+    status, _, err = run("teach", path)
+    assert (status, "black and white" in err) == (2, True)
+
+
+def test_a_pattern_that_the_shell_left_alone_names_its_photos(run, tmp_path):
+    photos = [str(photo(tmp_path, "r1", name)) for name in ("a.png", "b [1].png")]
+    for words in ([tmp_path / "*.png"], photos):
+        lines = run("read", "--json", *words)[1].splitlines()
+        assert [json.loads(line)["image"] for line in lines] == photos

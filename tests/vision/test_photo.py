@@ -7,35 +7,15 @@ import pytest
 from PIL import Image
 
 from engine.errors import BadInput
-from tests.pictures import laid, picture_of, png_claiming, reader, rows_in, rows_of
+from tests.pictures import STORED, laid, picture_of, png_claiming, reader, rows_in, rows_of, saved
 from vision.photo import MOST_BYTES, decode_photo, load_photo
 
 TABLE = "r6 r7 r8 | k9 b9 o9"
-ORIENTATION = 0x0112
-# What a camera stores for each EXIF orientation, from the upright picture.
-STORED = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_90,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_270,
-}
 
 
 @pytest.fixture(scope="module")
 def clean():
     return picture_of(laid(TABLE), size=(400, 300))
-
-
-def saved(picture, kind, mode="RGB", orientation=1):
-    image = Image.fromarray(picture[..., ::-1]).convert(mode)
-    exif, content = Image.Exif(), io.BytesIO()
-    if orientation != 1:
-        image, exif[ORIENTATION] = image.transpose(STORED[orientation]), orientation
-    image.save(content, kind, exif=exif.tobytes(), quality=90)
-    return content.getvalue()
 
 
 def differs_by(one, other):

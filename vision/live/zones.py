@@ -1,6 +1,6 @@
 """The parts of the picture that the user has marked."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import cv2
 import numpy as np
@@ -33,6 +33,11 @@ class Zones:
             return tuple((float(x), float(y)) for x, y in points)
 
         return Zones(moved(self.play), moved(self.discard))
+
+    def flipped(self) -> "Zones":
+        """As a mirror shows them."""
+        play, discard = (area and tuple((1 - x, y) for x, y in area) for area in astuple(self))
+        return Zones(play, discard)
 
 
 def rectangle(left: float, top: float, right: float, bottom: float) -> Polygon:

@@ -89,7 +89,10 @@ def _more(host: Host, umpire: Umpire) -> None:
             "Reading the photo…",
             lambda: read_photo(feed.reader(), content, name, rack=False, copies=copies),
         )
-        umpire.take_photo(photo.layout)
+        if photo.layout.rows:
+            umpire.take_photo(photo.layout)
+        if photo.warnings:
+            visit.say(" ".join(photo.warnings))
 
     async def save_picture() -> None:
         if jpeg := feed.preview():

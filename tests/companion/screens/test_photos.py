@@ -1,10 +1,13 @@
+import cv2
 from playwright.sync_api import expect
 
 from companion.layout import Layout, Piece
 from companion.snapshot import Snapshot
 from engine.notation import parse_row, parse_tile
-from tests.browser import PHONE
-from tests.companion.screens.driving import gone, save_photo, sees, tap, upload
+from tests.browser import PHONE, running_server
+from tests.companion.match.family import played
+from tests.companion.screens.driving import gone, match_state, save_photo, sees, tap, upload
+from tests.pictures import laid, picture_of, saved
 
 
 def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
@@ -55,3 +58,39 @@ def test_the_app_asks_about_just_the_unsure_tiles_likeliest_first(server, visit,
     tap(page, "It is not a tile")
     sees(page, "Every row is legal")
     gone(page, "Not sure")
+
+
+def test_photos_as_people_have_them_read_the_same_or_are_named(server, visit, tmp_path):
+    page = visit(server.url, viewport=PHONE)
+    tap(page, "Check a photo")
+    forms = {
+        "IMG_0001.HEIC": lambda picture: saved(picture, "HEIF", orientation=6),
+        "Zoë の 写真.jpg": lambda picture: saved(picture, "JPEG", orientation=8),
+        "alpha.png": lambda picture: saved(picture, "PNG", "RGBA"),
+        "really webp.jpg": lambda picture: saved(picture, "WEBP"),
+        "48 megapixels.jpg": lambda picture: saved(cv2.resize(picture, (8000, 6000)), "JPEG"),
+    }
+    for low, (name, form) in enumerate(forms.items(), start=1):
+        (tmp_path / name).write_bytes(form(picture_of(laid(f"r{low}-{low + 2}"), size=(400, 300))))
+        upload(page, "Photo of the table", tmp_path / name)
+        sees(page, f"red {low}-{low + 1}-{low + 2}")
+    picture = picture_of(laid("r1-3"))
+    for content, cause in (
+        (saved(picture, "JPEG")[:9000], "bad.jpg is cut off or damaged"),
+        (saved(picture, "JPEG", "L"), "This photo is black and white"),
+        (b"", "bad.jpg is empty"),
+    ):
+        (tmp_path / "bad.jpg").write_bytes(content)
+        upload(page, "Photo of the table", tmp_path / "bad.jpg")
+        sees(page, cause)
+
+
+def test_a_photo_with_no_tiles_leaves_a_matchs_table_alone(tmp_path, visit):
+    played(tmp_path, turns=0)
+    with running_server(tmp_path) as server:
+        page = visit(server.url)
+        for tiles, said in (("r11-13", "Legal: 3 tiles played"), ("", "No tiles found")):
+            tap(page, "More")
+            upload(page, "Read the table from a photo", save_photo(tmp_path / "t.png", tiles))
+            sees(page, said)
+        assert match_state(server)["round"]["table_now"] == [["r11", "r12", "r13"]]
