@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +12,7 @@ from companion.eyesight import open_reader, profile_path, teach_from_corrections
 from datasets.render.fonts import BUILT_IN
 from datasets.render.held_out import ODD_INKS
 from engine.notation import parse_table
+from engine.tiles import FACES
 from tests.pictures import EXAMPLES, laid, picture_of, reader, rows_in, rows_of
 from vision.profile import parse_profile, profile_as_bytes
 
@@ -163,3 +166,10 @@ def test_a_pattern_that_the_shell_left_alone_names_its_photos(run, tmp_path):
     for words in ([tmp_path / "*.png"], photos):
         lines = run("read", "--json", *words)[1].splitlines()
         assert [json.loads(line)["image"] for line in lines] == photos
+
+
+def test_a_taught_set_of_format_1_is_honoured(tmp_path):
+    shutil.copy(Path(__file__).parent / "match" / "format-1" / "my-set.npz", tmp_path)
+    own = open_reader(tmp_path)
+    assert [str(FACES[face]) for face in own.profile.lessons.faces] == ["r1", "r2", "r3", "J"]
+    assert rows_of(own.read(picture_of(laid(MIXED)))) == rows_in(MIXED)
