@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from functools import partial
 
 from companion import api
@@ -22,22 +22,21 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_site(services: Services) -> AsyncIterator[Site]:
-    with closing(Store(services.data_dir)) as store:
-        evening = Evening(store)
-        evening.vacate = lambda seats: services.phones.revoke(*map(player, seats))
-        following = Following(evening, services.feed)
-        ticking = asyncio.create_task(_keep_time(evening, following))
-        try:
-            yield Site(
-                main=partial(open_main_page, evening, following, services),
-                player_main=partial(open_player_page, evening, services),
-                routes=api.host_routes(evening),
-                player_routes=api.player_routes(evening),
-                assets=assets(),
-            )
-        finally:
-            ticking.cancel()
-            following.stop()
+    evening = Evening(Store(services.data_dir))
+    evening.vacate = lambda seats: services.phones.revoke(*map(player, seats))
+    following = Following(evening, services.feed)
+    ticking = asyncio.create_task(_keep_time(evening, following))
+    try:
+        yield Site(
+            main=partial(open_main_page, evening, following, services),
+            player_main=partial(open_player_page, evening, services),
+            routes=api.host_routes(evening),
+            player_routes=api.player_routes(evening),
+            assets=assets(),
+        )
+    finally:
+        ticking.cancel()
+        following.stop()
 
 
 async def _keep_time(evening: Evening, following: Following) -> None:

@@ -116,9 +116,11 @@ def _games(data_dir: Path, repair: bool) -> Findings:
     from companion.match.database import DamageError
     from companion.match.rescue import examine, rescue
     from companion.match.store import FILE
+    from companion.server.keys import Keys
 
     path = data_dir / FILE
-    if not path.exists():
+    Keys(data_dir)  # refuses a newer format, as it would at the app's start
+    if not os.path.lexists(path):
         return
     if not os.access(path, os.W_OK):
         raise BadInput(f"{path} can't be written. Make it writable, or use another --data-dir.")

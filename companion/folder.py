@@ -30,7 +30,10 @@ class AlreadyRunning(BadInput):
 
 
 def default_data_dir() -> Path:
-    return platformdirs.user_data_path("tilesight", appauthor=False)
+    try:
+        return platformdirs.user_data_path("tilesight", appauthor=False)
+    except RuntimeError:  # a user with no home, as in a container
+        return Path("tilesight-data")
 
 
 def prepare(folder: Path) -> None:

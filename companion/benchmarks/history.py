@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -49,19 +48,16 @@ def _log(rounds: int) -> list[Entry]:
 
 
 def _costs(history: list[list[Entry]]) -> dict[str, float]:
-    def start_up(folder: Path) -> None:
-        with closing(Store(folder)) as store:
-            Evening(store)
-
     def turn(evening: Evening) -> None:
         evening.running().end_turn()
         match_state(evening.umpire)
 
-    with tempfile.TemporaryDirectory() as name, closing(Store(Path(name))) as store:
+    with tempfile.TemporaryDirectory() as name:
+        store = Store(Path(name))
         game = fold(entry.event for entry in history[0])
         store.keep("current", [store.add(log, game) for log in history][-1])
         jobs: dict[str, Callable[[], object]] = {
-            "start-up": partial(start_up, Path(name)),
+            "start-up": lambda: Evening(Store(Path(name))),
             "a turn": partial(turn, Evening(store)),
             "the history": lambda: (store.summaries(10), store.records(10)),
         }

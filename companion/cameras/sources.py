@@ -12,6 +12,7 @@ import numpy as np
 
 from companion.cameras.webcams import BACKEND, is_allowed, list_webcams
 from engine.errors import BadInput, quoted
+from engine.words import is_one_line
 from vision.live.frame import Frame
 
 PHONE = "phone"  # the source whose frames come from the capture page
@@ -24,6 +25,7 @@ USUAL_FPS = 25.0
 BREATH = 0.004  # seconds
 MOST_FAILURES = 10  # to get the picture of a grabbed frame, in a row
 FRAME_GAP = 0.1  # seconds; more frames would cost more and tell no more
+FEWEST_FRAMES = 2  # in a video; FFmpeg also opens a photo
 
 Frames = Generator[Frame, None, None]
 
@@ -80,19 +82,24 @@ def frames_of(source: str) -> Frames:
 
 def _file(path: Path) -> Frames:
     # With a whole path, FFmpeg can't take the start of a name such as "concat:a" for a protocol.
-    capture = cv2.VideoCapture(str(path.resolve()), cv2.CAP_FFMPEG)
+    whole = str(path.resolve())
+    if not is_one_line(whole):  # OpenCV crashes on a name that is not UTF-8
+        raise BadInput(f"The path of {quoted(path.name)} is not plain text. Rename it.")
+    capture = cv2.VideoCapture(whole, cv2.CAP_FFMPEG)
     try:
         _check_size(capture)
         fps = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if math.isfinite(fps) and fps > 0 else USUAL_FPS)
-        moment, pace, played = -step, _Pace(), False
-        while capture.grab():
+        moment, pace, played = -step, _Pace(), 0
+        # FFmpeg would play a text file as pictures of its letters.
+        is_text = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"ansi")
+        while not is_text and capture.grab():
             stamp = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
             moment = stamp if stamp > moment else moment + step
             if pace.admits(moment) and (frame := _retrieve(capture, moment)):
-                played = True
+                played += 1
                 yield frame
-        if not played:
+        if played < FEWEST_FRAMES:
             raise BadInput(f"{quoted(path.name)} is not a video that can be played.")
     finally:
         capture.release()

@@ -5,7 +5,7 @@ import glob
 import os
 from pathlib import Path
 
-from companion.commands.text_files import is_path, read_text
+from companion.commands.text_files import is_path, opened, text_in
 from companion.folder import default_data_dir
 from engine.errors import BadInput
 from engine.rules import PRESETS, STANDARD, Rules, parse_rule_file, preset
@@ -40,7 +40,8 @@ def load_rules(name: str) -> Rules:
     """A preset by its name, or house rules from the file at that path."""
     if name in PRESETS or not is_path(name):
         return preset(name)
-    text = read_text(Path(name))
+    with opened(Path(name)) as file:
+        text = text_in(file)
     try:
         return parse_rule_file(text)
     except BadInput as error:

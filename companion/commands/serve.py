@@ -81,6 +81,11 @@ def _invite_a_camera(services: Services) -> None:
         return
     if services.feed.status.source is None:
         services.feed.use(PHONE)
+    try:
+        link.qr_text.encode(sys.stdout.encoding)
+    except UnicodeError:
+        print("This console can't draw a code. For one, choose A phone as the camera in the app.")
+        return
     print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
     print(link.qr_text, flush=True)
 

@@ -3,6 +3,9 @@
 import codecs
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 
 from engine.errors import BadInput, check_bytes, quoted
@@ -17,9 +20,21 @@ def is_path(text: str) -> bool:
     return bool(_LIKE_A_PATH.search(text)) or os.path.isfile(text)  # noqa: PTH113
 
 
-def read_text(path: Path) -> str:
-    content = head_of(path, LARGEST_TEXT_FILE + 1)
-    check_bytes(len(content), LARGEST_TEXT_FILE, str(path))
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedReader]:
+    """Open it only once: it may be a pipe."""
+    try:
+        with path.open("rb") as file:
+            yield file
+    except BadInput:
+        raise
+    except (OSError, ValueError) as error:
+        raise unreadable(path, error) from error
+
+
+def text_in(file: BufferedReader) -> str:
+    content = file.read(LARGEST_TEXT_FILE + 1)
+    check_bytes(len(content), LARGEST_TEXT_FILE, str(file.name))
     try:
         return content.decode(encoding_of(content))
     except UnicodeDecodeError:
@@ -29,14 +44,6 @@ def read_text(path: Path) -> str:
 def encoding_of(head: bytes) -> str:
     """PowerShell and Notepad write UTF-16, with a mark."""
     return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-
-
-def head_of(path: Path, size: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(size)
-    except (OSError, ValueError) as error:
-        raise unreadable(path, error) from error
 
 
 def unreadable(path: Path, error: OSError | ValueError) -> BadInput:

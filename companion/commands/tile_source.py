@@ -1,10 +1,11 @@
 """Tiles as a command takes them: typed, in a text file or in a photo."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.commands.text_files import encoding_of, head_of, is_path, read_text
+from companion.commands.text_files import encoding_of, is_path, opened, text_in
 from engine.errors import BadInput
 from engine.notation import parse_table
 from engine.rules import Rules
@@ -13,6 +14,7 @@ from engine.words import tiles_in_words
 
 if TYPE_CHECKING:
     from vision.reader import Reader
+    from vision.reading import Picture
 
 TILES_HELP = 'tiles such as "r4 r5 J | k7 b7 o7", or the path of a photo or a text file'
 
@@ -29,11 +31,19 @@ class TileSource:
     def table(self, text: str, *, rack: bool = False) -> Table:
         try:
             return parse_table(text)
-        except BadInput:
+        except BadInput as error:
             if not is_path(text):
                 raise
+            if not Path(text).suffix and not os.path.exists(text):  # noqa: PTH110
+                raise BadInput(f"{error} Nor is there such a file.") from error
         path = Path(text)
-        return self._photographed(path, rack) if _is_photo(path) else _written(path)
+        with opened(path) as file:
+            if not _is_photo(path, file.peek(1024)[:1024]):
+                return _written(path, text_in(file))
+            from vision.photo import photo_in
+
+            picture = photo_in(file, text)
+        return self._photographed(path, picture, rack)
 
     def rack(self, text: str) -> Row:
         return tiles_of(self.table(text, rack=True))
@@ -44,10 +54,7 @@ class TileSource:
 
         return open_reader(self._data_dir)
 
-    def _photographed(self, path: Path, rack: bool) -> Table:
-        from vision.photo import load_photo
-
-        picture = load_photo(path)
+    def _photographed(self, path: Path, picture: "Picture", rack: bool) -> Table:
         reading = self._reader.read(picture, rack=rack, copies=self._rules.copies)
         notes = list(reading.warnings)
         if unsure := [seen.tile for seen in reading.tiles if seen.unsure]:
@@ -56,15 +63,13 @@ class TileSource:
         return reading.table
 
 
-def _is_photo(path: Path) -> bool:
+def _is_photo(path: Path, head: bytes) -> bool:
     if path.suffix.lower() in _PHOTO_SUFFIXES:
         return True
-    head = head_of(path, 1024)
     return b"\0" in head and encoding_of(head) != "utf-16"
 
 
-def _written(path: Path) -> Table:
-    text = read_text(path)
+def _written(path: Path, text: str) -> Table:
     if not text.strip():
         raise BadInput(f'{path} is empty. For no tiles at all, give "" in its place.')
     try:

@@ -67,7 +67,7 @@ def decode(stored: object) -> Entry:
         raise
     except (TypeError, ValueError, OverflowError, OSError):
         raise BadInput('"at" must be a time such as 2026-01-31T19:30:00+00:00.') from None
-    return Entry(at, _decode_event(stored, Event))
+    return Entry(at.replace(microsecond=0), _decode_event(stored, Event))
 
 
 def _encode_event(event: Event) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import sqlite3
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from companion.match.codec import FORMAT
@@ -13,7 +13,7 @@ APPLICATION_ID = 0x54696C65  # "Tile"
 
 _MAGIC = b"SQLite format 3\0"
 _HEADER = struct.Struct(">16s44xI4xI")  # the magic, user_version and application_id
-_SCHEMA = f"""
+SCHEMA = f"""
 BEGIN;
 CREATE TABLE matches (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -56,21 +56,19 @@ class DamageError(Exception):
     """The file does not hold what was written to it."""
 
 
-def connect(path: Path) -> sqlite3.Connection:
+@contextmanager
+def transaction(path: Path) -> Iterator[sqlite3.Connection]:
+    """The file, made if need be. All that is written to it within is kept, or none."""
     with diagnosed(path):
         _check_header(path)
-        connection = sqlite3.connect(path, timeout=1)
-        try:
+        with closing(sqlite3.connect(path, timeout=1)) as db, db:
             # A rollback journal keeps everything in one file, which can be copied or set aside
             # whole. EXTRA also syncs the journal's removal, which is the moment of the commit.
-            connection.execute("PRAGMA synchronous = EXTRA")
-            connection.execute("PRAGMA fullfsync = ON")
-            if connection.execute("PRAGMA user_version").fetchone() == (0,):
-                connection.executescript(_SCHEMA)
-        except sqlite3.Error:
-            connection.close()
-            raise
-    return connection
+            db.execute("PRAGMA synchronous = EXTRA")
+            db.execute("PRAGMA fullfsync = ON")
+            if db.execute("PRAGMA user_version").fetchone() == (0,):
+                db.executescript(SCHEMA)
+            yield db
 
 
 @contextmanager
@@ -84,8 +82,8 @@ def diagnosed(path: Path) -> Iterator[None]:
         raise _not_saved(path, sqlite3.SQLITE_CANTOPEN) from error
     except (sqlite3.Error, UnicodeDecodeError) as error:
         # An error with no code is Python's own, for stored text that is not UTF-8.
-        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT)
-        if code & _PRIMARY in _DAMAGE:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & _PRIMARY
+        if code in _DAMAGE:
             raise DamageError(str(error)) from error
         raise _not_saved(path, code) from error
 
@@ -96,12 +94,10 @@ def _not_saved(path: Path, code: int) -> NotSaved:
         sqlite3.SQLITE_IOERR: "The disk is full or failing. Free some space and try again",
         sqlite3.SQLITE_BUSY: f"Another program is using {path}. Close it and try again",
         sqlite3.SQLITE_CONSTRAINT: "Another copy of Tilesight changed this match. Restart",
-        sqlite3.SQLITE_READONLY_DBMOVED: f"{path} has been moved or deleted. Put it back, "
-        "or export this match from the history, restart and import it",
     }
     # SQLite gives one code for a journal that it has no room for and one that it may not make.
     usual = f"{path} can't be written. Free some space, make it writable, or use another --data-dir"
-    return NotSaved(f"That was not saved. {advice.get(code, advice.get(code & _PRIMARY, usual))}.")
+    return NotSaved(f"That was not saved. {advice.get(code, usual)}.")
 
 
 def _check_header(path: Path) -> None:

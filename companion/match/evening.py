@@ -31,7 +31,7 @@ class Evening:
             with suppress(BadInput):  # it was deleted, or lost to damage, of which the store tells
                 self._take_up(Ledger.loaded(store, match))
         self._seated = self.players
-        store.after_damage = self._save_again
+        store.after_loss = self._save_again
 
     @property
     def players(self) -> tuple[str, ...]:

@@ -8,7 +8,8 @@ from sqlite3 import Connection
 
 from companion.match.codec import Entry, decode, encode
 from companion.match.database import DamageError
-from engine.game import Game, standings
+from engine.errors import BadInput
+from engine.game import Game, fold, standings
 
 LENGTH_NOTE = "length of "  # and the match's number
 EVENTS = "SELECT match, number, CAST(json AS BLOB), crc FROM events"
@@ -26,6 +27,21 @@ def read(db: Connection, match: int) -> list[bytes]:
     if db.execute(hidden, (_length_note(match), len(texts))).fetchall():
         raise DamageError(f"Match {match} has lost its last events")
     return texts
+
+
+def replayed(db: Connection, match: int) -> tuple[list[Entry], Game] | None:
+    log = list(map(entry_in, read(db, match)))
+    try:
+        return (log, fold(entry.event for entry in log)) if log else None
+    except BadInput as error:
+        raise DamageError(str(error)) from error
+
+
+def holds(db: Connection, match: int, log: Sequence[Entry]) -> bool:
+    """Whether the stored log is this one, going by its length and its two ends."""
+    ask = "SELECT number, json FROM events WHERE match = ? ORDER BY number {} LIMIT 1"
+    ends = [db.execute(ask.format(way), (match,)).fetchone() for way in ("ASC", "DESC")]
+    return ends == [(0, _text(log[0])), (len(log) - 1, _text(log[-1]))]
 
 
 def is_intact(text: bytes | None, crc: object) -> bool:
@@ -57,7 +73,7 @@ def erase(db: Connection, match: int) -> None:
 
 
 def insert(db: Connection, match: int, number: int, entry: Entry) -> None:
-    text = json.dumps(encode(entry), separators=(",", ":"))
+    text = _text(entry)
     row = match, number, text, zlib.crc32(text.encode())
     db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
     db.execute("REPLACE INTO notes VALUES (?, ?)", (_length_note(match), number + 1))
@@ -81,3 +97,7 @@ def sortable(moment: datetime) -> str:
 
 def _length_note(match: int) -> str:
     return f"{LENGTH_NOTE}{match}"
+
+
+def _text(entry: Entry) -> str:
+    return json.dumps(encode(entry), separators=(",", ":"))

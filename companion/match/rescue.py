@@ -6,24 +6,32 @@ from contextlib import closing, suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from companion.folder import damaged_name
 from companion.match import logs
 from companion.match.codec import Entry
-from companion.match.database import DamageError, connect, diagnosed
+from companion.match.database import SCHEMA, DamageError, diagnosed, transaction
 from engine.errors import BadInput
 from engine.game import Game, apply
+
+PAGE_COUNT = slice(28, 32)  # where it stands in SQLite's header
+
+Events = dict[tuple[int, int], bytes]  # by match and number
 
 
 def examine(path: Path) -> int:
     """Read all of the file, and say how many matches it holds. Raises DamageError."""
-    with closing(connect(path)) as db, diagnosed(path):
+    with transaction(path) as db, closing(_empty()) as summarised:
         if (found := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise DamageError(found)
-        matches = db.execute("SELECT id FROM matches").fetchall()
+        matches = db.execute("SELECT DISTINCT match FROM events").fetchall()
         for (match,) in matches:
-            logs.read(db, match)
+            if loaded := logs.replayed(db, match):
+                logs.summarise(summarised, match, loaded[0][0].at, loaded[1])
+        for table in ("matches", "standings"):
+            stored, due = (set(each.execute(f"SELECT * FROM {table}")) for each in (db, summarised))
+            if stored != due:
+                raise DamageError(f"The table {table} does not follow from the logs")
         return len(matches)
 
 
@@ -36,13 +44,16 @@ def rescue(path: Path) -> str:
     with diagnosed(path):
         for leftover in (draft, _journal(draft)):
             leftover.unlink(missing_ok=True)
-        with closing(connect(draft)) as new, new, closing(_read_only(path)) as old:
-            for match, log, game in _readable_matches(old):
+        events: Events = {}
+        notes: list[Any] = []
+        for old in _views(path.read_bytes()):
+            events |= _intact_events(old)
+            kept = "SELECT name, json FROM notes WHERE name NOT LIKE ?"
+            notes += _readable(old, kept, f"{logs.LENGTH_NOTE}%")
+        with transaction(draft) as new:
+            for match, log, game in _readable_matches(events):
                 logs.write(new, match, log, game)
                 rescued += 1
-            notes = _readable(
-                old, "SELECT * FROM notes WHERE name NOT LIKE ?", f"{logs.LENGTH_NOTE}%"
-            )
             new.executemany("INSERT OR IGNORE INTO notes VALUES (?, ?)", notes)
         _move(path, aside := damaged_name(path))
     finish_rescue(path)
@@ -74,13 +85,24 @@ def _move(path: Path, to: Path) -> None:
     path.rename(to)
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
-    # With an empty authority, which SQLite insists on even for a file on another computer.
-    address = quote(path.absolute().as_posix())
-    db = sqlite3.connect(f"file:///{address.removeprefix('/')}?immutable=1", uri=True)
-    with suppress(sqlite3.Error):
-        db.execute("PRAGMA writable_schema = ON")  # lets SQLite read a file that is cut short
+def _empty() -> sqlite3.Connection:
+    db = sqlite3.connect(":memory:")
+    db.executescript(SCHEMA)
     return db
+
+
+def _views(content: bytes) -> Iterator[sqlite3.Connection]:
+    """The file as it is, and with a new first page: that one says where every table lies."""
+    with closing(_empty()) as empty:
+        size = empty.execute("PRAGMA page_size").fetchone()[0]
+        first_page = bytearray(empty.serialize()[:size])
+    first_page[PAGE_COUNT] = bytes(4)  # so that SQLite goes by the file's length
+    for version in (content, bytes(first_page) + content[size:]):
+        with closing(sqlite3.connect(":memory:")) as db:
+            with suppress(sqlite3.Error, MemoryError):  # the second, for an empty file
+                db.deserialize(version)
+                db.execute("PRAGMA writable_schema = ON")  # to read a file that is cut short
+            yield db
 
 
 def _readable(db: sqlite3.Connection, statement: str, *values: object) -> Iterator[Any]:
@@ -88,8 +110,8 @@ def _readable(db: sqlite3.Connection, statement: str, *values: object) -> Iterat
         yield from db.execute(statement, values)
 
 
-def _intact_events(db: sqlite3.Connection) -> dict[tuple[int, int], bytes]:
-    """By match and number. A query stops at a damaged page, so they are sought from all sides."""
+def _intact_events(db: sqlite3.Connection) -> Events:
+    """A query stops at a damaged page, so they are sought from all sides."""
     queries = [_readable(db, f"{logs.EVENTS} ORDER BY rowid {way}") for way in ("ASC", "DESC")]
     for (match,) in _readable(db, "SELECT id FROM matches"):
         queries.append(_readable(db, f"{logs.EVENTS} WHERE match = ? ORDER BY number", match))
@@ -100,9 +122,8 @@ def _intact_events(db: sqlite3.Connection) -> dict[tuple[int, int], bytes]:
     }
 
 
-def _readable_matches(db: sqlite3.Connection) -> Iterator[tuple[int, list[Entry], Game]]:
+def _readable_matches(events: Events) -> Iterator[tuple[int, list[Entry], Game]]:
     """Each match, as far as its log can be read."""
-    events = _intact_events(db)
     for match in sorted({match for match, _ in events}):
         log: list[Entry] = []
         game = None

@@ -1,21 +1,21 @@
 """Every match as a log of events, with summaries so that history never has to replay one."""
 
 import json
-import sqlite3
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from companion.match import logs
 from companion.match.codec import Entry
-from companion.match.database import DamageError, connect, diagnosed
+from companion.match.database import DamageError, NotSaved, transaction
 from companion.match.rescue import finish_rescue, rescue
 from engine.errors import BadInput
-from engine.game import Game, fold
+from engine.game import Game
 
 FILE = "games.sqlite3"
 
@@ -44,56 +44,46 @@ class Record:
 
 
 class Store:
-    """Each write is on the disk when it returns, or else raises NotSaved and changes nothing."""
+    """Each write is on the disk when it returns, or else raises NotSaved and changes nothing.
+
+    The file is opened afresh each time, so it may be mended, moved or replaced at any moment.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
-        self.notice = ""  # for the user, after damage was found
-        self.after_damage: Callable[[], object] = lambda: None  # to write again what is in memory
-        self._transact(lambda: None)  # a file that can't be used is refused at the start
-
-    def close(self) -> None:
-        if db := vars(self).pop("_db", None):
-            db.close()
+        self.notice = ""  # for the user, after the file was found damaged or gone
+        self.after_loss: Callable[[], object] = lambda: None  # to write again what is in memory
+        finish_rescue(self.path)
+        self._transact(lambda db: None, is_first=True)
 
     def add(self, log: Sequence[Entry], game: Game) -> int:
-        return self._transact(lambda: logs.write(self._db, None, log, game))
+        return self._transact(lambda db: logs.write(db, None, log, game))
 
     def append(
         self, match: int, log: Sequence[Entry], entry: Entry, before: Game, game: Game
     ) -> None:
         """Store the entry that follows the log, and took the game from `before` to `game`."""
 
-        def write() -> None:
-            stored = self._db.execute("SELECT max(number) FROM events WHERE match = ?", (match,))
-            last = stored.fetchone()[0]
-            if last is None or last < len(log) - 1:
-                # Damage has cost the file some entries, but the log in memory is whole.
-                logs.write(self._db, match, [*log, entry], game)
+        def write(db: Connection) -> None:
+            if not logs.holds(db, match, log):
+                _catch_up(db, match, [*log, entry], game)
                 return
-            logs.insert(self._db, match, len(log), entry)
+            logs.insert(db, match, len(log), entry)
             if _outline(game) != _outline(before):
-                logs.summarise(self._db, match, log[0].at, game)
+                logs.summarise(db, match, log[0].at, game)
 
         self._transact(write)
 
     def restore(self, match: int, log: Sequence[Entry], game: Game) -> None:
-        self._transact(lambda: logs.write(self._db, match, log, game))
+        self._transact(lambda db: _catch_up(db, match, log, game))
 
     def load(self, match: int) -> tuple[list[Entry], Game]:
-        def read() -> tuple[list[Entry], Game]:
-            log = list(map(logs.entry_in, logs.read(self._db, match)))
-            if not log:
-                raise BadInput(f"There is no match number {match}.")
-            try:
-                return log, fold(entry.event for entry in log)
-            except BadInput as error:
-                raise DamageError(str(error)) from error
-
-        return self._transact(read)
+        if loaded := self._transact(lambda db: logs.replayed(db, match)):
+            return loaded
+        raise BadInput(f"There is no match number {match}.")
 
     def delete(self, match: int) -> None:
-        self._transact(lambda: logs.erase(self._db, match))
+        self._transact(lambda db: logs.erase(db, match))
 
     def started_at(self, moment: datetime) -> list[int]:
         rows = self._rows("SELECT id FROM matches WHERE started = ?", logs.sortable(moment))
@@ -101,20 +91,11 @@ class Store:
 
     def summaries(self, limit: int, offset: int = 0) -> list[Summary]:
         """The newest first."""
-        newest = "SELECT * FROM matches ORDER BY started DESC, id DESC LIMIT ? OFFSET ?"
-        ranked = "SELECT player, points FROM standings WHERE match = ? ORDER BY place, rowid"
-
-        def summary(match: int, started: str, rules: str, rounds: int, ended: int) -> Summary:
-            points = dict(self._db.execute(ranked, (match,)))
-            try:
-                return Summary(
-                    match, datetime.fromisoformat(started), rules, rounds, bool(ended), points
-                )
-            except (TypeError, ValueError) as error:
-                raise DamageError(str(error)) from error
-
+        newest = """
+            SELECT id, started, rules, rounds, ended FROM matches
+            ORDER BY started DESC, id DESC LIMIT ? OFFSET ?"""
         return self._transact(
-            lambda: [summary(*row) for row in self._db.execute(newest, (limit, offset)).fetchall()]
+            lambda db: [_summary(db, *row) for row in db.execute(newest, (limit, offset))]
         )
 
     def records(self, limit: int) -> list[Record]:
@@ -134,22 +115,45 @@ class Store:
         self._rows("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
 
     def _rows(self, statement: str, *values: object) -> list[Any]:
-        return self._transact(lambda: self._db.execute(statement, values).fetchall())
+        return self._transact(lambda db: db.execute(statement, values).fetchall())
 
-    @cached_property
-    def _db(self) -> sqlite3.Connection:
-        finish_rescue(self.path)
-        return connect(self.path)
+    def _transact(
+        self, work: Callable[[Connection], Outcome], *, is_first: bool = False
+    ) -> Outcome:
+        """Where the file is damaged or gone, the work is done on the one that takes its place."""
+        if is_first or os.path.lexists(self.path):
+            with suppress(DamageError), transaction(self.path) as db:
+                return work(db)
+            self.notice = rescue(self.path)
+        else:
+            finish_rescue(self.path)
+            with transaction(self.path):
+                self.notice = f"{self.path} was moved or deleted, so a new one has been begun."
+        self.after_loss()
+        with transaction(self.path) as db:
+            return work(db)
 
-    def _transact(self, work: Callable[[], Outcome]) -> Outcome:
-        """Where the work meets damage, it is done again on the rescued file."""
-        with suppress(DamageError), diagnosed(self.path), self._db:
-            return work()
-        self.close()
-        self.notice = rescue(self.path)
-        self.after_damage()
-        with diagnosed(self.path), self._db:
-            return work()
+
+def _catch_up(db: Connection, match: int, log: Sequence[Entry], game: Game) -> None:
+    """Write the whole log, unless the file has something under its number that it lacks."""
+    stored = list(map(logs.entry_in, logs.read(db, match)))
+    if stored != list(log[: len(stored)]):
+        raise NotSaved(
+            "That was not saved. Another copy of Tilesight changed this match, or the file of "
+            "games was replaced. To keep this one, export it, restart and import it."
+        )
+    logs.write(db, match, log, game)
+
+
+def _summary(
+    db: Connection, match: int, started: str, rules: str, rounds: int, ended: int
+) -> Summary:
+    ranked = "SELECT player, points FROM standings WHERE match = ? ORDER BY place, rowid"
+    points = dict(db.execute(ranked, (match,)))
+    try:
+        return Summary(match, datetime.fromisoformat(started), rules, rounds, bool(ended), points)
+    except (TypeError, ValueError) as error:
+        raise DamageError(str(error)) from error
 
 
 def _outline(game: Game) -> tuple[object, ...]:

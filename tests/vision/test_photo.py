@@ -66,6 +66,17 @@ def test_a_cut_off_file_is_called_so(clean, kind):
         decode_photo(content[: len(content) // 2], "half")
 
 
+def test_a_cut_off_jpeg_is_noticed_though_it_has_its_end_marker(clean):
+    content = saved(clean, "JPEG")
+    with pytest.raises(BadInput, match="cut off"):
+        decode_photo(content[: len(content) // 2] + content[-2:], "a.jpg")
+
+
+def test_a_jpeg_with_harmless_padding_is_read(clean):
+    content = saved(clean, "JPEG", orientation=6)
+    assert differs_by(decode_photo(content[:-2] + bytes(20) + content[-2:], "a.jpg"), clean) < 4
+
+
 @pytest.mark.parametrize(("content", "cause"), [(b"", "is empty"), (b"r1 r2", "is not a picture")])
 def test_other_files_are_refused_with_the_cause(content, cause):
     with pytest.raises(BadInput, match=cause):

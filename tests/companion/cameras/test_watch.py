@@ -1,4 +1,6 @@
 import json
+import os
+import sys
 from itertools import chain
 
 import pytest
@@ -6,6 +8,7 @@ import pytest
 from companion.cli import main
 from datasets.film import write_video
 from engine.notation import parse_table
+from tests.pictures import EXAMPLES
 from tests.vision.live.rig import small_film
 
 
@@ -51,3 +54,18 @@ def test_bad_input_gets_one_line(words, cause, capsys):
     assert main(["watch", *words]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+@pytest.mark.parametrize("name", ["table.jpg", "notes.txt"])
+def test_a_photo_or_a_text_is_no_video(tmp_path, capsys, name):
+    photo = (EXAMPLES / "table.jpg").read_bytes()
+    (tmp_path / name).write_bytes(photo if name == "table.jpg" else b"Ann 12, Ben 30\n" * 900)
+    assert main(["watch", str(tmp_path / name), "--data-dir", str(tmp_path)]) == 2
+    assert "is not a video" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems have no such names")
+def test_a_name_that_would_crash_opencv_is_refused(tmp_path, capsys):
+    (path := tmp_path / os.fsdecode(b"caf\xe9.mp4")).touch()
+    assert main(["watch", str(path), "--data-dir", str(tmp_path)]) == 2
+    assert "Rename it" in capsys.readouterr().err

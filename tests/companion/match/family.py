@@ -1,7 +1,5 @@
 """An evening with a clock that the test turns."""
 
-from contextlib import closing
-
 from companion.layout import Layout
 from companion.match.evening import Evening
 from companion.match.preferences import Preferences
@@ -49,8 +47,8 @@ class Family:
 
 
 def played(folder, turns=40, **preferences):
-    with closing(Store(folder)) as store:
-        family = Family(store, camera=False, **preferences)
-        for _ in range(turns):
-            family.umpire.end_turn()
-        return family.umpire.ledger.log
+    store = Store(folder)
+    family = Family(store, camera=False, **preferences)
+    for _ in range(turns):
+        family.umpire.end_turn()
+    return family.umpire.ledger.log

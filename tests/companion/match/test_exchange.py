@@ -118,3 +118,11 @@ def test_names_stay_text_in_a_spreadsheet(store):
     rows = list(csv.reader(io.StringIO(exchange.scores_csv(ledger.game).decode("utf-8-sig"))))
     assert [row[1] for row in rows] == ["Player", "'=1+1", names[1], "'@x", "'-2"]
     assert rows[2][2:] == ["0", "-1", "-1"]
+
+
+def test_a_match_timed_in_milliseconds_is_not_added_twice(store):
+    start = {"at": "2026-01-01T10:00:00.123Z", "type": "match-started", "players": ["A", "B"]}
+    content = json.dumps({"kind": exchange.KIND, "format": 1, "events": [start | {"rules": {}}]})
+    assert (
+        len({exchange.add_match(store, *exchange.parse_match(content.encode())) for _ in "12"}) == 1
+    )

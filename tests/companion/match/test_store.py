@@ -9,10 +9,11 @@ from random import Random
 
 import pytest
 
-from companion.match import exchange
-from companion.match.database import NotSaved
+from companion.match import exchange, logs
+from companion.match.database import DamageError, NotSaved, transaction
 from companion.match.evening import Evening
 from companion.match.ledger import Ledger
+from companion.match.rescue import examine
 from companion.match.store import FILE, Store
 from engine.errors import BadInput
 from engine.game import events
@@ -22,25 +23,24 @@ FORMAT_1 = Path(__file__).parent / "format-1"
 
 
 def reopened(folder):
-    with closing(Store(folder)) as store:
-        return Evening(store)
+    return Evening(Store(folder))
 
 
-def test_on_a_full_disk_the_turn_is_refused_and_can_be_tried_again(store, tmp_path):
+def test_on_a_full_disk_the_turn_is_refused_and_can_be_tried_again(store, tmp_path, on_connect):
     umpire = Family(store, camera=False).umpire
-    store._db.execute("PRAGMA max_page_count = 1")  # as many as it has now
+    on_connect.append(lambda db: db.execute("PRAGMA max_page_count = 1"))  # as many as it has
     with pytest.raises(NotSaved, match="disk is full"):
         for _ in range(60):
             umpire.end_turn()
     assert reopened(tmp_path).umpire.game.round.racks == umpire.game.round.racks
-    store._db.execute("PRAGMA max_page_count = 100000")
+    on_connect.clear()
     umpire.end_turn()
     assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
 
 
-def test_a_file_that_cannot_be_written_gets_a_way_forward(store):
+def test_a_file_that_cannot_be_written_gets_a_way_forward(store, on_connect):
     umpire = Family(store, camera=False).umpire
-    store._db.execute("PRAGMA query_only = ON")  # permissions would not stop root
+    on_connect.append(lambda db: db.execute("PRAGMA query_only = ON"))  # root ignores permissions
     with pytest.raises(NotSaved, match="--data-dir"):
         umpire.end_turn()
     assert umpire.game.round.to_play == "Ann"
@@ -48,11 +48,11 @@ def test_a_file_that_cannot_be_written_gets_a_way_forward(store):
 
 def test_a_second_copy_cannot_double_a_turn(store, tmp_path):
     first = Family(store, camera=False).umpire
-    with closing(Store(tmp_path)) as other:
-        second = Evening(other).umpire
-        first.end_turn()
-        with pytest.raises(NotSaved, match="Another copy"):
-            second.end_turn()
+    other = Store(tmp_path)
+    second = Evening(other).umpire
+    first.end_turn()
+    with pytest.raises(NotSaved, match="Another copy"):
+        second.count_played(3)
     assert reopened(tmp_path).umpire.game.round.racks == {"Ann": 15, "Ben": 14, "Cy": 14}
 
 
@@ -86,13 +86,13 @@ def test_any_damage_is_survived_and_the_file_is_never_overwritten(tmp_path, seed
     else:
         damaged[at : at + 600] = chance.randbytes(600)
     (tmp_path / FILE).write_bytes(damaged)
-    with closing(Store(tmp_path)) as store:
-        Evening(store)
-        store.summaries(10), store.records(10)
-        if store.notice:
-            assert (tmp_path / "games-damaged-1.sqlite3").read_bytes() == damaged
-        umpire = Family(store, camera=False).umpire
-        umpire.end_turn()
+    store = Store(tmp_path)
+    Evening(store)
+    store.summaries(10), store.records(10)
+    if store.notice:
+        assert (tmp_path / "games-damaged-1.sqlite3").read_bytes() == damaged
+    umpire = Family(store, camera=False).umpire
+    umpire.end_turn()
     assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
 
 
@@ -137,15 +137,41 @@ def test_a_mistake_in_the_program_is_not_taken_for_damage(store, tmp_path):
     assert not list(tmp_path.glob("*damaged*"))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody move an open file")
-def test_a_file_moved_away_during_a_match_is_named_and_can_be_put_back(store, tmp_path):
+def test_a_file_that_is_deleted_or_set_back_during_a_match_costs_it_no_turn(store, tmp_path):
     umpire = Family(store, camera=False).umpire
-    moved = (tmp_path / FILE).rename(tmp_path / "elsewhere")
-    with pytest.raises(NotSaved, match="moved or deleted"):
+    backup = store.path.read_bytes()
+    for accident in (store.path.unlink, lambda: store.path.write_bytes(backup)):
+        accident()
         umpire.end_turn()
-    moved.rename(tmp_path / FILE)
-    umpire.end_turn()
-    assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
+        assert reopened(tmp_path).umpire.ledger.log == umpire.ledger.log
+    assert "moved or deleted" in store.notice
+
+
+def test_another_file_copied_in_during_a_match_is_not_overwritten(store):
+    umpire = Family(store, camera=False).umpire
+    theirs = (FORMAT_1 / FILE).read_bytes()
+    for content, cause in ((theirs, "replaced"), (theirs[:63] + b"\2" + theirs[64:], "newer")):
+        store.path.write_bytes(content)
+        with pytest.raises(BadInput, match=cause):
+            umpire.end_turn()
+        assert store.path.read_bytes() == content
+
+
+@pytest.mark.parametrize("length", [16, 4096])
+def test_every_match_is_rescued_from_a_file_whose_first_page_is_lost(tmp_path, length):
+    (tmp_path / FILE).write_bytes(bytes(length) + (FORMAT_1 / FILE).read_bytes()[length:])
+    evening = reopened(tmp_path)
+    assert evening.store.notice.endswith("in part: 2.")
+    assert evening.umpire.game.round.racks == {"Ann": 14, "Ben": 11}
+
+
+def test_a_summary_that_does_not_follow_from_its_log_is_damage(tmp_path):
+    (tmp_path / FILE).write_bytes((FORMAT_1 / FILE).read_bytes())
+    assert examine(tmp_path / FILE) == 2
+    with transaction(tmp_path / FILE) as db:
+        db.execute("UPDATE standings SET points = points + 1")
+    with pytest.raises(DamageError):
+        examine(tmp_path / FILE)
 
 
 def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
@@ -158,7 +184,6 @@ def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
         return len(calls)
 
     umpire, costs = Family(store, camera=False).umpire, []
-    store._db.execute("PRAGMA synchronous = OFF")
     for number in range(1, 41):
         costs.append([calls_in_a_turn() for _ in range(60)][-1])
         umpire.record(events.PointsEntered(number, {"Ann": -1, "Ben": 3, "Cy": -2}))
@@ -166,20 +191,20 @@ def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
     assert costs[39] <= 1.1 * costs[3]
 
 
-def test_start_up_and_a_turn_cost_no_more_after_1000_matches(store):
+def test_start_up_and_a_turn_cost_no_more_after_1000_matches(store, on_connect):
     def steps_of_an_evening():
         steps = []
-        store._db.set_progress_handler(lambda: steps.append(1), 10)
+        on_connect.append(lambda db: db.set_progress_handler(lambda: steps.append(1), 10))
         Evening(store).umpire.end_turn()
         store.summaries(1)
-        store._db.set_progress_handler(None, 0)
+        on_connect.clear()
         return len(steps)
 
     ledger = Family(store, camera=False).umpire.ledger
-    store._db.execute("PRAGMA synchronous = OFF")
     with_one = steps_of_an_evening()
-    for _ in range(1000):
-        store.add(ledger.log, ledger.game)
+    with transaction(store.path) as db:
+        for _ in range(1000):
+            logs.write(db, None, ledger.log, ledger.game)
     assert steps_of_an_evening() <= with_one + 5
 
 
@@ -196,10 +221,10 @@ def test_records_count_the_rounds_and_the_ended_matches_of_each_player(store):
 
 def test_a_database_of_format_1_is_honoured(tmp_path):
     (tmp_path / FILE).write_bytes((FORMAT_1 / FILE).read_bytes())
-    with closing(Store(tmp_path)) as store:
-        evening = Evening(store)
-        assert (store.notice, evening.preferences.house) == ("", {"initial_meld": 50})
-        assert evening.umpire.game.round.racks == {"Ann": 14, "Ben": 11}
-        log, _ = exchange.parse_match((FORMAT_1 / "match.json").read_bytes())
-        assert Ledger.loaded(store, 1).log == log
-        assert store.summaries(2)[1].points == {"Ann": 31, "Zoë": 7, "Ben": -38}
+    store = Store(tmp_path)
+    evening = Evening(store)
+    assert (store.notice, evening.preferences.house) == ("", {"initial_meld": 50})
+    assert evening.umpire.game.round.racks == {"Ann": 14, "Ben": 11}
+    log, _ = exchange.parse_match((FORMAT_1 / "match.json").read_bytes())
+    assert Ledger.loaded(store, 1).log == log
+    assert store.summaries(2)[1].points == {"Ann": 31, "Zoë": 7, "Ben": -38}

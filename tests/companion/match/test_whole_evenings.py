@@ -21,11 +21,6 @@ from tests.companion.match.family import PLAYERS, Family, layout
 TABLES = ("", "r1", "k11 b11 r11", "k11 b11 r11 | r1-3", "r1-13 | J", "k1-7 | b1-7", "k1-8 | b1-7")
 
 
-@pytest.fixture(autouse=True)
-def quick_disk(store):
-    store._db.execute("PRAGMA synchronous = OFF")
-
-
 @pytest.mark.parametrize("seed", range(2))
 def test_a_self_played_round_needs_no_tap_but_for_draws_and_scores_the_same(store, seed):
     truth = SelfPlayedRound(STANDARD, [most_tiles] * 3, seed)
