@@ -49,6 +49,12 @@ class Strangers:
         """Whether anything strange lies against the tile or tiles, and so perhaps on them."""
         return bool(self._present.any()) and self._meet(self._present, grown(tiles, TOUCHING))
 
+    def newly_touch(self, tiles: Floats) -> bool:
+        """The same, for something that has come or moved since the table last settled."""
+        return self.touch(tiles) and self._meet(
+            self._present & self._new_since(self._backdrop.latest), grown(tiles, TOUCHING)
+        )
+
     def arm_touches(self, tiles: Floats) -> bool:
         """The same, for something that reaches in from beyond the picture, as a mug does not."""
         return self.touch(tiles) and self._meet(self._arms, grown(tiles, TOUCHING))

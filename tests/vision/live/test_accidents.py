@@ -1,5 +1,7 @@
 """Whatever happens to the picture, the game is not lost and no move is made."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -25,6 +27,13 @@ def test_a_hand_of_the_tables_own_colour_changes_nothing():
         return cv2.circle(picture, centre, 95, colour, -1)
 
     assert rig.play(rig.film.rest(10), camouflaged) + rig.play(rig.film.rest()) == []
+
+
+def test_a_mug_that_has_not_moved_does_not_hold_up_a_move_beside_it():
+    rig = Rig()
+    end = rig.placed("r6")
+    assert rig.play(rig.film.put_mug(replace(end, x=end.x + 3.4))) == []
+    assert rig.move(NEXT) == [rows(NEXT)]
 
 
 def test_play_goes_on_around_a_mug_that_stays_on_a_meld():
