@@ -1,9 +1,11 @@
 """Tiles and rows as players say them, and the making of sentences."""
 
 from collections.abc import Iterable
-from unicodedata import category
+from unicodedata import bidirectional, category
 
 from engine.tiles import Row, Tile
+
+LEFT_TO_RIGHT = "\u200e"
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -48,3 +50,9 @@ def is_one_line(text: str) -> bool:
 def signed(points: int) -> str:
     """As in "+12", with a true minus sign for a loss."""
     return f"{points:+}".replace("-", "\u2212") if points else "0"
+
+
+def scored(name: str, points: int) -> str:
+    """As in "Ann +12". After a name written from the right, a mark keeps the sign in front."""
+    is_from_right = any(bidirectional(char) in ("R", "AL") for char in name)
+    return f"{name}{LEFT_TO_RIGHT * is_from_right} {signed(points)}"

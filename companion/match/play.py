@@ -86,6 +86,12 @@ class Play:
         """As the tiles lie that were turned up to settle who starts."""
         return self.is_first and not self.discard and all(len(r) == 1 for r in self.layout.rows)
 
+    def uncounted(self, layout: Layout) -> int:
+        """How many more tiles a picture shows than the record has, where some were only counted."""
+        state = self.round
+        down = len(tiles_of(state.table)) + state.unseen
+        return max(len(layout.tiles) - down, 0) if state.unseen else 0
+
     def turn(self, player: str) -> events.Played | events.Discarded:
         verdict, table = self.verdict_for(player), self.layout.table
         if not self.round.rules.has_discards:

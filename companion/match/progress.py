@@ -33,7 +33,7 @@ class Progress:
     def begin(self, state: Round | None) -> None:
         """Start a turn, from the table as it was recorded."""
         self.play = Play(state, Layout.of(state.table)) if state else None
-        self.problem = ""  # why the turn could not pass by itself
+        self.problem = ""  # what went wrong unasked, such as a turn that could not be saved
         self.penalty_offered = False
         self.restoring = False  # the table has yet to be put back
         self._dealing = False  # the last round's melds have yet to be swept up
@@ -171,7 +171,8 @@ class Progress:
     def carry_on(self) -> None:
         """Stop waiting for the table to be put back or cleared."""
         if self.play and not self.has_camera:
-            self.begin(self.play.round)
+            self.play = Play(self.play.round, Layout.of(self.play.round.table))
+            self._challenged = False
         self.restoring = self._dealing = self.penalty_offered = False
 
     def add_time(self) -> None:

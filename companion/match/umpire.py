@@ -15,6 +15,7 @@ from engine.errors import BadInput
 from engine.game import Game, amendments, events
 from engine.game.events import Event
 from engine.tiles import Row, Table
+from engine.words import counted
 
 
 class Outdated(BadInput):
@@ -139,11 +140,19 @@ class Umpire:
 
     def _fill_in_unseen(self, layout: Layout) -> None:
         """A picture also shows the tiles that were only counted."""
-        if self._playing().round.unseen and layout.rows:
-            try:
-                self.record(events.TableCorrected(layout.table, whole=True))
-            except BadInput as refusal:
-                self.turn.problem = str(refusal)
+        play = self._playing()
+        if not (play.round.unseen and layout.rows):
+            return
+        try:
+            self.record(events.TableCorrected(layout.table, whole=True))
+        except BadInput as refusal:
+            self.turn.problem = str(refusal)
+            return
+        if (more := play.uncounted(layout)) and play.round.last_to_meld:
+            self.turn.problem = (
+                f"The table has {counted(more, 'tile')} more than were counted, taken as "
+                f"{play.round.last_to_meld}'s. If that is wrong, tap the players' counts."
+            )
 
     def _playing(self, revision: int | None = None) -> Play:
         if revision not in (None, self.ledger.revision):

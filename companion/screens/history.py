@@ -13,7 +13,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.visit import FileWanted, Screen
 from companion.screens.past_match import PastMatchScreen
 from companion.screens.rule_books import title_of
-from engine.words import counted, signed
+from engine.words import counted, scored
 
 PAGE = 8  # matches
 MOST_RECORDS = 20
@@ -59,7 +59,7 @@ class HistoryScreen(Screen):
 
     def _match(self, summary: Summary) -> ft.Control:
         started = summary.started.astimezone()
-        points = ", ".join(f"{name} {signed(n)}" for name, n in summary.points.items())
+        points = ", ".join(scored(name, n) for name, n in summary.points.items())
         facts = [
             f"{started.day} {started:%b %Y}",
             counted(summary.rounds, "round"),

@@ -10,7 +10,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from engine.game import Game, Standing, standings
-from engine.words import counted, listed, signed
+from engine.words import counted, listed, scored, signed
 
 
 def colours(game: Game) -> dict[str, str]:
@@ -61,7 +61,7 @@ def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.C
     def entry(number: int) -> ft.Control:
         score = game.results[number - 1].score
         points = (
-            (w.strong if name in score.winners else w.text)(f"{name} {signed(value)}", 16)
+            (w.strong if name in score.winners else w.text)(scored(name, value), 16)
             for name, value in score.scores.items()
         )
         return w.line(

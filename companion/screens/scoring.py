@@ -19,7 +19,7 @@ from engine.errors import BadInput
 from engine.game.events import Event
 from engine.referee import Win
 from engine.scores import rack_value
-from engine.words import counted, signed
+from engine.words import counted, scored
 
 WIDEST = 860  # pixels
 
@@ -127,7 +127,7 @@ class ScoringScreen(Screen):
         except BadInput as refusal:
             said = w.notice(str(refusal), theme.PLAIN)
         else:
-            sums = ",  ".join(f"{name} {signed(points)}" for name, points in scores.items())
+            sums = ",  ".join(scored(name, points) for name, points in scores.items())
             said, save = w.notice(sums, theme.GOOD), partial(self._save, tally.event())
         label = "Save the scores" + (" anyway" if save and tally.is_doubtful else "")
         return [said, c.button(label, save, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN, size=20)]

@@ -74,7 +74,9 @@ class Phones:
             certificate = self._data_dir / CERTIFICATE_FILE
             ensure_certificate(certificate, address)
             guarded = Gate(RoleGate(self._app, self._keys, PHONE_ROLES), [address])
-            self._listener = Listener(guarded, listen(address, self._port), certificate)
+            bound = listen(address, self._port)
+            self._port = bound.getsockname()[1]  # where open pages will look for it again
+            self._listener = Listener(guarded, bound, certificate)
         return self._listener.url
 
     def link(self, role: Role) -> Link:

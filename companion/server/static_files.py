@@ -46,10 +46,6 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
     async def index() -> Response:
         return HTMLResponse(page, headers=ISOLATED)
 
-    @app.get("/relay.js")
-    async def relay() -> Response:
-        return FileResponse(STATIC / "relay.js")
-
     @app.get("/assets/FontManifest.json")
     def fonts() -> list[object]:
         """Flutter would fetch Roboto from the internet if it were not listed."""
@@ -68,4 +64,5 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
             raise HTTPException(404)
         return Response(assets[name], media_type=mimetypes.guess_type(name)[0])
 
+    app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/", StaticFiles(directory=FLET_FILES))

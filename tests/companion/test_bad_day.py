@@ -20,6 +20,7 @@ from companion.match.rescue import examine
 from companion.match.store import FILE
 from companion.server.keys import Keys
 from companion.server.roles import CAMERA
+from tests.browser import wake
 from tests.companion.match.family import played
 from tests.companion.screens.driving import gone, sees, tap, upload
 from tests.pictures import jpeg_claiming, png_claiming
@@ -63,7 +64,7 @@ def test_an_open_page_says_that_the_app_has_gone_and_carries_on_when_it_is_back(
     expect(page.get_by_text("Tilesight can't be reached")).to_be_visible()
     with app_process(tmp_path, "--port", port):
         expect(page.get_by_text("Tilesight can't be reached")).to_be_hidden()
-        tap(page, "Ben draws a tile")
+        tap(wake(page), "Ben draws a tile")
         sees(page, "Ben: 15 tiles")
         sees(page, "Ann: 15 tiles")
 

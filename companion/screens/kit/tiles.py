@@ -162,7 +162,7 @@ def _meld(
         bgcolor=theme.FAULT_MARK if faulty else None,
     )
     return ft.Semantics(
-        content=outlined, label=words + (", not a meld" if faulty else ""), container=True
+        content=outlined, label=words + (", at fault" if faulty else ""), container=True
     )
 
 

@@ -1,5 +1,6 @@
 """What is offered when a turn has gone wrong: illegal, or credited to the wrong player."""
 
+import math
 from functools import partial
 
 import flet as ft
@@ -16,6 +17,7 @@ from engine.hints import steps_between
 from engine.words import counted
 
 MOST_FAULTS_SHOWN = 3
+LETTER_WIDTH, LINE_HEIGHT = 8.5, 52  # pixels, in a row of slight buttons
 
 
 def whose_play(
@@ -34,6 +36,15 @@ def whose_play(
     ]
     question = w.quiet(f"Not {credited}'s play?", 16) if still or others else None
     return w.flow(said or question, still, *others, gap=4)
+
+
+def whose_play_overflow(play: Play, width: float) -> float:
+    """About how many pixels `whose_play` may take beyond its first line, whoever is to play."""
+    names = play.round.players
+    *others, longest = sorted(names, key=len)
+    words = f"{longest} played 10 tiles.  Still {longest}'s turn"
+    letters = len(words) + sum(len(f"  It was {name} ") for name in others)
+    return LINE_HEIGHT * (math.ceil(letters * LETTER_WIDTH / width) - 1)
 
 
 def fault_card(umpire: Umpire, play: Play) -> ft.Control:

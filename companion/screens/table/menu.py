@@ -5,6 +5,7 @@ from functools import partial
 
 import flet as ft
 
+from companion.layout import Layout
 from companion.match.phase import Phase
 from companion.match.umpire import Umpire
 from companion.screens import scoreboard
@@ -23,6 +24,7 @@ from companion.screens.settings import open_settings
 from companion.screens.table.turns import open_turns
 from companion.snapshot import read_photo
 from engine.game import events
+from engine.words import counted
 
 _Icons = ft.Icons
 
@@ -90,7 +92,7 @@ def _more(host: Host, umpire: Umpire) -> None:
             lambda: read_photo(feed.reader(), content, name, rack=False, copies=copies),
         )
         if photo.layout.rows:
-            umpire.take_photo(photo.layout)
+            _take_photo(host, umpire, photo.layout)
         if photo.warnings:
             visit.say(" ".join(photo.warnings))
 
@@ -118,6 +120,33 @@ def _more(host: Host, umpire: Umpire) -> None:
         return [menu]
 
     visit.open(Sheet(f"Round {umpire.game.round_number}", draw, 420))
+
+
+def _take_photo(host: Host, umpire: Umpire, layout: Layout) -> None:
+    """After plays that were only counted, a photo can't tell whose any further tiles are."""
+    play, revision = umpire.play, umpire.ledger.revision
+    if not (play and (more := play.uncounted(layout))) or play.round.rules.has_discards:
+        umpire.take_photo(layout)
+        return
+
+    def take(is_a_play: bool) -> None:
+        host.visit.close()
+        if is_a_play:
+            umpire.count_played(more, revision)
+        umpire.take_photo(layout)
+
+    played = f"{play.round.to_play} has just played them"
+
+    def draw() -> list[ft.Control]:
+        return [
+            w.text(f"The photo shows {counted(more, 'tile')} more than were counted."),
+            w.flow(
+                c.button(played, partial(take, True), weight=c.Weight.MAIN),
+                c.button("The last count was too low", partial(take, False)),
+            ),
+        ]
+
+    host.visit.open(Sheet("Whose tiles are these?", draw))
 
 
 def _standings(host: Host, umpire: Umpire) -> None:

@@ -21,6 +21,7 @@ from companion.screens.table.faults import (
     fault_card,
     putting_back_card,
     whose_play,
+    whose_play_overflow,
 )
 from companion.screens.table.menu import abandon, score_now
 from companion.screens.table.turns import turn_in_words
@@ -54,17 +55,22 @@ class Prompts:
                 return "End turn", end
         return "", None
 
-    def height(self) -> float:
+    def height(self, width: float) -> float:
         """About how many pixels this takes on a laptop, so that the felt can have the rest."""
+        wrapped = whose_play_overflow(self.play, width)
         if self.umpire.phase is Phase.FAULT:
             faults = self.play.verdict.faults[: MOST_FAULTS_SHOWN + 1]
             letters = self.host.visit.width / 17  # to a line
-            return 152 + sum(8 + 24 * math.ceil(len(fault.message) / letters) for fault in faults)
+            return (
+                152
+                + wrapped
+                + sum(8 + 24 * math.ceil(len(fault.message) / letters) for fault in faults)
+            )
         if self.umpire.phase is Phase.PUTTING_BACK:
             return 100 + 104 * min(
                 len(steps_between(self.play.layout.table, self.play.round.table)), 3
             )
-        return 3 * BIG + (72 if self.umpire.turn.out_of_time else 56)
+        return 3 * BIG + (72 if self.umpire.turn.out_of_time else 56 + wrapped)
 
     def draw(self) -> ft.Control:
         umpire = self.umpire

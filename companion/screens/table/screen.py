@@ -57,7 +57,9 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
         )
     side = max(300, visit.width * SIDE_SHARE)
     width = visit.width - side - GAP
-    taken = BANNER_HEIGHT + prompts.height() + 2 * GAP + (72 + GAP) * (len(notes) + len(discards))
+    taken = (
+        BANNER_HEIGHT + prompts.height(width) + 2 * GAP + (72 + GAP) * (len(notes) + len(discards))
+    )
     height = max(visit.height - 2 * visit.margin - taken, 180)
     main = w.column(
         ft.Container(banner(umpire, play), height=BANNER_HEIGHT),

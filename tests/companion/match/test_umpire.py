@@ -222,3 +222,21 @@ def test_in_a_discard_game_the_discard_ends_the_turn_and_a_taken_one_is_noticed(
     family.move("r1-4 | k1-13", wait=5, discards="o2")
     assert (family.round.gone_out, family.round.discards) == ("Ben", parse_row("o2"))
     assert (family.round.move.source, family.round.move.win) == (events.Source.DISCARD, Win.FOOT)
+
+
+def test_trying_again_with_no_camera_gives_no_more_time(store):
+    family = Family(store, camera=False, preset="standard")
+    umpire = family.umpire
+    family.wait(20)
+    umpire.edit(layout(""), layout("r1 r2"))
+    umpire.end_turn()
+    umpire.turn.put_back()
+    umpire.settle_penalty(None)
+    assert (umpire.phase, umpire.turn.seconds_left) == (Phase.THINKING, 40)
+
+
+def test_a_camera_that_sees_more_than_was_counted_says_whose_it_took_them_for(store):
+    umpire = Family(store, camera=False).umpire
+    umpire.count_played(3)
+    umpire.see(layout("r10-13"))
+    assert "1 tile more than were counted, taken as Ann's" in umpire.turn.problem

@@ -94,3 +94,16 @@ def test_a_photo_with_no_tiles_leaves_a_matchs_table_alone(tmp_path, visit):
             upload(page, "Read the table from a photo", save_photo(tmp_path / "t.png", tiles))
             sees(page, said)
         assert match_state(server)["round"]["table_now"] == [["r11", "r12", "r13"]]
+
+
+def test_tiles_in_a_photo_beyond_those_counted_are_asked_about(tmp_path, visit):
+    played(tmp_path, turns=0)
+    with running_server(tmp_path) as server:
+        page = visit(server.url)
+        tap(page, "Played tiles", "3 tiles", "More")
+        photo = save_photo(tmp_path / "t.png", "r10-12 | k11 b11 o11 r11")
+        upload(page, "Read the table from a photo", photo)
+        tap(page, "Ben has just played them")
+        sees(page, "Cy's turn")
+        state = match_state(server)["round"]
+    assert (state["racks"], state["unseen"]) == ({"Ann": 11, "Ben": 10, "Cy": 14}, 0)
