@@ -81,13 +81,19 @@ def _invite_a_camera(services: Services) -> None:
         return
     if services.feed.status.source is None:
         services.feed.use(PHONE)
+    if sys.stdout.isatty() and _is_printable(link.qr_text):  # the code holds a secret too
+        print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
+        print(link.qr_text, flush=True)
+    else:
+        print("For the camera's QR code, choose A phone as the camera in the app.", flush=True)
+
+
+def _is_printable(text: str) -> bool:
     try:
-        link.qr_text.encode(sys.stdout.encoding)
+        text.encode(sys.stdout.encoding)
     except UnicodeError:
-        print("This console can't draw a code. For one, choose A phone as the camera in the app.")
-        return
-    print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
-    print(link.qr_text, flush=True)
+        return False
+    return True
 
 
 def _port(text: str) -> int:

@@ -1,5 +1,6 @@
 import os
 import re
+import select
 import socket
 import stat
 import subprocess
@@ -23,7 +24,7 @@ def busy_port():
         yield taken.getsockname()[1]
 
 
-def test_the_command_serves_on_the_next_port_shows_a_code_and_stops_cleanly(tmp_path, busy_port):
+def test_the_command_serves_on_the_next_port_logs_no_secret_and_stops_cleanly(tmp_path, busy_port):
     words = ["--no-browser", "--port", busy_port, "--data-dir", tmp_path / "Zoë's games"]
     words += ["--lan", "--lan-address", "127.0.0.1"]
     command = [*TILESIGHT, *map(str, words)]
@@ -40,9 +41,24 @@ def test_the_command_serves_on_the_next_port_shows_a_code_and_stops_cleanly(tmp_
         finally:
             app.terminate()
         said, complaints = app.stdout.read(), app.stderr.read()
-    assert said.index("not private") < said.index("█")
-    assert "key=" not in said
+    assert said == "For the camera's QR code, choose A phone as the camera in the app.\n"
+    assert "key=" not in url
     assert complaints == ""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_the_link_then_the_warning_then_the_code(tmp_path):
+    words = ["--no-browser", "--port", "0", "--data-dir", tmp_path]
+    words += ["--lan", "--lan-address", "127.0.0.1"]
+    screen, terminal = os.openpty()
+    with subprocess.Popen([*TILESIGHT, *words], stdout=terminal) as app:
+        os.close(terminal)
+        said = b""
+        while "█".encode() not in said and select.select([screen], [], [], PATIENCE)[0]:
+            said += os.read(screen, 2**16)
+        app.kill()
+    os.close(screen)
+    assert said.index(b"key=") < said.index(b"not private") < said.index("█".encode())
 
 
 def test_when_every_port_is_busy_the_way_forward_is_named(busy_port, monkeypatch):
