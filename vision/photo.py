@@ -10,7 +10,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import simplejpeg
-from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps
 from pillow_heif import register_heif_opener
 
 from engine.errors import MEGABYTE, BadInput, check_bytes
@@ -21,6 +21,7 @@ MOST_PIXELS = 200 * 10**6
 LEAST_SIDE = 16  # pixels
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "BMP", "TIFF", "GIF")
+_SIGNATURE_BYTES = 16
 _BACKDROP = (128, 128, 128)  # behind transparent parts: unlike both tiles and ink
 # For each EXIF orientation: whether to transpose, and then OpenCV's code for the flip.
 _TURNS: dict[object, tuple[bool, int | None]] = {
@@ -60,6 +61,8 @@ def decode_photo(content: bytes, name: str) -> Picture:
     if not content:
         raise BadInput(f"{name} is empty.")
     check_bytes(len(content), MOST_BYTES, name)
+    if not _begins_as_a_picture(content):
+        raise BadInput(f"{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata that does no harm
@@ -68,12 +71,21 @@ def decode_photo(content: bytes, name: str) -> Picture:
             return _upright(image, content)
     except BadInput:
         raise
-    except UnidentifiedImageError:
-        raise BadInput(f"{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.") from None
     except (MemoryError, cv2.error):
         raise BadInput(f"{name} is too large for this computer's free memory.") from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
         raise BadInput(f"{name} is cut off or damaged. Copy or take the photo again.") from None
+
+
+def _begins_as_a_picture(content: bytes) -> bool:
+    """Pillow has one error for a file that is no picture and one whose header is cut off."""
+    for kind in _FORMATS:
+        if kind not in Image.OPEN:
+            Image.init()
+        _, accepts = Image.OPEN[kind]
+        if accepts and accepts(content[:_SIGNATURE_BYTES]) is True:
+            return True
+    return False
 
 
 def _check_size(width: int, height: int, name: str) -> None:
@@ -88,7 +100,7 @@ def _upright(image: Image.Image, content: bytes) -> Picture:
     if image.format in ("JPEG", "MPO") and (stored := _whole_jpeg(content, image.mode)) is not None:
         transposed, flip = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation), (False, None))
         turned = cv2.transpose(stored) if transposed else stored
-        return np.asarray(turned if flip is None else cv2.flip(turned, flip), np.uint8)
+        return np.asarray(turned if flip is None else cv2.flip(turned, flip, dst=turned), np.uint8)
     ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith("I;16"):
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))

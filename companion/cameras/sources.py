@@ -100,7 +100,7 @@ def _file(path: Path) -> Frames:
                 played += 1
                 yield frame
         if played < FEWEST_FRAMES:
-            raise BadInput(f"{quoted(path.name)} is not a video that can be played.")
+            raise BadInput(f"{quoted(path.name)} is not a video that can be played, or is cut off.")
     finally:
         capture.release()
 

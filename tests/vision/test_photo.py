@@ -59,11 +59,12 @@ def test_48_megapixels_read_the_same(clean):
     assert (reading.width, rows_of(reading)) == (8000, rows_in(TABLE))
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF"])
-def test_a_cut_off_file_is_called_so(clean, kind):
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF"])
+def test_a_file_that_is_cut_off_in_its_header_or_later_is_called_so(clean, kind):
     content = saved(clean, kind)
-    with pytest.raises(BadInput, match="half is cut off or damaged"):
-        decode_photo(content[: len(content) // 2], "half")
+    for length in (20, 100, len(content) // 2, len(content) * 9 // 10):
+        with pytest.raises(BadInput, match="part is cut off or damaged"):
+            decode_photo(content[:length], "part")
 
 
 def test_a_cut_off_jpeg_is_noticed_though_it_has_its_end_marker(clean):
