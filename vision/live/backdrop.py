@@ -26,6 +26,7 @@ class Backdrop:
 
     latest: Still  # when the table last settled
     clear: tuple[Still, ...]  # the last two times that it did with nothing strange in view
+    has_strangers: bool = False  # in the latest
     is_blank: bool = False  # the table has yet to settle on it
 
     @classmethod

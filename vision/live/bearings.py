@@ -79,12 +79,9 @@ class Bearings:
         return scaling(max(self.size) / max(self._settled_size))
 
     def _placed(self, glance: Glance, reading: Reading, settled: Still, known: Reading) -> Placing:
-        placing = placed(glance, reading, settled, known, self.pose)
-        if placing.firm or np.allclose(self.pose, self._unmoved):
-            return placing
-        # On a plain table, an arm may have dragged the pose along.
-        unmoved = placed(glance, reading, settled, known, self._unmoved)
-        return placing if unmoved.pose is None else unmoved
+        """An arm may have dragged the pose along, so the first guess is that nothing has moved."""
+        followed = () if np.allclose(self.pose, self._unmoved) else (self.pose,)
+        return placed(glance, reading, settled, known, (self._unmoved, *followed))
 
     def _turned(self, picture: Picture) -> View | None:
         """The other way round, unless that is mirrored."""

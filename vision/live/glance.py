@@ -15,6 +15,7 @@ LEAST_LANDMARKS = 8
 LEAST_AGREEMENT = 0.3  # of the landmarks in view; an arm may hide the rest
 LEAST_CONTRAST = 4.0  # grey levels around a landmark; less may be the sensor's noise
 JITTER = 0.15  # pixels; adding up such errors would make a fixed camera seem to drift
+FAINT = 6  # grey levels of relief; cut off there, the table counts for as much as the tiles
 WINDOW = (15, 15)
 
 
@@ -74,6 +75,12 @@ class Glance:
             return guess
         return guess @ inverse(self._shrinking) @ fitted[0] @ self._shrinking
 
+    def agreement(self, other: "Glance", pose: Homography) -> float:
+        """How well the pose lays all of this glance on the other: a correlation, up to 1."""
+        moved, seen = self.seen_from(other, pose)
+        mine, theirs = _grain(_relief(moved))[seen], _grain(other._relief)[seen]
+        return float(mine @ theirs / (np.linalg.norm(mine) * np.linalg.norm(theirs) + 1))
+
     @cached_property
     def _relief(self) -> Picture:
         return _relief(self.small)
@@ -102,3 +109,8 @@ def _relief(picture: Picture) -> Picture:
     """Grey levels relative to their surroundings, which lamps and shadows leave alone."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 20
     return np.asarray(cv2.convertScaleAbs(grey / cv2.blur(grey, (21, 21)), alpha=128), np.uint8)
+
+
+def _grain(relief: Picture) -> Floats:
+    smooth = cv2.GaussianBlur(relief, (5, 5), 0).astype(np.float32)
+    return np.asarray(np.clip(smooth - 128, -FAINT, FAINT), np.float32)

@@ -1,6 +1,8 @@
 """Finding the settled table in a frame that has been read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,10 +26,10 @@ class Placing:
 
 
 def placed(
-    glance: Glance, reading: Reading, settled: Still, known: Reading, guess: Homography
+    glance: Glance, reading: Reading, settled: Still, known: Reading, guesses: Sequence[Homography]
 ) -> Placing:
-    """Go by the table's own landmarks, failing that by the tiles, failing that by the guess."""
-    pose = settled.glance.pose_to(glance, guess)
+    """Go by the table's own landmarks, failing that by the tiles, failing that by a guess."""
+    pose = _by_landmarks(settled.glance, glance, guesses)
     in_place = 0 if pose is None else _in_place(known, reading, pose)
     # A checked cloth offers landmarks that agree on a pose one square out.
     if pose is None or max(MANY_TILES, 2 * in_place) <= min(len(known.tiles), len(reading.tiles)):
@@ -39,8 +41,18 @@ def placed(
             pose = refined if fits else by_tiles
     if pose is not None:
         return Placing(pose, firm=True)
-    plain = _looks_the_same(settled, glance, reading, guess)
-    return Placing(guess if plain else None, firm=False)
+    fitting = (guess for guess in guesses if _looks_the_same(settled, glance, reading, guess))
+    return Placing(next(fitting, None), firm=False)
+
+
+def _by_landmarks(
+    settled: Glance, glance: Glance, guesses: Sequence[Homography]
+) -> Homography | None:
+    """Landmarks that all lie to one side bear out a wrong guess too; the table's grain does not."""
+    poses = [pose for guess in guesses if (pose := settled.pose_to(glance, guess)) is not None]
+    if len(poses) > 1:
+        return max(poses, key=partial(settled.agreement, glance))
+    return poses[0] if poses else None
 
 
 def _in_place(known: Reading, seen: Reading, pose: Homography) -> int:

@@ -97,6 +97,11 @@ class Stillness:
         return self._now - self._stirred >= SETTLING
 
     @property
+    def is_calm(self) -> bool:
+        """Whether nothing has just moved far from the tiles either."""
+        return not 0 <= self._now - self._stirred_afar_at < LOOK_GAP
+
+    @property
     def is_resting(self) -> bool:
         return self.is_quiet and not self.looks
 

@@ -43,7 +43,7 @@ class Strangers:
     @property
     def are_new(self) -> bool:
         """Whether there were none when the table last settled."""
-        return self._backdrop.latest is self._backdrop.clear[0]
+        return not self._backdrop.has_strangers
 
     def touch(self, tiles: Floats) -> bool:
         """Whether anything strange lies against the tile or tiles, and so perhaps on them."""
@@ -61,18 +61,35 @@ class Strangers:
 
     def arm_over_table(self) -> bool:
         """Whether an arm has come further in than one that rests at a player's place."""
-        middle = in_pixels(rectangle(RIM, RIM, 1 - RIM, 1 - RIM), self._now.glance.size)
-        return self._meet(self._present, middle) and self._meet(self._arms, middle)
+        return self._meet(self._present, self._middle) and self._meet(self._arms, self._middle)
 
-    def backdrop(self, tiles: Floats) -> Backdrop:
-        """The backdrop once the table has settled on this frame, with these tiles."""
+    def shade_over_table(self) -> bool:
+        """The same, for what has just come and passes for a shadow, as skin on wood may."""
+        changed = self._any_change(self._backdrop.latest) & self._any_change(
+            self._backdrop.clear[0]
+        )
+        if changed.mean() >= WHOLE_SCENE:
+            return False
+        reaching = patches.reaching_in(patches.large(changed, self._tile), self._tile)
+        return self._meet(reaching, self._middle)
+
+    def backdrop(self, tiles: Floats, *, is_calm: bool) -> Backdrop:
+        """The backdrop once the table has settled on this frame, with these tiles.
+
+        One that is not calm may show the first of an arm, too little to be known for one.
+        """
         now = replace(self._now, tiles=tiles)
         if self._backdrop.is_blank:
             return Backdrop(now, (now,))
         clear = tuple(replace(each, pose=self._pose @ each.pose) for each in self._backdrop.clear)
-        if self._present.any() and 0 <= now.time - clear[0].time < FURNITURE_SECONDS:
-            return Backdrop(now, clear)
+        present = bool(self._present.any())
+        if (present or not is_calm) and 0 <= now.time - clear[0].time < FURNITURE_SECONDS:
+            return Backdrop(now, clear, has_strangers=present)
         return Backdrop(now, (now, clear[0]))
+
+    @property
+    def _middle(self) -> Floats:
+        return in_pixels(rectangle(RIM, RIM, 1 - RIM, 1 - RIM), self._now.glance.size)
 
     @cached_property
     def _present(self) -> Mask:
@@ -83,8 +100,7 @@ class Strangers:
     @cached_property
     def _arms(self) -> Mask:
         """A sleeve may pass for a shadow, so any change at all links a hand to the edge."""
-        _, table, alike = self._compared(self._backdrop.clear[0])
-        changed = patches.solid(~alike.same, table, self._tile) | self._present
+        changed = self._any_change(self._backdrop.clear[0]) | self._present
         return self._present & patches.reaching_in(changed, self._tile)
 
     def _compared(self, earlier: Still) -> tuple[Picture, Mask, Likeness]:
@@ -95,6 +111,10 @@ class Strangers:
         table = seen & ~glance.mask(grown(tiles, SIDES_AND_SHADOW))
         before = relit(before, self.light / earlier.light)
         return before, table, likeness(before, glance.small, table)
+
+    def _any_change(self, earlier: Still) -> Mask:
+        _, table, alike = self._compared(earlier)
+        return patches.solid(~alike.same, table, self._tile)
 
     def _new_since(self, earlier: Still) -> Mask:
         before, table, alike = self._compared(earlier)

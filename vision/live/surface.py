@@ -10,6 +10,7 @@ from vision.live.geometry import Mask
 from vision.reading import Floats, Picture
 
 WINDOW = (7, 7)
+FLOOR, HUE_FLOOR = 8, 12  # levels, added so that noise in a dark channel makes no large ratio
 LEAST_GRAIN = 3.5  # grey levels; below this a surface counts as plain
 SAME_GRAIN = 0.5  # correlation
 # The rest are natural logarithms of ratios.
@@ -29,7 +30,7 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
     """Compare the chosen pixels. The others, such as tiles, don't leak into their neighbours.
 
     Grain matters because a hand may be just the colour of a wooden table. `lightest` is how
-    much brighter a place may become and still pass for the same.
+    much brighter a plain place may become and still pass for the same.
     """
     weight = compared.astype(np.float32)
     share = cv2.blur(weight, WINDOW) + 1e-4
@@ -37,10 +38,11 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
     def around(values: NDArray[np.floating]) -> Floats:
         return np.asarray(cv2.blur(values * weight, WINDOW) / share, np.float32)
 
-    old, new = (cv2.split(each.astype(np.float32) + 8) for each in (before, after))
-    grey_old, grey_new = (np.asarray(sum(each), np.float32) / 3 for each in (old, new))
-    mean_old, mean_new = around(grey_old) + 1e-3, around(grey_new) + 1e-3
-    gain = mean_new / mean_old
+    old, new = (each.transpose(2, 0, 1).astype(np.float32, order="C") for each in (before, after))
+    colour_old, colour_new = (np.array([around(c) for c in each]) for each in (old, new))
+    grey_old, grey_new = old.mean(axis=0), new.mean(axis=0)
+    mean_old, mean_new = colour_old.mean(axis=0), colour_new.mean(axis=0)
+    gain = (mean_new + 1) / (mean_old + 1)
     grain_old = (around(grey_old * grey_old) - mean_old**2) * gain**2
     grain_new = around(grey_new * grey_new) - mean_new**2
     shared = (around(grey_old * grey_new) - mean_old * mean_new) * gain
@@ -49,11 +51,10 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
     # A shadow's edge adds to the grain, but takes none of it away.
     was_grainy, grain_kept = grain_old > LEAST_GRAIN**2, shared > SAME_GRAIN * grain_old
 
-    shifts = [around(np.log(b / a)) for a, b in zip(old, new, strict=True)]
-    brightness = sum(shifts) / 3
-    hue = np.max([np.abs(shift - brightness) for shift in shifts], axis=0)
+    brightness, hue = _shift(colour_old, colour_new)
     same_colour = (hue < SAME_HUE) & (np.abs(brightness) < SAME_BRIGHTNESS)
-    shaded = (hue < SHADED_HUE) & (brightness > -SHADOW) & (brightness < lightest)
+    lifted = brightness < np.where(was_grainy, SHADOW, lightest)
+    shaded = (hue < SHADED_HUE) & (brightness > -SHADOW) & lifted
     return Likeness(
         same=compared & np.where(grainy, same_grain & shaded, same_colour),
         shaded=compared & shaded & np.where(was_grainy, grain_kept, hue < SAME_HUE),
@@ -63,8 +64,19 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
 def among(colours: Picture, palette: Picture, darkest: float) -> Mask:
     """Which of the colours are in the palette, or are one of it in shade down to this share."""
     palette = palette[:: max(1, len(palette) // 100)]
-    shift = np.log(colours[:, None] + np.float32(8)) - np.log(palette[None] + np.float32(8))
-    brightness = shift.mean(axis=2)
-    hue = np.abs(shift - brightness[..., None]).max(axis=2)
+    brightness, hue = _shift(
+        palette.T[:, None].astype(np.float32), colours.T[..., None].astype(np.float32)
+    )
     lit = (np.log(darkest) < brightness) & (brightness < SAME_BRIGHTNESS)
     return np.asarray((lit & (hue < SAME_HUE)).any(axis=1))
+
+
+def _shift(old: Floats, new: Floats) -> tuple[Floats, Floats]:
+    """How the brightness and the hue differ, between colours with their channels first.
+
+    Hues are compared at one brightness: a shadow can't darken the red that green baize lacks.
+    """
+    brightness = np.log((new + FLOOR) / (old + FLOOR)).mean(axis=0)
+    matched = old * ((new.sum(axis=0) + 1) / (old.sum(axis=0) + 1))
+    tint = np.log((new + HUE_FLOOR) / (matched + HUE_FLOOR))
+    return brightness, np.abs(tint - tint.mean(axis=0)).max(axis=0)

@@ -158,7 +158,7 @@ class Tracker:
                 return None
         stillness.rest()
         self._adopt(after.remembered())
-        self._backdrop = survey.strangers.backdrop(after.outlines)
+        self._backdrop = survey.strangers.backdrop(after.outlines, is_calm=stillness.is_calm)
         seen = stacked(track.corners for track in after.in_play if track.closeup)
         self._advice = advise(view.picture, view.glance, seen)
         return self._report(changed)

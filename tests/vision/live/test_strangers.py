@@ -1,0 +1,53 @@
+"""An arm holds a report back. Shadows and a badly placed view must not pass for one."""
+
+import cv2
+import numpy as np
+import pytest
+
+from datasets.film import Studio
+from datasets.render import surface
+from tests.pictures import reader
+from tests.vision.live.rig import NEXT, TABLE, Rig, rows
+from vision.live.backdrop import Backdrop
+from vision.live.bearings import Bearings
+from vision.live.geometry import carry
+from vision.live.surface import likeness
+
+
+def woven(colour, light):
+    weave = cv2.blur(np.random.default_rng(0).uniform(0.4, 1.6, (60, 60)), (2, 2))
+    return (weave[..., None] * colour * light).astype(np.uint8)
+
+
+@pytest.mark.parametrize("colour", [(5, 90, 12), (120, 70, 4), (100, 100, 100)])
+@pytest.mark.parametrize("lights", [(1, 0.5), (0.5, 1)], ids=["falls", "lifts"])
+def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights):
+    before, after = (woven(colour, light) for light in lights)
+    assert likeness(before, after, np.ones((60, 60), bool)).shaded.mean() > 0.95
+
+
+@pytest.mark.parametrize(("top", "seed"), [(surface.wood, 315), (surface.checked, 314)])
+def test_a_view_that_an_arm_has_dragged_along_is_put_back(top, seed):
+    picture = Studio(surface=top, seed=seed).still(())
+    bearings = Bearings(reader().read)
+    _, glance, _ = bearings.follow(picture)
+    bearings.settle()
+    settled, empty = Backdrop.of(picture, glance, 0).latest, reader().read(picture)
+    corners = np.array([[0, 0], glance.size], np.float32)
+    for drag in (0.02, 0.05, 0.09):
+        bearings.pose = np.array([[1 - drag, 0, drag * 1150], [0, 1, 0], [0, 0, 1]])
+        bearings.view(picture, glance, settled, empty)
+        assert carry(corners, bearings.pose) == pytest.approx(corners, abs=1)
+
+
+def test_a_half_made_move_is_not_reported_beside_an_arm_that_looks_like_a_shadow():
+    rig = Rig(surface=surface.plain)
+
+    def under_an_arm(picture):
+        height, width = picture.shape[:2]
+        picture[height // 2 :, width * 3 // 4 - 40 : width * 3 // 4 + 40] //= 2
+        return picture
+
+    assert rig.move("r3 r4 r5 r6 | k9 b9 | b10 b11 J", under_an_arm) == []
+    assert rig.table == rows(TABLE)
+    assert rig.move(NEXT) == [rows(NEXT)]
