@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.live.geometry import Mask, carry, footprints, grown, scaling, widths
 from vision.live.glance import relit, shrink
-from vision.live.surface import SHADOW, among, likeness
+from vision.live.surface import among, likeness
 from vision.reading import Floats, Picture
 
 # A close-up is upright, with the tile in the middle and some table all round. In its pixels:
@@ -96,7 +96,7 @@ class Closeup:
         still_white = among(place, np.median(body, axis=0, keepdims=True), 0.85).mean() > 0.5
         if ring.sum() < LEAST_RING:
             return Fate.COVERED if still_white else Fate.UNCLEAR
-        alike = likeness(before, after, ring, lightest=SHADOW)
+        alike = likeness(before, after, ring)
         intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
         if shaded < RING_HALF_INTACT:
             return Fate.COVERED

@@ -16,6 +16,8 @@ LEAST_AGREEMENT = 0.3  # of the landmarks in view; an arm may hide the rest
 LEAST_CONTRAST = 4.0  # grey levels around a landmark; less may be the sensor's noise
 JITTER = 0.15  # pixels; adding up such errors would make a fixed camera seem to drift
 FAINT = 6  # grey levels of relief; cut off there, the table counts for as much as the tiles
+CLEAR_GAIN = 0.02  # in agreement
+POLISHING = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 20, 1e-3)
 WINDOW = (15, 15)
 
 
@@ -80,6 +82,20 @@ class Glance:
         moved, seen = self.seen_from(other, pose)
         mine, theirs = _grain(_relief(moved))[seen], _grain(other._relief)[seen]
         return float(mine @ theirs / (np.linalg.norm(mine) * np.linalg.norm(theirs) + 1))
+
+    def polished(self, other: "Glance", pose: Homography) -> Homography:
+        """The pose, nudged to where the grain of the whole picture agrees better, if it does."""
+        moved, _ = self.seen_from(other, pose)
+        mine, theirs = _grain(_relief(moved)), _grain(other._relief)
+        try:
+            _, nudge = cv2.findTransformECC(
+                mine, theirs, np.eye(2, 3, dtype=np.float32), cv2.MOTION_AFFINE, POLISHING
+            )
+        except cv2.error:  # there is no grain to go by
+            return pose
+        better = inverse(other._shrinking) @ np.vstack([nudge, [0, 0, 1]]) @ other._shrinking @ pose
+        gain = self.agreement(other, better) - self.agreement(other, pose)
+        return better if gain > CLEAR_GAIN else pose
 
     @cached_property
     def _relief(self) -> Picture:

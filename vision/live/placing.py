@@ -9,7 +9,7 @@ import numpy as np
 from vision.live.backdrop import Still
 from vision.live.closeup import SIDES_AND_SHADOW
 from vision.live.constellation import pose_between
-from vision.live.geometry import Homography, carry, grown, pair_up, stacked
+from vision.live.geometry import UNMOVED, Homography, carry, grown, pair_up, stacked
 from vision.live.glance import Glance, light_gain, relit
 from vision.live.looks import SAME_PLACE
 from vision.live.surface import likeness
@@ -39,10 +39,13 @@ def placed(
             refined = settled.glance.pose_to(glance, by_tiles)
             fits = refined is not None and 2 * _in_place(known, reading, refined) > len(known.tiles)
             pose = refined if fits else by_tiles
-    if pose is not None:
-        return Placing(pose, firm=True)
-    fitting = (guess for guess in guesses if _looks_the_same(settled, glance, reading, guess))
-    return Placing(next(fitting, None), firm=False)
+    firm = pose is not None
+    if not firm:
+        pose = next((g for g in guesses if _looks_the_same(settled, glance, reading, g)), None)
+    if pose is not None and not np.allclose(pose, UNMOVED):
+        polished = settled.glance.polished(glance, pose)
+        pose = max(polished, pose, key=partial(_in_place, known, reading))
+    return Placing(pose, firm)
 
 
 def _by_landmarks(

@@ -26,11 +26,10 @@ class Likeness:
     shaded: Mask  # the same, or what a shadow or a lamp could have made of it
 
 
-def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 0.4) -> Likeness:
+def likeness(before: Picture, after: Picture, compared: Mask) -> Likeness:
     """Compare the chosen pixels. The others, such as tiles, don't leak into their neighbours.
 
-    Grain matters because a hand may be just the colour of a wooden table. `lightest` is how
-    much brighter a plain place may become and still pass for the same.
+    Grain matters because a hand may be just the colour of a wooden table.
     """
     weight = compared.astype(np.float32)
     share = cv2.blur(weight, WINDOW) + 1e-4
@@ -53,8 +52,7 @@ def likeness(before: Picture, after: Picture, compared: Mask, lightest: float = 
 
     brightness, hue = _shift(colour_old, colour_new)
     same_colour = (hue < SAME_HUE) & (np.abs(brightness) < SAME_BRIGHTNESS)
-    lifted = brightness < np.where(was_grainy, SHADOW, lightest)
-    shaded = (hue < SHADED_HUE) & (brightness > -SHADOW) & lifted
+    shaded = (hue < SHADED_HUE) & (np.abs(brightness) < SHADOW)
     return Likeness(
         same=compared & np.where(grainy, same_grain & shaded, same_colour),
         shaded=compared & shaded & np.where(was_grainy, grain_kept, hue < SAME_HUE),

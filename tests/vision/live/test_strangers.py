@@ -11,18 +11,20 @@ from tests.vision.live.rig import NEXT, TABLE, Rig, rows
 from vision.live.backdrop import Backdrop
 from vision.live.bearings import Bearings
 from vision.live.geometry import carry
+from vision.live.glance import Glance
 from vision.live.surface import likeness
 
 
-def woven(colour, light):
-    weave = cv2.blur(np.random.default_rng(0).uniform(0.4, 1.6, (60, 60)), (2, 2))
+def woven(colour, depth, light):
+    weave = 1 + cv2.blur(np.random.default_rng(0).uniform(-depth, depth, (60, 60)), (2, 2))
     return (weave[..., None] * colour * light).astype(np.uint8)
 
 
 @pytest.mark.parametrize("colour", [(5, 90, 12), (120, 70, 4), (100, 100, 100)])
 @pytest.mark.parametrize("lights", [(1, 0.5), (0.5, 1)], ids=["falls", "lifts"])
-def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights):
-    before, after = (woven(colour, light) for light in lights)
+@pytest.mark.parametrize("depth", [0, 0.6], ids=["plain", "woven"])
+def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights, depth):
+    before, after = (woven(colour, depth, light) for light in lights)
     assert likeness(before, after, np.ones((60, 60), bool)).shaded.mean() > 0.95
 
 
@@ -38,6 +40,13 @@ def test_a_view_that_an_arm_has_dragged_along_is_put_back(top, seed):
         bearings.pose = np.array([[1 - drag, 0, drag * 1150], [0, 1, 0], [0, 0, 1]])
         bearings.view(picture, glance, settled, empty)
         assert carry(corners, bearings.pose) == pytest.approx(corners, abs=1)
+
+
+def test_the_grain_mends_a_pose_that_is_out_on_one_side():
+    glance = Glance(Studio(surface=surface.wood, seed=444).still(()))
+    stretched = np.array([[0.995, 0, 6], [0, 1, 0], [0, 0, 1]])
+    corners = np.array([[0, 0], glance.size], np.float32)
+    assert carry(corners, glance.polished(glance, stretched)) == pytest.approx(corners, abs=2)
 
 
 def test_a_half_made_move_is_not_reported_beside_an_arm_that_looks_like_a_shadow():
