@@ -16,6 +16,7 @@ _SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
 _GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
+_CERTAIN = 0.99
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
@@ -33,6 +34,15 @@ class Candidates:
         """The sizes of those that are very likely tiles."""
         return sizes(self.poses[self.scores > _STRONG])
 
+    @property
+    def worth(self) -> float:
+        """The length of the row that the strong ones would make, weighed by how sure they are.
+
+        Stray finds are small, or else lone and doubtful, like a knot in the wood.
+        """
+        scores = np.minimum(self.scores[self.scores > _STRONG], _CERTAIN)
+        return float(self.strong @ np.log(scores / (1 - scores)))
+
 
 def find_tiles(detector: Network, picture: Picture) -> Candidates:
     pixels = picture.shape[0] * picture.shape[1]
@@ -42,8 +52,7 @@ def find_tiles(detector: Network, picture: Picture) -> Candidates:
     strong = looks[first].strong
     if len(strong) < _PLENTY or np.median(strong) * first > _EASY_WIDTHS[1]:
         looks |= {first * share: _look(detector, halves, first * share) for share in _SCOUTING}
-    # Stray finds are small and few, so the look whose tiles would make the longest row is right.
-    scale = max(looks, key=lambda each: float(looks[each].strong.sum()))
+    scale = max(looks, key=lambda each: looks[each].worth)
     if not len(looks[scale].strong):
         return _look(detector, halves, closest) if pixels > 2 * _FIRST_LOOK else looks[first]
     width = float(np.median(looks[scale].strong))

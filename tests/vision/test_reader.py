@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from datasets import examples, trials
+from datasets.film import Film, Studio
 from datasets.render import clutter, surface
 from datasets.render.camera import Camera
 from datasets.render.rack import Rack
@@ -26,6 +27,14 @@ TABLE = "r6 r7 r8 r9 | k9 b9 o9 | b11 J b13"
 @pytest.mark.parametrize("angle", [0, 37, 90, 180, 250])
 def test_rows_are_read_at_any_angle(angle):
     assert rows_of(reader().read(picture_of(laid(TABLE, angle)))) == rows_in(TABLE)
+
+
+def test_a_knot_in_the_wood_does_not_hide_a_first_meld():
+    """Seen small, this table's knot is a doubtful tile that is wider than the whole row."""
+    film = Film(546, Studio(surface=surface.wood, seed=546))
+    film.lay(parse_table("b10 b11 b12"))
+    for frame in film.rest(0.5):
+        assert len(reader().read(frame.picture).tiles) == 3
 
 
 @pytest.mark.parametrize(
