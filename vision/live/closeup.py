@@ -73,12 +73,11 @@ class Closeup:
         return bool(best > SAME_SHAPE and alike)
 
     def shows_again(self, later: "Closeup", *, exactly: bool = False) -> bool:
-        """Whether this place, tile or not, has the colours that it had."""
-        before = relit(self.pixels[INNER_FACE], later.light / self.light)
-        difference = cv2.absdiff(
-            *(cv2.blur(each, (5, 5)) for each in (before, later.pixels[INNER_FACE]))
-        )
-        return bool(difference.max() < (UNCHANGED / 2 if exactly else UNCHANGED))
+        """Whether this place, tile or not, has the colours that it had, give or take a pixel."""
+        before = cv2.blur(relit(self.pixels, later.light / self.light), (5, 5))
+        now = cv2.blur(later.pixels, (5, 5))
+        difference = max(_excess(before, now), _excess(now, before))
+        return bool(difference < (UNCHANGED / 2 if exactly else UNCHANGED))
 
     def fate(self, later: "Closeup", gain: Floats | None = None) -> Fate:
         """Taking a tile away changes its own place. A hand or a mug also changes the ring of
@@ -133,3 +132,8 @@ class Scene:
 
 def _half(pixels: Picture) -> Picture:
     return shrink(pixels, max(SIZE) // 2)
+
+
+def _excess(these: cv2.typing.MatLike, those: cv2.typing.MatLike) -> int:
+    """By how much one face is anywhere brighter than all that is near that spot in the other."""
+    return int(cv2.subtract(these, cv2.dilate(those, np.ones((3, 3), np.uint8)))[INNER_FACE].max())

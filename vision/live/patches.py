@@ -26,6 +26,12 @@ def solid(changed: Mask, table: Mask, tile: float) -> Mask:
     return np.asarray(table & (hits > MOSTLY * counted))
 
 
+def broad(patches: Mask, table: Mask, tile: float) -> Mask:
+    """Without the thin lines, such as a shadow's edge. Beside a tile, a thing may go on unseen."""
+    opened = cv2.morphologyEx((patches | ~table).view(np.uint8), cv2.MORPH_OPEN, _square(tile))
+    return patches & (opened > 0)
+
+
 def large(patches: Mask, tile: float) -> Mask:
     things = _numbered(patches, BRIDGE * tile)
     areas = np.bincount(things[patches], minlength=things.max() + 1)

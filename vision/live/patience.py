@@ -27,6 +27,6 @@ def patience(before: TrackedTable, after: TrackedTable, strangers: Strangers) ->
         return FOR_AN_ARM
     if strangers.are_new and strangers.arm_over_table():
         return FOR_A_PAUSE
-    if half_made and strangers.shade_over_table():
+    if half_made and strangers.shade_reaches(everything):
         return FOR_A_PAUSE
     return FOR_A_THING if strangers.newly_touch(touched) else 0.0

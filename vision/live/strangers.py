@@ -63,15 +63,15 @@ class Strangers:
         """Whether an arm has come further in than one that rests at a player's place."""
         return self._meet(self._present, self._middle) and self._meet(self._arms, self._middle)
 
-    def shade_over_table(self) -> bool:
-        """The same, for what has just come and passes for a shadow, as skin on wood may."""
+    def shade_reaches(self, tiles: Floats) -> bool:
+        """Whether a new shadow comes as far, or to these tiles. Skin on wood may pass for one."""
         changed = self._any_change(self._backdrop.latest) & self._any_change(
             self._backdrop.clear[0]
         )
         if changed.mean() >= WHOLE_SCENE:
             return False
         reaching = patches.reaching_in(patches.large(changed, self._tile), self._tile)
-        return self._meet(reaching, self._middle)
+        return self._meet(reaching, self._middle) or self._meet(reaching, grown(tiles, TOUCHING))
 
     def backdrop(self, tiles: Floats, *, is_calm: bool) -> Backdrop:
         """The backdrop once the table has settled on this frame, with these tiles.
@@ -122,7 +122,7 @@ class Strangers:
         if not 0 < changed.sum() < WHOLE_SCENE * table.sum():
             return np.zeros_like(changed)
         vacated = patches.vacated(changed, table, before, self._now.glance.small, self._tile)
-        return patches.large(changed & ~vacated, self._tile)
+        return patches.large(patches.broad(changed & ~vacated, table, self._tile), self._tile)
 
     def _meet(self, things: Mask, outlines: Floats) -> bool:
         return bool((things & self._now.glance.mask(outlines.reshape(-1, 4, 2))).any())

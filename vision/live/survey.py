@@ -28,17 +28,17 @@ class Survey:
         self.sightings = sightings
         self.found = stacked(sighting.corners for sighting in sightings)
         self._tiles = stacked([*known, *self.found])
-        self._backdrop, self._back = backdrop, inverse(pose)
+        self._backdrop, self._back = backdrop, inverse(pose @ backdrop.clear[0].pose)
         self.strangers = Strangers(
             backdrop, view.picture, view.glance, self._tiles, pose, self.time
         )
         self.scene = Scene(view.picture, self._tiles, self.strangers.light)
 
     def earlier(self, corners: Floats) -> Closeup | None:
-        """A place as it was when the table last settled, if it ever has."""
+        """A place as it was when the table last settled with no hand in view, if it ever has."""
         return None if self._backdrop.is_blank else self._then.closeup(carry(corners, self._back))
 
     @cached_property
     def _then(self) -> Scene:
-        latest = self._backdrop.latest
-        return Scene(latest.picture, carry(self._tiles, self._back), latest.light)
+        clear = self._backdrop.clear[0]
+        return Scene(clear.picture, carry(self._tiles, self._back), clear.light)

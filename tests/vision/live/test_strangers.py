@@ -4,15 +4,19 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets.film import Studio
+from datasets.film import Film, Studio
 from datasets.render import surface
+from engine.notation import parse_table
 from tests.pictures import reader
-from tests.vision.live.rig import NEXT, TABLE, Rig, rows
+from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, rows, small_film
+from vision.live import patches
 from vision.live.backdrop import Backdrop
 from vision.live.bearings import Bearings
 from vision.live.geometry import carry
 from vision.live.glance import Glance
 from vision.live.surface import likeness
+
+SKIN = (150, 170, 230)
 
 
 def woven(colour, depth, light):
@@ -47,6 +51,35 @@ def test_the_grain_mends_a_pose_that_is_out_on_one_side():
     stretched = np.array([[0.995, 0, 6], [0, 1, 0], [0, 0, 1]])
     corners = np.array([[0, 0], glance.size], np.float32)
     assert carry(corners, glance.polished(glance, stretched)) == pytest.approx(corners, abs=2)
+
+
+def test_a_shadows_edge_is_too_thin_for_an_arm_but_a_strip_between_rows_is_not():
+    changed, table = np.zeros((100, 100), bool), np.ones((100, 100), bool)
+    changed[10:17] = changed[60:67] = True
+    table[40:60] = table[67:87] = False
+    assert np.flatnonzero(patches.broad(changed, table, 12).any(axis=1)).tolist() == [
+        *range(60, 67)
+    ]
+
+
+def test_tiles_laid_on_a_pattern_by_a_hand_that_lingered_can_be_taken_back():
+    rehearsal = small_film()
+    rehearsal.lay(parse_table(TABLE))
+    place = rehearsal.tiles[1]
+    x, y = rehearsal.studio.pixel(place.x, place.y).astype(int).tolist()
+    tile_colour = rehearsal.studio.still(rehearsal.tiles)[y + 8, x + 12].tolist()
+
+    class Spotted(Studio):
+        def still(self, tiles):
+            picture = super().still(tiles)
+            return picture if place in tiles else cv2.circle(picture, (x, y), 18, tile_colour, -1)
+
+    rig = Rig("", film=Film(0, Spotted(CAMERA, pool=3)))
+    rig.play(rig.film.rest(4), lambda picture: cv2.circle(picture, (x, y), 80, SKIN, -1))
+    rig.film.lay(parse_table(TABLE))
+    assert rig.play(rig.film.rest(2)) == [rows(TABLE)]
+    rig.film.lay(parse_table("k9 b9 o9"))
+    assert rig.play(rig.film.rest(2)) == [rows("k9 b9 o9")]
 
 
 def test_a_half_made_move_is_not_reported_beside_an_arm_that_looks_like_a_shadow():
