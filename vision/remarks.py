@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from engine.words import listed
 from vision.poses import sizes
 from vision.reading import Floats, Picture
 
@@ -49,7 +48,8 @@ def unread(picture: Picture, centres: Floats) -> str:
 
 def _places(picture: Picture, centres: Floats) -> str:
     thirds = np.clip(centres * 3 // picture.shape[1::-1], 0, 2).astype(int).tolist()
-    return listed(dict.fromkeys(_THIRDS[down][across] for across, down in thirds))
+    *others, last = dict.fromkeys(_THIRDS[down][across] for across, down in thirds)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _thumbnail(picture: Picture) -> Picture:
