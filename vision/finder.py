@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from vision.network import Network
-from vision.outputs import STRIDE, cell_centres, decode_poses
+from vision.outputs import STRIDE, cell_centres, decode_poses, logit
 from vision.poses import beside, distances, sizes
 from vision.reading import Floats, Picture
 
@@ -16,7 +16,7 @@ _SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
 _GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
-_CERTAIN = 0.99
+_CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
@@ -41,7 +41,7 @@ class Candidates:
         Stray finds are small, or else lone and doubtful, like a knot in the wood.
         """
         scores = np.minimum(self.scores[self.scores > _STRONG], _CERTAIN)
-        return float(self.strong @ np.log(scores / (1 - scores)))
+        return float(self.strong @ logit(scores))
 
 
 def find_tiles(detector: Network, picture: Picture) -> Candidates:

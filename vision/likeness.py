@@ -4,6 +4,7 @@ import numpy as np
 
 from vision.eye import Sightings
 from vision.inks import bodies
+from vision.outputs import logit
 from vision.poses import beside, distances, sizes, widths
 from vision.reading import Floats
 
@@ -23,7 +24,7 @@ _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 
 def presence(seen: Sightings, *, rack: bool) -> Floats:
     """For each candidate, the odds that it is one of this picture's tiles."""
-    belief = _logit(seen.scores) * _DETECTOR_SAY + _logit(seen.tile_odds) * _CLASSIFIER_SAY
+    belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tile_odds) * _CLASSIFIER_SAY
     sure = belief > _SURE
     in_row = beside(seen.poses[belief > _SURE - 1], seen.poses).any(axis=0)
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
@@ -35,11 +36,6 @@ def presence(seen: Sightings, *, rack: bool) -> Floats:
     rank = np.argsort(np.argsort(belief))
     belief[((close | close.T) & (rank[None] > rank[:, None])).any(axis=1)] = -_CERTAIN
     return np.asarray(1 / (1 + np.exp(-np.clip(belief, -_CERTAIN, _CERTAIN))), np.float32)
-
-
-def _logit(odds: Floats) -> Floats:
-    bounded = np.clip(odds, 1e-6, 1 - 1e-4)
-    return np.asarray(np.log(bounded / (1 - bounded)))
 
 
 def _size_misfit(poses: Floats, sure: np.ndarray, rack: bool) -> Floats:

@@ -38,3 +38,8 @@ def decode_poses(codes: Floats, cells: Floats) -> Floats:
 
 def cell_centres(rows: np.ndarray, columns: np.ndarray) -> Floats:
     return np.stack([columns, rows], axis=-1, dtype=np.float32) * np.float32(STRIDE)
+
+
+def logit(odds: Floats) -> Floats:
+    bounded = np.clip(odds, 1e-6, 1 - 1e-4)
+    return np.asarray(np.log(bounded / (1 - bounded)))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from vision.outputs import logit
 from vision.poses import half_turned
 from vision.reading import Floats
 
@@ -22,7 +23,7 @@ def upright(
     for group in groups:
         leaders[list(group)] = group[0]
     own = _softened(symbols[:, 0].sum(axis=1))
-    votes = np.log(own / (1 - own))
+    votes = logit(own)
     sides = np.sign((poses[:, 2] * poses[leaders, 2]).sum(axis=1))
     totals = np.bincount(leaders, votes * sides)[leaders]
     totals += rack * _RACK_UPRIGHT * np.sign(poses[leaders, 2, 1])

@@ -81,9 +81,9 @@ def _invite_a_camera(services: Services) -> None:
         return
     if services.feed.status.source is None:
         services.feed.use(PHONE)
-    if sys.stdout.isatty() and _is_printable(link.qr_text):  # the code holds a secret too
+    if sys.stdout.isatty() and _is_printable(code := link.qr_text):  # it holds a secret too
         print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
-        print(link.qr_text, flush=True)
+        print(code, flush=True)
     else:
         print("For the camera's QR code, choose A phone as the camera in the app.", flush=True)
 

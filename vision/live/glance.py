@@ -80,13 +80,12 @@ class Glance:
     def agreement(self, other: "Glance", pose: Homography) -> float:
         """How well the pose lays all of this glance on the other: a correlation, up to 1."""
         moved, seen = self.seen_from(other, pose)
-        mine, theirs = _grain(_relief(moved))[seen], _grain(other._relief)[seen]
-        return float(mine @ theirs / (np.linalg.norm(mine) * np.linalg.norm(theirs) + 1))
+        return _correlation(_grain(_relief(moved))[seen], other._grain[seen])
 
     def polished(self, other: "Glance", pose: Homography) -> Homography:
         """The pose, nudged to where the grain of the whole picture agrees better, if it does."""
-        moved, _ = self.seen_from(other, pose)
-        mine, theirs = _grain(_relief(moved)), _grain(other._relief)
+        moved, seen = self.seen_from(other, pose)
+        mine, theirs = _grain(_relief(moved)), other._grain
         try:
             _, nudge = cv2.findTransformECC(
                 mine, theirs, np.eye(2, 3, dtype=np.float32), cv2.MOTION_AFFINE, POLISHING
@@ -94,12 +93,16 @@ class Glance:
         except cv2.error:  # there is no grain to go by
             return pose
         better = inverse(other._shrinking) @ np.vstack([nudge, [0, 0, 1]]) @ other._shrinking @ pose
-        gain = self.agreement(other, better) - self.agreement(other, pose)
+        gain = self.agreement(other, better) - _correlation(mine[seen], theirs[seen])
         return better if gain > CLEAR_GAIN else pose
 
     @cached_property
     def _relief(self) -> Picture:
         return _relief(self.small)
+
+    @cached_property
+    def _grain(self) -> Floats:
+        return _grain(self._relief)
 
     @cached_property
     def _landmarks(self) -> tuple[Floats, Floats]:
@@ -130,3 +133,7 @@ def _relief(picture: Picture) -> Picture:
 def _grain(relief: Picture) -> Floats:
     smooth = cv2.GaussianBlur(relief, (5, 5), 0).astype(np.float32)
     return np.asarray(np.clip(smooth - 128, -FAINT, FAINT), np.float32)
+
+
+def _correlation(one: Floats, other: Floats) -> float:
+    return float(one @ other / (np.linalg.norm(one) * np.linalg.norm(other) + 1))

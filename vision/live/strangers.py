@@ -20,6 +20,9 @@ USUAL_WIDTH = 12.0  # of a tile, in the pixels of a glance
 RIM = 0.2  # share of the picture on each side
 WHOLE_SCENE = 0.25  # a change to more of the table than this is the camera's doing, or the lamp's
 
+# An earlier still in this view and light, the table's pixels in both, and how alike they are.
+Comparison = tuple[Picture, Mask, Likeness]
+
 
 class Strangers:
     """The things in a still frame that are neither table nor tiles."""
@@ -39,6 +42,7 @@ class Strangers:
         self.light = backdrop.latest.light * light_gain(before, glance.small)
         self._now = Still(picture, glance, tiles, time, self.light, UNMOVED)
         self._tile = float(np.median(widths(tiles))) * glance.scale if len(tiles) else USUAL_WIDTH
+        self._comparisons: dict[Still, Comparison] = {}
 
     @property
     def are_new(self) -> bool:
@@ -103,8 +107,12 @@ class Strangers:
         changed = self._any_change(self._backdrop.clear[0]) | self._present
         return self._present & patches.reaching_in(changed, self._tile)
 
-    def _compared(self, earlier: Still) -> tuple[Picture, Mask, Likeness]:
-        """The still in this view and light, the table's pixels in both, and how alike."""
+    def _compared(self, earlier: Still) -> Comparison:
+        if earlier not in self._comparisons:
+            self._comparisons[earlier] = self._compare(earlier)
+        return self._comparisons[earlier]
+
+    def _compare(self, earlier: Still) -> Comparison:
         glance, pose = self._now.glance, self._pose @ earlier.pose
         before, seen = earlier.glance.seen_from(glance, pose)
         tiles = np.concatenate([carry(earlier.tiles, pose), self._now.tiles])
