@@ -8,13 +8,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
 
-from companion.match import exchange, report
-from companion.match.database import NotSaved
+from companion.match import report
 from companion.match.evening import Evening
-from companion.match.ledger import Ledger
 from companion.match.report import Json
 from companion.match.umpire import Outdated
 from companion.server.bodies import read_body
+from companion.storage import exchange
+from companion.storage.database import NotSaved
+from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.notation import row_as_list
 

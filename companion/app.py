@@ -9,11 +9,11 @@ from functools import partial
 from companion import api
 from companion.match.evening import Evening
 from companion.match.following import Following
-from companion.match.store import Store
-from companion.screens.assets import assets
+from companion.screens.kit.assets import assets
 from companion.screens.pages import open_main_page, open_player_page
 from companion.server.roles import player
 from companion.server.site import Services, Site
+from companion.storage.store import Store
 
 TICK = 0.1  # seconds
 

@@ -54,7 +54,7 @@ def checkup(data_dir: Path, *, repair: bool = False) -> Iterator[Finding]:
 
 
 def _models(data_dir: Path) -> Findings:
-    from companion.eyesight import open_reader
+    from companion.calibration import open_reader
     from vision.photo import decode_photo
 
     reader = open_reader(data_dir)
@@ -113,10 +113,10 @@ def _data_folder(data_dir: Path, repair: bool) -> Findings:
 
 
 def _games(data_dir: Path, repair: bool) -> Findings:
-    from companion.match.database import DamageError
-    from companion.match.rescue import examine, rescue
-    from companion.match.store import FILE
     from companion.server.keys import Keys
+    from companion.storage.database import DamageError
+    from companion.storage.recovery import examine, rescue
+    from companion.storage.store import FILE
 
     path = data_dir / FILE
     Keys(data_dir)  # refuses a newer format, as it would at the app's start

@@ -19,7 +19,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class LaidTile:
     """One tile, with what the camera knows about it if the camera saw it."""
 
     tile: Tile
@@ -33,25 +33,25 @@ class Piece:
 class Layout:
     """A table or a rack. Every correction gives a new layout, which has no empty rows."""
 
-    rows: tuple[tuple[Piece, ...], ...] = ()
+    rows: tuple[tuple[LaidTile, ...], ...] = ()
 
     @classmethod
     def of(cls, table: Iterable[Iterable[Tile]]) -> Self:
-        return cls._tidied([Piece(tile) for tile in row] for row in table)
+        return cls._tidied([LaidTile(tile) for tile in row] for row in table)
 
     @classmethod
     def seen_in(cls, reading: "Reading") -> Self:
-        def piece(index: int) -> Piece:
+        def piece(index: int) -> LaidTile:
             seen = reading.tiles[index]
             outline = tuple(
                 (x / reading.width, y / reading.height) for x, y in seen.corners.tolist()
             )
-            return Piece(seen.tile, seen.unsure, seen.alternatives, outline, index)
+            return LaidTile(seen.tile, seen.unsure, seen.alternatives, outline, index)
 
         return cls._tidied(map(piece, row) for row in reading.rows)
 
     @classmethod
-    def _tidied(cls, rows: Iterable[Iterable[Piece]]) -> Self:
+    def _tidied(cls, rows: Iterable[Iterable[LaidTile]]) -> Self:
         return cls(tuple(row for row in map(tuple, rows) if row))
 
     @property
@@ -66,18 +66,18 @@ class Layout:
     def unsure(self) -> tuple[Place, ...]:
         return tuple(place for place, piece in self if piece.unsure)
 
-    def __iter__(self) -> Iterator[tuple[Place, Piece]]:
+    def __iter__(self) -> Iterator[tuple[Place, LaidTile]]:
         for row, pieces in enumerate(self.rows):
             for column, piece in enumerate(pieces):
                 yield Place(row, column), piece
 
-    def __getitem__(self, place: Place) -> Piece:
+    def __getitem__(self, place: Place) -> LaidTile:
         return self.rows[place.row][place.column]
 
     def rising(self) -> Self:
         """With each row that falls read from its other end, as its player sees it."""
 
-        def falls(row: tuple[Piece, ...]) -> bool:
+        def falls(row: tuple[LaidTile, ...]) -> bool:
             numbers = [piece.tile.number for piece in row if not piece.tile.is_joker]
             return len(set(numbers)) > 1 and numbers == sorted(numbers, reverse=True)
 
@@ -109,7 +109,7 @@ class Layout:
     def inserted(self, place: Place, tile: Tile) -> Self:
         """With a tile put in before the place. The row after the last is a new one."""
         rows = self._lists()
-        rows[place.row].insert(place.column, Piece(tile))
+        rows[place.row].insert(place.column, LaidTile(tile))
         return self._tidied(rows)
 
     def moved(self, source: Place, target: Place) -> Self:
@@ -139,7 +139,7 @@ class Layout:
         rows[first], rows[second] = both[0] + both[1], []
         return self._tidied(rows)
 
-    def _lists(self) -> list[list[Piece]]:
+    def _lists(self) -> list[list[LaidTile]]:
         return [*map(list, self.rows), []]
 
 

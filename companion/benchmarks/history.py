@@ -8,10 +8,10 @@ from pathlib import Path
 from statistics import median
 
 from companion.benchmarks import Figure, milliseconds
-from companion.match.codec import Entry
 from companion.match.evening import Evening
 from companion.match.report import match_state
-from companion.match.store import Store
+from companion.storage.codec import Entry
+from companion.storage.store import Store
 from engine.game import events, fold
 from engine.rules import preset
 from engine.selfplay.rounds import SelfPlayedRound

@@ -9,8 +9,8 @@ from pathlib import Path
 import cv2
 from tqdm import tqdm
 
+from companion.calibration import open_reader
 from companion.commands.arguments import add_data_dir_argument, expanded
-from companion.eyesight import open_reader
 from engine.errors import BadInput
 from engine.notation import format_row, row_as_list
 from engine.words import counted

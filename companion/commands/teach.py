@@ -4,8 +4,8 @@ import argparse
 import json
 from dataclasses import asdict
 
+from companion.calibration import forget_set, open_reader, teach_from_photos
 from companion.commands.arguments import add_data_dir_argument, expanded
-from companion.eyesight import forget_set, open_reader, teach_from_photos
 from engine.errors import BadInput
 from vision.lessons import HOW_TO_LAY_OUT
 from vision.photo import load_photo

@@ -50,7 +50,7 @@ class TileSource:
 
     @cached_property
     def _reader(self) -> "Reader":
-        from companion.eyesight import open_reader
+        from companion.calibration import open_reader
 
         return open_reader(self._data_dir)
 

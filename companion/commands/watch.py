@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 
+from companion.calibration import open_reader
 from companion.cameras.feed import OPENING, Feed, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, load_rules
-from companion.eyesight import open_reader
 from engine.errors import BadInput
 from engine.notation import format_row, format_table, row_as_list, table_as_lists
 from engine.referee import check_table

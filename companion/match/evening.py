@@ -8,11 +8,11 @@ from itertools import zip_longest
 from typing import Any
 
 from companion.match.desk import Desk
-from companion.match.ledger import Ledger
 from companion.match.preferences import Preferences
-from companion.match.store import Store
 from companion.match.timer import Clock
 from companion.match.umpire import Umpire
+from companion.storage.ledger import Ledger
+from companion.storage.store import Store
 from engine.errors import BadInput
 from engine.game.events import Event, MatchStarted
 

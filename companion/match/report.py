@@ -3,10 +3,10 @@
 import math
 from dataclasses import asdict
 
-from companion.match.codec import FORMAT
 from companion.match.phase import Phase
-from companion.match.store import Summary
 from companion.match.umpire import Umpire
+from companion.storage.codec import FORMAT
+from companion.storage.store import Summary
 from engine.game import standings
 from engine.notation import row_as_list, table_as_lists
 from engine.rules import settings_of

@@ -6,11 +6,11 @@ The camera proposes and the players decide. Only a legal play is ever recorded u
 from collections.abc import Callable
 
 from companion.layout import Layout
-from companion.match.ledger import Ledger
 from companion.match.phase import Phase
 from companion.match.play import Play, same_rows
 from companion.match.progress import Progress
 from companion.match.timer import Clock
+from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.game import Game, amendments, events
 from engine.game.events import Event

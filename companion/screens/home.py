@@ -2,17 +2,17 @@
 
 import flet as ft
 
-from companion.screens.history import HistoryScreen
+from companion.screens.history.matches import HistoryScreen
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Action, Screen
-from companion.screens.photos import PhotosScreen
-from companion.screens.practice import open_practice
-from companion.screens.settings import open_settings
-from companion.screens.setup import SetupScreen
-from companion.screens.teach import TeachScreen
+from companion.screens.kit.page_state import Action, Screen
+from companion.screens.learning.photos import PhotosScreen
+from companion.screens.learning.practice import open_practice
+from companion.screens.setup.match import SetupScreen
+from companion.screens.setup.settings import open_settings
+from companion.screens.setup.teach import TeachScreen
 from engine.notation import parse_row
 from engine.words import listed
 
@@ -25,7 +25,7 @@ class HomeScreen(Screen):
         return self.host.evening.umpire, self.host.evening.store.notice
 
     def draw(self) -> ft.Control:
-        host, go, icons = self.host, self.host.visit.go, ft.Icons
+        host, go, icons = self.host, self.host.page_state.go, ft.Icons
         doors = [
             _door(
                 "Check a photo",
@@ -71,7 +71,7 @@ class HomeScreen(Screen):
         )
 
     def _welcome(self) -> ft.Control:
-        host, narrow = self.host, self.host.visit.narrow
+        host, narrow = self.host, self.host.page_state.narrow
         umpire = host.evening.umpire
         unfinished = umpire is not None and not umpire.game.is_ended
 
@@ -81,7 +81,7 @@ class HomeScreen(Screen):
 
         new = start(
             "New match",
-            lambda: host.visit.go(SetupScreen(host)),
+            lambda: host.page_state.go(SetupScreen(host)),
             ft.Icons.ADD_ROUNDED,
             not unfinished,
         )
@@ -107,7 +107,7 @@ class HomeScreen(Screen):
 
     async def _example(self) -> None:
         screen = PhotosScreen(self.host)
-        self.host.visit.go(screen)
+        self.host.page_state.go(screen)
         await screen.try_example()
 
 

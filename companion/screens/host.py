@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from companion.match.evening import Evening
 from companion.match.following import Following
-from companion.screens.kit.visit import Screen, Visit
+from companion.screens.kit.page_state import PageState, Screen
 from companion.server.site import Services
 
 
 @dataclass(frozen=True)
 class Host:
-    visit: Visit
+    page_state: PageState
     evening: Evening
     services: Services
     following: Following
@@ -24,7 +24,7 @@ class Host:
         return self.services.feed.status.source is not None
 
     def go_home(self) -> None:
-        self.visit.go(self.home_screen(self))
+        self.page_state.go(self.home_screen(self))
 
     def go_to_match(self) -> None:
-        self.visit.go(self.match_screen(self))
+        self.page_state.go(self.match_screen(self))

@@ -11,8 +11,8 @@ import flet_web.fastapi as flet_fastapi
 from fastapi import FastAPI
 
 from companion import folder
+from companion.calibration import open_reader
 from companion.cameras.feed import Feed
-from companion.eyesight import open_reader
 from companion.server.capture import capture_routes
 from companion.server.gate import Gate
 from companion.server.keys import Keys

@@ -4,7 +4,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from companion.match.store import FILE
+from companion.storage.store import FILE
 from tests.browser import running_server
 from tests.companion.match.family import played
 

@@ -15,11 +15,11 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.folder import LINK_FILE
-from companion.match import exchange
-from companion.match.rescue import examine
-from companion.match.store import FILE
 from companion.server.keys import Keys
 from companion.server.roles import CAMERA
+from companion.storage import exchange
+from companion.storage.recovery import examine
+from companion.storage.store import FILE
 from tests.browser import wake
 from tests.companion.match.family import played
 from tests.companion.screens.driving import gone, sees, tap, upload

@@ -10,8 +10,8 @@ import models
 from companion import folder
 from companion.cameras import sources, webcams
 from companion.cli import main
-from companion.match.store import FILE
 from companion.server import network
+from companion.storage.store import FILE
 from tests.companion.match.family import played
 from vision.live.frame import Frame
 

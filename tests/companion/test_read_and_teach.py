@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
+from companion.calibration import open_reader, profile_path, teach_from_corrections
 from companion.cli import main
-from companion.eyesight import open_reader, profile_path, teach_from_corrections
 from datasets.render.fonts import BUILT_IN
 from datasets.render.held_out import ODD_INKS
 from engine.notation import parse_table

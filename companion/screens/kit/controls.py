@@ -8,7 +8,7 @@ from typing import TypeVar
 import flet as ft
 
 from companion.screens.kit import theme
-from companion.screens.kit.visit import Action, FileWanted, Sheet, Visit, handler
+from companion.screens.kit.page_state import Action, FileWanted, PageState, Sheet, handler
 from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
 from vision import photo
 
@@ -91,10 +91,12 @@ def file_button(
     name: str | None = None,
     kind: ft.FilePickerFileType = ft.FilePickerFileType.ANY,
 ) -> ft.Control:
-    visit = Visit.current()
-    chooser = button(label, partial(setattr, visit, "wanted", wanted), icon, weight, name=name)
+    page_state = PageState.current()
+    chooser = button(label, partial(setattr, page_state, "wanted", wanted), icon, weight, name=name)
     # iOS opens a file chooser only from within the tap itself, so the browser has to do it.
-    chooser.action = ft.PickFiles(visit.picker, file_type=kind, cancel_upload_on_window_blur=False)
+    chooser.action = ft.PickFiles(
+        page_state.picker, file_type=kind, cancel_upload_on_window_blur=False
+    )
     return chooser
 
 
@@ -185,19 +187,19 @@ def entry(
 
 def titled(title: str, back: Action | None, *actions: ft.Control | None) -> ft.Control:
     arrow = icon_button("Back", ft.Icons.ARROW_BACK_ROUNDED, back) if back else None
-    size = 24 if Visit.current().narrow else 30
+    size = 24 if PageState.current().narrow else 30
     return line(arrow, grow(heading(title, size)), *actions, gap=4)
 
 
 def confirm(question: str, explanation: str, yes: str, action: Action) -> None:
-    visit = Visit.current()
+    page_state = PageState.current()
 
     def agreed() -> object:
-        visit.close()
+        page_state.close()
         return action()
 
     def draw() -> list[ft.Control]:
-        answers = flow(button(yes, agreed, weight=Weight.MAIN), button("Not now", visit.close))
+        answers = flow(button(yes, agreed, weight=Weight.MAIN), button("Not now", page_state.close))
         return [text(explanation), answers]
 
-    visit.open(Sheet(question, draw))
+    page_state.open(Sheet(question, draw))

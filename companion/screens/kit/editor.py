@@ -10,7 +10,7 @@ from companion.layout import Layout, Place
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Sheet, Visit
+from companion.screens.kit.page_state import PageState, Sheet
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
 from engine.words import row_in_words
 
@@ -33,7 +33,7 @@ class Keypad:
             )
             return w.flow(*drawn, gap=4)
 
-        if not Visit.current().narrow:
+        if not PageState.current().narrow:
             *others, last = Colour
             return w.column(*map(keys, others), keys(last, JOKER), gap=5)
         names = {colour: colour.word.title() for colour in Colour}
@@ -42,14 +42,14 @@ class Keypad:
 
 
 def choose_tile(question: str, choose: Callable[[Tile], object]) -> None:
-    visit = Visit.current()
+    page_state = PageState.current()
 
     def chosen(face: Tile) -> None:
         choose(face)
-        visit.close()
+        page_state.close()
 
     keypad = Keypad(chosen)
-    visit.open(Sheet(question, lambda: [keypad.draw()], SHEET_WIDTH))
+    page_state.open(Sheet(question, lambda: [keypad.draw()], SHEET_WIDTH))
 
 
 @dataclass
@@ -73,13 +73,13 @@ class Editor:
                 self._tools(place),
             ]
 
-        Visit.current().open(Sheet("Which tile is this?", draw, SHEET_WIDTH))
+        PageState.current().open(Sheet("Which tile is this?", draw, SHEET_WIDTH))
 
     def ask_about_unsure(self) -> None:
         """The unsure tiles one after another, and no others."""
-        visit = Visit.current()
+        page_state = PageState.current()
         if not self.layout.unsure:
-            visit.close()
+            page_state.close()
             return
         place = self.layout.unsure[0]
 
@@ -96,11 +96,13 @@ class Editor:
             return [self._row(place), *likeliest, w.flow(other, none)]
 
         left = len(self.layout.unsure)
-        visit.open(Sheet("Which tile is this?" + (f" ({left} to check)" if left > 1 else ""), draw))
+        page_state.open(
+            Sheet("Which tile is this?" + (f" ({left} to check)" if left > 1 else ""), draw)
+        )
 
     def add_tiles(self, place: Place | None = None) -> None:
         """Tap tiles in, one after another, at a place or as a new row."""
-        visit = Visit.current()
+        page_state = PageState.current()
         rows = self.layout.rows
         last = Place(len(rows) - 1, len(rows[-1])) if self.is_rack and rows else Place(len(rows), 0)
         start = place or last
@@ -125,7 +127,7 @@ class Editor:
                 tiles.felt(shown, 320, height=84, largest=34, empty="Tap the tiles below"),
                 keypad.draw(),
                 w.flow(
-                    c.button("Done", visit.close, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN),
+                    c.button("Done", page_state.close, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN),
                     None if self.is_rack else another,
                     c.button(
                         "Take back", take_back if added else None, ft.Icons.BACKSPACE_OUTLINED
@@ -133,12 +135,12 @@ class Editor:
                 ),
             ]
 
-        visit.open(Sheet("Add tiles", draw, SHEET_WIDTH))
+        page_state.open(Sheet("Add tiles", draw, SHEET_WIDTH))
 
     def _row(self, place: Place) -> ft.Control:
         alone = Layout.of([self.layout.table[place.row]])
         marks = {Place(0, place.column): theme.DOUBT_MARK}
-        return tiles.felt(alone, Visit.current().width - 40, marks=marks, largest=36)
+        return tiles.felt(alone, PageState.current().width - 40, marks=marks, largest=36)
 
     def _likeliest(self, place: Place, choose: Callable[[Tile], object]) -> list[ft.Control]:
         piece = self.layout[place]
@@ -183,7 +185,7 @@ class Editor:
             return c.tappable(shown, row_in_words(row), lambda: self._finish(outcome(index)), 12)
 
         others = [index for index in range(len(self.layout.rows)) if index != but]
-        Visit.current().open(
+        PageState.current().open(
             Sheet(title, lambda: [w.flow(*map(option, others)), *more], SHEET_WIDTH)
         )
 
@@ -196,4 +198,4 @@ class Editor:
 
     def _finish(self, layout: Layout) -> None:
         self._change(layout)
-        Visit.current().close()
+        PageState.current().close()

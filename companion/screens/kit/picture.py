@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.layout import Layout, Outline, Place
 from companion.screens.kit import theme
-from companion.screens.kit.visit import Visit
+from companion.screens.kit.page_state import PageState
 
 Point = tuple[float, float]  # shares of the picture's width and height
 
@@ -43,7 +43,7 @@ def marked(
 
     async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
         if tap and (at := event.local_position):
-            await Visit.current().perform(lambda: tap((at.x / width, at.y / height)))
+            await PageState.current().perform(lambda: tap((at.x / width, at.y / height)))
 
     paths = [_path(outline, colour, size) for outline, colour in shapes]
     canvas = cv.Canvas(paths, width=width, height=height)

@@ -10,8 +10,8 @@ from companion.layout import Layout, Place
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
+from companion.screens.kit.page_state import Action, handler
 from companion.screens.kit.tile_art import TALLNESS, tile_svg
-from companion.screens.kit.visit import Action, handler
 from engine.tiles import Row, Tile
 from engine.words import row_in_words
 

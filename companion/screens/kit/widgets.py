@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import flet as ft
 
 from companion.screens.kit import theme
-from companion.screens.kit.visit import Visit
+from companion.screens.kit.page_state import PageState
 
 CARD_PADDING = 18  # pixels
 CARD_FRAME = 2 * (CARD_PADDING + 1)  # with the border, on both sides
@@ -89,12 +89,12 @@ def grouped(part: ft.Control) -> ft.Control:
 
 def half(width: float) -> float:
     """The pixels that each of two parts gets, `beside` the other."""
-    return width if Visit.current().narrow else (width - COLUMN_GAP) / 2
+    return width if PageState.current().narrow else (width - COLUMN_GAP) / 2
 
 
 def beside(*parts: ft.Control, gap: float = COLUMN_GAP) -> ft.Control:
     """Equal columns on a laptop; one under the other on a phone."""
-    if Visit.current().narrow:
+    if PageState.current().narrow:
         return column(*parts, gap=gap)
     return line(*(grow(grouped(part)) for part in parts), gap=gap, top=True)
 
@@ -126,7 +126,7 @@ def notice(words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None) ->
     ground, ink = tone
     icon = ft.Icon(icons.get(tone, ft.Icons.INFO_ROUNDED), color=ink)  # type: ignore[arg-type]
     said = announced(text(words, 16, ink, expand=True))
-    if Visit.current().narrow and any(actions):
+    if PageState.current().narrow and any(actions):
         content: ft.Control = column(line(icon, said), flow(*actions), gap=8)
     else:
         content = line(icon, said, *actions)
@@ -143,7 +143,7 @@ def middle(part: ft.Control) -> ft.Control:
 
 
 def centred(part: ft.Control, widest: float) -> ft.Control:
-    return middle(ft.Container(part, width=min(widest, Visit.current().width)))
+    return middle(ft.Container(part, width=min(widest, PageState.current().width)))
 
 
 def spoken(part: ft.Control, words: str) -> ft.Control:

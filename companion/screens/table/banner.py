@@ -7,11 +7,11 @@ import flet as ft
 from companion.match.phase import Phase
 from companion.match.play import Play
 from companion.match.umpire import Umpire
-from companion.screens import scoreboard
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
-from companion.screens.kit.visit import Visit
+from companion.screens.kit.page_state import PageState
+from companion.screens.scoring import scoreboard
 from engine.words import counted
 
 HURRY = 10  # seconds
@@ -20,8 +20,8 @@ LETTER_WIDTH = 0.58  # of the type's size
 
 def banner(umpire: Umpire, play: Play) -> ft.Control:
     headline, status = _words(umpire, play)
-    narrow = Visit.current().narrow
-    room = Visit.current().width * (1 if narrow else 0.6) - (
+    narrow = PageState.current().narrow
+    room = PageState.current().width * (1 if narrow else 0.6) - (
         0 if umpire.turn.seconds_left is None else 120
     )
     size = max(min(34 if narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
@@ -29,7 +29,7 @@ def banner(umpire: Umpire, play: Play) -> ft.Control:
     said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
     return w.line(
         None
-        if Visit.current().narrow
+        if PageState.current().narrow
         else scoreboard.avatar(about, scoreboard.colours(umpire.game)[about], 68),
         w.grow(said),
         None if play.round.is_over else _clock(umpire),
@@ -73,7 +73,7 @@ def _clock(umpire: Umpire) -> ft.Control | None:
 
     def draw() -> ft.Control:
         colour = ft.Colors.ERROR if seconds() <= HURRY else theme.INK
-        size = 32 if Visit.current().narrow else 54
+        size = 32 if PageState.current().narrow else 54
         digits = w.strong(f"{seconds() // 60}:{seconds() % 60:02}", size, colour)
         box = ft.Container(digits, width=size * 2.9, alignment=ft.Alignment.CENTER_RIGHT)
         return w.spoken(box, f"{counted(seconds(), 'second')} left")

@@ -12,7 +12,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
-from companion.screens.kit.visit import Action
+from companion.screens.kit.page_state import Action
 from engine.game.events import Source
 from engine.rules import Trump
 

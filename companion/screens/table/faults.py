@@ -7,11 +7,11 @@ import flet as ft
 
 from companion.match.play import Play
 from companion.match.umpire import Umpire
-from companion.screens import moves
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Visit
+from companion.screens.kit.page_state import PageState
+from companion.screens.learning import moves
 from engine.game import amendments, events
 from engine.hints import steps_between
 from engine.words import counted
@@ -50,7 +50,7 @@ def whose_play_overflow(play: Play, width: float) -> float:
 def fault_card(umpire: Umpire, play: Play) -> ft.Control:
     faults = play.verdict.faults
     ground, ink = theme.FAULT
-    size = 17 if Visit.current().narrow else 20
+    size = 17 if PageState.current().narrow else 20
     reasons: list[ft.Control] = [
         w.strong(fault.message, size, ink) for fault in faults[:MOST_FAULTS_SHOWN]
     ]

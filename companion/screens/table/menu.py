@@ -8,19 +8,19 @@ import flet as ft
 from companion.layout import Layout
 from companion.match.phase import Phase
 from companion.match.umpire import Umpire
-from companion.screens import scoreboard
-from companion.screens.camera import open_camera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.frame import sheet_width
-from companion.screens.kit.visit import Action, Sheet
-from companion.screens.learner import SharedLearnerScreen
-from companion.screens.phones import open_phones
-from companion.screens.scoring import ScoringScreen
-from companion.screens.settings import open_settings
+from companion.screens.kit.page_state import Action, Sheet
+from companion.screens.learning.learner import SharedLearnerScreen
+from companion.screens.scoring import scoreboard
+from companion.screens.scoring.score_sheet import ScoringScreen
+from companion.screens.setup.camera import open_camera
+from companion.screens.setup.phones import open_phones
+from companion.screens.setup.settings import open_settings
 from companion.screens.table.turns import open_turns
 from companion.snapshot import read_photo
 from engine.game import events
@@ -59,7 +59,7 @@ def score_now(host: Host, umpire: Umpire) -> None:
 
     screen = ScoringScreen(host, umpire.ledger, umpire.game.round_number, back)
     umpire.turn.pause(True)
-    host.visit.go(screen)
+    host.page_state.go(screen)
 
 
 def abandon(umpire: Umpire) -> None:
@@ -72,33 +72,33 @@ def abandon(umpire: Umpire) -> None:
 def _hint(host: Host, umpire: Umpire) -> None:
     state = umpire.game.round
     if state and state.to_play in host.evening.preferences.learners:
-        host.visit.go(SharedLearnerScreen(host, state.to_play))
+        host.page_state.go(SharedLearnerScreen(host, state.to_play))
     else:
         open_phones(host)
 
 
 def _more(host: Host, umpire: Umpire) -> None:
-    visit, feed = host.visit, host.services.feed
+    page_state, feed = host.page_state, host.services.feed
 
     def add_row() -> None:
         if umpire.play:
             Editor(umpire.play.layout, umpire.edit).add_tiles()
 
     async def from_photo(content: bytes, name: str) -> None:
-        visit.close()
+        page_state.close()
         copies = umpire.game.rules.copies
-        photo = await visit.wait_for(
+        photo = await page_state.wait_for(
             "Reading the photo…",
             lambda: read_photo(feed.reader(), content, name, rack=False, copies=copies),
         )
         if photo.layout.rows:
             _take_photo(host, umpire, photo.layout)
         if photo.warnings:
-            visit.say(" ".join(photo.warnings))
+            page_state.say(" ".join(photo.warnings))
 
     async def save_picture() -> None:
         if jpeg := feed.preview():
-            await visit.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
+            await page_state.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
 
     def draw() -> list[ft.Control]:
         item = partial(c.button, weight=c.Weight.LISTED)
@@ -119,7 +119,7 @@ def _more(host: Host, umpire: Umpire) -> None:
         )
         return [menu]
 
-    visit.open(Sheet(f"Round {umpire.game.round_number}", draw, 420))
+    page_state.open(Sheet(f"Round {umpire.game.round_number}", draw, 420))
 
 
 def _take_photo(host: Host, umpire: Umpire, layout: Layout) -> None:
@@ -130,7 +130,7 @@ def _take_photo(host: Host, umpire: Umpire, layout: Layout) -> None:
         return
 
     def take(is_a_play: bool) -> None:
-        host.visit.close()
+        host.page_state.close()
         if is_a_play:
             umpire.count_played(more, revision)
         umpire.take_photo(layout)
@@ -146,12 +146,12 @@ def _take_photo(host: Host, umpire: Umpire, layout: Layout) -> None:
             ),
         ]
 
-    host.visit.open(Sheet("Whose tiles are these?", draw))
+    host.page_state.open(Sheet("Whose tiles are these?", draw))
 
 
 def _standings(host: Host, umpire: Umpire) -> None:
     def edit(number: int) -> None:
-        host.visit.go(ScoringScreen(host, umpire.ledger, number, host.go_to_match))
+        host.page_state.go(ScoringScreen(host, umpire.ledger, number, host.go_to_match))
 
     def draw() -> list[ft.Control]:
         game = umpire.game
@@ -159,4 +159,4 @@ def _standings(host: Host, umpire: Umpire) -> None:
         return [scoreboard.standings_card(game), *rounds]
 
     sheet = Sheet("The match so far", draw, 600)
-    host.visit.open(sheet)
+    host.page_state.open(sheet)

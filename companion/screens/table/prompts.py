@@ -15,7 +15,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
-from companion.screens.kit.visit import Action, Sheet
+from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.table.faults import (
     MOST_FAULTS_SHOWN,
     fault_card,
@@ -60,7 +60,7 @@ class Prompts:
         wrapped = whose_play_overflow(self.play, width)
         if self.umpire.phase is Phase.FAULT:
             faults = self.play.verdict.faults[: MOST_FAULTS_SHOWN + 1]
-            letters = self.host.visit.width / 17  # to a line
+            letters = self.host.page_state.width / 17  # to a line
             return (
                 152
                 + wrapped
@@ -87,14 +87,14 @@ class Prompts:
                     "Tiles are still face up. Nothing counts as a turn yet.", theme.PLAIN, begin
                 )
         label, action = self.big_button()
-        size = 21 if self.host.visit.narrow else BIG
+        size = 21 if self.host.page_state.narrow else BIG
         big: ft.Control = c.button(label, action, weight=c.Weight.BIG, size=size)
         if umpire.turn.passes_in is not None:
             big = ticking(
                 "countdown", self._seconds_to_pass, partial(self._countdown, action, size)
             )
         beside = self._beside_it()
-        if self.host.visit.narrow:
+        if self.host.page_state.narrow:
             return w.column(big, beside, self._under_it(), gap=8)
         return w.column(
             w.line(w.grow(big), beside),
@@ -121,7 +121,7 @@ class Prompts:
 
     def _beside_it(self) -> ft.Control | None:
         umpire = self.umpire
-        usual = partial(c.button, size=17 if self.host.visit.narrow else BIG)
+        usual = partial(c.button, size=17 if self.host.page_state.narrow else BIG)
         if umpire.turn.passes_in is not None:
             return usual("Not yet", umpire.turn.hold)
         if umpire.phase is Phase.SWEPT:
@@ -160,11 +160,11 @@ class Prompts:
         return ft.Container(said, height=48, alignment=ft.Alignment.CENTER_LEFT)
 
     def _ask_how_many(self) -> None:
-        visit, state = self.host.visit, self.play.round
+        page_state, state = self.host.page_state, self.play.round
         held = state.racks[state.to_play]
 
         def played(count: int) -> None:
-            visit.close()
+            page_state.close()
             self.umpire.count_played(count, revision)
 
         def draw() -> list[ft.Control]:
@@ -178,4 +178,4 @@ class Prompts:
             ]
 
         revision = self.umpire.ledger.revision
-        visit.open(Sheet(f"How many did {state.to_play} play?", draw))
+        page_state.open(Sheet(f"How many did {state.to_play} play?", draw))

@@ -9,17 +9,17 @@ from companion.layout import Layout
 from companion.match.phase import Phase
 from companion.match.play import Play
 from companion.match.umpire import Umpire
-from companion.screens.camera import open_camera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
-from companion.screens.live_view import live_view
-from companion.screens.phones import show_camera_code
-from companion.screens.shown import unsure_notice
+from companion.screens.kit.tile_panel import unsure_notice
+from companion.screens.setup.camera import open_camera
+from companion.screens.setup.phones import show_camera_code
 from companion.screens.table.banner import banner
 from companion.screens.table.discards import discard_card
+from companion.screens.table.live_view import live_view
 from companion.screens.table.menu import toolbar
 from companion.screens.table.prompts import Prompts
 from companion.screens.table.seats import seats
@@ -32,7 +32,7 @@ GAP = 14  # pixels
 
 
 def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
-    visit, prompts = host.visit, Prompts(host, umpire, play)
+    page_state, prompts = host.page_state, Prompts(host, umpire, play)
     editor = Editor(play.layout, umpire.edit)
     notes = [w.notice(umpire.turn.problem, theme.FAULT)] if umpire.turn.problem else []
     notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
@@ -44,23 +44,23 @@ def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
         mark = c.button("Mark it", partial(open_camera, host, "discard"), size=14)
         notes.append(w.notice("Show the camera where the discards go.", theme.DOUBT, mark))
     discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
-    if visit.narrow:
+    if page_state.narrow:
         return w.column(
             toolbar(host, umpire),
             banner(umpire, play),
             *notes,
             prompts.draw(),
             *discards,
-            _felt(host, umpire, play, editor, visit.width, None),
+            _felt(host, umpire, play, editor, page_state.width, None),
             seats(umpire, play.round),
-            _picture(host, editor, visit.width),
+            _picture(host, editor, page_state.width),
         )
-    side = max(300, visit.width * SIDE_SHARE)
-    width = visit.width - side - GAP
+    side = max(300, page_state.width * SIDE_SHARE)
+    width = page_state.width - side - GAP
     taken = (
         BANNER_HEIGHT + prompts.height(width) + 2 * GAP + (72 + GAP) * (len(notes) + len(discards))
     )
-    height = max(visit.height - 2 * visit.margin - taken, 180)
+    height = max(page_state.height - 2 * page_state.margin - taken, 180)
     main = w.column(
         ft.Container(banner(umpire, play), height=BANNER_HEIGHT),
         _felt(host, umpire, play, editor, width, height),
@@ -84,7 +84,7 @@ def _felt(
     host: Host, umpire: Umpire, play: Play, editor: Editor, width: float, height: float | None
 ) -> ft.Control:
     state, phase = play.round, umpire.phase
-    largest = 34 if host.visit.narrow else 72
+    largest = 34 if host.page_state.narrow else 72
     if phase in (Phase.PUTTING_BACK, Phase.SWEPT, Phase.DEALING):
         recorded = Layout.of(state.table)
         empty = "The table should be empty"
@@ -118,7 +118,7 @@ def _picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
 
     async def tapped(index: int) -> None:
         if place := next((place for place, piece in editor.layout if piece.seen == index), None):
-            await host.visit.perform(partial(editor.ask_about, place))
+            await host.page_state.perform(partial(editor.ask_about, place))
 
     feed = host.services.feed
     view = w.middle(live_view(feed, width, width * 9 / 16, on_tile_tap=tapped))

@@ -5,11 +5,11 @@ from functools import partial
 import flet as ft
 
 from companion.match.umpire import Umpire
-from companion.screens import scoreboard
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Sheet, Visit
+from companion.screens.kit.page_state import PageState, Sheet
+from companion.screens.scoring import scoreboard
 from engine.game import Round, events, standings
 from engine.words import counted, signed
 
@@ -79,7 +79,7 @@ def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Contro
 
 
 def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
-    visit, size, opened = Visit.current(), state.racks[name], name in state.opened
+    page_state, size, opened = PageState.current(), state.racks[name], name in state.opened
 
     def change(new_size: int, has_opened: bool) -> None:
         nonlocal size, opened
@@ -87,7 +87,7 @@ def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
 
     def save() -> None:
         umpire.record(events.RackCounted(name, size, opened))
-        visit.close()
+        page_state.close()
 
     def draw() -> list[ft.Control]:
         allowed = range(state.racks[name] + state.pool + 1)
@@ -97,11 +97,11 @@ def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
             c.button("Save", save, weight=c.Weight.MAIN),
         ]
 
-    visit.open(Sheet(f"{name}'s tiles", draw))
+    page_state.open(Sheet(f"{name}'s tiles", draw))
 
 
 def _recount_pool(umpire: Umpire, state: Round) -> None:
-    visit, size = Visit.current(), state.pool
+    page_state, size = PageState.current(), state.pool
 
     def change(to: int) -> None:
         nonlocal size
@@ -109,7 +109,7 @@ def _recount_pool(umpire: Umpire, state: Round) -> None:
 
     def save(count: int) -> None:
         umpire.record(events.PoolCounted(count))
-        visit.close()
+        page_state.close()
 
     def draw() -> list[ft.Control]:
         return [
@@ -120,4 +120,4 @@ def _recount_pool(umpire: Umpire, state: Round) -> None:
             ),
         ]
 
-    visit.open(Sheet("The pool", draw))
+    page_state.open(Sheet("The pool", draw))

@@ -9,7 +9,7 @@ from companion.match.umpire import Outdated, Umpire
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.visit import Sheet, Visit
+from companion.screens.kit.page_state import PageState, Sheet
 from engine.game import Round, amendments, events
 from engine.words import counted
 
@@ -64,7 +64,7 @@ def open_turns(umpire: Umpire, shown: int = PAGE) -> None:
         listing = w.column(*map(entry, moves[:shown]), older if moves[shown:] else None, gap=6)
         return [w.quiet("The latest first. Tap one to put it right."), listing]
 
-    Visit.current().open(Sheet("Turns", draw))
+    PageState.current().open(Sheet("Turns", draw))
 
 
 class _Mending:
@@ -74,7 +74,7 @@ class _Mending:
         self.later: set[int] = set()  # the played tiles that a split gives to the second turn
 
     def open(self) -> None:
-        Visit.current().open(Sheet(f"Turn {self.turn.length}", self._draw))
+        PageState.current().open(Sheet(f"Turn {self.turn.length}", self._draw))
 
     def _draw(self) -> list[ft.Control]:
         turn = self.turn

@@ -3,7 +3,7 @@
 from companion.layout import Layout
 from companion.match.evening import Evening
 from companion.match.preferences import Preferences
-from companion.match.store import Store
+from companion.storage.store import Store
 from engine.game import events
 from engine.notation import parse_row, parse_table
 

@@ -7,9 +7,9 @@ import pytest
 
 from companion.layout import Layout
 from companion.match import report
-from companion.match.ledger import Ledger
 from companion.match.tally import Tally
 from companion.snapshot import Snapshot
+from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.game import amendments, events
 from engine.notation import format_table

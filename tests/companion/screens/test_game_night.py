@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 from playwright.sync_api import expect
 
-from companion.screens.sounds import chime
+from companion.screens.kit.sounds import chime
 from companion.server.roles import player
 from tests.browser import PHONE, running_server, wake
 from tests.companion.screens.driving import (
@@ -171,7 +171,7 @@ def test_a_match_with_no_camera_is_scored_edited_exported_and_imported(server, v
 
 
 def test_an_evenings_ordinary_events(server, visit, monkeypatch):
-    monkeypatch.setattr("companion.screens.rule_books.TIMERS", {1: "1 s"})
+    monkeypatch.setattr("companion.screens.setup.rule_books.TIMERS", {1: "1 s"})
     page = visit(server.url)
     page.evaluate(COUNT_CHIMES)
     set_up_match(page, "Ann", "Ben")

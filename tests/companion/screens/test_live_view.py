@@ -4,7 +4,7 @@ import flet as ft
 from playwright.sync_api import expect
 
 from companion.screens import live_view as live_view_module
-from companion.screens.live_view import live_view
+from companion.screens.table.live_view import live_view
 from companion.server.site import Site
 from engine.notation import parse_table
 from tests.browser import running_server, wake

@@ -1,7 +1,7 @@
 import cv2
 from playwright.sync_api import expect
 
-from companion.layout import Layout, Piece
+from companion.layout import LaidTile, Layout
 from companion.snapshot import Snapshot
 from engine.notation import parse_row, parse_tile
 from tests.browser import PHONE, running_server
@@ -38,11 +38,11 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
 
 def test_the_app_asks_about_just_the_unsure_tiles_likeliest_first(server, visit, monkeypatch):
     def piece(tile, others=""):
-        return Piece(parse_tile(tile), bool(others), parse_row(others))
+        return LaidTile(parse_tile(tile), bool(others), parse_row(others))
 
     row = piece("r4"), piece("o5", "r5 b5"), piece("r6"), piece("J", "r7")
     monkeypatch.setattr(
-        "companion.screens.shown.read_photo", lambda *_, **__: Snapshot(Layout((row,)))
+        "companion.screens.kit.tile_panel.read_photo", lambda *_, **__: Snapshot(Layout((row,)))
     )
     page = visit(server.url, viewport=PHONE)
     tap(page, "Check a photo")

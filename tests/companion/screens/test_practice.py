@@ -10,7 +10,7 @@ def test_a_puzzle_is_solved_by_moving_tiles_and_judged_by_the_referee(server, vi
     page = visit(server.url, viewport=PHONE)
     puzzle = puzzle_from(Position(parse_table("b4-8"), parse_row("b6 r1"), STANDARD))
     with monkeypatch.context() as patch:
-        patch.setattr("companion.screens.practice.puzzle_from_seed", lambda *_: puzzle)
+        patch.setattr("companion.screens.learning.practice.puzzle_from_seed", lambda *_: puzzle)
         tap(page, "Practice")
         sees(page, "Play 1 tile from the rack")
 

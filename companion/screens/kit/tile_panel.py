@@ -1,0 +1,86 @@
+"""A table or a rack that a player has photographed or tapped in, open to correction."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+
+import flet as ft
+
+from companion.cameras.feed import Feed
+from companion.layout import Layout
+from companion.screens.kit import controls as c
+from companion.screens.kit import picture, theme, tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.editor import Editor
+from companion.screens.kit.page_state import PageState
+from companion.snapshot import Snapshot, read_photo
+from engine.words import counted
+
+TALLEST_PICTURE = 340  # pixels
+
+
+@dataclass
+class TilePanel:
+    snapshot: Snapshot
+    changed: Callable[[Snapshot], object]
+    feed: Feed
+    name: str  # "the table", "Ann's rack"
+    is_rack: bool = False
+    copies: int = 2
+
+    @property
+    def editor(self) -> Editor:
+        def keep(_: Layout, layout: Layout) -> None:
+            self.changed(self.snapshot.with_layout(layout))
+
+        return Editor(self.snapshot.layout, keep, self.is_rack)
+
+    def buttons(self, *more: ft.Control | None) -> ft.Control:
+        typed = c.button(
+            "Tap in", self._tap_in, ft.Icons.TOUCH_APP_ROUNDED, name=f"Tap in {self.name}"
+        )
+        return w.flow(
+            c.photo_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
+        )
+
+    def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
+        snapshot = self.snapshot
+        if not snapshot.jpeg:
+            return None
+
+        def tapped(point: picture.Point) -> None:
+            if place := picture.place_at(snapshot.layout, point, snapshot.aspect):
+                self.editor.ask_about(place)
+
+        size = picture.fitted(snapshot.aspect, width, TALLEST_PICTURE)
+        image = picture.still(snapshot.jpeg, size, f"The photo of {self.name}")
+        shapes = picture.outlines(snapshot.layout, None if self.is_rack else faulty)
+        return picture.marked(image, size, shapes, tapped)
+
+    def tiles(
+        self, width: float, faulty: Collection[int] = (), marks: tiles.Marks | None = None
+    ) -> ft.Control | None:
+        if not (layout := self.snapshot.layout).rows:
+            return None
+        tap = self.editor.ask_about
+        return tiles.felt(layout, width, tap=tap, faulty=faulty, marks=marks, largest=38)
+
+    def doubts(self) -> list[ft.Control]:
+        warnings = [w.notice(warning) for warning in self.snapshot.warnings]
+        return warnings + unsure_notice(self.editor)
+
+    def _tap_in(self) -> None:
+        self.editor.add_tiles()
+
+    async def _read(self, content: bytes, file: str) -> None:
+        def read() -> Snapshot:
+            reader = self.feed.reader()
+            return read_photo(reader, content, file, rack=self.is_rack, copies=self.copies)
+
+        self.changed(await PageState.current().wait_for("Reading the photo…", read))
+
+
+def unsure_notice(editor: Editor) -> list[ft.Control]:
+    if not (count := len(editor.layout.unsure)):
+        return []
+    check = c.button("Check", editor.ask_about_unsure, size=14, name="Check the unsure tiles")
+    return [w.notice(f"Not sure about {counted(count, 'tile')}.", theme.DOUBT, check)]

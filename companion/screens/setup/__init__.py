@@ -1,0 +1,1 @@
+"""Getting ready: players, rules, the camera, phones and settings."""

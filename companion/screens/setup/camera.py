@@ -1,0 +1,103 @@
+"""Choosing the camera, and marking where on the table it should look."""
+
+from collections.abc import Callable
+from functools import partial
+
+import flet as ft
+
+from companion.cameras.sources import PHONE
+from companion.cameras.webcams import list_webcams
+from companion.screens.host import Host
+from companion.screens.kit import controls as c
+from companion.screens.kit import widgets as w
+from companion.screens.kit.frame import sheet_width
+from companion.screens.kit.page_state import Sheet
+from companion.screens.setup.phones import show_camera_code
+from companion.screens.table.live_view import Zone, live_view
+from vision.live.zones import Zones
+
+
+class CameraChoice:
+    """The choice takes effect at once, so that the picture can be aimed before play."""
+
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.webcams = list_webcams()
+        self.address: str | None = None  # while one is being typed
+
+    def draw(self, after_phone: Callable[[], object] | None = None) -> ft.Control:
+        chosen = self.host.evening.preferences.camera
+        sources = {"": "No camera"} | {webcam.source: webcam.name for webcam in self.webcams}
+        if chosen.isdecimal():
+            sources.setdefault(chosen, f"Camera {chosen}")
+        sources[PHONE] = "A phone"
+        other = chosen if chosen not in sources else None
+        options: dict[str | None, str] = {**sources, None: "Stream or video"}  # type: ignore[dict-item]
+
+        def choose(source: str | None) -> None:
+            self.address = (other or "") if source is None else None
+            if source is not None:
+                self.host.following.use(source)
+            if source == PHONE:
+                show_camera_code(self.host, after_phone)
+
+        typing = self.address is not None
+        return w.column(
+            c.choices(options, None if typing or other else chosen, choose),
+            self._address() if typing else None,
+        )
+
+    def use_typed(self) -> None:
+        if self.address is not None:
+            self.host.following.use(self.address.strip().strip('"'))
+            self.address = None
+
+    def _address(self) -> ft.Control:
+        label = "A stream's address or a video's path"
+        typed = c.entry(
+            label,
+            self.address or "",
+            partial(setattr, self, "address"),
+            key="address",
+            on_enter=self.use_typed,
+        )
+        return w.line(typed, c.button("Use it", self.use_typed))
+
+
+def open_camera(host: Host, marking: Zone | None = None) -> None:
+    choice, feed = CameraChoice(host), host.services.feed
+
+    def mark(zone: Zone | None) -> None:
+        nonlocal marking
+        marking = zone
+
+    def marked() -> None:
+        mark(None)
+        host.following.keep_zones()
+
+    def unmark() -> None:
+        feed.mark(Zones())
+        marked()
+
+    def draw() -> list[ft.Control]:
+        width = sheet_width(sheet)
+        chooser = choice.draw(partial(host.page_state.open, sheet))
+        if not host.has_camera:
+            return [
+                chooser,
+                w.quiet("With no camera, tap in each play or just its number of tiles."),
+            ]
+        umpire = host.evening.umpire
+        discards = umpire is not None and umpire.game.rules.has_discards
+        height = min(width * 9 / 16, host.page_state.height / 2)
+        done = partial(host.page_state.perform, marked)
+        tools = w.flow(
+            c.button("Mark the playing area", partial(mark, "play")),
+            c.button("Mark the discard area", partial(mark, "discard")) if discards else None,
+            c.button("Clear the marks", unmark) if feed.zones != Zones() else None,
+        )
+        view = live_view(feed, width, height, marking=marking, on_marked=done)
+        return [chooser, w.middle(view), tools]
+
+    sheet = Sheet("Camera", draw, 800)
+    host.page_state.open(sheet)

@@ -1,0 +1,115 @@
+"""Joining a round that is already being played, from the table as it lies."""
+
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout
+from companion.match.umpire import Umpire
+from companion.screens.host import Host
+from companion.screens.kit import controls as c
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
+from companion.screens.kit.page_state import Screen
+from companion.screens.kit.tile_panel import TilePanel
+from companion.snapshot import Snapshot
+from engine.game import events
+from engine.referee import check_table
+from engine.tiles import Tile
+
+WIDEST = 1080  # pixels
+
+
+class HalfwayScreen(Screen):
+    def __init__(self, host: Host, umpire: Umpire, trump: Tile | None) -> None:
+        self.back = (
+            partial(host.page_state.go, host.page_state.screen) if host.page_state.screen else None
+        )
+        self.trump = trump
+        self.host = host
+        self.umpire = umpire
+        self.told = Snapshot()
+        game = umpire.game
+        self.to_play = game.next_starter
+        self.racks = dict.fromkeys(game.players, game.rules.rack_size)
+        self.opened = dict.fromkeys(game.players, True)
+
+    @property
+    def table(self) -> Snapshot:
+        settled = self.host.services.feed.settled
+        from_camera = settled and self.umpire.turn.has_camera
+        return Snapshot(Layout.seen_in(settled.reading)) if settled and from_camera else self.told
+
+    def watching(self) -> object:
+        return self.host.services.feed.settled, self.umpire.turn.has_camera
+
+    def draw(self) -> ft.Control:
+        host, rules = self.host, self.umpire.game.rules
+        width = w.inside_card(w.half(min(host.page_state.width, WIDEST)))
+        shown = TilePanel(
+            self.table, self._correct, host.services.feed, "the table", False, rules.copies
+        )
+        verdict = check_table(self.table.layout.table, rules)
+        faulty = verdict.faulty_rows
+        table = w.card(
+            w.line(
+                w.grow(w.heading("Table")), None if self.umpire.turn.has_camera else shown.buttons()
+            ),
+            shown.picture(width, faulty),
+            shown.tiles(width, faulty) or w.quiet("No tiles yet."),
+            *shown.doubts(),
+            *(
+                w.notice(f"{fault.message} Correct it, or it will stand.", theme.FAULT)
+                for fault in verdict.faults
+            ),
+        )
+        counts = [
+            w.column(
+                c.stepper(
+                    f"{name}'s tiles",
+                    size,
+                    range(1, rules.tile_count),
+                    partial(self.racks.__setitem__, name),
+                ),
+                c.toggle(
+                    f"{name} has melded", self.opened[name], partial(self.opened.__setitem__, name)
+                ),
+                gap=0,
+            )
+            for name, size in self.racks.items()
+        ]
+        players = w.card(
+            w.heading("Whose turn is it?"),
+            c.choices(
+                {name: name for name in self.racks},
+                self.to_play,
+                partial(setattr, self, "to_play"),
+                "To play",
+            ),
+            *counts,
+            c.button(
+                "Carry on from here",
+                self._start,
+                ft.Icons.PLAY_ARROW_ROUNDED,
+                c.Weight.MAIN,
+                size=20,
+            ),
+        )
+        return w.centred(
+            w.column(c.titled("Join halfway", self.back), w.beside(table, players)), WIDEST
+        )
+
+    def _correct(self, table: Snapshot) -> None:
+        self.told = table
+        if self.umpire.turn.has_camera:
+            self.host.services.feed.correct_table(table.layout.table)
+
+    def _start(self) -> None:
+        opened = tuple(name for name, has in self.opened.items() if has)
+        settled = self.host.services.feed.settled
+        discards = settled.discards if settled and self.umpire.game.rules.has_discards else ()
+        table = self.table.layout.table
+        self.umpire.record(
+            events.RoundStarted(self.to_play, table, dict(self.racks), opened, self.trump, discards)
+        )
+        self.host.go_to_match()

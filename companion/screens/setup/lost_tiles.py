@@ -1,0 +1,34 @@
+"""Saying which tiles the set has lost."""
+
+from collections.abc import Callable
+from functools import partial
+
+import flet as ft
+
+from companion.layout import Layout
+from companion.screens.kit import controls as c
+from companion.screens.kit import tiles
+from companion.screens.kit import widgets as w
+from companion.screens.kit.editor import Editor
+from companion.screens.kit.page_state import Action, PageState, Sheet
+from engine.tiles import Row
+from engine.words import counted
+
+
+def lost_tiles_label(lost: Row) -> str:
+    return counted(len(lost), "lost tile") if lost else "Lost tiles"
+
+
+def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object]) -> None:
+    page_state = PageState.current()
+
+    def draw() -> list[ft.Control]:
+        editor = Editor(Layout.of([lost()]), lambda _, layout: change(layout.tiles), is_rack=True)
+        found: Action | None = partial(change, ()) if lost() else None
+        return [
+            w.text("Tiles that your set lacks are left out of the pool's count."),
+            tiles.row(lost(), 40) if lost() else w.quiet("The set is complete."),
+            w.flow(c.button("Tap in lost tiles", editor.add_tiles), c.button("All found", found)),
+        ]
+
+    page_state.open(Sheet("Lost tiles", draw))

@@ -1,0 +1,1 @@
+"""Matches on disk: the database, the stored format, recovery, import and export."""

@@ -1,0 +1,128 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.storage import exchange
+from companion.storage.codec import KINDS
+from companion.storage.ledger import Ledger
+from engine.errors import BadInput
+from engine.game import events, standings
+from engine.rules import STANDARD
+
+MATCH = (Path(__file__).parents[1] / "match" / "format-1" / "match.json").read_bytes()
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=8)
+    | st.sampled_from(["Ann", "r1 r2 r3", "J", "drew", "0001-01-01T00:00:00+23:00"]),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["Ann", "type"]), inner)
+    ),
+    max_leaves=4,
+)
+
+
+def imported(store, content):
+    return exchange.add_match(store, *exchange.parse_match(content))
+
+
+def changed(**keys):
+    return json.dumps(json.loads(MATCH) | keys).encode()
+
+
+def test_an_exported_match_of_format_1_is_honoured():
+    log, game = exchange.parse_match(MATCH)
+    assert {type(entry.event) for entry in log} == set(KINDS.values()) - {events.Discarded}
+    assert [(s.player, s.rounds) for s in standings(game)] == [
+        ("Ann", (35, -4)),
+        ("Zoë", (None, 7)),
+        ("Ben", (-35, -3)),
+    ]
+
+
+def test_the_example_in_the_manual_imports():
+    manual = (Path(__file__).parents[3] / "docs" / "api.md").read_text(encoding="utf-8")
+    example = manual.split("```json")[-1].split("```")[0]
+    assert exchange.parse_match(example.encode())[1].round.racks == {"Ann": 11, "Ben": 14}
+
+
+def test_a_match_comes_back_from_its_export_and_is_not_imported_twice(store):
+    match = imported(store, MATCH)
+    exported = exchange.match_json(Ledger.loaded(store, match))
+    assert exchange.parse_match(exported)[0] == exchange.parse_match(MATCH)[0]
+    assert imported(store, exported) == match
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_again_by_another_system_is_imported(encoding):
+    decomposed = MATCH.decode().replace("ë", "e\u0308", 1)
+    saved = decomposed.replace("\n", "\r\n").encode(encoding)
+    assert exchange.parse_match(saved)[0] == exchange.parse_match(MATCH)[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", "not whole JSON"),
+        (MATCH[:500], "not whole JSON"),
+        (b"[" * 100_000, "not whole JSON"),
+        (b"[]", "not a match"),
+        (changed(format=2), "newer Tilesight"),
+        (changed(events=[]), "no events"),
+        (changed(events=[0] * 20_001), "20,000 events at most"),
+        (b" " * 10_000_001, "the limit is 10 MB"),
+        (MATCH.replace(b'"Ben"', b'"' + b"x" * 25 + b'"'), "Event 1 .* 1 to 24 characters"),
+        (MATCH.replace(b"k11", b"k14"), "k14"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_with_its_cause_and_adds_nothing(store, content, reason):
+    with pytest.raises(BadInput, match=reason):
+        imported(store, content)
+    assert store.summaries(1) == []
+
+
+def test_a_file_cannot_buy_endless_work_with_amendments():
+    start = json.loads(MATCH)["events"][:2]
+    count = {"at": start[0]["at"], "type": "pool-counted", "size": 9}
+    amend = {"at": start[0]["at"], "type": "moves-amended", "start": 0, "stop": 0}
+    with pytest.raises(BadInput, match="more amendments"):
+        exchange.parse_match(changed(events=start + [count] * 1000 + [amend] * 5000))
+
+
+@settings(derandomize=True, max_examples=120, deadline=None, database=None)
+@given(st.data())
+def test_any_value_anywhere_is_either_taken_or_refused_in_one_line(data):
+    log = json.loads(MATCH)["events"]
+    event = data.draw(st.sampled_from(log))
+    event[data.draw(st.sampled_from(sorted(event)))] = data.draw(JSON)
+    try:
+        _, game = exchange.parse_match(changed(events=log))
+    except BadInput as refusal:
+        assert str(refusal).startswith("Event ") and "\n" not in str(refusal)
+    else:
+        assert exchange.scores_csv(game)
+
+
+def test_names_stay_text_in_a_spreadsheet(store):
+    names = ("=1+1", '<b>Zoë</b>, "Z"', "@x", "-2")
+    ledger = Ledger.begun(store, events.MatchStarted(names, STANDARD), events.RoundStarted("@x"))
+    ledger.record(events.PointsEntered(1, dict(zip(names, (6, -1, -2, -3), strict=True))))
+    rows = list(csv.reader(io.StringIO(exchange.scores_csv(ledger.game).decode("utf-8-sig"))))
+    assert [row[1] for row in rows] == ["Player", "'=1+1", names[1], "'@x", "'-2"]
+    assert rows[2][2:] == ["0", "-1", "-1"]
+
+
+def test_a_match_timed_in_milliseconds_is_not_added_twice(store):
+    start = {"at": "2026-01-01T10:00:00.123Z", "type": "match-started", "players": ["A", "B"]}
+    content = json.dumps({"kind": exchange.KIND, "format": 1, "events": [start | {"rules": {}}]})
+    assert (
+        len({exchange.add_match(store, *exchange.parse_match(content.encode())) for _ in "12"}) == 1
+    )
