@@ -1,11 +1,22 @@
 """The one kind of error that is the user's to mend."""
 
+from engine.messages import Message
+
 LONGEST_QUOTE = 40  # characters
 MEGABYTE = 1_000_000
 
 
 class BadInput(ValueError):  # noqa: N818
     """Something given to Tilesight can't be used. The message is one line, written for a player."""
+
+    @property
+    def message(self) -> str:
+        """As it was given, so a `Message` keeps its code and arguments. `str()` loses them."""
+        return self.args[0] if self.args and isinstance(self.args[0], str) else str(self)
+
+    @property
+    def code(self) -> str:
+        return self.message.code if isinstance(self.message, Message) else ""
 
 
 def quoted(text: str) -> str:
@@ -20,5 +31,13 @@ class TooLarge(BadInput):
 
 def check_bytes(count: int, most: int, name: str) -> None:
     if count > most:
-        limit = f"{most // MEGABYTE} MB" if most >= MEGABYTE else f"{most:,} bytes"
-        raise TooLarge(f"{name} is too large: the limit is {limit}.")
+        limit = (
+            Message("megabytes", "{size} MB", size=most // MEGABYTE)
+            if most >= MEGABYTE
+            else Message.plural("bytes", "{count} byte", "{count:,} bytes", most)
+        )
+        raise TooLarge(
+            Message(
+                "too-large", "{name} is too large: the limit is {limit}.", name=name, limit=limit
+            )
+        )

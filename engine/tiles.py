@@ -8,6 +8,8 @@ from functools import cached_property
 from itertools import chain
 from operator import attrgetter
 
+from engine.messages import Message
+
 NUMBERS = range(1, 14)
 
 
@@ -21,7 +23,12 @@ class Colour(StrEnum):
 
     @cached_property
     def word(self) -> str:
-        return self.name.lower()
+        return {
+            Colour.BLACK: Message("colour", "black"),
+            Colour.BLUE: Message("colour", "blue"),
+            Colour.RED: Message("colour", "red"),
+            Colour.ORANGE: Message("colour", "orange"),
+        }[self]
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -58,7 +65,9 @@ class Tile:
     @cached_property
     def words(self) -> str:
         """The tile as a player says it: "red 7", "joker"."""
-        return f"{self.colour.word} {self.number}" if self.colour else "joker"
+        if self.colour is None:
+            return Message("tile", "joker")
+        return Message("tile", "{colour} {number}", colour=self.colour.word, number=self.number)
 
     @cached_property
     def notation(self) -> str:

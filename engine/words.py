@@ -1,17 +1,24 @@
 """Tiles and rows as players say them, and the making of sentences."""
 
 from collections.abc import Iterable
+from typing import Literal
 from unicodedata import bidirectional, category
 
+from engine.messages import Message, joined
 from engine.tiles import Row, Tile
 
 LEFT_TO_RIGHT = "\u200e"
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
+def listed(items: Iterable[str], last: Literal["and", "or"] = "and") -> str:
     """As in "a, b and c"."""
     *others, final = list(items) or [""]
-    return f"{', '.join(others)} {last} {final}" if others else final
+    if not others:
+        return final
+    first = joined(*others, between=", ")
+    if last == "or":
+        return Message("list", "{first} or {final}", first=first, final=final)
+    return Message("list", "{first} and {final}", first=first, final=final)
 
 
 def counted(count: int, noun: str) -> str:
@@ -29,12 +36,15 @@ def row_in_words(row: Row) -> str:
     numbered = [tile for tile in row if not tile.is_joker]
     colours = {tile.colour.word for tile in row if tile.colour}
     if len(colours) == 1 and len(row) > 1:
-        places = "-".join(str(tile.number or "joker") for tile in row)
-        return f"{colours.pop()} {places}"
+        places = (str(tile.number) if tile.colour else tile.words for tile in row)
+        numbers = joined(*places, between="-")
+        return Message("run", "{colour} {numbers}", colour=colours.pop(), numbers=numbers)
     if len(colours) > 1 and len({tile.number for tile in numbered}) == 1:
-        places = "-".join(tile.colour.word if tile.colour else "joker" for tile in row)
-        return f"{places} {numbered[0].number}s"
-    return ", ".join(tile.words for tile in row)
+        inks = joined(
+            *(tile.colour.word if tile.colour else tile.words for tile in row), between="-"
+        )
+        return Message("group", "{colours} {number}s", colours=inks, number=numbered[0].number)
+    return joined(*(tile.words for tile in row), between=", ")
 
 
 def sentence(text: str) -> str:

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 MAY_IMPORT = {
     "engine": (),
     "models": (),
-    "vision": ("models", "engine.tiles", "engine.melds", "engine.errors"),
+    "vision": ("models", "engine.tiles", "engine.melds", "engine.errors", "engine.messages"),
     "companion": ("vision", "models", "engine"),
     "datasets": ("vision", "models", "engine"),
 }
