@@ -4,6 +4,7 @@ import flet as ft
 
 from companion.match.evening import Evening
 from companion.match.following import Following
+from companion.screens.flet_support.uploads import Uploads
 from companion.screens.home import HomeScreen
 from companion.screens.host import Host
 from companion.screens.kit import theme
@@ -13,7 +14,6 @@ from companion.screens.kit.page_state import PageState
 from companion.screens.learning.learner import PhoneScreen
 from companion.screens.table.match import MatchScreen
 from companion.server.site import Services
-from companion.server.uploads import Uploads
 
 
 def open_main_page(

@@ -4,6 +4,7 @@ import asyncio
 import io
 import math
 import time
+from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
@@ -18,12 +19,12 @@ from companion.server.limits import (
     MOST_FRAMES_PER_SECOND,
 )
 from companion.server.roles import CAMERA
-from companion.server.static_files import STATIC
 from engine.errors import BadInput
 from vision.live.frame import Frame
 from vision.photo import decode_photo
 from vision.reading import Picture
 
+STATIC = Path(__file__).parent / "static"
 HANDOVER_SECONDS = 3.0  # of silence from one phone, before another may be the camera
 PAGE_FILES = {"": "capture.html", "capture.css": "capture.css", "capture.js": "capture.js"}
 PAGE_HEADERS = {"content-security-policy": "default-src 'self'", "cache-control": "no-cache"}

@@ -21,7 +21,7 @@ CERTIFICATE_FILE = "phone-certificate.pem"
 CERTIFICATE_NOTICE = (
     "The phone must be on the same Wi-Fi as this computer. Its browser will warn that the "
     "connection is not private, because Tilesight made its own certificate. "
-    "Tap Advanced and then Proceed, or on an iPhone Show Details and then PageState This Website."
+    "Tap Advanced and then Proceed, or on an iPhone Show Details and then Visit This Website."
 )
 NO_NETWORK = (
     "This computer is not on a home network. "

@@ -13,6 +13,7 @@ from fastapi import FastAPI
 from companion import folder
 from companion.calibration import open_reader
 from companion.cameras.feed import Feed
+from companion.screens.flet_support.web_app import screens_app
 from companion.server.capture import capture_routes
 from companion.server.gate import Gate
 from companion.server.keys import Keys
@@ -21,7 +22,6 @@ from companion.server.network import LOOPBACK, listen
 from companion.server.phones import Phones
 from companion.server.role_gate import RoleGate
 from companion.server.roles import HOST, ROLES, SEATS, player
-from companion.server.screens import screens_app
 from companion.server.site import OpenSite, Services, Site
 
 

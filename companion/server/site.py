@@ -9,10 +9,10 @@ import flet as ft
 from fastapi import APIRouter
 
 from companion.cameras.feed import Feed
+from companion.screens.flet_support.static_files import Assets
+from companion.screens.flet_support.uploads import Uploads
+from companion.screens.flet_support.web_app import OpenPage
 from companion.server.phones import Phones
-from companion.server.screens import OpenPage
-from companion.server.static_files import Assets
-from companion.server.uploads import Uploads
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
+from companion.screens.flet_support.static_files import Assets
 from companion.screens.kit import theme
 from companion.screens.kit.tile_art import INKS
-from companion.server.static_files import Assets
 from engine.tiles import Colour
 
 

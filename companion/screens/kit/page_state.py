@@ -12,7 +12,7 @@ from typing import TypeVar
 
 import flet as ft
 
-from companion.server.uploads import Uploads
+from companion.screens.flet_support.uploads import Uploads
 from engine.errors import BadInput, check_bytes
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright

@@ -1,6 +1,7 @@
 """A photo or the camera's picture, with its rows and tiles marked on it."""
 
 import math
+from base64 import b64encode
 from collections.abc import Callable, Collection, Sequence
 
 import cv2
@@ -21,9 +22,10 @@ def fitted(aspect: float, width: float, height: float) -> tuple[float, float]:
     return min(width, height * aspect), min(height, width / aspect)
 
 
-def still(jpeg: bytes, size: tuple[float, float], name: str) -> ft.Control:
+def still(content: bytes, size: tuple[float, float], name: str) -> ft.Control:
+    """The one way to show a JPEG or a PNG. Sent as bytes, it is blank in Safari and Firefox."""
     return ft.Image(
-        jpeg,
+        b64encode(content).decode(),
         width=size[0],
         height=size[1],
         fit=ft.BoxFit.FILL,

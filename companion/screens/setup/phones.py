@@ -9,6 +9,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Sheet
+from companion.screens.kit.picture import still
 from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA, Role, player
 
@@ -52,16 +53,7 @@ def _show_code(host: Host, role: Role, title: str, words: str, then: Callable[[]
     code = host.services.phones.link(role).qr_png
 
     def draw() -> list[ft.Control]:
-        image = ft.Image(
-            code,
-            width=CODE_SIDE,
-            height=CODE_SIDE,
-            fit=ft.BoxFit.FILL,
-            border_radius=12,
-            filter_quality=ft.FilterQuality.HIGH,
-            gapless_playback=True,
-            semantics_label="QR code",
-        )
+        image = still(code, (CODE_SIDE, CODE_SIDE), "QR code")
         done = c.button("Done", then, weight=c.Weight.MAIN)
         return [w.text(words), w.middle(image), w.quiet(CERTIFICATE_NOTICE), w.flow(done)]
 

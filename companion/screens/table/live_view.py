@@ -12,7 +12,8 @@ import flet as ft
 from companion.cameras.feed import Feed, Status
 from companion.cameras.sources import FRAME_GAP
 from companion.layout import Layout
-from companion.screens.kit.picture import Point, fitted, place_at
+from companion.screens.kit.picture import Point, fitted, place_at, still
+from engine.messages import joined, phrase
 from vision.live.zones import rectangle
 
 Zone = Literal["play", "discard"]
@@ -21,8 +22,8 @@ SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a ta
 ECHO_PATIENCE = 2.0  # seconds
 AWAY_GAP = 0.5  # seconds between checks on whether a closed or reloading page is back
 PROMPTS: dict[Zone, str] = {
-    "play": "Drag across the picture to mark where the melds lie.",
-    "discard": "Drag across the picture to mark where the discards go.",
+    "play": phrase("Drag across the picture to mark where the melds lie."),
+    "discard": phrase("Drag across the picture to mark where the discards go."),
 }
 
 
@@ -56,9 +57,9 @@ def live_view(
     # Flet forgets a clean-up that `start` returns as soon as the component is drawn again.
     ft.use_effect(start, [], cleanup=stop)
 
-    note = PROMPTS[marking] if marking and jpeg else status.problem or " ".join(status.advice)
+    note = PROMPTS[marking] if marking and jpeg else status.problem or joined(*status.advice)
     if jpeg is None:
-        return _framed(_no_picture(note or "No camera is chosen."), width, height)
+        return _framed(_no_picture(note or phrase("No camera is chosen.")), width, height)
     width, height = fitted(feed.aspect, width, height)
 
     def share(at: ft.Offset) -> Point:
@@ -75,10 +76,7 @@ def live_view(
         if marking and drag and mark(feed, marking, drag[0], share(event.local_position)):
             await _call(on_marked or (lambda: None))
 
-    name = "The table as the camera sees it"
-    layers: list[ft.Control] = [
-        ft.Image(jpeg, width=width, height=height, gapless_playback=True, semantics_label=name)
-    ]
+    layers = [still(jpeg, (width, height), phrase("The table as the camera sees it"))]
     if len(drag) == 2:
         layers.append(_band(drag[0], drag[1], width, height))
     if note:

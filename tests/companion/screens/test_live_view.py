@@ -3,7 +3,7 @@ from contextlib import asynccontextmanager
 import flet as ft
 from playwright.sync_api import expect
 
-from companion.screens import live_view as live_view_module
+from companion.screens.table import live_view as live_view_module
 from companion.screens.table.live_view import live_view
 from companion.server.site import Site
 from engine.notation import parse_table

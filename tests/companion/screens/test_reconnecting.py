@@ -9,7 +9,7 @@ from tests.companion.screens.driving import save_photo, sees, upload
 def test_a_phone_that_was_cut_off_carries_on_and_is_told_when_its_link_ends(
     tmp_path, visit, monkeypatch
 ):
-    monkeypatch.setattr("companion.server.relay.HEARTBEAT", 0.2)
+    monkeypatch.setattr("companion.screens.flet_support.relay.HEARTBEAT", 0.2)
     played(tmp_path, turns=0, learners=("Ann",))
     with running_server(tmp_path) as server:
         phone, phones = visit(server.link(player(0)), viewport=PHONE), server.services.phones

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from companion.server import relay
+from companion.screens.flet_support import relay
 from companion.server.roles import CAMERA, player
 from tests.browser import running_server
 from tests.companion.server.small_site import client_of, small_site, trusting

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from websockets.sync.client import connect
 
-from companion.server import listener, network, phones, tidy
+from companion.screens.flet_support import disconnect_guard
+from companion.server import listener, network, phones
 from companion.server.certificate import ensure_certificate
 from companion.server.keys import FILE as KEYS_FILE
 from companion.server.keys import Keys
@@ -141,7 +142,7 @@ def test_a_connection_that_says_nothing_is_dropped(server, monkeypatch):
 
 def test_websockets_that_close_at_once_do_not_use_up_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(listener, "MOST_CONNECTIONS", 4)
-    monkeypatch.setattr(tidy, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(disconnect_guard, "GRACE_SECONDS", 0)
     with running_server(tmp_path, small_site) as server:
         for _ in range(6):
             with connect(f"{server.url.replace('http', 'ws')}/ws", proxy=None):

@@ -4,7 +4,7 @@ from importlib import reload
 
 from playwright.sync_api import expect
 
-from companion.server import static_files, system_fonts
+from companion.screens.flet_support import static_files, system_fonts
 from tests.browser import running_server
 from tests.companion.server.small_site import small_site
 

@@ -7,10 +7,10 @@ import flet_web.fastapi as flet_fastapi
 from fastapi import FastAPI
 from starlette.routing import WebSocketRoute
 
-from companion.server.relay import relay_routes
-from companion.server.static_files import Assets, add_static_files
-from companion.server.tidy import Tidy
-from companion.server.uploads import Uploads
+from companion.screens.flet_support.disconnect_guard import DisconnectGuard
+from companion.screens.flet_support.relay import relay_routes
+from companion.screens.flet_support.static_files import Assets, add_static_files
+from companion.screens.flet_support.uploads import Uploads
 
 OpenPage = Callable[[ft.Page, Uploads], None]
 
@@ -22,7 +22,7 @@ def screens_app(base: str, open_page: OpenPage, assets: Assets) -> FastAPI:
     async def main(page: ft.Page) -> None:
         open_page(page, uploads)
 
-    sessions = Tidy(flet_fastapi.app(main))
+    sessions = DisconnectGuard(flet_fastapi.app(main))
     app = FastAPI(openapi_url=None, routes=[WebSocketRoute("/ws", sessions)])
     app.include_router(relay_routes(sessions))
     app.include_router(uploads.routes)

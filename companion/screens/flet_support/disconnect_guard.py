@@ -8,7 +8,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 GRACE_SECONDS = 1.0
 
 
-class Tidy:
+class DisconnectGuard:
     """Flet never marks a session as disconnected if a send fails first, and then queues updates
     for it without end. It also waits for ever on a socket that closed before it registered, which
     would use up the limit on connections."""

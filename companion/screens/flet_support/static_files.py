@@ -14,7 +14,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from flet_web import get_package_web_dir
 
-from companion.server.system_fonts import system_font
+from companion.screens.flet_support.system_fonts import system_font
 
 STATIC = Path(__file__).parent / "static"
 FLET_FILES = Path(get_package_web_dir())
@@ -40,7 +40,7 @@ for suffix, kind in {
 
 def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
     """Add them last: they take every path that the app, mounted at `base`, has no route for."""
-    page = Template((STATIC / "screens.html").read_text(encoding="utf-8")).substitute(base=base)
+    page = Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(base=base)
 
     @app.get("/")
     async def index() -> Response:

@@ -1,0 +1,1 @@
+"""All that works around Flet: how its page is served, and what it gets wrong in browsers."""
