@@ -2,16 +2,20 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from companion.cameras.camera import Camera
-from companion.cameras.newest import Newest
 from companion.cameras.preview import preview_jpeg
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
+from engine.messages import Message
 from engine.tiles import Table, Tile
+from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
 from vision.live.mirror import flipped
 from vision.live.settled import Settled
@@ -22,10 +26,15 @@ from vision.reader import Reader
 from vision.reading import Picture, Reading
 
 SILENCE_SECONDS = 3.0
-OPENING = "Opening the camera..."
-NO_PICTURE = "The camera has stopped sending pictures. Check its cable or its Wi-Fi."
-NO_PHONE = "Waiting for the phone. Open the camera's link on it, and keep that page in front."
-UNREADABLE = "A picture could not be read. The game is kept."
+OPENING = Message("camera-opening", "Opening the camera...")
+NO_PICTURE = Message(
+    "camera-silent", "The camera has stopped sending pictures. Check its cable or its Wi-Fi."
+)
+NO_PHONE = Message(
+    "phone-awaited",
+    "Waiting for the phone. Open the camera's link on it, and keep that page in front.",
+)
+UNREADABLE = Message("picture-unreadable", "A picture could not be read. The game is kept.")
 
 log = logging.getLogger(__name__)
 
@@ -38,12 +47,24 @@ class Status:
     advice: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Restart:
+    """Forget every tile and read the table afresh, as for a new round."""
+
+    copies: int = 2  # of each tile in the set
+    pins: tuple[Pin, ...] = ()  # corrections that hold where the same misreading is seen again
+
+
+Request = Correction | Zones | Restart
 Listener = Callable[[Settled | Status], None]
 
 
 class Feed:
     """Any thread may call it. Frames are tracked on a thread of its own, the newest first and the
-    rest dropped, so a slow computer looks less often but never falls behind."""
+    rest dropped, so a slow computer looks less often but never falls behind.
+
+    Only `show`, `read_rack`, `correct`, `correct_table`, `mark` and `close` wait for vision.
+    """
 
     def __init__(
         self,
@@ -57,20 +78,31 @@ class Feed:
         self._dispatch = dispatch
         self._listeners: list[Listener] = []
         self._tracker = Tracker(lambda picture: self.reader().read(picture))
-        self._tracking = threading.RLock()
+        self._tracking = threading.RLock()  # held for as long as the tracker is at work
+        self._handled = 0  # the number of the last request applied
+        self._outages_tracked = 0
+        self._preview: tuple[object, bytes] | None = None
+        self._state = threading.Condition()  # guards all that follows, and is held only briefly
+        self._settled: Settled | None = None
         self._overlay = self._tracker.overlay
+        self._seen = Status()  # the tracker's share of the status
         self._source: str | None = None
         self._problem: str | None = None
+        self._outages = 0  # a frame from before the last one says nothing of the table now
         self._camera: Camera | None = None
         self._frame: Frame | None = None
-        self._preview: tuple[object, bytes] | None = None
-        self._newest = Newest[Frame]()
+        self._waiting: Frame | None = None  # the newest that has not been tracked
+        self._offered_at = time.monotonic()
+        self._requests: deque[tuple[int, Request]] = deque()
+        self._sent = 0
+        self._news: deque[Settled | Status] = deque()
+        self._is_telling = self._is_closed = False
         self._thread = threading.Thread(target=self._follow, name="tracker", daemon=True)
         self._thread.start()
 
     @property
     def settled(self) -> Settled | None:
-        return self._tracker.settled
+        return self._settled
 
     @property
     def zones(self) -> Zones:
@@ -100,45 +132,61 @@ class Feed:
 
         The game is kept: another camera is no more than a large knock.
         """
-        with self._tracking:
+        with self._state:
             earlier = self._camera
             if earlier:
                 earlier.stop()
             self._source, self._camera, self._frame = source, None, None
-            self._set_problem({None: None, PHONE: NO_PHONE}.get(source, OPENING))
+            self._interrupt({None: None, PHONE: NO_PHONE}.get(source, OPENING))
             if source is not None and source != PHONE:
                 self._camera = Camera(source, self.offer, self._set_problem, after=earlier)
+        self._tell()
 
     def offer(self, frame: Frame) -> None:
         """Hand over a frame and return at once."""
-        self._frame = frame
-        self._newest.put(frame)
+        with self._state:
+            self._frame = self._waiting = frame
+            self._offered_at = time.monotonic()
+            self._state.notify()
 
     def show(self, frame: Frame) -> None:
         """Hand over a frame and wait until it has been tracked."""
-        self._frame = frame
-        self._track(frame)
+        with self._state:
+            self._frame, outages = frame, self._outages
+            self._offered_at = time.monotonic()
+        self._track(frame, outages)
+
+    def send(self, request: Request) -> int:
+        """Queue a request and return its number, which later tables give as `handled`.
+
+        A correction or an area is answered with the table at once. After a restart, or when the
+        camera has just come back, the answer is the next table that new frames show.
+        """
+        with self._state:
+            self._sent += 1
+            self._requests.append((self._sent, request))
+            self._state.notify()
+            return self._sent
 
     def correct(self, index: int, tile: Tile | None) -> None:
         """Say what one of `settled.reading.tiles` is, until it moves. None is no tile at all."""
-        with self._tracking:
+        with self._up_to_date() as tracker:
             if not self.settled or index not in range(len(self.settled.reading.tiles)):
-                raise BadInput("That tile is no longer on the table.")
-            self._publish(self._tracker.correct(index, tile))
+                raise BadInput(Message("tile-gone", "That tile is no longer on the table."))
+            self._publish(tracker.correct(index, tile))
 
     def correct_table(self, table: Table) -> None:
         """Say what the whole table is. Each correction lasts until its tile moves."""
-        with self._tracking:
-            self._publish(self._tracker.correct_table(table))
+        with self._up_to_date() as tracker:
+            self._publish(tracker.correct_table(table))
 
     def mark(self, zones: Zones) -> None:
-        with self._tracking:
-            self._publish(self._tracker.mark(zones))
+        with self._up_to_date() as tracker:
+            self._publish(tracker.mark(zones))
 
     def restart(self, copies: int = 2) -> None:
         """Read the table afresh, as for a new round, of a set with this many of each tile."""
-        with self._tracking:
-            self._tracker.restart(copies)
+        self.send(Restart(copies))
 
     def picture(self) -> Picture | None:
         """The newest frame, the right way round."""
@@ -165,67 +213,143 @@ class Feed:
         """The tiles now shown to the camera that are not the table's. Takes a moment."""
         picture = self.picture()
         if picture is None:
-            raise BadInput("The camera shows no picture. Tap the tiles in instead.")
+            raise BadInput(
+                Message("no-picture", "The camera shows no picture. Tap the tiles in instead.")
+            )
         rack = shown_rack(self.reader().read(picture, rack=True), self.view())
         if not rack.tiles:
-            raise BadInput("No rack is in view. Lay its tiles face up under the camera.")
+            raise BadInput(
+                Message(
+                    "no-rack-in-view", "No rack is in view. Lay its tiles face up under the camera."
+                )
+            )
         return rack
 
     def close(self) -> None:
         camera = self._camera
         self._listeners = []
         self.use(None)
-        self._newest.close()
+        with self._state:
+            self._is_closed = True
+            self._state.notify()
         self._thread.join()
         if camera:
             camera.join(SILENCE_SECONDS)
 
     def _follow(self) -> None:
-        while not self._newest.closed:
-            frame = self._newest.take(SILENCE_SECONDS)
-            if frame is None:
-                self._notice_silence()
-                continue
+        while not self._is_closed:
+            with self._state:
+                self._state.wait_for(
+                    lambda: self._waiting or self._requests or self._is_closed, SILENCE_SECONDS
+                )
+                frame, self._waiting, outages = self._waiting, None, self._outages
+                is_silent = time.monotonic() - self._offered_at >= SILENCE_SECONDS
             try:
-                self._track(frame)
+                self._track(frame, outages)
             except BadInput as error:
-                self._set_problem(str(error))
+                self._set_problem(error.message)
             except Exception:  # one bad frame must not end the evening
                 if self._problem != UNREADABLE:
                     log.exception("A frame could not be tracked")
                 self._set_problem(UNREADABLE)
+            if frame is None and is_silent:
+                self._notice_silence()
 
-    def _track(self, frame: Frame) -> None:
-        with self._tracking:
-            settled = None if self.paused else self._tracker.see(frame)
-            if self._frame is not None:
-                self._problem = None
-            self._publish(settled)
+    @contextmanager
+    def _up_to_date(self) -> Iterator[Tracker]:
+        """The tracker, with every request applied. Listeners hear the news once it is free."""
+        try:
+            with self._tracking:
+                if self._outages_tracked != (outages := self._outages):
+                    self._outages_tracked = outages
+                    self._tracker.doubt()
+                while self._requests:
+                    self._handled, request = self._requests.popleft()
+                    self._apply(request)
+                yield self._tracker
+        finally:
+            self._tell()
+
+    def _apply(self, request: Request) -> None:
+        tracker = self._tracker
+        if isinstance(request, Restart):
+            tracker.restart(request.copies, request.pins)
+            return
+        settled = tracker.mark(request) if isinstance(request, Zones) else tracker.amend(request)
+        with self._state:
+            # With a picture again, an old table would pass for what the camera now sees.
+            is_blind = self._problem is not None or self._frame is None
+            answer = tracker.is_confirmed or (is_blind and tracker.has_table)
+            self._publish(settled if answer else None)
+
+    def _track(self, frame: Frame | None, outages: int) -> None:
+        with self._up_to_date() as tracker:
+            if frame is None or outages != self._outages:
+                return
+            settled = None if self.paused else tracker.see(frame)
+            with self._state:
+                is_current = outages == self._outages
+                if is_current and self._problem:
+                    self._problem = None
+                    self._update_status()
+                self._publish(settled if is_current else None)
 
     def _notice_silence(self) -> None:
-        with self._tracking:
+        with self._state:
             expected = self._source and not (self._frame and self._frame.is_photo)
-            if expected and self._problem is None:
-                self._set_problem(NO_PHONE if self._source == PHONE else NO_PICTURE)
+            if expected and self._problem is None and self._waiting is None:
+                self._interrupt(NO_PHONE if self._source == PHONE else NO_PICTURE)
+        self._tell()
 
-    def _set_problem(self, problem: str | None) -> None:
-        with self._tracking:
-            self._problem = problem
-            if problem:
-                self._newest.take(0)
-            self._publish(None)
+    def _set_problem(self, problem: str) -> None:
+        with self._state:
+            self._interrupt(problem)
+        self._tell()
 
-    def _publish(self, settled: Settled | None) -> None:
-        self._overlay = self._tracker.overlay
+    def _interrupt(self, problem: str | None) -> None:
+        self._problem, self._waiting = problem, None
+        self._outages += 1
+        self._update_status()
+
+    def _publish(self, news: Settled | None) -> None:
+        """Take what other threads may read from the tracker, which must be held."""
+        tracker = self._tracker
+        with self._state:
+            self._overlay = tracker.overlay
+            self._seen = Status(moving=tracker.moving, advice=tracker.advice)
+            if news:
+                self._settled = replace(news, handled=self._handled)
+                self._news.append(self._settled)
+            elif tracker.is_confirmed and (latest := tracker.settled) and self._is_newer(latest):
+                self._settled = replace(latest, handled=self._handled)
+            self._update_status()
+
+    def _is_newer(self, settled: Settled) -> bool:
+        return self._settled is None or settled.reading is not self._settled.reading
+
+    def _update_status(self) -> None:
         watching = self._frame is not None and not self._problem and not self.paused
-        status = Status(
-            self._source,
-            self._problem,
-            moving=watching and self._tracker.moving,
-            advice=self._tracker.advice if watching else (),
-        )
-        changed, self.status = status != self.status, status
-        every: list[Settled | Status | None] = [settled, status if changed else None]
-        for news in filter(None, every):
-            for listener in self._listeners:
-                self._dispatch(partial(listener, news))
+        seen = self._seen if watching else Status()
+        status = replace(seen, source=self._source, problem=self._problem)
+        if status != self.status:
+            self.status = status
+            self._news.append(status)
+
+    def _tell(self) -> None:
+        """Pass the news on in order, with no lock held: a listener may call the feed."""
+        with self._state:
+            if self._is_telling:
+                return
+            self._is_telling = True
+        try:
+            while news := self._next_news():
+                for listener in self._listeners:
+                    self._dispatch(partial(listener, news))
+        except BaseException:
+            self._is_telling = False
+            raise
+
+    def _next_news(self) -> Settled | Status | None:
+        with self._state:
+            self._is_telling = bool(self._news)
+            return self._news.popleft() if self._news else None

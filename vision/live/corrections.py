@@ -1,20 +1,48 @@
 """What a player says of the table, pinned to the tiles until they move."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 import numpy as np
 
+from engine.notation import parse_tile
 from engine.tiles import FACES, Row, Table, Tile
-from vision.live.geometry import centres
+from vision.chains import Chain
+from vision.live.geometry import centres, gaps, pair_up, stacked
+from vision.live.looks import SAME_PLACE
 from vision.live.track import Track
 from vision.live.tracked import TrackedTable
+from vision.reading import Floats
 
 Place = tuple[int, int]  # a row of the told table, and a place in it
+ToldRow = tuple[tuple[int | None, Tile], ...]
 
 # For the tiles of a row that the camera has not seen at all: far outside any picture.
 NOWHERE = np.array([[0, 0], [40, 0], [40, 56], [0, 56]], np.float32) - 10_000
+SAME_MISREADING = 0.25  # the probability that a fresh reading gives to what was read before
+
+
+@dataclass(frozen=True)
+class Correction:
+    """The tracked tiles with the ids `shown` are really these rows.
+
+    An id that is in no row is no tile, and a tile with no id is one that the camera missed. Ids
+    that have gone meanwhile are ignored. Tiles that were not shown stay, and may join the rows.
+    """
+
+    shown: tuple[int, ...]
+    rows: tuple[ToldRow, ...]
+
+
+@dataclass(frozen=True)
+class Pin:
+    """What a player has said of one tile, in a form that outlives the tracker and its ids."""
+
+    corners: tuple[tuple[float, float], ...]  # as shares of the picture's width and height
+    read: str | None  # what the camera made of it, such as "r7"; None if it missed the tile
+    told: str | None  # None is no tile
+    row: int | None = None  # pins with the same number make a told row, in the order given
 
 
 def corrected(tracked: TrackedTable, index: int, tile: Tile | None) -> TrackedTable:
@@ -24,36 +52,114 @@ def corrected(tracked: TrackedTable, index: int, tile: Tile | None) -> TrackedTa
     return replace(tracked, tracks=tuple(told if t is chosen else t for t in tracked.tracks))
 
 
+def amended(tracked: TrackedTable, correction: Correction, ids: Iterator[int]) -> TrackedTable:
+    """With only those tiles pinned whose row differs from the reading."""
+    tracks = {track.id: track for track in tracked.tracks}
+    named = {each for row in correction.rows for each, _ in row if each is not None}
+    spoken = (named | set(correction.shown)) & tracks.keys()
+    tracks |= {each: replace(tracks[each], dismissed=each not in named) for each in spoken}
+
+    rows: list[dict[int, Tile]] = []
+    for told in correction.rows:
+        known = {at: tracks[each] for at, (each, _) in enumerate(told) if each in tracks}
+        if not known and any(each is not None for each, _ in told):
+            continue  # the row has gone, and with it any tile that was missed
+        rows.append({})
+        for at, (each, tile) in enumerate(told):
+            if each is None:
+                missed = _added(tile, at, known, next(ids))
+                others = [track for track in tracks.values() if track.id not in spoken]
+                track = _already_there(missed, others) or missed
+                tracks[track.id] = replace(track, dismissed=False)
+                spoken.add(track.id)
+                rows[-1][track.id] = tile
+            elif at in known:
+                rows[-1][each] = tile
+
+    lying = [[tracked.playing[index].id for index in row] for row in tracked.reading.rows]
+    found, standing = (_among(spoken, each) for each in (lying, tracked.told_rows))
+    untouched = [tuple(each for each in row if each not in spoken) for row in tracked.told_rows]
+    reshaped = [tuple(row) for row in rows if tuple(row) not in found or tuple(row) in standing]
+    for row in rows:
+        # A row's other tiles are pinned too, lest the rules read them anew to fit the correction.
+        if tuple(row) not in found or any(tracks[each].shown != row[each] for each in row):
+            tracks |= {each: replace(tracks[each], told=tile) for each, tile in row.items()}
+    told_rows = tuple(row for row in (*untouched, *reshaped) if row)
+    return replace(tracked, tracks=tuple(tracks.values()), told_rows=told_rows)
+
+
 def told_table(tracked: TrackedTable, table: Table, ids: Iterator[int]) -> TrackedTable:
     """After a player has said what the whole table is, by the fewest corrections."""
-    reading, playing = tracked.reading, tracked.playing
-    table = tuple(_as_it_lies(row, reading.table) for row in table)
-    places = _aligned(tracked, table)
-    changed = {t.id: replace(t, dismissed=True) for t in playing}
-    rows = []
-    for number, row in enumerate(table):
-        known = {at: playing[i] for (r, at), i in places.items() if r == number}
-        chain = []
-        for at, tile in enumerate(row):
-            if at not in known:
-                track = _added(tile, at, known, next(ids))
-            elif tile != reading.tiles[places[number, at]].tile:
-                track = replace(known[at], told=tile)
-            else:
-                track = known[at]
-            changed[track.id] = track
-            chain.append(track.id)
-        rows.append(tuple(chain))
+    table = tuple(_as_it_lies(row, tracked.reading.table) for row in table)
+    shown = tuple(track.id for track in tracked.playing)
+    id_at = {place: shown[index] for place, index in _aligned(tracked, table).items()}
+    rows = tuple(
+        tuple((id_at.get((number, at)), tile) for at, tile in enumerate(row))
+        for number, row in enumerate(table)
+    )
+    return amended(tracked, Correction(shown, rows), ids)
 
-    # A row's other tiles are pinned too, lest the rules read them anew to fit the correction.
-    found = {tuple(playing[index].id for index in row) for row in reading.rows}
-    reshaped = [row for row in rows if row not in found or row in tracked.told_rows]
-    tracks = {track.id: track for track in tracked.tracks} | changed
-    for ids_in_row, tiles in zip(rows, table, strict=True):
-        told = dict(zip(ids_in_row, tiles, strict=True))
-        if ids_in_row not in found or any(tracks[each].shown != told[each] for each in told):
-            tracks |= {each: replace(tracks[each], told=tile) for each, tile in told.items()}
-    return replace(tracked, tracks=tuple(tracks.values()), told_rows=tuple(reshaped))
+
+def pins_of(tracked: TrackedTable) -> tuple[Pin, ...]:
+    """All the corrections that stand."""
+    tracks = {track.id: track for track in tracked.tracks if track.told or track.dismissed}
+    row_of = {each: number for number, row in enumerate(tracked.told_rows) for each in row}
+
+    def pin(track: Track) -> Pin:
+        return Pin(
+            tuple((round(x, 4), round(y, 4)) for x, y in (track.corners / tracked.size).tolist()),
+            read=str(track.face) if track.closeup else None,
+            told=str(track.told) if track.told and not track.dismissed else None,
+            row=row_of.get(track.id),
+        )
+
+    order = dict.fromkeys([*row_of, *tracks])
+    standing = (pin(tracks[each]) for each in order if each in tracks)
+    return tuple(pin for pin in standing if pin.read or pin.told)
+
+
+def repinned(tracked: TrackedTable, pins: Sequence[Pin], ids: Iterator[int]) -> TrackedTable:
+    """A table read afresh, corrected where the same misreading lies in the same place."""
+    places = stacked(np.array(pin.corners, np.float32) * tracked.size for pin in pins)
+    pairs = pair_up(places, stacked(track.corners for track in tracked.tracks), SAME_PLACE)
+    held: dict[int, Track] = {}
+    for index, track in ((index, tracked.tracks[found]) for index, found in pairs.items()):
+        read, told = (name and parse_tile(name) for name in (pins[index].read, pins[index].told))
+        if any(face and track.odds[face.face] >= SAME_MISREADING for face in (read, told)):
+            held[index] = replace(track, told=told or None, dismissed=not told)
+
+    for index, pin in enumerate(pins):
+        if pin.read is None and pin.told and index not in pairs:
+            # A missed tile comes back with its row, unless the camera had missed all of that.
+            row = [at for at, other in enumerate(pins) if other.row == pin.row and other.read]
+            beside = min(
+                (at for at in row if at in held), key=lambda at: abs(at - index), default=None
+            )
+            if beside is not None or not row:
+                anchor = None if beside is None else held[beside].id
+                held[index] = _missed(parse_tile(pin.told), places[index], anchor, next(ids))
+
+    numbers = dict.fromkeys(pin.row for pin in pins if pin.row is not None)
+    rows = (tuple(held[at].id for at in sorted(held) if pins[at].row == n) for n in numbers)
+    tracks = {track.id: track for track in (*tracked.tracks, *held.values())}
+    return replace(tracked, tracks=tuple(tracks.values()), told_rows=tuple(filter(None, rows)))
+
+
+def _among(ids: Collection[int], rows: Sequence[Sequence[int]]) -> set[Chain]:
+    """The rows without any other tiles, and read from either end."""
+    kept = [tuple(each for each in row if each in ids) for row in rows]
+    return {*kept, *(row[::-1] for row in kept)}
+
+
+def _already_there(missed: Track, others: Sequence[Track]) -> Track | None:
+    """The camera, or an earlier correction, may have supplied the tile while this one waited."""
+
+    def is_it(track: Track) -> bool:
+        if missed.beside is None:
+            return track.closeup is None and track.beside is None
+        return bool(gaps(missed.corners[None], track.corners[None])[0, 0] < SAME_PLACE)
+
+    return next((t for t in others if (t.told or t.shown) == missed.told and is_it(t)), None)
 
 
 def _as_it_lies(row: Row, lying: Table) -> Row:
@@ -118,12 +224,11 @@ def _added(tile: Tile, at: int, row: dict[int, Track], number: int) -> Track:
         if len(nearest) > 1:
             step = (centres(row[nearest[1]].corners) - centres(corners)) / (nearest[1] - nearest[0])
         corners = corners + step * (at - nearest[0])
+    return _missed(tile, corners, row[nearest[0]].id if nearest else None, number)
+
+
+def _missed(tile: Tile, corners: Floats, beside: int | None, number: int) -> Track:
+    odds = np.array([face == tile for face in FACES], np.float32)
     return Track(
-        id=number,
-        corners=corners,
-        odds=np.array([face == tile for face in FACES], np.float32),
-        weight=1.0,
-        closeup=None,
-        told=tile,
-        beside=row[nearest[0]].id if nearest else None,
+        id=number, corners=corners, odds=odds, weight=1.0, closeup=None, told=tile, beside=beside
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.tiles import Row, Table, from_either_end
+from vision.live.corrections import Pin
 from vision.reading import Reading
 
 
@@ -13,6 +14,10 @@ class Settled:
     discards: Row = ()  # the oldest first
     added: Row = ()  # since the settled table before
     removed: Row = ()
+    ids: tuple[int, ...] = ()  # of `reading.tiles`; kept while a tile stays put, never reused
+    pins: tuple[Pin, ...] = ()  # all the corrections that stand
+    handled: int = 0  # the number of the last request that a feed had applied before this
+    outside: Row = ()  # still tracked, but left out for lying outside the marked areas
 
     @property
     def table(self) -> Table:

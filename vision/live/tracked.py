@@ -59,6 +59,12 @@ class TrackedTable:
     def discards(self) -> Row:
         return tuple(self._seen[each].tile for each in sorted(self._discarded))
 
+    @property
+    def outside(self) -> Row:
+        """The tiles that would be in play but for the marked areas."""
+        left_out = (track for track in self.tracks if track not in self.in_play)
+        return tuple(t.shown or t.face for t in left_out if not (t.dismissed or t.racked))
+
     def is_like(self, other: "TrackedTable") -> bool:
         """Whether the very same tiles lie in the same rows, and are taken for the same."""
         return self._essence == other._essence
@@ -71,7 +77,7 @@ class TrackedTable:
     def remembered(self) -> "TrackedTable":
         """With each track knowing what it was taken for, and no word of tiles that have gone."""
         shown = {each: seen.tile for each, seen in self._seen.items()}
-        tracks = tuple(replace(track, shown=shown.get(track.id)) for track in self.tracks)
+        tracks = tuple(replace(t, shown=shown.get(t.id, t.shown)) for t in self.tracks)
         told = tuple(row for row in self.told_rows if not shown.keys().isdisjoint(row))
         return replace(self, tracks=tracks, told_rows=told)
 

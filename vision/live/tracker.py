@@ -10,6 +10,7 @@ from vision.live import corrections
 from vision.live.advice import BLIND, Advice, advise, brightness
 from vision.live.backdrop import Backdrop
 from vision.live.bearings import Bearings, View
+from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
 from vision.live.geometry import Mask, carry, inverse, stacked
 from vision.live.glance import Glance
@@ -44,11 +45,23 @@ class Tracker:
         self._time = -math.inf
         self._elsewhere_since: float | None = None
         self._advice: set[Advice] = set()
+        self._pins: tuple[Pin, ...] = ()  # to be applied to the first table after a restart
+        self._is_confirmed = False
 
     @property
     def moving(self) -> bool:
         """Whether hands are at work, or have left a change that is not yet believed."""
         return not self._stillness.is_resting
+
+    @property
+    def has_table(self) -> bool:
+        """Whether a table has settled since the last restart."""
+        return self._backdrop is not None and not self._backdrop.is_blank
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether frames have borne the settled table out since the last `restart` or `doubt`."""
+        return self._is_confirmed
 
     @property
     def advice(self) -> tuple[Advice, ...]:
@@ -83,6 +96,10 @@ class Tracker:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
         return self._amend(corrections.corrected(self._tracked, index, tile))
 
+    def amend(self, correction: Correction) -> Settled | None:
+        """Say what some of the tiles are, by their ids."""
+        return self._amend(corrections.amended(self._tracked, correction, self._ids))
+
     def correct_table(self, table: Table) -> Settled | None:
         """Say what the whole settled table is."""
         return self._amend(corrections.told_table(self._tracked, table, self._ids))
@@ -92,10 +109,15 @@ class Tracker:
         zones = zones.carried(inverse(self._bearings.pose), self._bearings.size, self._tracked.size)
         return self._amend(replace(self._tracked, zones=zones))
 
-    def restart(self, copies: int = 2) -> None:
+    def restart(self, copies: int = 2, pins: tuple[Pin, ...] = ()) -> None:
         """Forget every tile, covered ones too, and read afresh a set with this many of each."""
         self._tracked = replace(self._tracked, copies=copies)
-        self._backdrop = None
+        self._backdrop, self._pins = None, pins
+        self.doubt()
+
+    def doubt(self) -> None:
+        """Frames were missed, so report the next table that is seen even if it is the same."""
+        self._is_confirmed = False
         self._stillness.stir()
 
     def _is_near(self, stirred: Mask | None, glance: Glance, look: Look | None) -> bool:
@@ -151,6 +173,8 @@ class Tracker:
         known = () if backdrop.is_blank else before.tracks
         tracks = with_racks(matched(known, survey, self._ids), known, view.glance)
         after = replace(before, tracks=tracks)
+        if backdrop.is_blank and self._pins:
+            after = corrections.repinned(after, self._pins, self._ids)
         changed = backdrop.is_blank or not after.is_like(before)
         if changed and not frame.is_photo:
             waited = stillness.waited_for(after.reading.table)
@@ -161,7 +185,8 @@ class Tracker:
         self._backdrop = survey.strangers.backdrop(after.outlines, is_calm=stillness.is_calm)
         seen = stacked(track.corners for track in after.in_play if track.closeup)
         self._advice = advise(view.picture, view.glance, seen)
-        return self._report(changed)
+        is_news, self._is_confirmed = changed or not self._is_confirmed, True
+        return self._report(is_news)
 
     def _adopt(self, tracked: TrackedTable) -> None:
         """Take tracks that are in the newest frame's pixels."""
@@ -173,11 +198,23 @@ class Tracker:
         return self._report(changed=True) if self.settled else None
 
     def _report(self, changed: bool) -> Settled | None:
-        reading = self._tracked.reading
-        if self.settled and not changed:
-            self.settled = replace(self.settled, reading=reading)
+        tracked, before = self._tracked, self.settled
+        reading = tracked.reading
+        was, now = tiles_of(before.table if before else ()), tiles_of(reading.table)
+        settled = Settled(
+            self._time,
+            reading,
+            tracked.discards,
+            added=sorted_tiles(without(now, was)),
+            removed=sorted_tiles(without(was, now)),
+            ids=tuple(track.id for track in tracked.playing),
+            pins=corrections.pins_of(tracked),
+            outside=tracked.outside,
+        )
+        if before and not changed:
+            self.settled = replace(
+                settled, time=before.time, added=before.added, removed=before.removed
+            )
             return None
-        was, now = tiles_of(self.settled.table if self.settled else ()), tiles_of(reading.table)
-        added, removed = sorted_tiles(without(now, was)), sorted_tiles(without(was, now))
-        self.settled = Settled(self._time, reading, self._tracked.discards, added, removed)
-        return self.settled
+        self.settled = settled
+        return settled

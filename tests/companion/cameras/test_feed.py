@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from companion.cameras import feed as feed_module
-from companion.cameras.feed import NO_PHONE, UNREADABLE, Feed, Status
+from companion.cameras.feed import NO_PHONE, UNREADABLE, Feed, Restart, Status
 from companion.cameras.preview import ILLEGAL, LEGAL
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
@@ -16,8 +16,10 @@ from engine.tiles import sorted_tiles, tiles_of
 from tests.pictures import reader
 from tests.vision.live.rig import NEXT, TABLE, rows, small_film
 from tests.waiting import eventually
+from vision.live.corrections import Correction
 from vision.live.frame import Frame
 from vision.live.settled import Settled
+from vision.live.zones import Zones, rectangle
 
 
 @pytest.fixture
@@ -120,3 +122,45 @@ def test_frames_of_odd_shapes_are_taken_in_stride(feed, film, shape):
     assert feed.preview()
     show(feed, film.rest(2))
     assert rows(feed.settled.table) == rows(TABLE)
+
+
+def tables_heard(feed):
+    heard = []
+    feed.subscribe(lambda news: isinstance(news, Settled) and heard.append(news))
+    return heard
+
+
+def test_requests_are_answered_in_order_with_no_frame(feed):
+    heard, ids = tables_heard(feed), feed.settled.ids
+    assert feed.send(Correction(ids[:1], ())) == 1
+    assert feed.send(Zones(play=rectangle(0, 0, 0.01, 0.01))) == 2
+    eventually(lambda: len(heard) == 2)
+    assert [(each.handled, each.ids) for each in heard] == [(1, ids[1:]), (2, ())]
+    assert sorted_tiles(heard[1].outside) == sorted_tiles(tiles_of(heard[0].table))
+
+
+def test_nothing_that_a_screen_calls_waits_for_a_busy_tracker(feed, monkeypatch):
+    busy, free = threading.Event(), threading.Event()
+    monkeypatch.setattr(feed._tracker, "see", lambda frame: busy.set() or (free.wait() and None))
+    heard = tables_heard(feed)
+    feed.offer(Frame(feed.picture(), 9))
+    busy.wait()
+    assert feed.preview()
+    number = feed.send(Correction(feed.settled.ids[:1], ()))
+    feed.use(PHONE)
+    assert (feed.status.problem, heard) == (NO_PHONE, [])
+    free.set()
+    eventually(lambda: heard)
+    assert (heard[0].handled, feed.status.problem) == (number, NO_PHONE)
+
+
+@pytest.mark.parametrize("break_off", [lambda f: f.use(PHONE), lambda f: f.send(Restart())])
+def test_after_a_break_the_table_is_told_again_but_only_from_new_frames(feed, film, break_off):
+    heard, frames = tables_heard(feed), film.rest(2)
+    break_off(feed)
+    feed.show(next(frames))
+    number = feed.send(Zones())
+    feed.show(next(frames))
+    assert heard == []
+    show(feed, frames)
+    assert [(rows(each.table), each.handled) for each in heard] == [(rows(TABLE), number)]

@@ -4,11 +4,14 @@ from itertools import count
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
-from engine.notation import parse_table, parse_tile
+from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import FACES
+from tests.pictures import reader
 from tests.vision.live.rig import NEXT, TABLE, Rig, rows
-from vision.live.corrections import told_table
+from vision.live.corrections import Correction, Pin, told_table
+from vision.live.tracker import Tracker
 
 
 def test_a_correction_sticks_until_its_tile_moves():
@@ -76,3 +79,46 @@ def test_whatever_is_told_and_told_again_becomes_the_table(first, second):
     for table in (first, second):
         layout = told_table(layout, table, ids).remembered()
         assert rows(layout.reading.table) == rows(table)
+
+
+def edit(settled, **changes):
+    """A correction of this table: each named tile becomes some tiles, the first keeping its id."""
+
+    def told(index):
+        tile = settled.reading.tiles[index].tile
+        tiles = parse_row(changes.get(str(tile), str(tile)))
+        return [(None if at else settled.ids[index], each) for at, each in enumerate(tiles)]
+
+    told_rows = (tuple(each for i in row for each in told(i)) for row in settled.reading.rows)
+    return Correction(settled.ids, tuple(told_rows))
+
+
+def test_an_edit_that_crosses_a_play_keeps_the_tile_just_played():
+    rig = Rig()
+    late = edit(rig.tracker.settled, r3="r2", o9="", J="J b13")
+    rig.move(NEXT)
+    expected = rows("r2 r4 r5 r6 r7 | k9 b9 | b10 b11 J b13")
+    assert rows(rig.tracker.amend(late).table) == expected
+    assert rows(rig.tracker.amend(late).table) == expected  # sent twice, it adds one tile
+
+
+def test_an_edit_of_tiles_that_have_gone_does_not_bring_them_back():
+    rig = Rig()
+    late = edit(rig.tracker.settled, o9="r9", J="J b13")
+    rig.move("r3 r4 r5 r6 | k9 b9 o9")
+    assert rows(rig.tracker.amend(late).table) == rows("r3 r4 r5 r6 | k9 b9 r9")
+
+
+def test_pins_outlive_the_tracker_where_the_same_tiles_lie():
+    rig = Rig()
+    pins = rig.tracker.amend(edit(rig.tracker.settled, r3="r2", o9="", J="J b13")).pins
+    stored = TypeAdapter(tuple[Pin, ...])
+    pins = stored.validate_json(stored.dump_json(pins))
+    rig.tracker = Tracker(reader().read)
+    rig.tracker.restart(pins=pins)
+    assert rig.play(rig.film.rest(2)) == [rows("r2 r4 r5 r6 | k9 b9 | b10 b11 J b13")]
+    assert len(rig.tracker.settled.pins) == len(pins)
+
+    rig.film.lay(parse_table("k1 k2 k3 k4 | r8 b8 o8 | o1 o2 o3"))
+    rig.tracker.restart(pins=pins)
+    assert rig.play(rig.film.rest(2)) == [rows("k1 k2 k3 k4 | r8 b8 o8 | o1 o2 o3")]
