@@ -1,6 +1,7 @@
 """Which package may import which; docs/architecture.md gives the reasons."""
 
 import ast
+import re
 from pathlib import Path
 
 import pytest
@@ -13,18 +14,26 @@ MAY_IMPORT = {
     "companion": ("vision", "models", "engine"),
     "datasets": ("vision", "models", "engine"),
 }
-# These time the whole app on rendered pictures, so they need both.
-BENCHMARKS = {"datasets/speed.py", "datasets/film/cost.py"}
+# These time the app on rendered pictures. Only `tilesight bench` loads them.
+MAY_RENDER = {"companion/benchmarks/reading.py", "companion/benchmarks/live.py"}
+DOTTED_NAME = re.compile(rf"({'|'.join(MAY_IMPORT)})\.[\w.]*")
 
 
 def imports(package):
     for path in sorted((ROOT / package).rglob("*.py")):
         name = path.relative_to(ROOT).as_posix()
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                yield from ((name, f"{node.module}.{alias.name}") for alias in node.names)
+        yield from ((name, module) for module in modules_in(path.read_text(encoding="utf-8")))
+
+
+def modules_in(source):
+    """Those imported, and ours that a string names, as it does for `import_module`."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Constant) and DOTTED_NAME.fullmatch(str(node.value)):
+            yield node.value
 
 
 def within(module, packages):
@@ -35,7 +44,14 @@ def within(module, packages):
 def test_a_package_imports_only_those_below_it(package, allowed):
     ours = [(file, module) for file, module in imports(package) if within(module, MAY_IMPORT)]
     strays = [(file, module) for file, module in ours if not within(module, (package, *allowed))]
-    assert [stray for stray in strays if stray[0] not in BENCHMARKS] == []
+    assert {(file, module.split(".")[0]) for file, module in strays} <= {
+        (file, "datasets") for file in MAY_RENDER
+    }
+
+
+def test_an_import_by_string_is_seen():
+    source = 'SUITES = {"a": "datasets.speed"}; import_module(f"vision.{name}"); "engine room"'
+    assert set(modules_in(source)) == {"datasets.speed", "vision."}
 
 
 def test_the_engine_has_no_clock_and_no_pictures():

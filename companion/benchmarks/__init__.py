@@ -4,13 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# A suite's name, and its module. One that needs the renderer runs only in a checkout.
-SUITES = {
-    "live": "datasets.film.cost",
-    "hints": "companion.benchmarks.hints",
-    "history": "companion.benchmarks.history",
-    "reading": "datasets.speed",
-}
+# Modules of this package. The first and the last need the renderer, and so a checkout.
+SUITES = ("live", "hints", "history", "reading")
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in args.suites or SUITES:
         try:
-            suite = import_module(SUITES[name])
+            suite = import_module(f"companion.benchmarks.{name}")
         except ModuleNotFoundError as error:
             reason = f"The {name} suite needs {error.name}: run it in a checkout of the project."
             if args.suites:
