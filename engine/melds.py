@@ -1,13 +1,27 @@
-"""Runs and groups: what a row means, or why it means nothing."""
+"""Runs and groups: what a row means, or why it means nothing.
+
+With `high_one`, a 1 may also follow 13. It then has the place 14 in its run, and still counts 1.
+"""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from engine.messages import Message
 from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
-from engine.words import listed
+from engine.words import listed, tiles_in_words
 
 SHORTEST_MELD = 3
+HIGH_ONE = NUMBERS[-1] + 1  # the place of a 1 that follows 13
+
+
+def run_places(high_one: bool) -> range:
+    return range(NUMBERS[0], HIGH_ONE + high_one)
+
+
+def tile_at(colour: Colour | None, place: int) -> Tile:
+    return Tile(colour, NUMBERS[0] if place == HIGH_ONE else place)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,75 +37,96 @@ class Meld:
         return self.colour is not None
 
     @property
+    def places(self) -> range:
+        """Those of a run's tiles, or the one that a group's share."""
+        return range(self.number, self.number + (len(self.tiles) if self.is_run else 1))
+
+    @property
+    def ends_high(self) -> bool:
+        """Whether its last tile is, or stands for, a 1 after 13."""
+        return self.colour is not None and self.number + len(self.tiles) > HIGH_ONE
+
+    @property
     def value(self) -> int:
-        size = len(self.tiles)
-        return size * self.number + (size * (size - 1) // 2 if self.is_run else 0)
+        if self.is_run:
+            return sum(self.places) - NUMBERS[-1] * self.ends_high
+        return len(self.tiles) * self.number
 
     @property
     def joker_meanings(self) -> tuple[frozenset[Tile], ...]:
         """For each joker, the tiles that it can stand for."""
-        places = [place for place, tile in enumerate(self.tiles) if tile.is_joker]
+        places = [place for place, tile in enumerate(self.tiles, self.number) if tile.is_joker]
         if self.is_run:
-            return tuple(frozenset({Tile(self.colour, self.number + place)}) for place in places)
+            return tuple(frozenset({tile_at(self.colour, place)}) for place in places)
         missing = frozenset(Tile(colour, self.number) for colour in Colour) - set(self.tiles)
         return (missing,) * len(places)
 
 
 @lru_cache(maxsize=4096)
-def readings(row: Row) -> tuple[Meld, ...]:
+def readings(row: Row, high_one: bool = False) -> tuple[Meld, ...]:
     """The melds that a row can be, the most valuable first.
 
     Other orders of its tiles count only if it is no meld as it lies.
     """
-    melds = _as_it_lies(row) or _in_any_order(row)
+    melds = _as_it_lies(row, high_one) or _in_any_order(row, high_one)
     return tuple(sorted(melds, key=lambda meld: -meld.value))
 
 
-def is_meld(row: Row) -> bool:
-    return bool(readings(tuple(row)))
+def is_meld(row: Row, high_one: bool = False) -> bool:
+    return bool(readings(tuple(row), high_one))
 
 
-def meld_value(row: Row) -> int:
+def meld_value(row: Row, high_one: bool = False) -> int:
     """What the row counts towards an initial meld; 0 if it is no meld."""
-    return readings(row)[0].value if is_meld(row) else 0
+    melds = readings(row, high_one)
+    return melds[0].value if melds else 0
 
 
-def is_out_of_order(row: Row) -> bool:
+def is_out_of_order(row: Row, high_one: bool = False) -> bool:
     """Whether the row is a meld only once its tiles are put in another order."""
-    return is_meld(row) and not _as_it_lies(row)
+    melds = readings(tuple(row), high_one)
+    return bool(melds) and melds[0].tiles not in (row, row[::-1])
 
 
-def in_order(row: Row) -> Row:
+def in_order(row: Row, high_one: bool = False) -> Row:
     """The row as it is best laid: a run rising. A row that reads several ways is left alone."""
-    melds = readings(row)
-    if not melds or (len(melds) > 1 and not is_out_of_order(row)):
+    melds = readings(row, high_one)
+    if not melds or (len(melds) > 1 and not is_out_of_order(row, high_one)):
         return row
     return melds[0].tiles
 
 
-def row_fault(row: Row) -> str | None:
+def row_fault(row: Row, high_one: bool = False) -> Message | None:
     """Why the row is no meld, in a sentence; None if it is one."""
-    if is_meld(row):
+    if is_meld(row, high_one):
         return None
     numbered = [tile for tile in row if not tile.is_joker]
     if len(row) < SHORTEST_MELD:
-        return "A meld needs at least three tiles."
+        return Message("meld-too-short", "A meld needs at least three tiles.")
     if not numbered:
-        return "A meld needs at least one numbered tile."
-    twice = [tile.words for tile, count in Counter(numbered).items() if count > 1]
+        return Message("only-jokers", "A meld needs at least one numbered tile.")
+    twice = [tile for tile, count in Counter(numbered).items() if count > 1]
     if len({tile.number for tile in numbered}) == 1:
         if twice:
-            return f"A group takes each colour once, and this has {listed(twice)} more than once."
+            return Message(
+                "colour-twice",
+                "A group takes each colour once, and this has {tiles} more than once.",
+                tiles=tiles_in_words(twice),
+            )
         if len(numbered) > 1:
-            return "A group has four tiles at most."
+            return Message("group-too-long", "A group has four tiles at most.")
     if len({tile.colour for tile in numbered}) > 1:
         return _mixed_fault(numbered)
     if twice:
-        return f"A run takes each number once, and this has {listed(twice)} more than once."
-    return _run_fault(numbered, len(row) - len(numbered))
+        return Message(
+            "number-twice",
+            "A run takes each number once, and this has {tiles} more than once.",
+            tiles=tiles_in_words(twice),
+        )
+    return _run_fault(numbered, len(row) - len(numbered), high_one)
 
 
-def _as_it_lies(row: Row) -> list[Meld]:
+def _as_it_lies(row: Row, high_one: bool) -> list[Meld]:
     numbered = [tile for tile in row if not tile.is_joker]
     if len(row) < SHORTEST_MELD or not numbered:
         return []
@@ -103,50 +138,103 @@ def _as_it_lies(row: Row) -> list[Meld]:
     if len(colours) == 1:
         for tiles in dict.fromkeys((row, row[::-1])):
             starts = {tile.number - place for place, tile in enumerate(tiles) if not tile.is_joker}
-            if len(starts) == 1 and min(starts) in NUMBERS[: max(len(NUMBERS) - len(row) + 1, 0)]:
+            if high_one and tiles[-1].number == NUMBERS[0]:
+                starts = starts - {tiles[-1].number - len(row) + 1} | {HIGH_ONE - len(row) + 1}
+            if len(starts) == 1 and 0 < min(starts) <= HIGH_ONE + high_one - len(row):
                 melds.append(Meld(tiles, numbered[0].colour, min(starts)))
     return melds
 
 
-def _in_any_order(row: Row) -> list[Meld]:
+def _in_any_order(row: Row, high_one: bool) -> list[Meld]:
     numbered = [tile for tile in row if not tile.is_joker]
-    by_number = {tile.number: tile for tile in numbered}
-    colours = {tile.colour for tile in numbered}
-    if len(row) < SHORTEST_MELD or len(colours) != 1 or len(by_number) < len(numbered):
+    if len(row) < SHORTEST_MELD or len({tile.colour for tile in numbered}) != 1:
         return []
-    lowest = max(NUMBERS[0], max(by_number) - len(row) + 1)
-    highest = min(min(by_number), NUMBERS[-1] - len(row) + 1)
     return [
         Meld(
-            tuple(by_number.get(start + place, JOKER) for place in range(len(row))),
+            tuple(by_place.get(start + place, JOKER) for place in range(len(row))),
             numbered[0].colour,
             start,
         )
-        for start in range(lowest, highest + 1)
+        for by_place in _placings(numbered, high_one)
+        if len(by_place) == len(numbered)
+        for start in range(
+            max(NUMBERS[0], max(by_place) - len(row) + 1),
+            min(*by_place, HIGH_ONE + high_one - len(row)) + 1,
+        )
     ]
 
 
-def _mixed_fault(numbered: list[Tile]) -> str:
+def _placings(numbered: list[Tile], high_one: bool) -> Iterator[dict[int, Tile]]:
+    """The tiles by their places in a run: as numbered, and with a 1 moved to follow 13."""
+    yield {tile.number: tile for tile in numbered}
+    lowest, *others = sorted(numbered, key=lambda tile: tile.number)
+    if high_one and lowest.number == NUMBERS[0]:
+        yield {tile.number: tile for tile in others} | {HIGH_ONE: lowest}
+
+
+def _mixed_fault(numbered: list[Tile]) -> Message:
     colour, of_colour = Counter(tile.colour for tile in numbered).most_common(1)[0]
     number, of_number = Counter(tile.number for tile in numbered).most_common(1)[0]
     if 2 * max(of_colour, of_number) <= len(numbered) or colour is None:
-        return "A meld is a run of one colour or a group of one number, and this is neither."
+        return Message(
+            "neither-run-nor-group",
+            "A meld is a run of one colour or a group of one number, and this is neither.",
+        )
     if of_colour >= of_number:
-        odd = [tile.words for tile in numbered if tile.colour != colour]
-        rule, like = "A run has one colour", colour.word
-    else:
-        odd = [tile.words for tile in numbered if tile.number != number]
-        rule, like = "A group has one number", f"{'an' if number in (8, 11) else 'a'} {number}"
-    return f"{rule}, and {listed(odd)} {'is' if len(odd) == 1 else 'are'} not {like}."
+        odd = [tile for tile in numbered if tile.colour != colour]
+        return Message.plural(
+            "odd-colour",
+            "A run has one colour, and {tiles} is not {colour}.",
+            "A run has one colour, and {tiles} are not {colour}.",
+            len(odd),
+            tiles=tiles_in_words(odd),
+            colour=colour.word,
+        )
+    odd = [tile for tile in numbered if tile.number != number]
+    if number in (8, 11):
+        return Message.plural(
+            "odd-number",
+            "A group has one number, and {tiles} is not an {number}.",
+            "A group has one number, and {tiles} are not an {number}.",
+            len(odd),
+            tiles=tiles_in_words(odd),
+            number=number,
+        )
+    return Message.plural(
+        "odd-number",
+        "A group has one number, and {tiles} is not a {number}.",
+        "A group has one number, and {tiles} are not a {number}.",
+        len(odd),
+        tiles=tiles_in_words(odd),
+        number=number,
+    )
 
 
-def _run_fault(numbered: list[Tile], jokers: int) -> str:
+def _run_fault(numbered: list[Tile], jokers: int, high_one: bool) -> Message:
+    if len(numbered) + jokers > len(run_places(high_one)):
+        if high_one:
+            return Message("run-too-long", "A run has fourteen tiles at most.")
+        return Message("run-too-long", "A run has thirteen tiles at most.")
     numbers = {tile.number for tile in numbered}
-    if len(numbered) + jokers > len(NUMBERS):
-        return "A run has thirteen tiles at most."
-    gaps = [number for number in range(min(numbers), max(numbers)) if number not in numbers]
+    gaps = min(
+        (
+            [place for place in range(min(placed), max(placed)) if place not in placed]
+            for placed in _placings(numbered, high_one)
+        ),
+        key=len,
+    )
     if {NUMBERS[0], NUMBERS[-1]} <= numbers and len(gaps) > len(numbers):
-        return "A run ends at 13: the 1 is low only."
+        if not high_one:
+            return Message("one-is-low", "A run ends at 13: the 1 is low only.")
+        if NUMBERS[1] in numbers:
+            return Message("round-the-corner", "A 1 may follow 13, but the run ends there.")
     missing = listed(Tile(numbered[0].colour, number).words for number in gaps)
-    too_few = f", with only {'one joker' if jokers == 1 else f'{jokers} jokers'}" if jokers else ""
-    return f"A run has no gaps, and this lacks {missing}{too_few}."
+    if not jokers:
+        return Message("run-has-gaps", "A run has no gaps, and this lacks {tiles}.", tiles=missing)
+    return Message.plural(
+        "too-few-jokers",
+        "A run has no gaps, and this lacks {tiles}, with only one joker.",
+        "A run has no gaps, and this lacks {tiles}, with only {count} jokers.",
+        jokers,
+        tiles=missing,
+    )

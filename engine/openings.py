@@ -4,29 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
-from engine.melds import SHORTEST_MELD, meld_value
-from engine.tiles import (
-    FACES,
-    JOKER,
-    NUMBERS,
-    Colour,
-    Row,
-    Table,
-    Tile,
-    without,
-)
+from engine.melds import SHORTEST_MELD, meld_value, run_places, tile_at
+from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, without
 
 LONGEST_WHOLE_RUN = 2 * SHORTEST_MELD - 1  # a longer one can be split into two
 
 
-def melds_in(tiles: Row) -> list[Row]:
+def melds_in(tiles: Row, high_one: bool = False) -> list[Row]:
     """Every meld of up to five tiles that can be made of these, the most valuable first."""
     jokers = tiles.count(JOKER)
     patterns = [
-        tuple(Tile(colour, number) for number in range(start, start + size))
+        tuple(tile_at(colour, place) for place in range(start, start + size))
         for colour in Colour
         for size in range(SHORTEST_MELD, LONGEST_WHOLE_RUN + 1)
-        for start in NUMBERS[: len(NUMBERS) - size + 1]
+        for start in run_places(high_one)[: 1 - size]
     ] + [
         tuple(Tile(colour, number) for colour in colours)
         for number in NUMBERS
@@ -39,16 +30,16 @@ def melds_in(tiles: Row) -> list[Row]:
         for count in range(max(len(pattern) - jokers, 1), len(held) + 1):
             for used in combinations(held, count):
                 melds[tuple(tile if tile in used else JOKER for tile in pattern)] = None
-    return sorted(melds, key=lambda meld: -meld_value(meld))
+    return sorted(melds, key=lambda meld: -meld_value(meld, high_one))
 
 
-def table_value(table: Table) -> int:
-    return sum(map(meld_value, table))
+def table_value(table: Table, high_one: bool = False) -> int:
+    return sum(meld_value(row, high_one) for row in table)
 
 
-def openings(rack: Row, needed: int) -> Iterator[Table]:
+def openings(rack: Row, needed: int, high_one: bool = False) -> Iterator[Table]:
     """Each set of melds from the rack that is worth `needed`, and is not without its last meld."""
-    melds = melds_in(rack) if can_open(rack, needed) else []
+    melds = melds_in(rack, high_one) if can_open(rack, needed, high_one) else []
 
     def extend(laid: Table, first: int, left: Row, lacking: int) -> Iterator[Table]:
         if lacking <= 0:
@@ -58,33 +49,37 @@ def openings(rack: Row, needed: int) -> Iterator[Table]:
             meld = melds[index]
             rest = without(left, meld)
             if len(rest) + len(meld) == len(left):
-                yield from extend((*laid, meld), index, rest, lacking - meld_value(meld))
+                yield from extend((*laid, meld), index, rest, lacking - meld_value(meld, high_one))
 
     return extend((), 0, rack, needed)
 
 
-def can_open(rack: Row, needed: int) -> bool:
+def can_open(rack: Row, needed: int, high_one: bool = False) -> bool:
     # Taking the most valuable melds first nearly always settles it.
     worth, left = 0, rack
-    for meld in melds_in(rack):
+    for meld in melds_in(rack, high_one):
         while not without(meld, left):
-            worth, left = worth + meld_value(meld), without(left, meld)
-    return worth > 0 and (worth >= needed or table_value(most_valuable(rack)) >= needed)
+            worth, left = worth + meld_value(meld, high_one), without(left, meld)
+    if 0 < worth < needed:
+        worth = table_value(most_valuable(rack, high_one), high_one)
+    return worth >= max(needed, 1)
 
 
-def most_valuable(rack: Row) -> Table:
-    return max(layouts(rack, (0,) * len(FACES)), key=table_value)
+def most_valuable(rack: Row, high_one: bool = False) -> Table:
+    (best,) = layouts(rack, (0,) * len(FACES), high_one)  # they all weigh nothing
+    return best
 
 
-def layouts(rack: Row, weights: Sequence[int]) -> list[Table]:
+def layouts(rack: Row, weights: Sequence[int], high_one: bool = False) -> list[Table]:
     """For each weight of tiles that can be laid from the rack, its most valuable melds.
 
     The work grows fast with the melds in the rack: this is for racks that can barely open.
     """
     by_lowest: dict[Tile, list[tuple[Row, int, int]]] = {}
-    for meld in melds_in(rack):
+    for meld in melds_in(rack, high_one):
         weight = sum(weights[tile.face] for tile in meld)
-        by_lowest.setdefault(min(meld, key=_rank), []).append((meld, weight, meld_value(meld)))
+        value = meld_value(meld, high_one)
+        by_lowest.setdefault(min(meld, key=_rank), []).append((meld, weight, value))
 
     @cache
     def of(tiles: Row) -> dict[int, tuple[int, Table]]:

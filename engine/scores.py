@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.errors import BadInput, quoted
+from engine.messages import Message, phrase
 from engine.openings import can_open
 from engine.referee import Win, check_tiles_exist
 from engine.rules import Rules, Variant
@@ -24,6 +26,13 @@ HIGHEST_HAND_VALUE = 100_000
 class RoundScore:
     winners: tuple[str, ...]
     scores: dict[str, int]  # in seat order
+
+
+class _Left(NamedTuple):
+    """What a player is left with. The lowest wins, and a rack that is empty is the lowest."""
+
+    cost: int
+    tiles: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,64 +68,136 @@ def score_round(
 
     `never_opened` names those who melded nothing. `table` is only checked against the racks.
     """
-    _check_round(racks, rules, never_opened, table)
+    _check_players(racks, rules, [name for name, rack in racks.items() if not rack], never_opened)
+    where = phrase("The racks and the table") if table else phrase("The racks")
+    check_tiles_exist(tiles_of((*racks.values(), *table)), rules, where)
+    left = {name: _Left(rack_value(rack, rules), len(rack)) for name, rack in racks.items()}
+    could_open = [
+        name
+        for name in never_opened
+        if rules.never_opened_penalty and can_open(racks[name], rules.initial_meld, rules.high_one)
+    ]
+    return _score(left, rules, never_opened, could_open, finish)
+
+
+def score_totals(
+    totals: Mapping[str, int],
+    rules: Rules,
+    *,
+    went_out: str | None,
+    never_opened: Collection[str] = (),
+    could_open: Collection[str] = (),
+    finish: Finish | None = None,
+) -> RoundScore:
+    """As `score_round`, from only what each rack is worth, and 0 for the player who went out.
+
+    With no tiles to count, a tie is shared. `could_open` names those of `never_opened` whose rack
+    held an initial meld.
+    """
+    _check_players(totals, rules, [] if went_out is None else [went_out], never_opened)
+    if went_out is not None and totals[went_out]:
+        raise BadInput(
+            Message(
+                "out-with-tiles", "{name} went out, and so has no tiles to count.", name=went_out
+            )
+        )
+    if any(total < 0 for total in totals.values()):
+        raise BadInput(Message("negative-rack", "A rack can't be worth less than nothing."))
+    left = {name: _Left(total, name != went_out) for name, total in totals.items()}
+    return _score(left, rules, never_opened, could_open, finish)
+
+
+def _check_players(
+    players: Collection[str], rules: Rules, gone_out: list[str], never_opened: Collection[str]
+) -> None:
+    if not FEWEST_PLAYERS <= len(players) <= rules.most_players:
+        raise BadInput(
+            Message(
+                "player-count",
+                "A round has {fewest} to {most} players under the {rules} rules, not {given}.",
+                fewest=FEWEST_PLAYERS,
+                most=rules.most_players,
+                rules=rules.name,
+                given=len(players),
+            )
+        )
+    if len(gone_out) > 1:
+        raise BadInput(
+            Message(
+                "two-went-out",
+                "Only one player can go out, but {names} have empty racks.",
+                names=listed(gone_out),
+            )
+        )
+    for name in (*gone_out, *never_opened):
+        if name not in players:
+            raise BadInput(
+                Message(
+                    "no-such-player",
+                    "{name} is not one of the players: {players}.",
+                    name=quoted(name),
+                    players=listed(players),
+                )
+            )
+        if name in gone_out and name in never_opened and not rules.has_discards:
+            raise BadInput(
+                Message(
+                    "out-without-opening",
+                    "{name} went out, and so must have made the initial meld.",
+                    name=name,
+                )
+            )
+
+
+def _score(
+    left: dict[str, _Left],
+    rules: Rules,
+    never_opened: Collection[str],
+    could_open: Collection[str],
+    finish: Finish | None,
+) -> RoundScore:
     if rules.variant is Variant.INTERNATIONAL:
-        return _score_international(racks, rules, never_opened, finish)
-    costs = {name: _cost(rack, rules, name in never_opened) for name, rack in racks.items()}
-    winners = _lowest(costs, racks)
-    scores = {name: costs[winners[0]] - cost for name, cost in costs.items()}
+        return _score_international(left, rules, never_opened, finish)
+    costs = {name: each.cost for name, each in left.items()}
+    for name in never_opened:
+        if rules.never_opened_penalty and left[name].tiles:
+            costs[name] = rules.never_opened_penalty * (2 if name in could_open else 1)
+    winners = _lowest(costs, left)
+    let_off = 0 if rules.whole_racks_when_blocked else costs[winners[0]]
+    scores = {name: 0 if name in winners else let_off - cost for name, cost in costs.items()}
     share, odd_points = divmod(-sum(scores.values()), len(winners))
     for seat, name in enumerate(winners):
         scores[name] = share + (seat < odd_points)
     return RoundScore(winners, scores)
 
 
-def _check_round(
-    racks: Mapping[str, Row], rules: Rules, never_opened: Collection[str], table: Table
-) -> None:
-    if not FEWEST_PLAYERS <= len(racks) <= rules.most_players:
-        raise BadInput(
-            f"A round has {FEWEST_PLAYERS} to {rules.most_players} players "
-            f"under the {rules.name} rules, not {len(racks)}."
-        )
-    gone_out = [name for name, rack in racks.items() if not rack]
-    if len(gone_out) > 1:
-        raise BadInput(f"Only one player can go out, but {listed(gone_out)} have empty racks.")
-    for name in never_opened:
-        if name not in racks:
-            raise BadInput(f"{quoted(name)} is not one of the players: {listed(racks)}.")
-        if name in gone_out and not rules.has_discards:
-            raise BadInput(f"{name} went out, and so must have made the initial meld.")
-    where = "The racks and the table" if table else "The racks"
-    check_tiles_exist(tiles_of((*racks.values(), *table)), rules, where)
-
-
-def _cost(rack: Row, rules: Rules, never_opened: bool) -> int:
-    if rack and never_opened and rules.never_opened_penalty:
-        return rules.never_opened_penalty * (2 if can_open(rack, rules.initial_meld) else 1)
-    return rack_value(rack, rules)
-
-
-def _lowest(costs: dict[str, int], racks: Mapping[str, Row]) -> tuple[str, ...]:
-    ranks = {name: (cost, len(racks[name])) for name, cost in costs.items()}
+def _lowest(costs: dict[str, int], left: dict[str, _Left]) -> tuple[str, ...]:
+    ranks = {name: _Left(cost, left[name].tiles) for name, cost in costs.items()}
     return tuple(name for name, rank in ranks.items() if rank == min(ranks.values()))
 
 
 def _score_international(
-    racks: Mapping[str, Row], rules: Rules, never_opened: Collection[str], finish: Finish | None
+    left: dict[str, _Left], rules: Rules, never_opened: Collection[str], finish: Finish | None
 ) -> RoundScore:
-    scores = {name: rack_value(rack, rules) for name, rack in racks.items()}
+    scores = {name: each.cost for name, each in left.items()}
     if rules.round_up_racks:
         scores = {name: score + -score % ROUNDED_TO for name, score in scores.items()}
-    if all(racks.values()):
+    if rules.never_melded_score:
+        scores |= {name: rules.never_melded_score for name in never_opened if left[name].tiles}
+    if all(each.tiles for each in left.values()):
         if finish:
-            raise BadInput("Nobody went out, so there is no win to score: no rack is empty.")
+            raise BadInput(
+                Message(
+                    "win-when-blocked",
+                    "Nobody went out, so there is no win to score: no rack is empty.",
+                )
+            )
         if rules.blocked_bonus:
             scores.update(dict.fromkeys(never_opened, -rules.blocked_bonus))
-        return RoundScore(_lowest(scores, racks), scores)
-    winners = _lowest(scores, racks)
+        return RoundScore(_lowest(scores, left), scores)
+    winners = _lowest(scores, left)
     finish = finish or Finish()
-    nobody_melded = all(name in never_opened for name in racks if name not in winners)
+    nobody_melded = all(name in never_opened for name in left if name not in winners)
     scores[winners[0]] = -_bonus(finish, nobody_melded)
     factor = 2 if finish.joker_discard else 1
     return RoundScore(winners, {name: factor * score for name, score in scores.items()})
@@ -125,10 +206,19 @@ def _score_international(
 def _bonus(finish: Finish, nobody_melded: bool) -> int:
     if finish.win is not Win.HAND:
         if finish.hand_value is not None:
-            raise BadInput("Only a win by Hand takes a value: Open and Foot have fixed scores.")
+            raise BadInput(
+                Message(
+                    "value-without-hand",
+                    "Only a win by Hand takes a value: Open and Foot have fixed scores.",
+                )
+            )
         return FOOT_BONUS if finish.win is Win.FOOT or nobody_melded else OPEN_BONUS
     if not finish.hand_value or abs(finish.hand_value) > HIGHEST_HAND_VALUE:
         raise BadInput(
-            f"A win by Hand needs its pattern's value, from 1 to {HIGHEST_HAND_VALUE:,}."
+            Message(
+                "hand-without-value",
+                "A win by Hand needs its pattern's value, from 1 to {most:,}.",
+                most=HIGHEST_HAND_VALUE,
+            )
         )
     return abs(finish.hand_value)

@@ -81,7 +81,7 @@ _TILES: dict[tuple[Colour | None, int], Tile] = {}
 
 JOKER = Tile(None, 0)
 
-# Each of the 53 faces once. Vectors of odds over the faces have this order.
+# Each of the 53 faces once. Vectors of probabilities over the faces have this order.
 FACES = (*(Tile(colour, number) for colour in Colour for number in NUMBERS), JOKER)
 
 Row = tuple[Tile, ...]

@@ -1,6 +1,7 @@
 """Tiles and rows as players say them, and the making of sentences."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
 from typing import Literal
 from unicodedata import bidirectional, category
 
@@ -19,6 +20,13 @@ def listed(items: Iterable[str], last: Literal["and", "or"] = "and") -> str:
     if last == "or":
         return Message("list", "{first} or {final}", first=first, final=final)
     return Message("list", "{first} and {final}", first=first, final=final)
+
+
+def did_you_mean(word: str, known: Collection[str]) -> Message:
+    """For a key that is none of those known: the nearest, or else all of them."""
+    for nearest in get_close_matches(word, list(known), n=1):
+        return Message("did-you-mean", "Did you mean {word}?", word=nearest)
+    return Message("did-you-mean", "Use {words}.", words=listed(known, "or"))
 
 
 def counted(count: int, noun: str) -> str:

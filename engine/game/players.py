@@ -1,10 +1,12 @@
 """Who may sit at the table, and who starts."""
 
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 
 from engine.errors import BadInput, quoted
+from engine.messages import Message
 from engine.rules import Rules
 from engine.rules.rule_set import FEWEST_PLAYERS
 from engine.tiles import Tile
@@ -12,26 +14,87 @@ from engine.words import is_one_line
 
 LONGEST_NAME = 24  # characters
 
+# Letters and signs by their category, but drawn as nothing; and the variation selectors.
+_BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f]")
+# These turn round the text that follows the name, too.
+_OVERRIDE = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
 
 def tidy_name(typed: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(typed.split()))
+    """As it is kept. Joiners stay: Persian and Indic names and emoji need them."""
+    return unicodedata.normalize("NFC", " ".join(_OVERRIDE.sub("", typed).split()))
+
+
+def name_key(name: str) -> str:
+    """The same for two spellings that a reader would take for one name."""
+    shown = "".join(char for char in _BLANK.sub("", name) if unicodedata.category(char) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", shown).casefold().split())
+
+
+def check_names(names: Iterable[str]) -> None:
+    """For names that are newly typed or imported: each can be seen, and told from the others."""
+    names = list(names)
+    for name in names:
+        if all(unicodedata.category(char)[0] in "MZ" for char in name_key(name)):
+            raise BadInput(
+                Message(
+                    "invisible-name",
+                    "A name needs a letter or sign that can be seen, unlike {name}.",
+                    name=quoted(name),
+                )
+            )
+        if _OVERRIDE.search(name):
+            raise _not_plain(name)
+    _check_apart(names, name_key)
 
 
 def check_players(players: Sequence[str], rules: Rules) -> None:
+    """What any match needs. Stored matches pass through it, so it must never grow stricter."""
     if not FEWEST_PLAYERS <= len(players) <= rules.most_players:
         raise BadInput(
-            f"These rules are for {FEWEST_PLAYERS} to {rules.most_players} players, "
-            f"not {len(players)}."
+            Message(
+                "player-count",
+                "These rules are for {fewest} to {most} players, not {given}.",
+                fewest=FEWEST_PLAYERS,
+                most=rules.most_players,
+                given=len(players),
+            )
         )
-    taken = set()
     for name in players:
         if not name.strip() or len(name) > LONGEST_NAME:
-            raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, unlike {quoted(name)}.")
+            raise BadInput(
+                Message(
+                    "name-length",
+                    "A name has 1 to {most} characters, unlike {name}.",
+                    most=LONGEST_NAME,
+                    name=quoted(name),
+                )
+            )
+    _check_apart(players, str.casefold)
+
+
+def _check_apart(names: Sequence[str], key: Callable[[str], str]) -> None:
+    taken = set()
+    for name in names:
         if not is_one_line(name):
-            raise BadInput(f"A name is one line of plain text, unlike {quoted(name)}.")
-        if name.casefold() in taken:
-            raise BadInput(f"Two players are called {quoted(name)}. Add an initial to one.")
-        taken.add(name.casefold())
+            raise _not_plain(name)
+        if key(name) in taken:
+            raise BadInput(
+                Message(
+                    "name-taken",
+                    "Two players are called {name}. Add an initial to one.",
+                    name=quoted(name),
+                )
+            )
+        taken.add(key(name))
+
+
+def _not_plain(name: str) -> BadInput:
+    return BadInput(
+        Message(
+            "name-not-plain", "A name is one line of plain text, unlike {name}.", name=quoted(name)
+        )
+    )
 
 
 def draws_to_start(

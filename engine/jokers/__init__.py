@@ -14,6 +14,7 @@ from engine.jokers.duties import (
     Way,
     duties_of,
     joker_meanings,
+    ways_to_read,
 )
 from engine.jokers.tracing import RACK_TILES_NEEDED, ways_to_trace
 
@@ -27,5 +28,6 @@ __all__ = [
     "Way",
     "duties_of",
     "joker_meanings",
+    "ways_to_read",
     "ways_to_trace",
 ]

@@ -1,14 +1,14 @@
 """What each joker of the old table needs, and whether some traced rows can all have their way."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import IntFlag
-from itertools import permutations
+from itertools import permutations, product
 from operator import contains
 from typing import NamedTuple
 
-from engine.melds import readings
+from engine.melds import Meld, readings
 from engine.rules import JokerRelease, JokerReuse, Rules
 from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles
 
@@ -67,10 +67,20 @@ def duties_of(rules: Rules) -> Duty:
     )
 
 
-def joker_meanings(row: Row) -> list[frozenset[Tile]]:
+def ways_to_read(table: Table, high_one: bool) -> list[dict[int, Meld]]:
+    """Each choice of one reading for every row whose jokers would gain by differing over it."""
+    choices = {
+        index: melds
+        for index, row in enumerate(table)
+        if row.count(JOKER) > 1 and len(melds := readings(row, high_one)) > 1
+    }
+    return [dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values())]
+
+
+def joker_meanings(row: Row, high_one: bool = False) -> list[frozenset[Tile]]:
     """For each joker as the row lies, every tile that it could stand for."""
     meanings: list[frozenset[Tile]] = [frozenset()] * row.count(JOKER)
-    for meld in readings(row):
+    for meld in readings(row, high_one):
         falls = meld.tiles != row and meld.tiles == row[::-1]
         read = meld.joker_meanings[::-1] if falls else meld.joker_meanings
         meanings = [known | more for known, more in zip(meanings, read, strict=True)]
@@ -78,10 +88,20 @@ def joker_meanings(row: Row) -> list[frozenset[Tile]]:
 
 
 class JokerDuties:
-    """The duties that come from one table, for a player with these rack tiles."""
+    """The duties that come from one table, for a player with these rack tiles.
 
-    def __init__(self, before: Table, rack: Row, asked: Duty) -> None:
-        self.before = before
+    A row is read as `read_as` says, by its index, or else in whichever way suits each joker.
+    """
+
+    def __init__(
+        self,
+        before: Table,
+        rack: Row,
+        asked: Duty,
+        high_one: bool = False,
+        read_as: Mapping[int, Meld] | None = None,
+    ) -> None:
+        self.before, self.high_one = before, high_one
         self.rack = Counter(rack)
         self.asked = asked | Duty.PLACED
         self.jokers: list[TableJoker] = []
@@ -90,7 +110,8 @@ class JokerDuties:
             for tile in row:
                 self.rows_of.setdefault(tile, []).append(index)
             if JOKER in row:
-                for meanings in joker_meanings(row):
+                meld = read_as.get(index) if read_as else None
+                for meanings in meld.joker_meanings if meld else joker_meanings(row, high_one):
                     self.jokers.append(TableJoker(index, meanings, len(Duty) * len(self.jokers)))
         self.required = self.bits(self.asked)
         self.placed = self.bits(Duty.PLACED)

@@ -5,13 +5,14 @@ from itertools import combinations
 
 from engine.errors import BadInput
 from engine.melds import Meld, is_meld, readings
+from engine.messages import Message, joined, phrase
+from engine.referee.change import TableChange, tiles_taken
 from engine.referee.opening import opening_faults
 from engine.referee.table import check_played, check_table, check_tiles_exist, set_aside
-from engine.referee.turn import Turn, tiles_taken
 from engine.referee.verdict import Fault, FaultCode, Verdict, Win
 from engine.rules import Rules, Trump, Variant
 from engine.tiles import JOKER, Row, Table, Tile, tiles_of, without
-from engine.words import row_in_words, sentence
+from engine.words import row_in_words
 
 
 def judge_discard_turn(
@@ -31,23 +32,23 @@ def judge_discard_turn(
     without it, no win can be seen.
     """
     accepted = tuple(accepted)
-    turn = Turn(before, after, opening)
+    change = TableChange(before, after, opening, rules.high_one)
     table = check_table(after, rules, accepted=accepted)
-    left = _tiles_left(turn.played, discard, rack)
+    left = _tiles_left(change.played, discard, rack)
     if isinstance(rack, tuple) and table.legal:
         in_play = set_aside(before, accepted)[0].values()
-        check_tiles_exist(tiles_of((*in_play, rack)), rules, "The table and the rack")
+        check_tiles_exist(tiles_of((*in_play, rack)), rules, phrase("The table and the rack"))
     goes_out = left == 0 and discard is not None
     faults = (
         *table.faults,
-        *tiles_taken(turn, rules),
-        *_rearranged(turn, rules),
-        *opening_faults(turn, rules),
+        *tiles_taken(change, rules),
+        *_rearranged(change, rules),
+        *opening_faults(change, rules),
         *_no_discard(discard, left),
         *_trump(rules, drew_trump, goes_out),
     )
-    win = _kind_of_win(turn, rules) if goes_out and not faults else None
-    return Verdict(turn.played, faults, table.remarks, win)
+    win = _kind_of_win(change, rules) if goes_out and not faults else None
+    return Verdict(change.played, faults, table.remarks, win)
 
 
 def _tiles_left(played: Row, discard: Tile | None, rack: Row | int | None) -> int | None:
@@ -58,20 +59,30 @@ def _tiles_left(played: Row, discard: Tile | None, rack: Row | int | None) -> in
         return max(rack - len(spent), 0)
     check_played(played, rack)
     if discard and without(spent, rack):
-        raise BadInput(f"The rack has no {discard.words} left to discard.")
+        raise BadInput(
+            Message("not-on-rack", "The rack has no {tile} left to discard.", tile=discard)
+        )
     return len(rack) - len(spent)
 
 
-def _rearranged(turn: Turn, rules: Rules) -> Iterator[Fault]:
+def _rearranged(change: TableChange, rules: Rules) -> Iterator[Fault]:
     """Each old meld must lie whole in a row of its own, with no joker's meaning changed."""
-    old_melds = [row for row in turn.disturbed if is_meld(row) and turn.is_traceable]
-    for old in _unmatched(old_melds, dict(turn.changed_rows), turn.played, rules):
-        touched = tuple(i for i, row in turn.changed_rows.items() if set(row) & set(old))
-        swap = " A joker may only be swapped for its tile from the rack." * rules.joker_swap
-        message = (
-            f"{sentence(row_in_words(old))} was changed: melds are added to, never rearranged."
+    old_melds = [
+        row for row in change.disturbed if is_meld(row, rules.high_one) and change.is_traceable
+    ]
+    for old in _unmatched(old_melds, dict(change.changed_rows), change.played, rules):
+        touched = tuple(i for i, row in change.changed_rows.items() if set(row) & set(old))
+        message = Message(
+            "table-rearranged",
+            "{meld:capital} was changed: melds are added to, never rearranged.",
+            meld=row_in_words(old),
         )
-        yield Fault(FaultCode.TABLE_REARRANGED, message + swap * (JOKER in old), touched, old)
+        if rules.joker_swap and JOKER in old:
+            swap = Message(
+                "table-rearranged", "A joker may only be swapped for its tile from the rack."
+            )
+            message = joined(message, swap)
+        yield Fault(FaultCode.TABLE_REARRANGED, message, touched, old)
 
 
 def _unmatched(old_melds: list[Row], rows: dict[int, Row], played: Row, rules: Rules) -> list[Row]:
@@ -81,7 +92,7 @@ def _unmatched(old_melds: list[Row], rows: dict[int, Row], played: Row, rules: R
     old, *others = old_melds
     outcomes = []
     for index, row in rows.items():
-        for swapped_in in _swaps(old, row):
+        for swapped_in in _swaps(old, row, rules.high_one):
             if not swapped_in or (rules.joker_swap and not without(swapped_in, played)):
                 rest = {i: other for i, other in rows.items() if i != index}
                 outcomes.append(_unmatched(others, rest, without(played, swapped_in), rules))
@@ -90,11 +101,11 @@ def _unmatched(old_melds: list[Row], rows: dict[int, Row], played: Row, rules: R
     return min(outcomes, key=len) if outcomes else [old, *_unmatched(others, rows, played, rules)]
 
 
-def _swaps(old: Row, row: Row) -> list[Row]:
+def _swaps(old: Row, row: Row, high_one: bool) -> list[Row]:
     """For each way in which the row continues the old meld, the tiles that replaced jokers."""
-    if not is_meld(row):  # it has a fault of its own
+    if not is_meld(row, high_one):  # it has a fault of its own
         return [] if without(old, row) else [()]
-    pairs = ((was, now) for was in readings(old) for now in readings(row))
+    pairs = ((was, now) for was in readings(old, high_one) for now in readings(row, high_one))
     return list(dict.fromkeys(swap for was, now in pairs for swap in _swaps_between(was, now)))
 
 
@@ -114,20 +125,29 @@ def _no_discard(discard: Tile | None, left: int | None) -> Iterator[Fault]:
     if discard is None:
         yield Fault(
             FaultCode.NO_DISCARD,
-            "Every tile was melded, but a player goes out by keeping one back and discarding it."
+            Message(
+                "no-discard",
+                "Every tile was melded, but a player goes out "
+                "by keeping one back and discarding it.",
+            )
             if left == 0
-            else "A turn ends with a discard, and there was none.",
+            else Message("no-discard", "A turn ends with a discard, and there was none."),
         )
 
 
 def _trump(rules: Rules, drew_trump: bool, goes_out: bool) -> Iterator[Fault]:
     if drew_trump and rules.trump is Trump.NEVER:
-        yield Fault(FaultCode.TRUMP_NOT_ALLOWED, "The trump may not be drawn.")
+        yield Fault(
+            FaultCode.TRUMP_NOT_ALLOWED, Message("trump-not-allowed", "The trump may not be drawn.")
+        )
     elif drew_trump and rules.trump is Trump.TO_GO_OUT and not goes_out:
-        yield Fault(FaultCode.TRUMP_NOT_ALLOWED, "The trump may be drawn only to go out.")
+        yield Fault(
+            FaultCode.TRUMP_NOT_ALLOWED,
+            Message("trump-not-allowed", "The trump may be drawn only to go out."),
+        )
 
 
-def _kind_of_win(turn: Turn, rules: Rules) -> Win:
-    if rules.variant is Variant.AMERICAN or not turn.opening:
+def _kind_of_win(change: TableChange, rules: Rules) -> Win:
+    if rules.variant is Variant.AMERICAN or not change.opening:
         return Win.OPEN
-    return Win.FOOT if turn.disturbed else Win.HAND
+    return Win.FOOT if change.disturbed else Win.HAND

@@ -6,11 +6,13 @@ from functools import reduce
 from math import prod
 from operator import or_
 
-from engine.jokers import Duty, JokerDuties, TableJoker, Way, ways_to_trace
+from engine.jokers import Duty, JokerDuties, TableJoker, Way, duties_of, ways_to_read, ways_to_trace
 from engine.melds import readings
+from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
+from engine.rules import Rules
 from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles, tiles_of
-from engine.words import listed, row_in_words, sentence
+from engine.words import listed, row_in_words
 
 MOST_COMPARISONS = 5_000  # of tracings; past that, the player has the benefit of the doubt
 
@@ -18,13 +20,23 @@ Role = tuple[int, int]  # what a row does: the duties that it meets, and its jok
 Casting = dict[int, Role]  # by the row's index
 
 
-def joker_faults(before: Table, after: Table, played: Row, asked: Duty) -> list[Fault]:
+def joker_faults(before: Table, after: Table, played: Row, rules: Rules) -> list[Fault]:
+    asked = duties_of(rules)
     if not asked or JOKER not in tiles_of(before):
         return []
-    tracer = _Tracer(JokerDuties(before, played, asked), after, played)
+    outcomes = []
+    for read_as in ways_to_read(before, rules.high_one):
+        duties = JokerDuties(before, played, asked, rules.high_one, read_as)
+        outcomes.append(_traced_faults(duties, after, played))
+        if not outcomes[-1]:
+            break
+    return min(outcomes, key=len)
+
+
+def _traced_faults(duties: JokerDuties, after: Table, played: Row) -> list[Fault]:
+    tracer = _Tracer(duties, after, played)
     castings = sorted(tracer.castings(), key=tracer.rank)
     casting = next(filter(tracer.has_enough_copies, castings), {})
-    duties = tracer.duties
     faults = (fault for joker in duties.jokers for fault in _faults(joker, casting, duties, after))
     return list(dict.fromkeys(faults))  # two jokers of one meld break its lock only once
 
@@ -81,7 +93,7 @@ class _Tracer:
         return not choices or any(self._agree([*chosen, way], choices[1:]) for way in choices[0])
 
     def _trace(self, row: Row, watched: Collection[Tile]) -> dict[Role, list[Way]]:
-        meanings = [meld.joker_meanings for meld in readings(row)]
+        meanings = [meld.joker_meanings for meld in readings(row, self.duties.high_one)]
         ways = (
             w
             for meaning in meanings or (None,)
@@ -108,24 +120,42 @@ def _faults(
     if lacks(Duty.MELD_TOGETHER):
         yield Fault(
             FaultCode.JOKER_MELD_LOCKED,
-            f"{sentence(row_in_words(old))} holds a joker, so its other tiles must stay together.",
+            Message(
+                "joker-meld-locked",
+                "{meld:capital} holds a joker, so its other tiles must stay together.",
+                meld=row_in_words(old),
+            ),
             tuple(index for index, row in enumerate(after) if set(row) & set(old) - {JOKER}),
             old,
         )
     home = rows_meeting(Duty.PLACED)
     if not home:  # it was taken, which is a fault of another kind
         return
-    freed, new = f"The joker freed from {row_in_words(old)}", row_in_words(after[home[0]])
+    new = after[home[0]]
     if lacks(Duty.REPLACED):
         stood_for = listed((tile.words for tile in sorted_tiles(joker.meanings)), "or")
-        message = f"{freed} must be replaced there by {stood_for} from the rack."
+        message = Message(
+            "joker-not-replaced",
+            "The joker freed from {old} must be replaced there by {tiles} from the rack.",
+            old=row_in_words(old),
+            tiles=stood_for,
+        )
         yield Fault(FaultCode.JOKER_NOT_REPLACED, message, home, (JOKER,))
     if lacks(Duty.IN_NEW_MELD):
-        message = (
-            f"{freed} must go into a new meld, and {new} is not new: "
-            "three of its tiles lay together before."
+        message = Message(
+            "joker-not-in-new-meld",
+            "The joker freed from {old} must go into a new meld, and {new} is not new: "
+            "three of its tiles lay together before.",
+            old=row_in_words(old),
+            new=row_in_words(new),
         )
         yield Fault(FaultCode.JOKER_NOT_IN_NEW_MELD, message, home, (JOKER,))
     elif lacks(Duty.WITH_RACK_TILES):
-        message = f"{freed} must be melded with two tiles from the rack, and {new} has fewer."
+        message = Message(
+            "joker-needs-rack-tiles",
+            "The joker freed from {old} must be melded with two tiles from the rack, "
+            "and {new} has fewer.",
+            old=row_in_words(old),
+            new=row_in_words(new),
+        )
         yield Fault(FaultCode.JOKER_NEEDS_RACK_TILES, message, home, (JOKER,))

@@ -5,21 +5,27 @@ from collections.abc import Iterable, Iterator
 
 from engine.errors import BadInput
 from engine.melds import in_order, is_out_of_order, row_fault
+from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode, Verdict
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
-from engine.words import row_in_words, sentence, tiles_in_words
+from engine.words import row_in_words, tiles_in_words
 
 
 def check_table(table: Table, rules: Rules, *, accepted: Iterable[Row] = ()) -> Verdict:
     """Every fault of the table. Rows that the players have `accepted` have none."""
     rows, _ = set_aside(table, accepted)
     return Verdict(
-        faults=(*_illegal_melds(rows), *_too_many_copies(rows, rules)),
+        faults=(*_illegal_melds(rows, rules), *_too_many_copies(rows, rules)),
         remarks=tuple(
-            f"{sentence(row_in_words(row))} should be put in order: {row_in_words(in_order(row))}."
+            Message(
+                "out-of-order",
+                "{row:capital} should be put in order: {meld}.",
+                row=row_in_words(row),
+                meld=row_in_words(in_order(row, rules.high_one)),
+            )
             for row in rows.values()
-            if is_out_of_order(row)
+            if is_out_of_order(row, rules.high_one)
         ),
     )
 
@@ -38,25 +44,45 @@ def set_aside(table: Table, accepted: Iterable[Row]) -> tuple[dict[int, Row], di
 def check_tiles_exist(tiles: Iterable[Tile], rules: Rules, where: str) -> None:
     """Refuse tiles that one set can't hold. `where` names them: "The table and the rack"."""
     for tile, count in _excess(tiles, rules):
-        raise BadInput(f"{where} hold {_copies(tile, count, rules)}.")
+        raise BadInput(
+            Message(
+                "no-such-copies",
+                "{where} hold {copies}, but the set has {in_set}.",
+                where=where,
+                **_copies(tile, count, rules),
+            )
+        )
 
 
 def check_played(played: Row, rack: Row) -> None:
     if missing := without(played, rack):
-        raise BadInput(f"The rack has no {tiles_in_words(missing)} to play.")
+        raise BadInput(
+            Message(
+                "not-on-rack", "The rack has no {tiles} to play.", tiles=tiles_in_words(missing)
+            )
+        )
 
 
-def _illegal_melds(rows: dict[int, Row]) -> Iterator[Fault]:
+def _illegal_melds(rows: dict[int, Row], rules: Rules) -> Iterator[Fault]:
     for index, row in rows.items():
-        if reason := row_fault(row):
-            message = f"{sentence(row_in_words(row))} is not a meld. {reason}"
+        if reason := row_fault(row, rules.high_one):
+            message = Message(
+                "illegal-meld",
+                "{row:capital} is not a meld. {reason}",
+                row=row_in_words(row),
+                reason=reason,
+            )
             yield Fault(FaultCode.ILLEGAL_MELD, message, (index,), row)
 
 
 def _too_many_copies(rows: dict[int, Row], rules: Rules) -> Iterator[Fault]:
     for tile, count in _excess(tiles_of(rows.values()), rules):
         holders = tuple(index for index, row in rows.items() if tile in row)
-        message = f"The table has {_copies(tile, count, rules)}."
+        message = Message(
+            "too-many-copies",
+            "The table has {copies}, but the set has {in_set}.",
+            **_copies(tile, count, rules),
+        )
         yield Fault(FaultCode.TOO_MANY_COPIES, message, holders, (tile,))
 
 
@@ -64,9 +90,11 @@ def _excess(tiles: Iterable[Tile], rules: Rules) -> list[tuple[Tile, int]]:
     return [(tile, n) for tile, n in Counter(tiles).items() if n > rules.copies_of(tile)]
 
 
-def _copies(tile: Tile, count: int, rules: Rules) -> str:
+def _copies(tile: Tile, count: int, rules: Rules) -> dict[str, Message]:
     in_set = rules.copies_of(tile)
-    return (
-        f"{count} {tile.words}{'s' * (count > 1)}, "
-        f"but the set has {f'only {in_set}' if in_set else 'none'}"
-    )
+    return {
+        "copies": Message.plural("copies", "{count} {tile}", "{count} {tile}s", count, tile=tile),
+        "in_set": Message("copies", "only {count}", count=in_set)
+        if in_set
+        else Message("copies", "none"),
+    }

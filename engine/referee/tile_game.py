@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.jokers import duties_of
+from engine.messages import Message
+from engine.referee.change import TableChange, tiles_taken
 from engine.referee.joker_faults import joker_faults
 from engine.referee.opening import opening_faults
 from engine.referee.table import check_table
-from engine.referee.turn import Turn, tiles_taken
 from engine.referee.verdict import Fault, FaultCode, Verdict
 from engine.rules import Rules
 from engine.tiles import Row, Table
@@ -16,21 +16,24 @@ def judge(
     before: Table, after: Table, rules: Rules, *, opening: bool, accepted: Iterable[Row] = ()
 ) -> Verdict:
     """What was played, and every fault. `opening`: the player had not made the initial meld."""
-    turn = Turn(before, after, opening)
+    change = TableChange(before, after, opening, rules.high_one)
     table = check_table(after, rules, accepted=accepted)
-    faults = (*table.faults, *(fault for check in CHECKS for fault in check(turn, rules)))
-    return Verdict(turn.played, faults, table.remarks)
+    faults = (*table.faults, *(fault for check in CHECKS for fault in check(change, rules)))
+    return Verdict(change.played, faults, table.remarks)
 
 
-def _nothing_played(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if not turn.played:
-        message = "No tile was played: a turn plays at least one from the rack, or draws one."
-        yield Fault(FaultCode.NOTHING_PLAYED, message, tuple(turn.changed_rows))
+def _nothing_played(change: TableChange, rules: Rules) -> Iterator[Fault]:
+    if not change.played:
+        message = Message(
+            "nothing-played",
+            "No tile was played: a turn plays at least one from the rack, or draws one.",
+        )
+        yield Fault(FaultCode.NOTHING_PLAYED, message, tuple(change.changed_rows))
 
 
-def _jokers(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if turn.disturbed and turn.is_traceable:
-        yield from joker_faults(turn.before, turn.after, turn.played, duties_of(rules))
+def _jokers(change: TableChange, rules: Rules) -> Iterator[Fault]:
+    if change.disturbed and change.is_traceable:
+        yield from joker_faults(change.before, change.after, change.played, rules)
 
 
 CHECKS = (tiles_taken, _nothing_played, opening_faults, _jokers)

@@ -33,7 +33,7 @@ class Win(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Fault:
     code: FaultCode
-    message: str
+    message: str  # the referee's is a Message
     rows: tuple[int, ...] = ()  # the rows to point at, on the table as it now lies
     tiles: Row = ()
 

@@ -1,13 +1,24 @@
 """Rule sets: the fields, the presets, house rules from a file, and all of it in plain words."""
 
 from engine.rules.describe import describe
-from engine.rules.house import house_rules, parse_rule_file, settings_of
-from engine.rules.presets import PRESETS, STANDARD, preset
-from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
+from engine.rules.house import house_rules, parse_rule_file, settings_of, stored_rules
+from engine.rules.presets import PRESETS, STANDARD, in_box, preset
+from engine.rules.rule_set import (
+    BOXES,
+    Box,
+    JokerRelease,
+    JokerReuse,
+    MatchRanking,
+    Rules,
+    Trump,
+    Variant,
+)
 
 __all__ = [
+    "BOXES",
     "PRESETS",
     "STANDARD",
+    "Box",
     "JokerRelease",
     "JokerReuse",
     "MatchRanking",
@@ -16,7 +27,9 @@ __all__ = [
     "Variant",
     "describe",
     "house_rules",
+    "in_box",
     "parse_rule_file",
     "preset",
     "settings_of",
+    "stored_rules",
 ]

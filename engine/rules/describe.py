@@ -1,53 +1,81 @@
 """A rule set in plain words."""
 
+from engine.messages import joined, phrase, plural_phrase
 from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
-from engine.words import counted
 
 _RELEASE = {
-    JokerRelease.FREE: "A table joker may be freed by any rearrangement.",
-    JokerRelease.RACK_TILE: "A table joker is freed only by playing its tile from your rack.",
+    JokerRelease.FREE: phrase("A table joker may be freed by any rearrangement."),
+    JokerRelease.RACK_TILE: phrase(
+        "A table joker is freed only by playing its tile from your rack."
+    ),
 }
 _REUSE = {
-    JokerReuse.ANY_MELD: "A freed joker may go into any meld, in the same turn.",
-    JokerReuse.NEW_MELD: "A freed joker must go into a new meld, in the same turn.",
-    JokerReuse.TWO_RACK_TILES: "A freed joker must go into a new meld with two of your rack tiles.",
+    JokerReuse.ANY_MELD: phrase("A freed joker may go into any meld, in the same turn."),
+    JokerReuse.NEW_MELD: phrase("A freed joker must go into a new meld, in the same turn."),
+    JokerReuse.TWO_RACK_TILES: phrase(
+        "A freed joker must go into a new meld with two of your rack tiles."
+    ),
 }
 _TRUMP = {
-    Trump.TO_GO_OUT: "The trump may be drawn only to go out.",
-    Trump.ANY_TURN: "The trump may be drawn in any turn.",
-    Trump.NEVER: "The trump is never drawn.",
+    Trump.TO_GO_OUT: phrase("The trump may be drawn only to go out."),
+    Trump.ANY_TURN: phrase("The trump may be drawn in any turn."),
+    Trump.NEVER: phrase("The trump is never drawn."),
 }
 _WINS = {
-    Variant.AMERICAN: "The winner scores what the others' racks are worth.",
-    Variant.INTERNATIONAL: "Low scores are good. A win by Open, Foot or Hand scores below zero.",
+    Variant.AMERICAN: phrase("The winner scores what the others' racks are worth."),
+    Variant.INTERNATIONAL: phrase(
+        "Low scores are good. A win by Open, Foot or Hand scores below zero."
+    ),
 }
 
 
 def describe(rules: Rules) -> dict[str, str]:
     """A sentence for each field that matters in this game, by the field's name."""
+    seconds = rules.turn_seconds
     return {
         **_set_up(rules),
+        **_melds(rules),
         **(_discard_turns(rules) if rules.has_discards else _tile_turns(rules)),
-        "turn_seconds": f"A turn may take {counted(rules.turn_seconds, 'second')}."
-        if rules.turn_seconds
-        else "There is no timer.",
+        "turn_seconds": plural_phrase(
+            "A turn may take {count} second.", "A turn may take {count} seconds.", seconds
+        )
+        if seconds
+        else phrase("There is no timer."),
         **_scores(rules),
-        **(_international_scores(rules) if rules.low_score_wins else _never_opened(rules)),
+        **(_international_scores(rules) if rules.low_score_wins else _winner_takes_all(rules)),
     }
 
 
 def _set_up(rules: Rules) -> dict[str, str]:
     return {
-        "copies": f"The set has {rules.tile_count} tiles, {rules.copies} of each numbered one.",
-        "jokers": f"It has {counted(rules.jokers, 'joker')}.",
-        "most_players": f"Up to {rules.most_players} can play.",
-        "rack_size": f"Each is dealt {counted(rules.rack_size, 'tile')}.",
-        "initial_meld": f"The initial meld must be worth {rules.initial_meld}, from the rack alone."
+        "copies": phrase(
+            "The set has {tiles} tiles, {copies} of each numbered one.",
+            tiles=rules.tile_count,
+            copies=rules.copies,
+        ),
+        "jokers": plural_phrase("It has {count} joker.", "It has {count} jokers.", rules.jokers),
+        "most_players": phrase("Up to {players} can play.", players=rules.most_players),
+        "rack_size": plural_phrase(
+            "Each is dealt {count} tile.", "Each is dealt {count} tiles.", rules.rack_size
+        ),
+    }
+
+
+def _melds(rules: Rules) -> dict[str, str]:
+    return {
+        "high_one": phrase("A 1 may follow 13 and end the run, as in 12-13-1.")
+        if rules.high_one
+        else phrase("A run ends at 13: the 1 is low only."),
+        "initial_meld": phrase(
+            "The initial meld must be worth {worth}, from the rack alone.", worth=rules.initial_meld
+        )
         if rules.initial_meld
-        else "The first meld may be worth anything.",
-        "table_play_on_opening": "The table may be played on in the turn of the initial meld."
+        else phrase("The first meld may be worth anything."),
+        "table_play_on_opening": phrase(
+            "The table may be played on in the turn of the initial meld."
+        )
         if rules.table_play_on_opening
-        else "The table is left alone in the turn of the initial meld.",
+        else phrase("The table is left alone in the turn of the initial meld."),
     }
 
 
@@ -55,51 +83,73 @@ def _tile_turns(rules: Rules) -> dict[str, str]:
     return {
         "joker_release": _RELEASE[rules.joker_release],
         "joker_reuse": _REUSE[rules.joker_reuse],
-        "locked_joker_melds": "A meld with a joker may be added to, but not broken up."
+        "locked_joker_melds": phrase("A meld with a joker may be added to, but not broken up.")
         if rules.locked_joker_melds
-        else "A meld with a joker may be broken up like any other.",
-        "penalty_tiles": "If a rearrangement fails, put the table back and draw "
-        f"{counted(rules.penalty_tiles, 'tile')}.",
+        else phrase("A meld with a joker may be broken up like any other."),
+        "penalty_tiles": plural_phrase(
+            "If a rearrangement fails, put the table back and draw {count} tile.",
+            "If a rearrangement fails, put the table back and draw {count} tiles.",
+            rules.penalty_tiles,
+        ),
     }
 
 
 def _discard_turns(rules: Rules) -> dict[str, str]:
     return {
-        "variant": "A turn is: draw or take the discard, meld if you wish, and discard. "
-        + _WINS[rules.variant],
-        "joker_swap": "A table joker may be swapped for its tile, and must be melded in that turn."
+        "variant": joined(
+            phrase("A turn is: draw or take the discard, meld if you wish, and discard."),
+            _WINS[rules.variant],
+        ),
+        "joker_swap": phrase(
+            "A table joker may be swapped for its tile, and must be melded in that turn."
+        )
         if rules.joker_swap
-        else "A table joker stays where it is.",
+        else phrase("A table joker stays where it is."),
         "trump": _TRUMP[rules.trump],
     }
 
 
 def _scores(rules: Rules) -> dict[str, str]:
     return {
-        "match_ranking": "A match goes to the most rounds won, and then to points."
+        "match_ranking": phrase("A match goes to the most rounds won, and then to points.")
         if rules.match_ranking is MatchRanking.WINS
-        else "A match is decided by points alone.",
-        "joker_penalty": f"A joker left on a rack costs {rules.joker_penalty}.",
+        else phrase("A match is decided by points alone."),
+        "joker_penalty": phrase(
+            "A joker left on a rack costs {points}.", points=rules.joker_penalty
+        ),
     }
 
 
-def _never_opened(rules: Rules) -> dict[str, str]:
+def _winner_takes_all(rules: Rules) -> dict[str, str]:
     flat = rules.never_opened_penalty
     return {
-        "never_opened_penalty": f"Never making the initial meld costs a flat {flat}, "
-        f"or {2 * flat} if it was possible."
+        "never_opened_penalty": phrase(
+            "Never making the initial meld costs a flat {points}, or {double} if it was possible.",
+            points=flat,
+            double=2 * flat,
+        )
         if flat
-        else "Never making the initial meld costs no more than the rack.",
+        else phrase("Never making the initial meld costs no more than the rack."),
+        "whole_racks_when_blocked": phrase("If nobody goes out, the losers pay their whole racks.")
+        if rules.whole_racks_when_blocked
+        else phrase("If nobody goes out, the losers pay the difference to the lowest rack."),
     }
 
 
 def _international_scores(rules: Rules) -> dict[str, str]:
     return {
-        "blocked_bonus": "If the pool runs out, whoever has not melded scores "
-        f"-{rules.blocked_bonus}."
+        "never_melded_score": phrase(
+            "Whoever never melded scores a flat {points}.", points=rules.never_melded_score
+        )
+        if rules.never_melded_score
+        else phrase("Whoever never melded scores their rack."),
+        "blocked_bonus": phrase(
+            "If the pool runs out, whoever has not melded scores -{points}.",
+            points=rules.blocked_bonus,
+        )
         if rules.blocked_bonus
-        else "If the pool runs out, everyone scores their rack, and there is no bonus.",
-        "round_up_racks": "A rack's value is rounded up to a multiple of ten."
+        else phrase("If the pool runs out, there is no bonus."),
+        "round_up_racks": phrase("A rack's value is rounded up to a multiple of ten.")
         if rules.round_up_racks
-        else "A rack's value is not rounded.",
+        else phrase("A rack's value is not rounded."),
     }

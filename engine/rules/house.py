@@ -3,44 +3,50 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, fields, replace
-from difflib import get_close_matches
-from enum import StrEnum
+from dataclasses import fields, replace
 from typing import Any
 
 from engine.errors import BadInput, quoted
+from engine.messages import Message, phrase
 from engine.rules.presets import STANDARD, preset
-from engine.rules.rule_set import Rules
+from engine.rules.rule_set import BOXES, Rules
 
-_KEYS = ("base", *(field.name for field in fields(Rules)))
+# The fields that version 0.1.0 lacked, and how it played. A new field is added here too.
+_BEFORE_THEY_EXISTED: dict[str, Any] = {
+    "high_one": False,
+    "whole_racks_when_blocked": False,
+    "never_melded_score": 0,
+}
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 
 
 def house_rules(settings: Mapping[str, object]) -> Rules:
-    """The preset that `base` names, `standard` if none does, with the other settings applied."""
-    changes: dict[str, Any] = {}
-    for written, value in settings.items():
-        key = re.sub(r"[-\s]", "_", written.strip().lower())
-        if key not in _KEYS:
-            nearest = get_close_matches(key, _KEYS, n=1)
-            advice = f"Did you mean {nearest[0]}?" if nearest else f"Use {', '.join(_KEYS)}."
-            raise BadInput(f"There is no house rule {quoted(written)}. {advice}")
-        if key in changes:
-            raise BadInput(f"{key} is set twice.")
-        changes[key] = _as_meant(value, getattr(STANDARD, key, None))
-    base = preset(str(changes.pop("base", STANDARD.name)))
+    """The preset that `base` names, `standard` if none does, with the other settings applied.
+
+    `box` stands for the three fields that say what a box holds.
+    """
+    from engine.rules.schema import validated
+
+    changes = validated(_by_field(settings))
+    base = preset(changes.pop("base", STANDARD.name))
+    contents = BOXES[changes.pop("box")] if "box" in changes else {}
     if changes:
-        changes.setdefault("summary", f"House rules, based on {base.name}.")
+        changes.setdefault("summary", phrase("House rules, based on {name}.", name=base.name))
         changes.setdefault("name", "house rules")
-    return replace(base, **changes)
+    return replace(base, **(contents | changes), trusted=True)
+
+
+def stored_rules(settings: Mapping[str, object]) -> Rules:
+    """The rules of a stored match, which play and score as they did, whatever presets do now."""
+    given = _by_field(settings)
+    then = {name: value for name, value in _BEFORE_THEY_EXISTED.items() if name not in given}
+    return replace(house_rules(given), **then, trusted=True)
 
 
 def settings_of(rules: Rules) -> dict[str, str | int | bool]:
     """Every field, fit for JSON. `house_rules` turns it back into the same rules."""
-    return {
-        name: str(value) if isinstance(value, StrEnum) else value
-        for name, value in asdict(rules).items()
-    }
+    values = {field.name: getattr(rules, field.name) for field in fields(rules)}
+    return {name: str(value) if isinstance(value, str) else value for name, value in values.items()}
 
 
 def parse_rule_file(text: str) -> Rules:
@@ -52,17 +58,23 @@ def parse_rule_file(text: str) -> Rules:
             settings = tomllib.loads(lines.translate(_CURLY_QUOTES))
         except (ValueError, RecursionError):
             raise BadInput(
-                f"This is not TOML: {error}. Write lines like initial_meld = 50."
+                Message(
+                    "not-toml",
+                    "This is not TOML: {cause}. Write lines like initial_meld = 50.",
+                    cause=str(error),
+                )
             ) from error
     if not settings:
-        raise BadInput("It sets no rule. Write lines like initial_meld = 50.")
+        raise BadInput(Message("no-rules", "It sets no rule. Write lines like initial_meld = 50."))
     return house_rules(settings)
 
 
-def _as_meant(value: object, default: object) -> object:
-    """A choice in any letter case, and a number in quotes, can mean only one thing."""
-    if not isinstance(value, str):
-        return value
-    if isinstance(default, StrEnum):
-        return re.sub(r"[_\s]", "-", value.strip().lower())
-    return int(value) if type(default) is int and re.fullmatch("[0-9]{1,9}", value) else value
+def _by_field(settings: Mapping[str, object]) -> dict[str, object]:
+    """With each key spelt as its field is, whatever its letter case, hyphens and spaces."""
+    found: dict[str, object] = {}
+    for written, value in settings.items():
+        key = re.sub(r"[-\s]", "_", written.strip().lower())
+        if key in found:
+            raise BadInput(Message("set-twice", "{key} is set twice.", key=quoted(key)))
+        found[key] = value
+    return found

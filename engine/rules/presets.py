@@ -1,67 +1,86 @@
-"""The named rule sets."""
+"""The named rule sets, and the boxes that they can be played with."""
+
+from dataclasses import replace
+from functools import partial
 
 from engine.errors import BadInput, quoted
-from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Variant
+from engine.messages import Message, phrase
+from engine.rules.rule_set import BOXES, Box, JokerRelease, JokerReuse, MatchRanking, Rules, Variant
 from engine.words import listed
 
-STANDARD = Rules()
+_preset = partial(Rules, trusted=True)
+
+STANDARD = _preset()
 
 _PRESETS = (
     STANDARD,
-    Rules(
+    _preset(
         name="relaxed",
-        summary="As many play at home: a freed joker may go anywhere, and there is no timer.",
+        summary=phrase(
+            "As many play at home: a freed joker may go anywhere, and there is no timer."
+        ),
         joker_reuse=JokerReuse.ANY_MELD,
         turn_seconds=0,
     ),
-    Rules(
+    _preset(
         name="lemada-1999",
-        summary="The Lemada leaflet of 1999: a freed joker must go into a new meld.",
+        summary=phrase("The Lemada leaflet of 1999: a freed joker must go into a new meld."),
     ),
-    Rules(
+    _preset(
         name="spear-1988",
-        summary="The Spear & Sons leaflet of 1988: a freed joker needs two tiles from your rack.",
+        summary=phrase(
+            "The Spear & Sons leaflet of 1988: a freed joker needs two tiles from your rack."
+        ),
         joker_reuse=JokerReuse.TWO_RACK_TILES,
     ),
-    Rules(
+    _preset(
         name="pressman-2009",
-        summary="The Pressman leaflet of 2009: replace a joker from your rack, "
-        "then meld it with two more of your tiles.",
+        summary=phrase(
+            "The Pressman leaflet of 2009: replace a joker from your rack, "
+            "then meld it with two more of your tiles."
+        ),
         joker_release=JokerRelease.RACK_TILE,
         joker_reuse=JokerReuse.TWO_RACK_TILES,
         turn_seconds=120,
         match_ranking=MatchRanking.POINTS,
     ),
-    Rules(
+    _preset(
         name="locked-jokers",
-        summary="As on pagat.com: a meld with a joker stays together, "
-        "and the joker is freed only from your rack.",
+        summary=phrase(
+            "As on pagat.com: a meld with a joker stays together, "
+            "and the joker is freed only from your rack."
+        ),
         joker_release=JokerRelease.RACK_TILE,
         joker_reuse=JokerReuse.ANY_MELD,
         locked_joker_melds=True,
         table_play_on_opening=True,
     ),
-    Rules(
+    _preset(
         name="six-players",
-        summary="The XP edition: 160 tiles with four jokers, for up to six players.",
+        summary=phrase("The XP edition: 160 tiles with four jokers, for up to six players."),
         copies=3,
         jokers=4,
         most_players=6,
     ),
-    Rules(
+    _preset(
         name="american",
-        summary="American Rummikub: draw, meld and discard. Melds are never rearranged.",
+        summary=phrase("American Rummikub: draw, meld and discard. Melds are never rearranged."),
         variant=Variant.AMERICAN,
+        high_one=True,
         initial_meld=0,
         table_play_on_opening=True,
     ),
-    Rules(
+    _preset(
         name="international",
-        summary="International Rummikub: draw, meld and discard; "
-        "win by Open, Foot or Hand. Low scores are good.",
+        summary=phrase(
+            "International Rummikub: draw, meld and discard; "
+            "win by Open, Foot or Hand. Low scores are good."
+        ),
         variant=Variant.INTERNATIONAL,
+        high_one=True,
         initial_meld=0,
         table_play_on_opening=True,
+        never_melded_score=100,
         match_ranking=MatchRanking.POINTS,
     ),
 )
@@ -72,5 +91,17 @@ PRESETS = {rules.name: rules for rules in _PRESETS}
 def preset(name: str) -> Rules:
     key = "-".join(name.lower().replace("_", " ").split())
     if key not in PRESETS:
-        raise BadInput(f"There is no rule set {quoted(name)}. Choose {listed(PRESETS, 'or')}.")
+        raise BadInput(
+            Message(
+                "no-such-rules",
+                "There is no rule set {name}. Choose {choices}.",
+                name=quoted(name),
+                choices=listed(PRESETS, "or"),
+            )
+        )
     return PRESETS[key]
+
+
+def in_box(rules: Rules, box: Box) -> Rules:
+    """The same rule book, played with the tiles of this box."""
+    return replace(rules, **BOXES[box], trusted=True)

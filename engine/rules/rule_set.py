@@ -1,14 +1,15 @@
 """Every point on which rule books differ, as one checked value."""
 
-from dataclasses import dataclass, fields
+from dataclasses import InitVar, dataclass, fields
 from enum import StrEnum
+from typing import Any
 
-from engine.errors import BadInput, quoted
+from engine.errors import BadInput
+from engine.messages import Message, phrase
 from engine.tiles import FACES, JOKER, Row, Tile
-from engine.words import is_one_line, listed
 
 FEWEST_PLAYERS = 2
-LONGEST_TEXT = 200  # characters
+_LEAFLET = phrase("The current official leaflet: a freed joker must go into a new meld.")
 
 
 class Variant(StrEnum):
@@ -41,6 +42,18 @@ class Trump(StrEnum):
     NEVER = "never"
 
 
+class Box(StrEnum):
+    """The sets on sale. Any rule book can be played with either."""
+
+    CLASSIC = "classic"
+    SIX_PLAYERS = "six-players"
+
+
+BOXES: dict[Box, dict[str, Any]] = {
+    Box.CLASSIC: {"copies": 2, "jokers": 2, "most_players": 4},
+    Box.SIX_PLAYERS: {"copies": 3, "jokers": 4, "most_players": 6},
+}
+
 LIMITS = {
     "copies": range(1, 4),
     "jokers": range(5),
@@ -49,6 +62,7 @@ LIMITS = {
     "initial_meld": range(101),
     "joker_penalty": range(1001),
     "never_opened_penalty": range(1001),
+    "never_melded_score": range(1001),
     "blocked_bonus": range(1001),
     "turn_seconds": range(3601),
     "penalty_tiles": range(11),
@@ -60,7 +74,7 @@ class Rules:
     """A rule set. The defaults are the current official leaflet's."""
 
     name: str = "standard"
-    summary: str = "The current official leaflet: a freed joker must go into a new meld."
+    summary: str = _LEAFLET
     variant: Variant = Variant.TILE
 
     copies: int = 2  # of each numbered tile
@@ -68,6 +82,7 @@ class Rules:
     most_players: int = 4
     rack_size: int = 14
 
+    high_one: bool = False  # a 1 may follow 13
     initial_meld: int = 30
     table_play_on_opening: bool = False  # in the turn of the initial meld, once it is down
 
@@ -80,6 +95,7 @@ class Rules:
 
     joker_penalty: int = 30
     never_opened_penalty: int = 0  # in place of the rack's value; doubled if they could have
+    whole_racks_when_blocked: bool = False  # losers pay that, not the difference to the lowest
     match_ranking: MatchRanking = MatchRanking.WINS
 
     # Only the discard games have these.
@@ -87,18 +103,31 @@ class Rules:
     trump: Trump = Trump.TO_GO_OUT
 
     # Only the International game has these.
+    never_melded_score: int = 0  # in place of the rack's value
     blocked_bonus: int = 0  # in place of the rack's value, for not having melded
     round_up_racks: bool = False  # to a multiple of ten
 
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            object.__setattr__(
-                self, field.name, _checked(field.name, getattr(self, field.name), field.default)
-            )
+    # For values written in the code. Pydantic takes as long to load as a typed command to run.
+    trusted: InitVar[bool] = False
+
+    def __post_init__(self, trusted: bool) -> None:
+        if not trusted:
+            from engine.rules.schema import validated
+
+            given = {field.name: getattr(self, field.name) for field in fields(self)}
+            for name, value in validated(given).items():
+                if value != given[name] or isinstance(value, StrEnum):  # a Message stays one
+                    object.__setattr__(self, name, value)
         if self.most_players * self.rack_size >= self.tile_count:
             raise BadInput(
-                f"{self.tile_count} tiles are too few to deal {self.rack_size} each to "
-                f"{self.most_players} players. Lower most_players or rack_size."
+                Message(
+                    "too-few-to-deal",
+                    "{tiles} tiles are too few to deal {each} each to {players} players. "
+                    "Lower most_players or rack_size.",
+                    tiles=self.tile_count,
+                    each=self.rack_size,
+                    players=self.most_players,
+                )
             )
 
     @property
@@ -108,6 +137,12 @@ class Rules:
     @property
     def low_score_wins(self) -> bool:
         return self.variant is Variant.INTERNATIONAL
+
+    @property
+    def box(self) -> Box | None:
+        """None for a set that house rules have changed."""
+        own = {name: getattr(self, name) for name in BOXES[Box.CLASSIC]}
+        return next((box for box, contents in BOXES.items() if contents == own), None)
 
     @property
     def tile_count(self) -> int:
@@ -120,25 +155,3 @@ class Rules:
 
     def copies_of(self, tile: Tile) -> int:
         return self.jokers if tile == JOKER else self.copies
-
-
-def _checked(name: str, value: object, default: object) -> object:
-    """The value as its field's type, which is that of the field's default."""
-    if isinstance(default, StrEnum):
-        choices = type(default)
-        if isinstance(value, str) and value in list(choices):
-            return choices(value)
-        expected = listed(map(quoted, choices), "or")
-    elif isinstance(default, bool):
-        if isinstance(value, bool):
-            return value
-        expected = "true or false"
-    elif isinstance(default, int):
-        if type(value) is int and value in LIMITS[name]:
-            return value
-        expected = f"a whole number from {LIMITS[name][0]} to {LIMITS[name][-1]}"
-    else:
-        if isinstance(value, str) and 0 < len(value) <= LONGEST_TEXT and is_one_line(value):
-            return value
-        expected = f"one line of text, {LONGEST_TEXT} characters at most"
-    raise BadInput(f"{name} must be {expected}, not {quoted(str(value))}.")

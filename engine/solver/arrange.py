@@ -3,14 +3,14 @@
 from contextlib import suppress
 from functools import partial
 
-from engine.jokers import Duty, duties_of
+from engine.jokers import Duty, duties_of, ways_to_read
 from engine.referee.joker_faults import joker_faults
 from engine.rules import Rules
 from engine.solver.catalogue import Catalogue, Keepers
-from engine.solver.fitting import Fit, Fitting, OutOfWork
+from engine.solver.fitting import Fitting, OutOfWork
 from engine.solver.layout import lay_out, with_jokers
 from engine.solver.shapes import continuing, keeping
-from engine.solver.stock import full_stock
+from engine.solver.stock import stocks
 from engine.solver.sweep import IMPOSSIBLE, Sweep
 from engine.tiles import JOKER, Row, Table, tiles_of, without
 
@@ -32,17 +32,15 @@ class Arrangement:
     def best(self, *, tidy: bool) -> Table:
         """The table that leaves the least weight on the rack; if `tidy`, with old melds kept."""
         jokers = (self._tiles + self.rack).count(JOKER)
-        floor, columns = self._sweep.best(full_stock(self._tiles, self.rack), jokers)
+        floor, columns = self._sweep.best(stocks(self.table, self.rack, self.rules), jokers)
         if floor == self._loss(self.table) and not self._joker_weight(self.rack):
             return self.table
         # What is best with free jokers and a free table is often legal as it stands.
-        table = None if self.rules.has_discards else with_jokers(lay_out(columns), jokers)
+        table = None if self.rules.has_discards else self._finished(lay_out(columns), self.rack)
         is_lenient = self._asked in (Duty(0), Duty.IN_NEW_MELD)
         if table is not None and (is_lenient or not tidy):
             if tidy:
-                table = self._tidied(
-                    table, Catalogue(self.table, self.rack, Duty(0), every_joker=False)
-                )
+                table = self._tidied(table, Catalogue(self.table, self.rack, self.rules, Duty(0)))
             if self._obeys_joker_rules(table):
                 return table
         table = self._fitted(self.rack, floor, tidy=tidy, every_joker=False)
@@ -72,7 +70,19 @@ class Arrangement:
         )
 
     def _fitted(self, rack: Row, floor: int, *, tidy: bool, every_joker: bool) -> Table | None:
-        catalogue = Catalogue(self.table, rack, self._asked, every_joker=every_joker)
+        """Two jokers seldom gain by reading their row in two ways, so that is allowed at first."""
+        catalogue = partial(
+            Catalogue, self.table, rack, self.rules, self._asked, every_joker=every_joker
+        )
+        table = self._fitted_from(catalogue(), floor, tidy=tidy)
+        ways = ways_to_read(self.table, self.rules.high_one)
+        if table is None or len(ways) == 1 or self._obeys_joker_rules(table):
+            return table
+        tables = (self._fitted_from(catalogue(read_as=way), floor, tidy=tidy) for way in ways)
+        return min(filter(None, tables), key=self._weight_left, default=None)
+
+    def _fitted_from(self, catalogue: Catalogue, floor: int, *, tidy: bool) -> Table | None:
+        rack = catalogue.rack
         if self.rules.has_discards:
             catalogue.add_keepers(self._keepers(rack))
         fitting = Fitting(self._sweep, catalogue)
@@ -85,7 +95,7 @@ class Arrangement:
                 fit = less
         except OutOfWork:
             self.proven = False
-        table = self._finished(fit, rack)
+        table = self._finished(fit.table, rack) if fit else None
         if table is not None and tidy and not self.rules.has_discards:
             return self._tidied(table, catalogue)
         return table
@@ -98,24 +108,23 @@ class Arrangement:
         last_work = self._sweep.work + WORK_FOR_TIDYING
         with suppress(OutOfWork):
             while broken >= 0 and (fit := fitting.find(loss, broken, last_work)):
-                table, broken = self._finished(fit, catalogue.rack) or table, fit.broken - 1
+                table, broken = self._finished(fit.table, catalogue.rack) or table, fit.broken - 1
         return table
 
     def _keepers(self, rack: Row) -> Keepers:
-        tiles = self._tiles + rack
-        if self.rules.has_discards:
-            swap = self.rules.joker_swap
-            return partial(continuing, faces=set(rack), jokers=tiles.count(JOKER), swap=swap)
-        return partial(keeping, faces=set(tiles), jokers=tiles.count(JOKER))
+        tiles, rules = self._tiles + rack, self.rules
+        shapes = partial(continuing, swap=rules.joker_swap) if rules.has_discards else keeping
+        faces = set(rack if rules.has_discards else tiles)
+        return partial(shapes, faces=faces, jokers=tiles.count(JOKER), high_one=rules.high_one)
 
-    def _finished(self, fit: Fit | None, rack: Row) -> Table | None:
-        return with_jokers(fit.table, (self._tiles + rack).count(JOKER)) if fit else None
+    def _finished(self, table: Table, rack: Row) -> Table | None:
+        return with_jokers(table, (self._tiles + rack).count(JOKER), self.rules.high_one)
 
     def _obeys_joker_rules(self, table: Table) -> bool:
         if not self._asked:
             return True
         played = without(tiles_of(table), self._tiles)
-        return not joker_faults(self.table, table, played, self._asked)
+        return not joker_faults(self.table, table, played, self.rules)
 
     def _weight_left(self, table: Table) -> int:
         return (

@@ -1,14 +1,16 @@
 """The whole melds that one position has a use for, and what each would do for the joker rules."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from operator import is_
+from functools import reduce
+from operator import and_, is_
 from typing import NamedTuple
 
 from engine.jokers import RACK, Claims, Duty, JokerDuties, TableJoker, Way, ways_to_trace
-from engine.melds import Meld, readings
+from engine.melds import Meld, readings, run_places
+from engine.rules import Rules
 from engine.solver.joker_shapes import JokerShapes
-from engine.solver.stock import cells
+from engine.solver.stock import cells_in, stocks
 from engine.tiles import JOKER, NUMBERS, Row, Table, Tile, tiles_of
 
 Keepers = Callable[[Row], Iterable[Meld]]  # the melds in which an old one counts as kept
@@ -52,18 +54,31 @@ class Shape:
         if was:
             in_place = sum(map(is_, tiles, was.tiles)) if meld.is_run else len(was.tiles)
         is_early = was is not None and meld.number < was.number
-        return cls(meld, cells(tiles), tiles.count(JOKER), keeps, is_early, len(tiles) - in_place)
+        return cls(
+            meld, cells_in(meld, tiles), tiles.count(JOKER), keeps, is_early, len(tiles) - in_place
+        )
 
 
 class Catalogue:
     """Shapes are made and traced only when the search first asks for them."""
 
-    def __init__(self, table: Table, rack: Row, asked: Duty, *, every_joker: bool) -> None:
+    def __init__(
+        self,
+        table: Table,
+        rack: Row,
+        rules: Rules,
+        asked: Duty,
+        *,
+        every_joker: bool = False,
+        read_as: Mapping[int, Meld] | None = None,
+    ) -> None:
         """With `every_joker`, each joker is laid in a shape: none is left to find room later."""
         self.table, self.rack, self.every_joker = table, rack, every_joker
-        self.duties = JokerDuties(table if asked else (), rack, asked)
-        self.keeping: dict[int, list[Shape]] = {number: [] for number in NUMBERS}
-        self.due = dict.fromkeys(NUMBERS, 0)  # old melds that no higher shape can keep
+        self.stocks = stocks(table, rack, rules)
+        self.duties = JokerDuties(table if asked else (), rack, asked, rules.high_one, read_as)
+        places = run_places(rules.high_one)
+        self.keeping: dict[int, list[Shape]] = {place: [] for place in places}
+        self.due = dict.fromkeys(places, 0)  # old melds that no higher shape can keep
         self.needs: list[tuple[int, int, bool]] = []  # an old meld's bit, cells, and if a joker
         tiles = tiles_of(table) + rack
         self.jokers = tiles.count(JOKER)
@@ -75,9 +90,11 @@ class Catalogue:
 
     def add_keepers(self, keepers: Keepers) -> None:
         for index, old in enumerate(self.table):
-            self.due[min(tile.number for tile in old if tile is not JOKER)] |= 1 << index
-            shapes = [Shape.of(meld, readings(old)[0], 1 << index) for meld in keepers(old)]
-            self.needs.append((1 << index, cells(old), all(shape.jokers for shape in shapes)))
+            melds = readings(old, self.duties.high_one)
+            self.due[min(max(map(_first_numbered, melds)), NUMBERS[-1])] |= 1 << index
+            shapes = [Shape.of(meld, melds[0], 1 << index) for meld in keepers(old)]
+            needed = reduce(and_, (cells_in(meld, old) for meld in melds))
+            self.needs.append((1 << index, needed, all(shape.jokers for shape in shapes)))
             for shape in shapes:
                 self.keeping[shape.meld.number].append(shape)
         for number, shapes in self.keeping.items():
@@ -98,7 +115,8 @@ class Catalogue:
     def near(self, joker: TableJoker) -> list[Shape]:
         """The shapes that may meet the duties at a joker's old meld, the least changed first."""
         if joker not in self._near:
-            highest = max(tile.number for tile in (*joker.meanings, *self.table[joker.row]))
+            numbers = {tile.number for tile in (*joker.meanings, *self.table[joker.row])}
+            highest = NUMBERS[-1] if self.duties.high_one and 1 in numbers else max(numbers)
             shapes = [
                 shape
                 for number in NUMBERS[:highest]
@@ -134,13 +152,18 @@ class Catalogue:
             Use(
                 way.duties,
                 way.rack_jokers,
-                cells(tile for tile, origin in way.claims if origin == RACK),
+                cells_in(meld, [tile for tile, origin in way.claims if origin == RACK]),
                 frozenset(c for c in way.claims if c[0] in self._watched and c[1] != RACK),
                 way,
             )
             for way in ways
             if duties.can_stand(way) and (way.duties or shape.keeps or self.every_joker)
         ]
+
+
+def _first_numbered(meld: Meld) -> int:
+    """The place of its first tile that is no joker."""
+    return meld.number + meld.is_run * [tile is JOKER for tile in meld.tiles].index(False)
 
 
 def _plainness(shape: Shape) -> tuple[bool, bool, int, int]:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from engine.jokers import Claims, Duty, Way
 from engine.solver.catalogue import AT_OLD_MELD, Catalogue, Shape, Use
 from engine.solver.layout import lay_out
-from engine.solver.stock import COLUMN_BITS, EMPTY, full_stock, number_of, present, take
+from engine.solver.stock import COLUMN_BITS, EMPTY, number_of, present, take
 from engine.solver.sweep import START, Column, Runs, Sweep
-from engine.tiles import Row, Table, tiles_of, without
+from engine.tiles import NUMBERS, Row, Table, tiles_of, without
 
 # What other effort comes to, in states of the sweep.
 WORK_OF_A_WAY = 4
@@ -43,7 +43,7 @@ class Fit:
 
     loss: int = 0
     broken: int = 0
-    columns: list[Column] = field(default_factory=list)  # from 13 down
+    columns: list[Column] = field(default_factory=list)  # from the last down
     melds: list[Row] = field(default_factory=list)
     ways: list[Way] = field(default_factory=list)
 
@@ -61,30 +61,30 @@ class Fitting:
         self._placed = duties.placed
         self._go_anywhere = Duty.IN_NEW_MELD not in duties.asked
         self._at_old_meld = {joker: joker.bit(AT_OLD_MELD) for joker in duties.jokers}
-        self._start = _State(
-            full_stock(tiles_of(catalogue.table), catalogue.rack),
-            START,
-            catalogue.jokers - len(duties.jokers),
-            duties.required,
-            sum(catalogue.due.values()),
-            frozenset(),
-        )
+        own_jokers, waiting = catalogue.jokers - len(duties.jokers), sum(catalogue.due.values())
+        self._starts = [
+            _State(stock, START, own_jokers, duties.required, waiting, frozenset())
+            for stock in catalogue.stocks
+        ]
         self._failed: dict[_State, list[tuple[int, int]]] = {}
         self._last_work = 0
 
     def find(self, loss: int, broken: int, last_work: int) -> Fit | None:
         """A table within both budgets. Gives up when the sweep's work reaches `last_work`."""
         self._last_work = last_work
-        while fit := self._search(self._start, loss, broken):
-            played = without(tiles_of(fit.table), tiles_of(self._catalogue.table))
-            contested = self._catalogue.duties.contested(fit.ways, played)
-            if not contested:
-                return fit
-            self._catalogue.watch(contested)
+        for start in self._starts:
+            if self._sweep.loss(start.stock, START, self._catalogue.jokers, loss) > loss:
+                continue
+            while fit := self._search(start, loss, broken):
+                played = without(tiles_of(fit.table), tiles_of(self._catalogue.table))
+                contested = self._catalogue.duties.contested(fit.ways, played)
+                if not contested:
+                    return fit
+                self._catalogue.watch(contested)
         return None
 
     def _search(self, state: _State, loss: int, broken: int) -> Fit | None:
-        if state.stock == EMPTY:
+        if state.stock <= EMPTY:
             return None if state.duties or (self._every_joker and state.jokers) else Fit()
         for failed_loss, failed_broken in self._failed.get(state, ()):
             if loss <= failed_loss and broken <= failed_broken:
@@ -141,8 +141,9 @@ class Fitting:
         rest = stock >> COLUMN_BITS
         held_back = jokers * self._every_joker
         unplaced = held_back + (duties & self._placed).bit_count()
-        if claimed:
-            claimed = frozenset(claim for claim in claimed if claim[0].number > number)
+        if claimed:  # a 1 may come round again
+            passed = NUMBERS[self._catalogue.duties.high_one : number]
+            claimed = frozenset(claim for claim in claimed if claim[0].number not in passed)
         moves = self._sweep.moves(stock, runs, jokers - held_back)
         for count, (loss, after, left, column) in enumerate(moves):
             self._sweep.work += not count % MOVES_PER_WORK

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterator
 
 from engine.jokers import RACK_TILES_NEEDED, Duty, JokerDuties, TableJoker
-from engine.melds import Meld, readings
+from engine.melds import Meld, readings, run_places
 from engine.solver.shapes import REACH, groups, runs
 from engine.solver.stock import COLOURS, TILES
-from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
+from engine.tiles import JOKER, Colour, Row, Tile
 
 
 class JokerShapes:
     """Leaves out what can be seen to meet no duty, which is far quicker than tracing it."""
 
     def __init__(self, duties: JokerDuties, faces: Collection[Tile], jokers: int) -> None:
-        self._faces, self._jokers = faces, jokers
+        self._faces, self._jokers, self._places = faces, jokers, run_places(duties.high_one)
         self._rack, self._rack_jokers = set(duties.rack) - {JOKER}, duties.rack[JOKER]
         self._locked = Duty.MELD_TOGETHER in duties.asked
         self._replaced = Duty.REPLACED in duties.asked
@@ -35,7 +35,7 @@ class JokerShapes:
         self._old_cuts = {
             (meld.colour, cut)
             for old in self._old_melds.values()
-            for meld in readings(old)
+            for meld in readings(old, duties.high_one)
             for cut in range(meld.number, meld.number + len(old) - 1)
         }
         self._partners = set(duties.rack) if self._rack_tiles and self._freeable else set()
@@ -46,7 +46,7 @@ class JokerShapes:
         """With `every_joker`, also those that only give a joker from the rack a place."""
         melds = [*groups(first, (), self._faces, self._jokers)]
         for colour, tiles in zip(COLOURS, TILES, strict=True):
-            for last in range(first + REACH, NUMBERS[-1] + 1):
+            for last in range(first + REACH, self._places.stop):
                 span = tiles[first : last + 1]
                 jokers = self._jokers if every_joker else self._room(span)
                 melds += self._whole_runs(colour, span, jokers)
@@ -93,7 +93,7 @@ class JokerShapes:
         partners = self._partners.intersection((*span, JOKER))
         if len(cuts) > max(jokers - REACH, 0) and not (partners or self._twin_places):
             return
-        for run in runs(colour, first, span[-1].number, (), self._faces, jokers):
+        for run in runs(colour, range(first, first + len(span)), (), self._faces, jokers):
             for size in cuts:
                 low, high = run.tiles[:size], run.tiles[size:]
                 if not (self._needs(low, high, span[size:]) or self._needs(high, low, span[:size])):

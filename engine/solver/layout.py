@@ -14,16 +14,18 @@ def lay_out(columns: Sequence[Column]) -> Table:
     rows: list[Row] = []
     for tiles, choices in zip(TILES, zip(*columns, strict=True), strict=True):
         rows += _runs(tiles, choices)
-    for number, column in zip(NUMBERS, columns, strict=True):
+    for number, column in enumerate(columns, 1):
         rows += _groups(number, [choice.grouped for choice in column])
     return tuple(rows)
 
 
-def with_jokers(table: Table, jokers: int) -> Table | None:
+def with_jokers(table: Table, jokers: int, high_one: bool) -> Table | None:
     """The table with melds added to until it holds so many jokers; None if they have no room."""
     rows = list(table)
     for _ in range(jokers - tiles_of(table).count(JOKER)):
-        longer = ((i, row) for i in reversed(range(len(rows))) for row in _with_joker(rows[i]))
+        longer = (
+            (i, row) for i in reversed(range(len(rows))) for row in _with_joker(rows[i], high_one)
+        )
         index, row = next(longer, (None, ()))
         if index is None:
             return None
@@ -31,18 +33,20 @@ def with_jokers(table: Table, jokers: int) -> Table | None:
     return tuple(rows)
 
 
-def _with_joker(row: Row) -> Iterator[Row]:
-    for meld in readings(row):
+def _with_joker(row: Row, high_one: bool) -> Iterator[Row]:
+    for meld in readings(row, high_one):
         if meld.number + len(row) in NUMBERS if meld.is_run else len(row) < len(COLOURS):
             yield (*meld.tiles, JOKER)
         elif meld.is_run and meld.number - 1 in NUMBERS:
             yield (JOKER, *meld.tiles)
+        elif high_one and meld.places == NUMBERS:
+            yield (*meld.tiles, JOKER)
 
 
 def _runs(tiles: Row, choices: Sequence[Choice]) -> list[Row]:
     runs: list[list[Tile]] = []
     open_runs: list[list[Tile]] = []  # the shortest first
-    for number, choice in zip(NUMBERS, choices, strict=True):
+    for number, choice in enumerate(choices, 1):
         if not (open_runs or choice.started):
             continue
         short = sum(len(run) < SHORTEST_MELD for run in open_runs)
@@ -51,7 +55,7 @@ def _runs(tiles: Row, choices: Sequence[Choice]) -> list[Row]:
         open_runs = started + open_runs[: short + choice.prolonged]
         for place, run in enumerate(open_runs):
             run.append(tiles[number] if place < choice.in_runs else JOKER)
-    # What would overshoot 13 lies at the low end instead.
+    # What would overshoot the last column lies at the low end instead.
     return [(JOKER,) * (SHORTEST_MELD - len(run)) + tuple(run) for run in runs]
 
 

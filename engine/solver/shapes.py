@@ -7,25 +7,27 @@ split off as a meld of its own, and is left to the sweep.
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
-from engine.melds import SHORTEST_MELD, Meld, readings
+from engine.melds import SHORTEST_MELD, Meld, readings, run_places
 from engine.solver.stock import COLOURS, TILES
 from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile, without
 
 REACH = SHORTEST_MELD - 1
 
 
-def keeping(old: Row, faces: Collection[Tile], jokers: int) -> Iterator[Meld]:
+def keeping(old: Row, faces: Collection[Tile], jokers: int, high_one: bool) -> Iterator[Meld]:
     """The melds that hold every tile of an old one."""
-    for meld in readings(old):
-        for grown in _around(meld, faces, jokers):
+    for meld in readings(old, high_one):
+        for grown in _around(meld, faces, jokers, high_one):
             if grown.tiles.count(JOKER) >= old.count(JOKER):
                 yield grown
 
 
-def continuing(old: Row, faces: Collection[Tile], jokers: int, *, swap: bool) -> Iterator[Meld]:
+def continuing(
+    old: Row, faces: Collection[Tile], jokers: int, high_one: bool, *, swap: bool
+) -> Iterator[Meld]:
     """What an old meld may become where melds are only added to, and jokers perhaps swapped."""
-    for meld in readings(old):
-        for grown in _around(meld, faces, jokers):
+    for meld in readings(old, high_one):
+        for grown in _around(meld, faces, jokers, high_one):
             offset = meld.number - grown.number
             in_place = grown.tiles[offset : offset + len(old)] if meld.is_run else grown.tiles
             covers = offset >= 0 and len(in_place) >= len(old)
@@ -33,34 +35,29 @@ def continuing(old: Row, faces: Collection[Tile], jokers: int, *, swap: bool) ->
                 yield grown
 
 
-def _around(meld: Meld, faces: Collection[Tile], jokers: int) -> Iterator[Meld]:
+def _around(meld: Meld, faces: Collection[Tile], jokers: int, high_one: bool) -> Iterator[Meld]:
     """The melds of this one's kind that hold its numbered tiles."""
-    held = [tile for tile in meld.tiles if tile is not JOKER]
     if meld.colour is None:
-        yield from groups(meld.number, held, faces, jokers)
+        yield from groups(meld.number, [t for t in meld.tiles if t is not JOKER], faces, jokers)
         return
-    highest = min(meld.number + len(meld.tiles) - 1 + REACH, NUMBERS[-1])
-    for first in range(max(meld.number - REACH, NUMBERS[0]), held[0].number + 1):
-        for last in range(max(held[-1].number, first + REACH), highest + 1):
-            yield from runs(meld.colour, first, last, held, faces, jokers)
+    held = [place for place, tile in enumerate(meld.tiles, meld.number) if tile is not JOKER]
+    highest = min(meld.places[-1] + REACH, run_places(high_one)[-1])
+    for first in range(max(meld.number - REACH, NUMBERS[0]), held[0] + 1):
+        for last in range(max(held[-1], first + REACH), highest + 1):
+            yield from runs(meld.colour, range(first, last + 1), held, faces, jokers)
 
 
 def runs(
-    colour: Colour,
-    first: int,
-    last: int,
-    held: Collection[Tile],
-    faces: Collection[Tile],
-    jokers: int,
+    colour: Colour, span: range, held: Collection[int], faces: Collection[Tile], jokers: int
 ) -> Iterator[Meld]:
-    """The runs between two numbers, with jokers in any places but those of the `held` tiles."""
-    span = TILES[COLOURS.index(colour)][first : last + 1]
-    missing = [tile for tile in span if tile not in faces and tile not in held]
-    free = [tile for tile in span if tile in faces and tile not in held]
+    """The runs over these places, with jokers in any but those that are `held`."""
+    tiles = TILES[COLOURS.index(colour)]
+    missing = [place for place in span if tiles[place] not in faces and place not in held]
+    free = [place for place in span if tiles[place] in faces and place not in held]
     for count in range(min(jokers, len(span) - 1) - len(missing) + 1):
         for chosen in combinations(free, count):
             gaps = (*missing, *chosen)
-            yield Meld(tuple([JOKER if tile in gaps else tile for tile in span]), colour, first)
+            yield Meld(tuple([JOKER if at in gaps else tiles[at] for at in span]), colour, span[0])
 
 
 def groups(

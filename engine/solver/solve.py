@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from engine.openings import layouts, openings, table_value
+from engine.referee.change import TableChange
 from engine.referee.opening import opening_faults
-from engine.referee.turn import Turn
 from engine.rules import Rules
 from engine.scores import tile_value
 from engine.solver.arrange import MOST_WORK, Arrangement
@@ -59,12 +59,11 @@ def _free_move(table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool) 
 
 def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:
     melds = Arrangement((), rack, rules, sweep).best(tidy=False)
-    if not melds or table_value(melds) >= rules.initial_meld:
+    if not melds or table_value(melds, rules.high_one) >= rules.initial_meld:
         return melds
     # The rack has so little to lay that every way to lay it can be tried.
-    enough = (
-        laid for laid in layouts(rack, sweep.weights) if table_value(laid) >= rules.initial_meld
-    )
+    ways = layouts(rack, sweep.weights, rules.high_one)
+    enough = (laid for laid in ways if table_value(laid, rules.high_one) >= rules.initial_meld)
     return max(enough, key=lambda laid: _weight(tiles_of(laid), sweep.weights), default=())
 
 
@@ -77,7 +76,8 @@ def _opening_on_table(
     most = _weight(ceiling.played, weights)
     if _weight(best.played, weights) >= most:
         return best
-    if not any(opening_faults(Turn(table, ceiling.table, opening=True), rules)):
+    change = TableChange(table, ceiling.table, opening=True, high_one=rules.high_one)
+    if not any(opening_faults(change, rules)):
         return ceiling
 
     def play_on(laid: Table, tidy: bool) -> Move:
@@ -85,7 +85,7 @@ def _opening_on_table(
         return Move(sorted_tiles(rest.played + tiles_of(laid)), rest.table, rest.proven)
 
     winner = None
-    for laid in openings(rack, rules.initial_meld):
+    for laid in openings(rack, rules.initial_meld, rules.high_one):
         sweep.work += WORK_OF_AN_OPENING
         if sweep.work > MOST_WORK:
             return replace(best, proven=False)

@@ -3,17 +3,23 @@
 Each number has a column of four cells, one for each colour, the lowest number in the lowest bits.
 A cell counts the copies that must be placed (the table's) and those that may be (the rack's).
 Shifting a column out moves on to the next number, and a bit on top tells which number that is.
+A fourteenth column holds the 1s that are to follow 13, and is passed over if there are none.
 """
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
+from operator import add
+from typing import NamedTuple
 
-from engine.tiles import FACES, JOKER, NUMBERS, Colour, Tile
+from engine.melds import HIGH_ONE, Meld, readings, run_places, tile_at
+from engine.rules import Rules
+from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, tiles_of
 
 COLOURS = tuple(Colour)
 COUNT_BITS = 2
 CELL_BITS = 2 * COUNT_BITS
 COLUMN_BITS = CELL_BITS * len(COLOURS)
-EMPTY = 1 << 2 * COLUMN_BITS  # past 13, with two blank columns to look ahead to
+EMPTY = 1 << 3 * COLUMN_BITS  # past 13, with blank columns to look ahead to; past 14 is less
 THREE_CELLS = sum((1 << CELL_BITS) - 1 << ahead * COLUMN_BITS for ahead in range(3))  # of a colour
 
 _COUNT = (1 << COUNT_BITS) - 1
@@ -22,10 +28,10 @@ _CELL = {
     for tile in FACES
     if tile.colour
 } | {JOKER: 0}
-_EVERY_CELL = sum(_CELL.values())
+_EVERY_CELL = sum(1 << cell * CELL_BITS for cell in range(HIGH_ONE * len(COLOURS)))
 
-# TILES[colour's index][number]
-TILES = tuple((JOKER, *(Tile(colour, number) for number in NUMBERS)) for colour in COLOURS)
+# TILES[colour's index][place]
+TILES = tuple((JOKER, *(tile_at(colour, at) for at in run_places(True))) for colour in COLOURS)
 
 
 def cells(tiles: Iterable[Tile]) -> int:
@@ -33,8 +39,53 @@ def cells(tiles: Iterable[Tile]) -> int:
     return sum(map(_CELL.__getitem__, tiles))
 
 
-def full_stock(table: Iterable[Tile], rack: Iterable[Tile]) -> int:
-    return (EMPTY << len(NUMBERS) * COLUMN_BITS) + cells(table) + (cells(rack) << COUNT_BITS)
+def _raising(ones: Iterable[Tile]) -> int:
+    """What, added to cells, moves these 1s to the fourteenth column."""
+    low = cells(ones)
+    return (low << len(NUMBERS) * COLUMN_BITS) - low
+
+
+def cells_in(meld: Meld, tiles: Collection[Tile]) -> int:
+    """The cells of these tiles of the meld."""
+    is_raised = meld.ends_high and meld.tiles[-1] in tiles
+    return cells(tiles) + (_raising(meld.tiles[-1:]) if is_raised else 0)
+
+
+def stocks(table: Table, rack: Row, rules: Rules) -> list[int]:
+    """A stock for each way to share the 1s between the two ends, those nearest the table first."""
+    down = tiles_of(table)
+    stock = (EMPTY << len(NUMBERS) * COLUMN_BITS) + cells(down) + (cells(rack) << COUNT_BITS)
+    if not rules.high_one:
+        return [stock]
+    in_sight = Counter(down + rack)
+    melds = [readings(row, True) for row in table]
+    shares = [_Share(0, 0, stock)]
+    for tiles in TILES:
+        one = tiles[HIGH_ONE]
+        ends = [[meld.ends_high and meld.tiles[-1] is one for meld in each] for each in melds]
+        lying_high = sum(map(any, ends))
+        # In a discard game the table's 1s stay where they are.
+        fewest, most = (
+            (sum(map(all, ends)), lying_high) if rules.has_discards else (0, down.count(one))
+        )
+        more = [
+            _Share(
+                abs(from_table - lying_high) + from_rack,
+                sum(max(from_table + from_rack - in_sight[tile], 0) for tile in tiles[-3:-1]),
+                _raising([one] * from_table) + (_raising([one] * from_rack) << COUNT_BITS),
+            )
+            for from_table in range(fewest, most + 1)
+            for from_rack in range(rack.count(one) + 1)
+        ]
+        joint = (_Share(*map(add, share, other)) for share in shares for other in more)
+        shares = [share for share in joint if share.jokers <= in_sight[JOKER]]
+    return [share.stock for share in sorted(shares)]
+
+
+class _Share(NamedTuple):
+    moved: int  # 1s that do not lie there now
+    jokers: int  # needed for want of a 12 or a 13
+    stock: int
 
 
 def number_of(stock: int) -> int:

@@ -37,13 +37,17 @@ class Sweep:
         self._at_least: dict[tuple[int, Runs, int], int] = {}
         self._found: dict[tuple[int, Runs, int], tuple[int, Path]] = {}
 
-    def best(self, stock: int, jokers: int) -> tuple[int, list[Column]]:
-        """The least loss, and the choices that lead to it. The table alone must be legal."""
-        floor = loss = self.loss(stock, START, jokers, 0)
-        if floor:
-            loss = self.loss(stock, START, jokers, IMPOSSIBLE - 1)
-        while loss > floor and (less := self.loss(stock, START, jokers, loss - 1)) < loss:
-            loss = less
+    def best(self, stocks: Sequence[int], jokers: int) -> tuple[int, list[Column]]:
+        """The least loss of any stock, and the choices that lead to it.
+
+        The table alone must be legal.
+        """
+        stock, loss = next(
+            ((s, 0) for s in stocks if not self.loss(s, START, jokers, 0)), (stocks[0], IMPOSSIBLE)
+        )
+        for other in stocks:
+            while loss and (less := self.loss(other, START, jokers, loss - 1)) < loss:
+                stock, loss = other, less
         columns = []
         path = self._found[stock, START, jokers][1]
         while path:
@@ -53,7 +57,7 @@ class Sweep:
 
     def loss(self, stock: int, runs: Runs, jokers: int, budget: int) -> int:
         """A loss within the budget that can be had, or else one above it that can't be beaten."""
-        if stock == EMPTY:
+        if stock <= EMPTY:
             return 0
         state = stock, runs, jokers
         if (floor := self._at_least.get(state, 0)) > budget:
@@ -103,7 +107,7 @@ class Sweep:
         )
 
     def _look_up(self, stock: int) -> list[Lane]:
-        weights = self.weights[number_of(stock) - 1 : -1 : len(NUMBERS)]
+        weights = self.weights[(number_of(stock) - 1) % len(NUMBERS) : -1 : len(NUMBERS)]
         self._lanes[stock] = [
             lane(stock >> colour * CELL_BITS & THREE_CELLS, weight)
             for colour, weight in enumerate(weights)

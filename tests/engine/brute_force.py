@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations, permutations, product
+from itertools import chain, combinations, permutations, product
 
 from engine.melds import readings
 from engine.referee import judge, judge_discard_turn
@@ -14,48 +14,59 @@ RACK = None
 
 def small_position(random, rules, most_tiles=12):
     """A table and a rack, crowded into a few numbers so that the tiles have much to do together."""
-    lowest = random.choice([1, 4, 7, 7])
+    lowest = random.choice([8, 8, 10, 11, 12] if rules.high_one else [1, 4, 7, 7])
     colours = random.sample(list(Colour), random.choice([1, 2, 3, 4, 4]))
     span = range(lowest, lowest + 7) if len(colours) < 3 else range(lowest + 3, lowest + 7)
-    pool = [t for t in rules.tiles if t is JOKER or (t.colour in colours and t.number in span)]
+    if rules.high_one and len(colours) > 2:
+        span = random.choice([range(11, 15), range(12, 16), range(12, 18)])
+    numbers = [_number(place) for place in span]
+    pool = [t for t in rules.tiles if t is JOKER or (t.colour in colours and t.number in numbers)]
     table = []
     for _ in range(random.randint(0, 5)):
         if len(colours) > 2 and random.random() < 0.6:
-            number = random.choice(span)
+            number = random.choice(numbers)
             row = [Tile(c, number) for c in random.sample(colours, random.randint(3, len(colours)))]
         else:
             first = random.choice(span[:-2])
             colour = random.choice(colours)
-            row = [Tile(colour, n) for n in range(first, random.randint(first + 3, span.stop))]
+            row = [
+                Tile(colour, _number(n)) for n in range(first, random.randint(first + 3, span.stop))
+            ]
         for place in random.sample(range(len(row)), random.choice([0, 1, 1, 1, 2])):
             row[place] = JOKER
-        if not without(row, pool) and len(tiles_of(table)) + len(row) < most_tiles - 1:
+        fits = not without(row, pool) and readings(tuple(row), rules.high_one)
+        if fits and len(tiles_of(table)) + len(row) < most_tiles - 1:
             pool = list(without(pool, row))
             table.append(tuple(row))
     size = min(random.randint(1, 7), most_tiles - len(tiles_of(table)), len(pool))
     return tuple(table), tuple(random.sample(pool, size))
 
 
+def _number(place):
+    return (place - 1) % len(NUMBERS) + 1
+
+
 @cache
-def arrangements(tiles):
+def arrangements(tiles, high_one):
     """Every way to lay all of these sorted tiles in melds."""
     if not tiles:
         return [()]
     found = set()
-    for meld in _melds_holding(tiles[0], tiles):
+    for meld in _melds_holding(tiles[0], tiles, high_one):
         found.update(
-            tuple(sorted((meld, *rest), key=str)) for rest in arrangements(without(tiles, meld))
+            tuple(sorted((meld, *rest), key=str))
+            for rest in arrangements(without(tiles, meld), high_one)
         )
     return sorted(found, key=str)
 
 
-def _melds_holding(tile, tiles):
+def _melds_holding(tile, tiles, high_one):
     if tile is JOKER:
         return
     spans = [
-        [Tile(tile.colour, n) for n in range(first, last + 1)]
-        for first in NUMBERS[: tile.number]
-        for last in NUMBERS[max(tile.number, first + 2) - 1 :]
+        [Tile(tile.colour, _number(n)) for n in range(first, last + 1)]
+        for first in NUMBERS
+        for last in range(first + 2, 15 if high_one else 14)
     ] + [
         [Tile(colour, tile.number) for colour in colours]
         for size in (3, 4)
@@ -63,17 +74,17 @@ def _melds_holding(tile, tiles):
         if tile.colour in colours
     ]
     for span in spans:
-        if len(without(span, tiles)) <= tiles.count(JOKER):
+        if tile in span and len(without(span, tiles)) <= tiles.count(JOKER):
             for meld in product(*([t] if t is tile else [t, JOKER] for t in span)):
                 if not without(meld, tiles):
                     yield meld
 
 
-def turns(table, rack):
+def turns(table, rack, high_one=False):
     """Every table that holds the old tiles and some of the rack, whatever the rules say to it."""
     for count in range(len(rack), 0, -1):
         for played in dict.fromkeys(combinations(sorted_tiles(rack), count)):
-            for after in arrangements(sorted_tiles(tiles_of(table) + played)):
+            for after in arrangements(sorted_tiles(tiles_of(table) + played), high_one):
                 yield played, after
 
 
@@ -85,7 +96,7 @@ def is_legal(table, after, rules, opening):
 
 def most_weight(table, rack, rules, opening, weights):
     best = 0
-    for played, after in turns(table, rack):
+    for played, after in turns(table, rack, rules.high_one):
         weight = sum(weights[tile.face] for tile in played)
         if weight > best and is_legal(table, after, rules, opening):
             best = weight
@@ -93,7 +104,7 @@ def most_weight(table, rack, rules, opening, weights):
 
 
 def obeys_joker_rules(before, after, rules):
-    """Try every way to say which real tile is which. Old rows must read in only one way."""
+    """Try every way to say which real tile is which."""
     places = [(row, place) for row, tiles in enumerate(after) for place in range(len(tiles))]
     old = [(row, place) for row, tiles in enumerate(before) for place in range(len(tiles))]
     faces = list(Counter(tiles_of(after)).items())
@@ -101,27 +112,30 @@ def obeys_joker_rules(before, after, rules):
     for face, count in faces:
         copies = [(row, place) for row, place in old if before[row][place] is face]
         choices.append(set(permutations(copies + [RACK] * (count - len(copies)))))
-    for chosen, meanings in product(product(*choices), product(*map(_as_faces, after))):
+    was = product(*(_by_reading(row, rules) for row in before))
+    now = product(*(list(chain(*_by_reading(row, rules))) for row in after))
+    for chosen, old_meanings, meanings in product(product(*choices), was, now):
         queues = {face: list(copies) for (face, _), copies in zip(faces, chosen, strict=True)}
         origins = {(row, place): queues[after[row][place]].pop() for row, place in places}
-        if _obeys(before, after, meanings, origins, rules):
+        if _obeys(before, after, old_meanings, meanings, origins, rules):
             return True
     return False
 
 
-def _as_faces(row):
-    """The rows of numbered tiles that this one can stand for."""
+def _by_reading(row, rules):
+    """For each reading of the row, the rows of numbered tiles that it can stand for."""
     found = []
-    for meld in readings(row):
+    for meld in readings(row, rules.high_one):
+        found.append([])
         for stood_for in product(*meld.joker_meanings):
             jokers = list(stood_for)
             faces = tuple(jokers.pop(0) if tile is JOKER else tile for tile in meld.tiles)
             if len(set(faces)) == len(faces):
-                found.append(faces if meld.tiles == row else faces[::-1])
+                found[-1].append(faces if meld.tiles == row else faces[::-1])
     return found
 
 
-def _obeys(before, after, meanings, origins, rules):
+def _obeys(before, after, old_meanings, meanings, origins, rules):
     def others(row, old_row, but):
         """The tiles of an old row that now lie in this one."""
         held = [o for (r, _), o in origins.items() if r == row and o and o[0] == old_row]
@@ -136,7 +150,7 @@ def _obeys(before, after, meanings, origins, rules):
         numbered = len(old) - old.count(JOKER)
         if lock and all(len(others(r, origin[0], None)) < numbered for r in range(len(after))):
             return False
-        stood_for = {faces[origin[1]] for faces in _as_faces(old)}
+        stood_for = {faces[origin[1]] for faces in old_meanings[origin[0]]}
         if meanings[row][place] in stood_for and others(row, origin[0], origin):
             continue
         here = [o and o[0] for (r, _), o in origins.items() if r == row]

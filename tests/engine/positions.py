@@ -12,6 +12,8 @@ RULE_SETS = {
     "strict-with-four-jokers": house_rules(
         {"base": "pressman-2009", "copies": 3, "jokers": 4, "table_play_on_opening": True}
     ),
+    "high-one": house_rules({"base": "relaxed", "high_one": True}),
+    "high-one-strict": house_rules({"base": "pressman-2009", "high_one": True}),
     "no-swaps": house_rules({"base": "american", "joker_swap": False, "initial_meld": 30}),
 }
 

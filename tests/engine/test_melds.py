@@ -55,3 +55,33 @@ def test_a_row_that_is_no_meld_says_why(row, reason):
 def test_a_falling_run_is_in_order_but_a_muddled_one_is_not(row, ordered, is_muddled):
     assert format_row(in_order(parse_row(row))) == ordered
     assert is_out_of_order(parse_row(row)) == is_muddled
+
+
+@pytest.mark.parametrize(
+    ("row", "value", "ordered"),
+    [
+        ("r12 r13 r1", 26, "r12 r13 r1"),
+        ("r1 r13 J r11", 37, "r11 J r13 r1"),
+        ("r13 r1 r12", 26, "r12 r13 r1"),
+        ("r12 r13 J", 26, "r12 r13 J"),
+        ("J J r1", 26, "J J r1"),
+        ("r1 r2 r3", 6, "r1 r2 r3"),
+        ("r1-13 r1", 92, "r1-13 r1"),
+    ],
+)
+def test_a_high_one_follows_13_and_counts_1(row, value, ordered):
+    assert meld_value(parse_row(row), high_one=True) == value
+    assert in_order(parse_row(row), high_one=True) == parse_row(ordered)
+
+
+@pytest.mark.parametrize(
+    ("row", "reason"),
+    [
+        ("r13 r1 r2", "the run ends there"),
+        ("r12 r13 r1 r2", "the run ends there"),
+        ("r11 r13 r1", "lacks red 12."),
+        ("r1-13 r1 J", "more than once"),
+    ],
+)
+def test_no_run_goes_round_the_corner(row, reason):
+    assert reason in row_fault(parse_row(row), high_one=True)

@@ -1,15 +1,26 @@
 import json
 from dataclasses import fields
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import BadInput
-from engine.rules import PRESETS, Rules, describe, house_rules, parse_rule_file, preset, settings_of
+from engine.rules import (
+    PRESETS,
+    Rules,
+    describe,
+    house_rules,
+    parse_rule_file,
+    preset,
+    settings_of,
+    stored_rules,
+)
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 FIELDS = [field.name for field in fields(Rules)]
+RELEASED = json.loads((Path(__file__).parent / "released-presets.json").read_text())
 values = st.one_of(
     st.integers(-5, 200),
     st.booleans(),
@@ -58,6 +69,28 @@ def test_the_big_set_has_160_tiles():
     assert len(preset("standard").tiles) == 106
 
 
+def test_any_rule_book_is_played_with_either_box():
+    rules = house_rules({"base": "pressman-2009", "box": "Six players"})
+    assert (rules.name, rules.turn_seconds) == ("pressman-2009", 120)
+    assert (rules.box, rules.tile_count, rules.most_players) == ("six-players", 160, 6)
+    assert house_rules({"box": "six-players", "jokers": 2}).box is None
+
+
+def test_rules_made_by_a_program_are_checked_as_a_file_is():
+    assert Rules(variant="american").has_discards
+    with pytest.raises(BadInput, match='initial_meld must be a whole number.*"101"'):
+        Rules(initial_meld=101)
+
+
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_match_stored_by_the_first_release_keeps_its_rules(name):
+    then = RELEASED["standard"] | RELEASED[name] | {"name": name}
+    for stored in (then, {"base": name}):
+        rules = settings_of(stored_rules(stored))
+        assert rules.items() >= then.items()
+        assert not any(rules[field] for field in rules.keys() - then.keys() - {"summary"})
+
+
 def test_every_field_is_explained_in_some_game():
     explained = {field for rules in PRESETS.values() for field in describe(rules)}
     assert explained == set(FIELDS) - {"name", "summary"}
@@ -65,7 +98,8 @@ def test_every_field_is_explained_in_some_game():
 
 @pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
 def test_stored_settings_give_the_same_rules(rules):
-    assert house_rules(json.loads(json.dumps(settings_of(rules)))) == rules
+    stored = json.loads(json.dumps(settings_of(rules)))
+    assert house_rules(stored) == stored_rules(stored) == rules
 
 
 @seeded

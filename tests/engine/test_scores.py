@@ -3,8 +3,8 @@ import pytest
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table
 from engine.referee import Win
-from engine.rules import PRESETS, STANDARD, house_rules
-from engine.scores import Finish, score_round
+from engine.rules import PRESETS, STANDARD, house_rules, stored_rules
+from engine.scores import Finish, rack_value, score_round, score_totals
 
 INTERNATIONAL = PRESETS["international"]
 
@@ -40,8 +40,8 @@ def test_house_rules_price_the_joker_and_a_missing_initial_meld():
     ("more", "expected"),
     [
         ({}, [-100, 25, 40]),
-        ({"never_opened": "BC"}, [-200, 25, 40]),
-        ({"never_opened": "B"}, [-100, 25, 40]),
+        ({"never_opened": "BC"}, [-200, 100, 100]),
+        ({"never_opened": "B"}, [-100, 100, 40]),
         ({"finish": Finish(Win.FOOT)}, [-200, 25, 40]),
         ({"finish": Finish(Win.HAND, 500, joker_discard=True)}, [-1000, 50, 80]),
     ],
@@ -52,6 +52,37 @@ def test_international_scores_go_by_the_kind_of_win(more, expected):
 
 def test_a_blocked_international_round_has_no_bonus():
     assert scores(["r1", "k5"], INTERNATIONAL) == [10, 5]
+
+
+def test_a_house_rule_makes_the_losers_of_a_blocked_round_pay_their_whole_racks():
+    racks, rules = ["r5", "k10 b10", "J o8"], house_rules({"whole_racks_when_blocked": True})
+    assert scores(racks) == [48, -15, -33]
+    assert scores(racks, rules) == [58, -20, -38]
+    assert scores(["r4", "k4", "o9"], rules) == [5, 4, -9]
+
+
+@pytest.mark.parametrize("more", [{}, {"never_opened_penalty": 100}])
+def test_a_match_stored_before_the_flat_100_keeps_its_scores(more):
+    rules = stored_rules({"base": "international", **more})
+    assert scores(["", "r1 k13 b5", "J o11"], rules, never_opened="B") == [-100, 25, 40]
+
+
+@pytest.mark.parametrize("rules", [STANDARD, INTERNATIONAL], ids=["standard", "international"])
+@pytest.mark.parametrize("first", ["", "r5"])
+def test_totals_score_as_the_racks_that_they_were_counted_from(rules, first):
+    racks = dict(zip("ABC", map(parse_row, (first, "k10 b10", "J o8")), strict=True))
+    totals = {name: rack_value(rack, rules) for name, rack in racks.items()}
+    scored = score_totals(totals, rules, went_out=None if first else "A", never_opened="B")
+    assert scored == score_round(racks, rules, never_opened="B")
+
+
+@pytest.mark.parametrize(
+    ("totals", "went_out", "message"),
+    [((3, 5), "A", "no tiles to count"), ((0, -5), "A", "less than"), ((0, 5), "Z", "not one of")],
+)
+def test_totals_that_cannot_be_are_refused(totals, went_out, message):
+    with pytest.raises(BadInput, match=message):
+        score_totals(dict(zip("AB", totals, strict=True)), STANDARD, went_out=went_out)
 
 
 def test_house_rules_round_racks_up_and_reward_waiting_out_the_pool():

@@ -2,7 +2,6 @@ from random import Random
 
 import pytest
 
-from engine.melds import readings
 from engine.notation import format_row, format_table, parse_table
 from engine.referee import check_table, judge
 from engine.rules import STANDARD
@@ -93,6 +92,17 @@ def test_long_parallel_runs_with_four_jokers_are_judged_without_trying_every_tra
     assert codes(before, after, "six-players") == ""
 
 
+def test_two_jokers_share_one_reading_of_their_row():
+    assert codes("b11 J J", "J b10 b11 J") == "joker-not-in-new-meld"
+    assert codes("b11 J J", "b10 b11 J J") == codes("b11 J J", "J J b11 b12") == ""
+
+
+def test_a_fault_is_a_message_under_its_own_code():
+    faults = verdict("o5-8 | r4 r5 J", "o5-7 | k1 k2 | r4 r5 r6 J", opening=True).faults
+    assert len(faults) == 5
+    assert all(fault.message.code == fault.code for fault in faults)
+
+
 def test_tables_that_no_set_could_hold_are_faulted_without_tracing_every_copy():
     before, after = " | ".join(["r4 J r6"] * 30), " | ".join(["r3 r4 J r6"] * 29)
     assert "too-many-copies" in codes(before, after, "pressman-2009")
@@ -103,10 +113,9 @@ def test_joker_faults_match_trying_every_identity_of_every_tile(name):
     rules, random, verdicts = RULE_SETS[name], Random(name), []
     while len(verdicts) < 120:
         table, rack = small_position(random, rules, most_tiles=9)
-        if all(len(readings(row)) == 1 for row in table):
-            afters = [after for _, after in turns(table, rack)]
-            for after in random.sample(afters, min(len(afters), 6)):
-                verdicts.append(judge(table, after, rules, opening=False).legal)
-                expected = obeys_joker_rules(table, after, rules)
-                assert verdicts[-1] == expected, (format_table(table), format_table(after))
-    assert all(verdicts) == (name == "relaxed")
+        afters = [after for _, after in turns(table, rack, rules.high_one)]
+        for after in random.sample(afters, min(len(afters), 6)):
+            verdicts.append(judge(table, after, rules, opening=False).legal)
+            expected = obeys_joker_rules(table, after, rules)
+            assert verdicts[-1] == expected, (format_table(table), format_table(after))
+    assert all(verdicts) == (name in ("relaxed", "high-one"))

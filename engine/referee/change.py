@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.melds import is_meld, readings
+from engine.melds import readings
+from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
 from engine.rules.rule_set import LIMITS
@@ -16,10 +17,11 @@ MOST_OF_A_FACE = max(LIMITS["copies"][-1], LIMITS["jokers"][-1])
 
 
 @dataclass(frozen=True)
-class Turn:
+class TableChange:
     before: Table
     after: Table
     opening: bool
+    high_one: bool
 
     @cached_property
     def played(self) -> Row:
@@ -49,7 +51,7 @@ class Turn:
     @cached_property
     def _difference(self) -> tuple[Table, dict[int, Row]]:
         changed, missing = dict(enumerate(self.after)), self.before
-        for is_same in (tuple.__eq__, _is_same_meld):
+        for is_same in (tuple.__eq__, self._is_same_meld):
             unmatched = []
             for old in missing:
                 index = next((i for i, row in changed.items() if is_same(old, row)), None)
@@ -64,16 +66,21 @@ class Turn:
     def _net(rows: Iterable[Row], less: Iterable[Row]) -> Row:
         return without(tiles_of(rows), tiles_of(less))
 
+    def _is_same_meld(self, old: Row, new: Row) -> bool:
+        """Whether the rows differ in no more than order, with each joker's meaning kept."""
+        if len(old) != len(new) or sorted_tiles(old) != sorted_tiles(new):
+            return False
+        was, now = (
+            {(m.colour, m.number) for m in readings(row, self.high_one)} for row in (old, new)
+        )
+        return not was or bool(was & now)
 
-def _is_same_meld(old: Row, new: Row) -> bool:
-    """Whether the rows differ in no more than order, with each joker's meaning kept."""
-    if len(old) != len(new) or sorted_tiles(old) != sorted_tiles(new):
-        return False
-    meanings = [{(meld.colour, meld.number) for meld in readings(row)} for row in (old, new)]
-    return not is_meld(old) or bool(meanings[0] & meanings[1])
 
-
-def tiles_taken(turn: Turn, rules: Rules) -> Iterator[Fault]:
-    if turn.taken:
-        message = f"The table has lost {tiles_in_words(turn.taken)}: no tile may go to a rack."
-        yield Fault(FaultCode.TILE_TAKEN, message, tiles=turn.taken)
+def tiles_taken(change: TableChange, rules: Rules) -> Iterator[Fault]:
+    if change.taken:
+        message = Message(
+            "tile-taken",
+            "The table has lost {tiles}: no tile may go to a rack.",
+            tiles=tiles_in_words(change.taken),
+        )
+        yield Fault(FaultCode.TILE_TAKEN, message, tiles=change.taken)
