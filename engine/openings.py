@@ -10,13 +10,13 @@ from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, withou
 LONGEST_WHOLE_RUN = 2 * SHORTEST_MELD - 1  # a longer one can be split into two
 
 
-def melds_in(tiles: Row, high_one: bool = False) -> list[Row]:
-    """Every meld of up to five tiles that can be made of these, the most valuable first."""
+def melds_in(tiles: Row, high_one: bool = False, *, longest: int = LONGEST_WHOLE_RUN) -> list[Row]:
+    """Every meld that can be made of these, the most valuable first. `longest` is 13 at most."""
     jokers = tiles.count(JOKER)
     patterns = [
         tuple(tile_at(colour, place) for place in range(start, start + size))
         for colour in Colour
-        for size in range(SHORTEST_MELD, LONGEST_WHOLE_RUN + 1)
+        for size in range(SHORTEST_MELD, longest + 1)
         for start in run_places(high_one)[: 1 - size]
     ] + [
         tuple(Tile(colour, number) for colour in colours)

@@ -78,7 +78,7 @@ def test_any_rule_book_is_played_with_either_box():
 
 def test_rules_made_by_a_program_are_checked_as_a_file_is():
     assert Rules(variant="american").has_discards
-    with pytest.raises(BadInput, match='initial_meld must be a whole number.*"101"'):
+    with pytest.raises(BadInput, match=r'initial_meld must be a whole number.*"101"'):
         Rules(initial_meld=101)
 
 
