@@ -6,7 +6,7 @@ from engine.jokers import RACK_TILES_NEEDED, Duty, JokerDuties, TableJoker
 from engine.melds import Meld, readings, run_places
 from engine.solver.shapes import REACH, groups, runs
 from engine.solver.stock import COLOURS, TILES
-from engine.tiles import JOKER, Colour, Row, Tile
+from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
 
 
 class JokerShapes:
@@ -44,7 +44,7 @@ class JokerShapes:
 
     def starting_at(self, first: int, *, every_joker: bool) -> Iterator[Meld]:
         """With `every_joker`, also those that only give a joker from the rack a place."""
-        melds = [*groups(first, (), self._faces, self._jokers)]
+        melds = [*groups(first, (), self._faces, self._jokers)] if first in NUMBERS else []
         for colour, tiles in zip(COLOURS, TILES, strict=True):
             for last in range(first + REACH, self._places.stop):
                 span = tiles[first : last + 1]

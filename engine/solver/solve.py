@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from engine.openings import layouts, openings, table_value
+from engine.jokers import joker_meanings
+from engine.openings import layouts, melds_in, openings, table_value
 from engine.referee.change import TableChange
 from engine.referee.opening import opening_faults
 from engine.rules import Rules
 from engine.scores import tile_value
 from engine.solver.arrange import MOST_WORK, Arrangement
+from engine.solver.shapes import continuing
 from engine.solver.sweep import Sweep, Weights
-from engine.tiles import FACES, Row, Table, sorted_tiles, tiles_of, without
+from engine.tiles import FACES, JOKER, Row, Table, sorted_tiles, tiles_of, without
 
 EACH_TILE: Weights = (1,) * len(FACES)
 WORK_OF_AN_OPENING = 200
@@ -51,10 +53,34 @@ def best_move(
 
 
 def _free_move(table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool) -> Move:
-    arrangement = Arrangement(table, rack, rules, sweep)
-    after = arrangement.best(tidy=tidy)
+    melds, tiles, aside = (
+        _within_reach(table, rack, rules) if rules.has_discards else (table, rack, ())
+    )
+    arrangement = Arrangement(melds, tiles, rules, sweep)
+    after = arrangement.best(tidy=tidy) + aside
     played = sorted_tiles(without(tiles_of(after), tiles_of(table)))
     return Move(played, after if played else table, arrangement.proven)
+
+
+def _within_reach(table: Table, rack: Row, rules: Rules) -> tuple[Table, Row, Table]:
+    """Where melds are only added to: those of any use, the rack's tiles of any use, and the rest.
+
+    The sweep would rearrange all of them, and so be a poor bound.
+    """
+    high_one, faces = rules.high_one, set(rack)
+    meanings = (each for row in table for each in joker_meanings(row, high_one))
+    swapped = rules.joker_swap * sum(not each.isdisjoint(faces) for each in meanings)
+    spare = rack.count(JOKER) + swapped
+    usable = {JOKER, *tiles_of(melds_in(rack + (JOKER,) * swapped, high_one))}
+    melds, aside, rooms = list[Row](), list[Row](), 0
+    for old in sorted(table, key=lambda row: JOKER in row):
+        grown = continuing(old, faces, old.count(JOKER) + spare, high_one, swap=rules.joker_swap)
+        added = {tile for meld in grown for tile in without(meld.tiles, old)}
+        usable |= added
+        is_room = added == {JOKER} and rooms < spare  # a spare joker needs one place, anywhere
+        rooms += is_room
+        (melds if is_room or added - {JOKER} else aside).append(old)
+    return tuple(melds), tuple(tile for tile in rack if tile in usable), tuple(aside)
 
 
 def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:

@@ -57,28 +57,30 @@ def stocks(table: Table, rack: Row, rules: Rules) -> list[int]:
     stock = (EMPTY << len(NUMBERS) * COLUMN_BITS) + cells(down) + (cells(rack) << COUNT_BITS)
     if not rules.high_one:
         return [stock]
-    in_sight = Counter(down + rack)
     melds = [readings(row, True) for row in table]
+    at_hand = Counter(rack) + (
+        _open_to_additions(melds, rack) if rules.has_discards else Counter(down)
+    )
     shares = [_Share(0, 0, stock)]
-    for tiles in TILES:
-        one = tiles[HIGH_ONE]
+    for *_, twelve, thirteen, one in TILES:
         ends = [[meld.ends_high and meld.tiles[-1] is one for meld in each] for each in melds]
-        lying_high = sum(map(any, ends))
-        # In a discard game the table's 1s stay where they are.
-        fewest, most = (
-            (sum(map(all, ends)), lying_high) if rules.has_discards else (0, down.count(one))
+        high = sum(map(any, ends))
+        movable = (
+            range(sum(map(all, ends)), high + 1)
+            if rules.has_discards
+            else range(down.count(one) + 1)
         )
-        more = [
+        choices = [
             _Share(
-                abs(from_table - lying_high) + from_rack,
-                sum(max(from_table + from_rack - in_sight[tile], 0) for tile in tiles[-3:-1]),
+                abs(from_table - high) + from_rack,
+                sum(max(from_table + from_rack - at_hand[tile], 0) for tile in (twelve, thirteen)),
                 _raising([one] * from_table) + (_raising([one] * from_rack) << COUNT_BITS),
             )
-            for from_table in range(fewest, most + 1)
+            for from_table in movable
             for from_rack in range(rack.count(one) + 1)
         ]
-        joint = (_Share(*map(add, share, other)) for share in shares for other in more)
-        shares = [share for share in joint if share.jokers <= in_sight[JOKER]]
+        joint = (_Share(*map(add, share, choice)) for share in shares for choice in choices)
+        shares = [share for share in joint if share.jokers <= at_hand[JOKER]]
     return [share.stock for share in sorted(shares)]
 
 
@@ -86,6 +88,15 @@ class _Share(NamedTuple):
     moved: int  # 1s that do not lie there now
     jokers: int  # needed for want of a 12 or a 13
     stock: int
+
+
+def _open_to_additions(melds: list[tuple[Meld, ...]], rack: Row) -> Counter[Tile]:
+    """Where melds are never rearranged: the faces of runs, and the jokers that can be swapped."""
+    found: Counter[Tile] = Counter()
+    for each in melds:
+        found.update({tile_at(m.colour, at) for m in each if m.is_run for at in m.places})
+        found[JOKER] += max(sum(not t.isdisjoint(rack) for t in m.joker_meanings) for m in each)
+    return found
 
 
 def number_of(stock: int) -> int:
