@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from engine.errors import BadInput, quoted
+from engine.melds import SHORTEST_MELD
+from engine.messages import Message
 from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, tiles_of
 
 LONGEST_TEXT = 20_000  # characters; the biggest set spelt out in words takes a tenth of this
@@ -18,19 +20,27 @@ _COLOURS = {
 _COLOUR = "|".join(sorted(_COLOURS, key=len, reverse=True))
 _NUMBER = "[0-9]{1,3}"
 _PLACE = f"{_NUMBER}|joker|j"
+_TILE = rf"(?:{_COLOUR})\s*{_NUMBER}|joker|j"
 _TILES = re.compile(
-    rf"""(?:(?P<joker>joker|j)
-          |(?P<spelt>{_COLOUR})\s*(?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}})
+    rf"""(?:(?P<inks>(?:(?:{_COLOUR}|joker|j)[\s,-]+){{2,16}})(?P<shared>{_NUMBER})['\u2019]?s
+          |(?P<joker>joker|j)
+          |(?P<spelt>{_COLOUR})\s*
+             (?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}}|{_NUMBER}-joker|joker-{_NUMBER})
           |(?P<colour>{_COLOUR})\s*(?P<first>{_NUMBER})
-             (?:\s*-\s*(?:(?P=colour)\s*)?(?P<last>{_NUMBER}))?
+             (?:\s*-\s*(?:(?P=colour)\s*)?(?P<last>{_NUMBER}))?(?!\s*-)
           |(?P<first_ahead>{_NUMBER})(?:\s*-\s*(?P<last_ahead>{_NUMBER}))?
              \s*(?P<colour_behind>{_COLOUR})
+          |(?P<chain>(?:{_TILE})(?:\s*-\s*(?:{_TILE})){{2,}})
         )(?=[\s,]|$)""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_BARE_NUMBERS = re.compile(rf"(?=.*[0-9])(?:{_PLACE})(?:-(?:{_PLACE}))*", re.IGNORECASE)
+_LETTERS = re.compile("[a-z]+")
 _AS_WRITTEN = {tile.notation: tile for tile in FACES}
 _WORD = re.compile(r"[^\s,]+")
-_ROW_BREAK = re.compile(r"[|;\n\r]")
+_ROW_BREAK = re.compile(r"[|;\n\r]|(?<=\w)\.(?!\S)")
+_AND = re.compile(r"(?<![^\s,])(?:and|&)(?=\s+\w)", re.IGNORECASE)
+_ARTICLE = re.compile(r"(?<![^\s,])(?:an?|the|your)(?=\s+\w)", re.IGNORECASE)
 # What word processors and phones put in place of a hyphen, and marks that can't be seen.
 _PLAIN = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "-" * 6, "\ufeff\u200b\u200e\u200f")
 
@@ -38,7 +48,13 @@ _PLAIN = str.maketrans("\u2010\u2011\u2012\u2013\u2014\u2212", "-" * 6, "\ufeff\
 def parse_tile(text: str) -> Tile:
     tiles = parse_row(text)
     if len(tiles) != 1:
-        raise BadInput(f"{quoted(text)} is not one tile. Write it like r7, red 7 or J.")
+        raise BadInput(
+            Message(
+                "not-one-tile",
+                "{text} is not one tile. Write it like r7, red 7 or J.",
+                text=quoted(text),
+            )
+        )
     return tiles[0]
 
 
@@ -49,10 +65,15 @@ def parse_row(text: str) -> Row:
 
 def parse_table(text: str) -> Table:
     if len(text) > LONGEST_TEXT:
-        raise BadInput(f"That is too long to be tiles: over {LONGEST_TEXT:,} characters.")
+        raise BadInput(
+            Message(
+                "tiles-too-long",
+                "That is too long to be tiles: over {most:,} characters.",
+                most=LONGEST_TEXT,
+            )
+        )
     plain = unicodedata.normalize("NFKC", text).translate(_PLAIN)
-    rows = (_parse_line(line) for line in _ROW_BREAK.split(plain))
-    return tuple(row for row in rows if row)
+    return tuple(row for line in _ROW_BREAK.split(plain) for row in _rows_in(line) if row)
 
 
 def format_row(row: Iterable[Tile]) -> str:
@@ -72,23 +93,62 @@ def table_as_lists(table: Iterable[Row]) -> list[list[str]]:
     return [row_as_list(row) for row in table]
 
 
-def _parse_line(line: str) -> Row:
+def _rows_in(line: str) -> list[Row]:
+    """One row, unless the line lists melds as the hints do: "red 1-2-3 and blue 4-5-6"."""
     with suppress(KeyError):
-        return tuple([_AS_WRITTEN[word] for word in line.split()])
-    tiles: list[Tile] = []
-    place = 0
+        return [tuple([_AS_WRITTEN[word] for word in line.split()])]
+    line, is_list = _AND.subn(",", _ARTICLE.sub("", line))
+    try:
+        items = _items_in(line)
+    except BadInput:
+        items = _items_in(_with_every_colour(line))
+    if is_list and all(len(item) >= SHORTEST_MELD for item in items):
+        return items
+    return [tiles_of(items)]
+
+
+def _items_in(line: str) -> list[Row]:
+    items, place = [], 0
     while word := _WORD.search(line, place):
         match = _TILES.match(line, word.start())
         if not match:
             raise _no_tile(word[0])
-        tiles += _tiles_in(match)
+        items.append(tuple(_tiles_in(match)))
         place = match.end()
-    return tuple(tiles)
+    return items
+
+
+def _with_every_colour(line: str) -> str:
+    """For numbers that share a colour: "red 3 4 5", or else all through the line "3 4 5 red"."""
+    words = _WORD.findall(re.sub(r"\s*-\s*", "-", line))
+    first = next((word for word in words if word.lower() not in ("j", "joker")), "")
+    step = -1 if _BARE_NUMBERS.fullmatch(first) else 1
+    done: list[str] = []
+    shared = last_named = ""
+    for word in words[::step]:
+        named = next((name for name in _LETTERS.findall(word.lower()) if name in _COLOURS), "")
+        if shared and _BARE_NUMBERS.fullmatch(word):
+            if done[-1].lower() == shared:
+                done.pop()
+            word = f"{shared} {word}"
+        elif named:
+            # After "r1 r2", a 3 has more likely lost its colour than meant to share one.
+            shared = named if word.isalpha() or named != last_named else ""
+            last_named = named
+        done.append(word)
+    return ",".join(done[::step])
 
 
 def _tiles_in(match: re.Match[str]) -> list[Tile]:
     if match["joker"]:
         return [JOKER]
+    if match["chain"]:
+        return [*tiles_of(_items_in(match["chain"].replace("-", " ")))]
+    if match["inks"]:  # as the hints name a group: "black-joker-red 7s"
+        inks = [_COLOURS.get(name) for name in _LETTERS.findall(match["inks"].lower())]
+        if int(match["shared"]) not in NUMBERS or not any(inks):
+            raise _no_tile(match[0])
+        return [Tile(ink, int(match["shared"])) if ink else JOKER for ink in inks]
     colour = _COLOURS[(match["spelt"] or match["colour"] or match["colour_behind"]).lower()]
     if match["spelt"]:  # as the hints name a run: "red 3-4-joker"
         places = [int(place) if place.isdigit() else None for place in match["places"].split("-")]
@@ -104,6 +164,10 @@ def _tiles_in(match: re.Match[str]) -> list[Tile]:
 
 def _no_tile(word: str) -> BadInput:
     return BadInput(
-        f"{quoted(word)} is not a tile. Write a colour (k black, b blue, r red, o orange) "
-        "and a number from 1 to 13, like r7, or J for a joker."
+        Message(
+            "not-a-tile",
+            "{word} is not a tile. Write a colour (k black, b blue, r red, o orange) "
+            "and a number from 1 to 13, like r7, or J for a joker.",
+            word=quoted(word),
+        )
     )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from engine.errors import BadInput
 from engine.notation import format_table, parse_row, parse_table, parse_tile
 from engine.tiles import FACES, JOKER, Colour, Tile
+from engine.words import row_in_words, tiles_in_words
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 tables = st.lists(st.lists(st.sampled_from(FACES), min_size=1, max_size=6).map(tuple), max_size=5)
@@ -23,6 +24,12 @@ tables = st.lists(st.lists(st.sampled_from(FACES), min_size=1, max_size=6).map(t
         ("red 3 - 5 | r3-r5 | 3-5r | r3\u20135", " | ".join(["r3 r4 r5"] * 4)),
         ("red 3-4-joker-6 | b4-5-6", "r3 r4 J r6 | b4 b5 b6"),
         ("7 red 8 red 9 red", "r7 r8 r9"),
+        ("red 3 4 5 blue 7, 8 and joker", "r3 r4 r5 b7 b8 J"),
+        ("r3 J 5 | 3 4 5 red 7 blue | J b 2 3-5", "r3 J r5 | r3 r4 r5 b7 | J b2 b3 b4 b5"),
+        ("r3-r4-r5 | k7 - J - o7 | J-red 2-red 3", "r3 r4 r5 | k7 J o7 | J r2 r3"),
+        ("r3 r4 r5. Red 7, blue 7 & a joker.", "r3 r4 r5 | r7 b7 J"),
+        ("black, blue and red 7's | Joker-black-red 1s", "k7 b7 r7 | J k1 r1"),
+        ("red 1-2-3, blue 4-5-6 and black-blue-red 7s", "r1 r2 r3 | b4 b5 b6 | k7 b7 r7"),
         ("r07\u00a0r8\tr9 ||", "r7 r8 r9"),
     ],
 )
@@ -34,6 +41,24 @@ def test_tiles_are_read_as_people_type_them(typed, meant):
 def test_a_wrong_word_is_quoted_beside_a_right_one(word):
     with pytest.raises(BadInput, match=f'"{word}" is not a tile.*r7'):
         parse_table(f"k1 k2 k3 | {word}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [("r1 r2 3", "3"), ("red 3 4 5 blue", "blue"), ("red 12 13 14", "red 14"), ("..", "..")],
+)
+def test_a_number_that_may_have_lost_its_colour_is_not_guessed(typed, word):
+    with pytest.raises(BadInput, match=f'"{word}" is not a tile'):
+        parse_table(typed)
+
+
+@seeded
+@given(tables)
+def test_the_words_that_tilesight_prints_read_back(table):
+    for row in table:
+        assert parse_row(tiles_in_words(row)) == row
+        if len(row) != 2:  # "red 3-9" is a whole run
+            assert parse_row(f"{row_in_words(row).capitalize()}.") == row
 
 
 def test_a_rack_may_be_typed_in_rows_but_one_tile_must_be_one():
