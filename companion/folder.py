@@ -9,6 +9,7 @@ from pathlib import Path
 import platformdirs
 
 from engine.errors import BadInput
+from engine.messages import Message
 
 LOCK_FILE = "running.lock"
 LINK_FILE = "running.url"
@@ -20,12 +21,23 @@ class AlreadyRunning(BadInput):
     def __init__(self, folder: Path) -> None:
         try:
             url, _, _ = (folder / LINK_FILE).read_text(encoding="utf-8").partition("/?")
-            where = f" at {url}"
         except (OSError, UnicodeError):
-            where = ""
+            url = ""
         super().__init__(
-            f"Tilesight is already running{where} with the games in {folder}. "
-            "Use that one, or start this one with another --data-dir."
+            Message(
+                "already-running",
+                "Tilesight is already running at {url} with the games in {folder}. "
+                "Use that one, or start this one with another --data-dir.",
+                url=url,
+                folder=folder,
+            )
+            if url
+            else Message(
+                "already-running",
+                "Tilesight is already running with the games in {folder}. "
+                "Use that one, or start this one with another --data-dir.",
+                folder=folder,
+            )
         )
 
 
@@ -88,17 +100,26 @@ def write_private(path: Path, content: bytes) -> None:
     except OSError as error:
         with suppress(OSError):
             draft.unlink()
-        raise BadInput(f"{path} can't be saved: {error.strerror}.") from error
+        raise BadInput(
+            Message(
+                "file-not-saved", "{path} can't be saved: {cause}.", path=path, cause=error.strerror
+            )
+        ) from error
 
 
-def damaged_name(path: Path) -> Path:
-    """Where a damaged file is set aside: under a name that nothing else has."""
-    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
+def damaged_name(path: Path, reason: str = "damaged") -> Path:
+    """Where a damaged or replaced file is set aside: under a name that nothing else has."""
+    names = (path.with_stem(f"{path.stem}-{reason}-{number}") for number in count(1))
     return next(name for name in names if not name.exists())
 
 
 def _unusable(folder: Path, error: OSError) -> BadInput:
-    cause = "it is a file" if os.path.isfile(folder) else error.strerror  # noqa: PTH113
+    is_file = os.path.isfile(folder)  # noqa: PTH113
     return BadInput(
-        f"Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir."
+        Message(
+            "folder-unusable",
+            "Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir.",
+            folder=folder,
+            cause=Message("folder-is-file", "it is a file") if is_file else error.strerror,
+        )
     )

@@ -1,18 +1,26 @@
-"""The SQLite file: opening it, and telling damage from other trouble."""
+"""The SQLite file and its backup: opening them, and telling damage from other trouble.
+
+The backup is a second file to which every change is made too. Every question is put to both, so
+damage to either shows as two answers, before one of them is believed.
+"""
 
 import sqlite3
 import struct
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
-from companion.storage.codec import FORMAT
+from companion.storage.codec import FORMAT, NEWEST_FORMAT
 from engine.errors import BadInput
+from engine.messages import Message
 
 APPLICATION_ID = 0x54696C65  # "Tile"
 
 _MAGIC = b"SQLite format 3\0"
-_HEADER = struct.Struct(">16s44xI4xI")  # the magic, user_version and application_id
+# The magic, the kind of journal, the count of changes, user_version and application_id.
+_HEADER = struct.Struct(">16s2xB5xI32xI4xI")
+_JOURNALS = (1, 2)  # with any other, SQLite would only refuse to write
 SCHEMA = f"""
 BEGIN;
 CREATE TABLE matches (
@@ -47,6 +55,8 @@ COMMIT;
 _PRIMARY = 0xFF  # the bits of an extended result code that give its kind
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
+Outcome = TypeVar("Outcome")
+
 
 class NotSaved(BadInput):
     """The store is sound, but can't be used just now. Nothing was changed."""
@@ -56,19 +66,65 @@ class DamageError(Exception):
     """The file does not hold what was written to it."""
 
 
+def backup_of(path: Path) -> Path:
+    return path.with_stem(f"{path.stem}-backup")
+
+
+def on_both(path: Path, work: Callable[[sqlite3.Connection], Outcome]) -> Outcome:
+    """Do the work on the file and on its backup, which must agree before and after."""
+    backup = backup_of(path)
+    if changes_made(path) != changes_made(backup):
+        raise DamageError("One of the file and its backup is older")
+    with transaction(backup, is_durable=False) as spare:
+        expected = work(spare)
+        with transaction(path) as db:
+            if work(db) != expected:
+                raise DamageError("The file and its backup disagree")
+        # The change is made. A backup that fails to follow is seen to be older, and made anew.
+        with suppress(sqlite3.Error):
+            spare.commit()
+        spare.rollback()
+    return expected
+
+
 @contextmanager
-def transaction(path: Path) -> Iterator[sqlite3.Connection]:
-    """The file, made if need be. All that is written to it within is kept, or none."""
+def transaction(path: Path, *, is_durable: bool = True) -> Iterator[sqlite3.Connection]:
+    """All that is written to the file within is kept, or none."""
+    changes_made(path)
+    with diagnosed(path), closing(sqlite3.connect(path, timeout=1)) as db, db:
+        # A rollback journal keeps everything in one file, which can be copied or set aside
+        # whole. EXTRA also syncs the journal's removal, which is the moment of the commit.
+        db.execute(f"PRAGMA synchronous = {'EXTRA' if is_durable else 'OFF'}")
+        db.execute("PRAGMA fullfsync = ON")
+        yield db
+
+
+def changes_made(path: Path) -> int:
+    """SQLite's count of the file's commits. Refuses a file that this release can't use.
+
+    The header is read by hand, because SQLite may write to a file just by opening it.
+    """
     with diagnosed(path):
-        _check_header(path)
-        with closing(sqlite3.connect(path, timeout=1)) as db, db:
-            # A rollback journal keeps everything in one file, which can be copied or set aside
-            # whole. EXTRA also syncs the journal's removal, which is the moment of the commit.
-            db.execute("PRAGMA synchronous = EXTRA")
-            db.execute("PRAGMA fullfsync = ON")
-            if db.execute("PRAGMA user_version").fetchone() == (0,):
-                db.executescript(SCHEMA)
-            yield db
+        try:
+            with path.open("rb") as file:
+                header = file.read(_HEADER.size)
+        except FileNotFoundError:
+            raise DamageError("It is gone") from None
+    magic, journal, changes, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
+    if (magic, application) != (_MAGIC, APPLICATION_ID) or journal not in _JOURNALS or not version:
+        raise DamageError("It is not Tilesight's file")
+    if version > NEWEST_FORMAT:
+        raise BadInput(
+            Message(
+                "newer-store",
+                "{path} was saved by a newer Tilesight (format {version}; this one reads {newest}) "
+                "and has been left untouched. Upgrade, or choose another folder with --data-dir.",
+                path=path,
+                version=version,
+                newest=NEWEST_FORMAT,
+            )
+        )
+    return int(changes)
 
 
 @contextmanager
@@ -79,41 +135,41 @@ def diagnosed(path: Path) -> Iterator[None]:
     except (sqlite3.ProgrammingError, sqlite3.InterfaceError):
         raise  # a mistake in the program says nothing against the file
     except OSError as error:
-        raise _not_saved(path, sqlite3.SQLITE_CANTOPEN) from error
+        raise NotSaved(_not_saved(path, sqlite3.SQLITE_CANTOPEN)) from error
     except (sqlite3.Error, UnicodeDecodeError) as error:
         # An error with no code is Python's own, for stored text that is not UTF-8.
         code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & _PRIMARY
         if code in _DAMAGE:
             raise DamageError(str(error)) from error
-        raise _not_saved(path, code) from error
+        raise NotSaved(_not_saved(path, code)) from error
 
 
-def _not_saved(path: Path, code: int) -> NotSaved:
-    advice = {
-        sqlite3.SQLITE_FULL: "The disk is full. Free some space and try again",
-        sqlite3.SQLITE_IOERR: "The disk is full or failing. Free some space and try again",
-        sqlite3.SQLITE_BUSY: f"Another program is using {path}. Close it and try again",
-        sqlite3.SQLITE_CONSTRAINT: "Another copy of Tilesight changed this match. Restart",
-    }
+def _not_saved(path: Path, code: int) -> Message:
+    match code:
+        case sqlite3.SQLITE_FULL:
+            return Message(
+                "not-saved", "That was not saved. The disk is full. Free some space and try again."
+            )
+        case sqlite3.SQLITE_IOERR:
+            return Message(
+                "not-saved",
+                "That was not saved. The disk is full or failing. Free some space and try again.",
+            )
+        case sqlite3.SQLITE_BUSY:
+            return Message(
+                "not-saved",
+                "That was not saved. Another program is using {path}. Close it and try again.",
+                path=path,
+            )
+        case sqlite3.SQLITE_CONSTRAINT:
+            return Message(
+                "not-saved",
+                "That was not saved. Another copy of Tilesight changed this match. Restart.",
+            )
     # SQLite gives one code for a journal that it has no room for and one that it may not make.
-    usual = f"{path} can't be written. Free some space, make it writable, or use another --data-dir"
-    return NotSaved(f"That was not saved. {advice.get(code, usual)}.")
-
-
-def _check_header(path: Path) -> None:
-    """Read by hand, because SQLite may write to a file just by opening it."""
-    try:
-        with path.open("rb") as file:
-            header = file.read(_HEADER.size)
-    except FileNotFoundError:
-        return
-    if not header:
-        return
-    magic, version, application = _HEADER.unpack(header.ljust(_HEADER.size))
-    if (magic, application) != (_MAGIC, APPLICATION_ID) or not version:
-        raise DamageError("It is not Tilesight's file")
-    if version > FORMAT:
-        raise BadInput(
-            f"{path} was saved by a newer Tilesight (format {version}; this one reads {FORMAT}) "
-            "and has been left untouched. Upgrade, or choose another folder with --data-dir."
-        )
+    return Message(
+        "not-saved",
+        "That was not saved. {path} can't be written. "
+        "Free some space, make it writable, or use another --data-dir.",
+        path=path,
+    )

@@ -6,35 +6,22 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from sqlite3 import Connection
 
-from companion.storage.codec import Entry, decode, encode
+from companion.storage.codec import FORMAT, Entry, decode, encode, format_of
 from companion.storage.database import DamageError
-from engine.errors import BadInput
-from engine.game import Game, fold, standings
+from engine.game import Game, standings
 
-LENGTH_NOTE = "length of "  # and the match's number
+LENGTH_NOTE = "length of "  # and a match's number; the first release keeps and checks these
 EVENTS = "SELECT match, number, CAST(json AS BLOB), crc FROM events"
 
 
 def read(db: Connection, match: int) -> list[bytes]:
-    """Each entry as it was written. Raises DamageError if any has changed or gone."""
+    """Each entry as it was written. Raises DamageError if any has changed."""
     texts: list[bytes] = []
     for _, number, text, crc in db.execute(f"{EVENTS} WHERE match = ? ORDER BY number", (match,)):
         if number != len(texts) or not is_intact(text, crc):
             raise DamageError(f"Event {len(texts)} of match {match} is not as it was written")
         texts.append(text)
-    # A damaged index can hide the last rows without any error.
-    hidden = "SELECT 1 FROM notes WHERE name = ? AND CAST(json AS INTEGER) > ?"
-    if db.execute(hidden, (_length_note(match), len(texts))).fetchall():
-        raise DamageError(f"Match {match} has lost its last events")
     return texts
-
-
-def replayed(db: Connection, match: int) -> tuple[list[Entry], Game] | None:
-    log = list(map(entry_in, read(db, match)))
-    try:
-        return (log, fold(entry.event for entry in log)) if log else None
-    except BadInput as error:
-        raise DamageError(str(error)) from error
 
 
 def holds(db: Connection, match: int, log: Sequence[Entry]) -> bool:
@@ -49,10 +36,7 @@ def is_intact(text: bytes | None, crc: object) -> bool:
 
 
 def entry_in(text: bytes) -> Entry:
-    try:
-        return decode(json.loads(text))
-    except ValueError as error:
-        raise DamageError(str(error)) from error
+    return decode(json.loads(text))
 
 
 def write(db: Connection, match: int | None, log: Sequence[Entry], game: Game) -> int:
@@ -69,14 +53,16 @@ def erase(db: Connection, match: int) -> None:
     db.execute("DELETE FROM matches WHERE id = ?", (match,))
     db.execute("DELETE FROM events WHERE match = ?", (match,))
     db.execute("DELETE FROM standings WHERE match = ?", (match,))
-    db.execute("DELETE FROM notes WHERE name = ?", (_length_note(match),))
+    db.execute("DELETE FROM notes WHERE name = ?", (f"{LENGTH_NOTE}{match}",))
 
 
 def insert(db: Connection, match: int, number: int, entry: Entry) -> None:
     text = _text(entry)
     row = match, number, text, zlib.crc32(text.encode())
     db.execute("INSERT INTO events VALUES (?, ?, ?, ?)", row)
-    db.execute("REPLACE INTO notes VALUES (?, ?)", (_length_note(match), number + 1))
+    needed = format_of([entry])
+    if needed > FORMAT and needed > db.execute("PRAGMA user_version").fetchone()[0]:
+        db.execute(f"PRAGMA user_version = {needed}")
 
 
 def summarise(db: Connection, match: int | None, started: datetime, game: Game) -> int:
@@ -93,10 +79,6 @@ def summarise(db: Connection, match: int | None, started: datetime, game: Game) 
 
 def sortable(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
-
-
-def _length_note(match: int) -> str:
-    return f"{LENGTH_NOTE}{match}"
 
 
 def _text(entry: Entry) -> str:

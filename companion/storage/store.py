@@ -1,25 +1,34 @@
 """Every match as a log of events, with summaries so that history never has to replay one."""
 
 import json
-import os
+import logging
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any
 
 from companion.storage import logs
+from companion.storage.addresses import Addresses
 from companion.storage.codec import Entry
-from companion.storage.database import DamageError, NotSaved, transaction
-from companion.storage.recovery import finish_rescue, rescue
+from companion.storage.database import (
+    DamageError,
+    NotSaved,
+    Outcome,
+    changes_made,
+    on_both,
+    transaction,
+)
+from companion.storage.recovery import back_up, rescue
 from engine.errors import BadInput
-from engine.game import Game
+from engine.game import Game, fold
+from engine.messages import Message
 
 FILE = "games.sqlite3"
 
-Outcome = TypeVar("Outcome")
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,13 +60,18 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE
-        self.notice = ""  # for the user, after the file was found damaged or gone
+        self.notice = ""  # for the user, after the file was found damaged, gone or older
         self.after_loss: Callable[[], object] = lambda: None  # to write again what is in memory
-        finish_rescue(self.path)
-        self._transact(lambda db: None, is_first=True)
+        self._addresses = Addresses(folder)
+        self._has_backup = True
+        self._changes = 0  # how many the file had had, when it was last used
+        self._transact(lambda db: None)
 
     def add(self, log: Sequence[Entry], game: Game) -> int:
         return self._transact(lambda db: logs.write(db, None, log, game))
+
+    def replace(self, match: int, log: Sequence[Entry], game: Game) -> int:
+        return self._transact(lambda db: logs.write(db, match, log, game))
 
     def append(
         self, match: int, log: Sequence[Entry], entry: Entry, before: Game, game: Game
@@ -78,9 +92,12 @@ class Store:
         self._transact(lambda db: _catch_up(db, match, log, game))
 
     def load(self, match: int) -> tuple[list[Entry], Game]:
-        if loaded := self._transact(lambda db: logs.replayed(db, match)):
-            return loaded
-        raise BadInput(f"There is no match number {match}.")
+        log = list(map(logs.entry_in, self._transact(lambda db: logs.read(db, match))))
+        if not log:
+            raise BadInput(
+                Message("no-such-match", "There is no match number {match}.", match=match)
+            )
+        return log, fold(entry.event for entry in log)
 
     def delete(self, match: int) -> None:
         self._transact(lambda db: logs.erase(db, match))
@@ -94,9 +111,16 @@ class Store:
         newest = """
             SELECT id, started, rules, rounds, ended FROM matches
             ORDER BY started DESC, id DESC LIMIT ? OFFSET ?"""
-        return self._transact(
-            lambda db: [_summary(db, *row) for row in db.execute(newest, (limit, offset))]
-        )
+        ranked = "SELECT player, points FROM standings WHERE match = ? ORDER BY place, rowid"
+
+        def read(db: Connection) -> list[Any]:
+            rows = db.execute(newest, (limit, offset)).fetchall()
+            return [(*row, db.execute(ranked, row[:1]).fetchall()) for row in rows]
+
+        return [
+            Summary(match, datetime.fromisoformat(at), rules, rounds, bool(ended), dict(points))
+            for match, at, rules, rounds, ended, points in self._transact(read)
+        ]
 
     def records(self, limit: int) -> list[Record]:
         ask = """
@@ -109,29 +133,52 @@ class Store:
         """What was kept under this name, or None. A note that can't be read is forgotten."""
         rows = self._rows("SELECT json FROM notes WHERE name = ?", name)
         with suppress(ValueError, IndexError, TypeError):
-            return json.loads(rows[0][0])
+            return self._addresses.put_into(name, json.loads(rows[0][0]))
 
     def keep(self, name: str, value: object) -> None:
-        self._rows("REPLACE INTO notes VALUES (?, ?)", name, json.dumps(value))
+        """One row, which is not written at all if it is there already."""
+        upsert = """
+            INSERT INTO notes VALUES (?, ?)
+            ON CONFLICT (name) DO UPDATE SET json = excluded.json WHERE json != excluded.json"""
+        self._rows(upsert, name, json.dumps(self._addresses.taken_from(name, value)))
 
     def _rows(self, statement: str, *values: object) -> list[Any]:
         return self._transact(lambda db: db.execute(statement, values).fetchall())
 
-    def _transact(
-        self, work: Callable[[Connection], Outcome], *, is_first: bool = False
-    ) -> Outcome:
-        """Where the file is damaged or gone, the work is done on the one that takes its place."""
-        if is_first or os.path.lexists(self.path):
-            with suppress(DamageError), transaction(self.path) as db:
-                return work(db)
-            self.notice = rescue(self.path)
-        else:
-            finish_rescue(self.path)
-            with transaction(self.path):
-                self.notice = f"{self.path} was moved or deleted, so a new one has been begun."
+    def _transact(self, work: Callable[[Connection], Outcome]) -> Outcome:
+        """Where the file is damaged, gone or older, the work is done once that is mended."""
+        with suppress(DamageError):
+            if changes_made(self.path) >= self._changes:
+                return self._do(work)
+        self._mend()
         self.after_loss()
-        with transaction(self.path) as db:
-            return work(db)
+        return self._do(work)
+
+    def _do(self, work: Callable[[Connection], Outcome]) -> Outcome:
+        if self._has_backup:
+            outcome = on_both(self.path, work)
+        else:
+            with transaction(self.path) as db:
+                outcome = work(db)
+        self._changes = changes_made(self.path)
+        return outcome
+
+    def _mend(self) -> None:
+        notice = rescue(self.path)
+        if not notice and changes_made(self.path) < self._changes:
+            notice = Message(
+                "games-set-back",
+                "{path} was deleted or replaced by an older copy while Tilesight was running.",
+                path=self.path,
+            )
+        self.notice, self._changes = notice or self.notice, 0
+        try:
+            self._addresses.move_out_of(self.path)
+            back_up(self.path)
+            self._has_backup = True
+        except BadInput as error:  # a full disk is no reason to shut anyone out of their history
+            logger.warning("Until Tilesight is started again, it keeps no backup: %s", error)
+            self._has_backup = False
 
 
 def _catch_up(db: Connection, match: int, log: Sequence[Entry], game: Game) -> None:
@@ -139,21 +186,13 @@ def _catch_up(db: Connection, match: int, log: Sequence[Entry], game: Game) -> N
     stored = list(map(logs.entry_in, logs.read(db, match)))
     if stored != list(log[: len(stored)]):
         raise NotSaved(
-            "That was not saved. Another copy of Tilesight changed this match, or the file of "
-            "games was replaced. To keep this one, export it, restart and import it."
+            Message(
+                "match-changed",
+                "That was not saved. Another copy of Tilesight changed this match, or the file of "
+                "games was replaced. To keep this one, export it, restart and import it.",
+            )
         )
     logs.write(db, match, log, game)
-
-
-def _summary(
-    db: Connection, match: int, started: str, rules: str, rounds: int, ended: int
-) -> Summary:
-    ranked = "SELECT player, points FROM standings WHERE match = ? ORDER BY place, rowid"
-    points = dict(db.execute(ranked, (match,)))
-    try:
-        return Summary(match, datetime.fromisoformat(started), rules, rounds, bool(ended), points)
-    except (TypeError, ValueError) as error:
-        raise DamageError(str(error)) from error
 
 
 def _outline(game: Game) -> tuple[object, ...]:

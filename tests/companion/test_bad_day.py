@@ -124,7 +124,7 @@ def test_requests_past_a_limit_are_refused_under_a_cap_on_memory_and_time(tmp_pa
         for content, cause in (
             (json.dumps(exported), "20,000 events at most"),
             (b"[" * exchange.MOST_BYTES, "not an exported match"),
-            (crowded, "not a match"),
+            (crowded, "more values than any match"),
         ):
             assert cause in app.api.post("/matches", content=content).text
         assert announce(frames, cookie) == 413

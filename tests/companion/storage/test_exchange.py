@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -12,7 +14,8 @@ from companion.storage.codec import KINDS
 from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.game import events, standings
-from engine.rules import STANDARD
+from engine.notation import parse_row
+from engine.rules import STANDARD, preset
 
 MATCH = (Path(__file__).parents[1] / "match" / "format-1" / "match.json").read_bytes()
 JSON = st.recursive(
@@ -39,7 +42,9 @@ def changed(**keys):
 
 def test_an_exported_match_of_format_1_is_honoured():
     log, game = exchange.parse_match(MATCH)
-    assert {type(entry.event) for entry in log} == set(KINDS.values()) - {events.Discarded}
+    assert {type(entry.event) for entry in log} == set(list(KINDS.values())[:18]) - {
+        events.Discarded
+    }
     assert [(s.player, s.rounds) for s in standings(game)] == [
         ("Ann", (35, -4)),
         ("Zoë", (None, 7)),
@@ -74,12 +79,24 @@ def test_a_file_saved_again_by_another_system_is_imported(encoding):
         (MATCH[:500], "not whole JSON"),
         (b"[" * 100_000, "not whole JSON"),
         (b"[]", "not a match"),
-        (changed(format=2), "newer Tilesight"),
+        (changed(format=3), "newer Tilesight"),
         (changed(events=[]), "no events"),
         (changed(events=[0] * 20_001), "20,000 events at most"),
         (b" " * 10_000_001, "the limit is 10 MB"),
         (MATCH.replace(b'"Ben"', b'"' + b"x" * 25 + b'"'), "Event 1 .* 1 to 24 characters"),
         (MATCH.replace(b"k11", b"k14"), "k14"),
+        (MATCH.replace(b'"unseen"', b'"unsen"'), 'Event 3 .* "unsen" .* mean unseen'),
+        (MATCH.replace(b'"drew", "player"', b'"drew", "playr"'), '"playr" .* mean player'),
+        (MATCH.replace(b'"jokers"', b'"jokerz"'), '"jokerz"'),
+        (changed(event=[]), '"event" .* mean events'),
+        (MATCH.replace(b'"size": 2', b'"size": 2, "size": 3'), '"size" twice'),
+        (MATCH.replace(b'"size": 2', b'"size": "2"'), 'In "size": Expected a whole number'),
+        (MATCH.replace(b'"win": null', b'"win": "big"'), "one of open, foot, hand"),
+        (MATCH.replace(b', "size": 0', b""), '"pool-counted" event needs "size"'),
+        (MATCH.replace(b'"Ann"', b'"Ben "'), "Event 1 .* Two players"),
+        (MATCH.replace("Zoë".encode(), "\u200b".encode()), "Event 14 .* can be seen"),
+        (MATCH.replace(b"k11 b11 r11", b"r1 r1 r1 r1 r1"), "Event 3 .* 5 red 1s"),
+        (MATCH.replace(b"b1 b2 J", b"r1 r1 r1 r1 r1"), "Event 18 .* 5 red 1s"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -126,3 +143,82 @@ def test_a_match_timed_in_milliseconds_is_not_added_twice(store):
     assert (
         len({exchange.add_match(store, *exchange.parse_match(content.encode())) for _ in "12"}) == 1
     )
+
+
+def test_what_the_first_release_exported_is_exported_again_as_it_wrote_it(store):
+    exported = json.loads(exchange.match_json(Ledger.loaded(store, imported(store, MATCH))))
+    released = json.loads(MATCH)
+    released["events"][0]["rules"] |= {"blocked_bonus": 0, "round_up_racks": False}
+    assert exported == released
+
+
+def test_a_match_that_the_first_release_would_misread_is_marked_as_newer(store):
+    ledger = Ledger.begun(store, events.MatchStarted(("Ann", "Ben"), preset("american")))
+    exported = exchange.match_json(ledger)
+    assert json.loads(exported)["format"] == 2
+    assert exchange.parse_match(exported)[1].rules.high_one
+
+
+def test_a_match_keeps_its_scores_though_its_preset_has_changed():
+    racks = {"Ann": "", "Ben": "r5 k9", "Cy": "b2"}
+    log = [
+        {"type": "match-started", "players": list(racks), "rules": {"base": "international"}},
+        {"type": "round-started", "starter": "Ann"},
+        {"type": "round-scored", "round": 1, "racks": racks, "never_opened": ["Ben"]},
+    ]
+    content = changed(events=[{"at": "2026-01-01T10:00:00Z", **event} for event in log])
+    game = exchange.parse_match(content)[1]
+    assert (game.results[0].score.scores["Ben"], game.rules.high_one) == (14, False)
+
+
+def test_a_third_copy_that_the_players_let_stand_is_imported(store):
+    ledger = Ledger.begun(
+        store,
+        events.MatchStarted(("Ann", "Ben"), STANDARD),
+        events.RoundStarted("Ann", (parse_row("r1 r1 r1"),)),
+        events.Played("Ann", (parse_row("r1 r1 r1"), parse_row("r1 r2 r3"))),
+        events.Played("Ben", (parse_row("r1 r1 r1 r1"), parse_row("r1 r2 r3")), overruled=True),
+    )
+    assert exchange.parse_match(exchange.match_json(ledger))[0] == ledger.log
+
+
+def test_a_later_export_brings_the_match_up_to_date_and_an_earlier_changes_nothing(store):
+    early = changed(events=json.loads(MATCH)["events"][:13])
+    assert {imported(store, content) for content in (early, MATCH, early)} == {1}
+    assert [(each.rounds, each.ended) for each in store.summaries(9)] == [(2, True)]
+    assert {record.matches for record in store.records(9)} == {1}
+
+
+@pytest.mark.parametrize(
+    ("keep", "points"), [(exchange.Keep.FILE, [8]), (exchange.Keep.BOTH, [8, 7])]
+)
+def test_an_export_that_has_diverged_asks(store, keep, points):
+    other = exchange.parse_match(MATCH.replace('"Zoë": 7'.encode(), '"Zoë": 8'.encode()))
+    imported(store, MATCH)
+    with pytest.raises(exchange.Diverged):
+        exchange.add_match(store, *other)
+    assert [each.points["Zoë"] for each in store.summaries(9)] == [7]
+    assert exchange.add_match(store, *other, keep) == exchange.add_match(store, *other)
+    assert [each.points["Zoë"] for each in store.summaries(9)] == points
+
+
+def test_other_players_who_began_in_the_same_second_played_another_match(store):
+    assert imported(store, MATCH) != imported(store, MATCH.replace(b"Ann", b"Dee"))
+
+
+@pytest.mark.parametrize("value", [b"[]", b"{}", b'"ab"', b"1.5"])
+def test_ten_megabytes_of_nothing_are_refused_unparsed(value):
+    content = changed(events=[]).replace(b"[]", b"[%b]" % b",".join([value] * 1_900_000))
+    tracemalloc.start()
+    with pytest.raises(BadInput, match="more values than any match"):
+        exchange.parse_match(content)
+    assert tracemalloc.get_traced_memory()[1] < len(content)
+    tracemalloc.stop()
+
+
+def test_no_formula_begins_where_a_spreadsheet_splits_at_semicolons(store):
+    names = ("x;=1+1;", 'y; "@z', "a;b")
+    game = Ledger.begun(store, events.MatchStarted(names, STANDARD)).game
+    sheet = exchange.scores_csv(game).decode("utf-8-sig")
+    assert not [cell for cell in re.split("[;,]", sheet) if cell.lstrip(' "')[:1] in ("=", "@")]
+    assert [row[1] for row in csv.reader(io.StringIO(sheet))][1::2] == ["x;'=1+1;", "a;b"]
