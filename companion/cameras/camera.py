@@ -11,10 +11,14 @@ import cv2
 from companion.cameras.sources import CameraTrouble, frames_of, is_file
 from companion.cameras.webcams import ask_permission
 from engine.errors import BadInput
+from engine.messages import Message
 from vision.live.frame import Frame
 
 RETRY_SECONDS = 1.0
-FILE_ENDED = "The video has ended."
+FILE_ENDED = Message("video-ended", "The video has ended.")
+DRIVER_ERROR = Message(
+    "driver-error", "The camera's driver reported an error. Try plugging it in again."
+)
 
 
 class Camera:
@@ -49,11 +53,11 @@ class Camera:
             try:
                 self._play()
             except CameraTrouble as trouble:
-                self._report(str(trouble))
+                self._report(trouble.message)
             except cv2.error:
-                self._report("The camera's driver reported an error. Try plugging it in again.")
+                self._report(DRIVER_ERROR)
             except BadInput as error:
-                self._report(str(error))
+                self._report(error.message)
                 return
             else:
                 self._report(FILE_ENDED)

@@ -2,16 +2,28 @@
 
 import math
 import os
+import re
 import time
 from collections.abc import Generator
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
 
-from companion.cameras.webcams import BACKEND, is_allowed, list_webcams
+from companion.cameras.webcams import (
+    BACKEND,
+    find_webcam,
+    is_allowed,
+    is_webcam,
+    list_webcams,
+    number_of,
+    webcam_name,
+)
 from engine.errors import BadInput, quoted
+from engine.messages import Message, joined
 from engine.words import is_one_line
 from vision.live.frame import Frame
 
@@ -26,12 +38,25 @@ BREATH = 0.004  # seconds
 MOST_FAILURES = 10  # to get the picture of a grabbed frame, in a row
 FRAME_GAP = 0.1  # seconds; more frames would cost more and tell no more
 FEWEST_FRAMES = 2  # in a video; FFmpeg also opens a photo
+WAKING_SECONDS = 6.0  # for a Mac's camera to give its first frame
+# A stream's address without its scheme. It may hold a password, so it is never repeated.
+LIKE_AN_ADDRESS = re.compile(r"[@?=]|^[^/\\]{2,}:|^[\w-]+(\.[\w-]+)+/")
+
+NO_SUCH_FILE = Message("no-such-video", "There is no video file of that name.")
+ADDRESS_FORM = Message(
+    "stream-address-form",
+    "A stream's address looks like http://192.168.1.20:8080/video or rtsp://...",
+)
+NO_FFMPEG = Message(
+    "no-ffmpeg",
+    "On this kind of computer Tilesight can't play videos or streams. Use a webcam or a phone.",
+)
 
 Frames = Generator[Frame, None, None]
 
 # OpenCV and FFmpeg print their own accounts of a failure, with a stream's password in them.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
-cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # silent; it moved in OpenCV 4.13
 
 
 class CameraTrouble(BadInput):
@@ -52,23 +77,42 @@ class _Pace:
 
 
 def is_file(source: str) -> bool:
-    return not source.isdecimal() and "://" not in source
+    return not is_webcam(source) and "://" not in source
 
 
 def check_source(source: str) -> None:
     """Refuse what could never work, as against a camera that may yet be plugged in."""
-    if is_file(source):
-        # Path.is_file would raise for a name that is too long.
-        if not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113
+    if is_webcam(source):
+        if source.isdecimal() and number_of(source) is None:
             raise BadInput(
-                f"There is no video file {quoted(source)}. "
-                "Give a camera's number, a stream's address or a video's path."
+                Message(
+                    "no-such-camera",
+                    "There is no camera {number}. Cameras are numbered from 0.",
+                    number=quoted(source),
+                )
             )
-    elif source.isdecimal():
-        if len(source) > 2:  # OpenCV would take the hundreds for the name of a backend
-            raise BadInput(f"There is no camera {quoted(source)}. Cameras are numbered from 0.")
-    elif _stream_host(source) is None:
-        raise BadInput("A stream's address looks like http://192.168.1.20:8080/video or rtsp://...")
+        return
+    # Path.is_file would raise for a name that is too long.
+    if is_file(source) and not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113
+        if LIKE_AN_ADDRESS.search(source):
+            raise BadInput(joined(NO_SUCH_FILE, ADDRESS_FORM))
+        raise BadInput(
+            Message(
+                "no-video-file",
+                "There is no video file {name}. "
+                "Give a camera's number, a stream's address or a video's path.",
+                name=quoted(source),
+            )
+        )
+    if not is_file(source) and _stream_host(source) is None:
+        raise BadInput(ADDRESS_FORM)
+    if not plays_videos():
+        raise BadInput(NO_FFMPEG)
+
+
+def plays_videos() -> bool:
+    """OpenCV comes without FFmpeg for Intel Macs, and for Windows on Arm."""
+    return cv2.videoio_registry.hasBackend(cv2.CAP_FFMPEG)
 
 
 def frames_of(source: str) -> Frames:
@@ -77,17 +121,24 @@ def frames_of(source: str) -> Frames:
     check_source(source)
     if is_file(source):
         return _file(Path(source).expanduser())
-    return _webcam(source) if source.isdecimal() else _stream(source)
+    return _webcam(source) if is_webcam(source) else _stream(source)
 
 
 def _file(path: Path) -> Frames:
     # With a whole path, FFmpeg can't take the start of a name such as "concat:a" for a protocol.
     whole = str(path.resolve())
     if not is_one_line(whole):  # OpenCV crashes on a name that is not UTF-8
-        raise BadInput(f"The path of {quoted(path.name)} is not plain text. Rename it.")
+        raise BadInput(
+            Message(
+                "video-path-not-text",
+                "The path of {name} is not plain text. Rename it.",
+                name=quoted(path.name),
+            )
+        )
     capture = cv2.VideoCapture(whole, cv2.CAP_FFMPEG)
     try:
         _check_size(capture)
+        capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 lays a phone's on its side
         fps = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if math.isfinite(fps) and fps > 0 else USUAL_FPS)
         moment, pace, played = -step, _Pace(), 0
@@ -100,38 +151,69 @@ def _file(path: Path) -> Frames:
                 played += 1
                 yield frame
         if played < FEWEST_FRAMES:
-            raise BadInput(f"{quoted(path.name)} is not a video that can be played, or is cut off.")
+            raise BadInput(
+                Message(
+                    "not-a-video",
+                    "{name} is not a video that can be played, or is cut off.",
+                    name=quoted(path.name),
+                )
+            )
     finally:
         capture.release()
 
 
-def _webcam(number: str) -> Frames:
-    capture = cv2.VideoCapture(int(number), BACKEND)
-    if not capture.isOpened():
-        raise CameraTrouble(_why_not(number))
-    # Over USB 2 most webcams manage 1080p only when compressed. V4L2 wants the format before the
-    # size, and DirectShow forgets the format when the size is set.
-    compressed = cv2.VideoWriter.fourcc(*"MJPG")
-    capture.set(cv2.CAP_PROP_FOURCC, compressed)
-    capture.set(cv2.CAP_PROP_FRAME_WIDTH, WANTED_SIZE[0])
-    capture.set(cv2.CAP_PROP_FRAME_HEIGHT, WANTED_SIZE[1])
-    capture.set(cv2.CAP_PROP_FOURCC, compressed)
-    yield from _live(capture)
-    raise CameraTrouble(_why_not(number))
+def _webcam(source: str) -> Frames:
+    number = number_of(source)
+    if number is not None and (capture := _open_webcam(number)).isOpened():
+        yield from _live(capture, WAKING_SECONDS if BACKEND == cv2.CAP_AVFOUNDATION else 0)
+    raise CameraTrouble(_why_not(source))
 
 
-def _why_not(number: str) -> str:
+def _open_webcam(number: int) -> cv2.VideoCapture:
+    # Over USB 2 most webcams manage 1080p only when compressed. V4L2 wants the format first.
+    wishes = {
+        cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
+        cv2.CAP_PROP_FRAME_WIDTH: WANTED_SIZE[0],
+        cv2.CAP_PROP_FRAME_HEIGHT: WANTED_SIZE[1],
+    }
+    if BACKEND == cv2.CAP_DSHOW:  # it starts the camera anew for each wish that comes later
+        with suppress(cv2.error):  # an older OpenCV may refuse them here
+            capture = cv2.VideoCapture(number, BACKEND, [*chain.from_iterable(wishes.items())])
+            if capture.isOpened():
+                return capture
+    capture = cv2.VideoCapture(number, BACKEND)
+    # DirectShow forgets the format when the size is set.
+    for wish in (*wishes, cv2.CAP_PROP_FOURCC):
+        capture.set(wish, wishes[wish])
+    return capture
+
+
+def _why_not(source: str) -> Message:
     webcams = list_webcams()
-    name = next((webcam.name for webcam in webcams if webcam.source == str(int(number))), None)
-    if name is None:
-        others = ", ".join(f"{webcam.source} ({webcam.name})" for webcam in webcams)
-        choice = f", or choose {others}" if others else ""
-        return f"Camera {number} is not connected. Plug it in{choice}."
-    if not is_allowed(int(number)):
-        return f"You are not allowed to use {name}. Add your user to the group named video."
-    return (
-        f"{name} gives no picture. Close any other program that is using it, and check that "
-        "your system's privacy settings let the terminal use the camera."
+    webcam = find_webcam(source, webcams)
+    if webcam is None and webcams:
+        others = joined(*(f"{each.source} ({each.name})" for each in webcams), between=", ")
+        return Message(
+            "camera-unplugged-among-others",
+            "{name} is not connected. Plug it in, or choose {others}.",
+            name=webcam_name(source),
+            others=others,
+        )
+    if webcam is None:
+        return Message(
+            "camera-unplugged", "{name} is not connected. Plug it in.", name=webcam_name(source)
+        )
+    if not is_allowed(int(webcam.source)):
+        return Message(
+            "camera-not-allowed",
+            "You are not allowed to use {name}. Add your user to the group named video.",
+            name=webcam.name,
+        )
+    return Message(
+        "camera-gives-nothing",
+        "{name} gives no picture. Close any other program that is using it, and check that "
+        "your system's privacy settings let Tilesight, or its terminal, use the camera.",
+        name=webcam.name,
     )
 
 
@@ -149,15 +231,22 @@ def _stream(url: str) -> Frames:
     yield from _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, patience))
     # Only the host is named: the rest of the address may hold a password.
     raise CameraTrouble(
-        f"No video is coming from {_stream_host(url)}. "
-        "Check the address, and that the camera is on and on this network."
+        Message(
+            "stream-silent",
+            "No video is coming from {host}. "
+            "Check the address, and that the camera is on and on this network.",
+            host=_stream_host(url),
+        )
     )
 
 
-def _live(capture: cv2.VideoCapture) -> Frames:
+def _live(capture: cv2.VideoCapture, waking_seconds: float = 0) -> Frames:
     """Takes every frame off the driver's queue, so that those passed on are fresh."""
     try:
         _check_size(capture)
+        awake = time.monotonic() + waking_seconds
+        while time.monotonic() < awake and not capture.grab():
+            time.sleep(FRAME_GAP)
         pace, failures = _Pace(), 0
         while failures < MOST_FAILURES and capture.grab():
             now = time.monotonic()
@@ -175,7 +264,14 @@ def _live(capture: cv2.VideoCapture) -> Frames:
 def _check_size(capture: cv2.VideoCapture) -> None:
     width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
     if width * height > MOST_PIXELS:
-        raise BadInput(f"That video is {width:.0f} by {height:.0f} pixels; the limit is 8K.")
+        raise BadInput(
+            Message(
+                "video-too-large",
+                "That video is {width:.0f} by {height:.0f} pixels; the limit is 8K.",
+                width=width,
+                height=height,
+            )
+        )
 
 
 def _retrieve(capture: cv2.VideoCapture, moment: float) -> Frame | None:

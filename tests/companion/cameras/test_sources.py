@@ -80,6 +80,24 @@ def test_a_source_that_could_never_work_is_refused_by_its_cause(source, cause):
         next(frames_of(source))
 
 
+@pytest.mark.parametrize(
+    "address",
+    ["me:hunter2@cam/live", "192.168.1.9:554/hunter2", "cam.local/hunter2", "cam?key=hunter2"],
+)
+def test_an_address_without_its_scheme_is_explained_and_not_repeated(address):
+    with pytest.raises(BadInput, match="looks like http") as refusal:
+        sources.check_source(address)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_without_ffmpeg_videos_and_streams_are_refused_with_the_reason(monkeypatch):
+    monkeypatch.setattr(cv2.videoio_registry, "hasBackend", lambda _: False)
+    sources.check_source("0")
+    for source in (__file__, "rtsp://127.0.0.1/live"):
+        with pytest.raises(BadInput, match="can't play videos or streams"):
+            sources.check_source(source)
+
+
 class FakeWebcam:
     """Stands in for OpenCV's capture and for the system's list of cameras."""
 
@@ -138,6 +156,29 @@ def test_a_directshow_camera_held_by_another_program_is_given_up_without_spinnin
     with pytest.raises(sources.CameraTrouble, match="Close any other program"):
         next(frames_of("0"))
     assert len(grabs) < 400
+
+
+def test_a_stored_webcam_is_found_again_when_its_number_or_its_socket_changes(monkeypatch):
+    stored, twin = Webcam("0", "Desk camera", "usb-1").lasting_source, ("Desk camera", "usb-2")
+    for plugged, number in [
+        ([Webcam("0", *twin), Webcam("1", "Desk camera", "usb-1")], 1),
+        ([Webcam("0", "Built in", "usb-1"), Webcam("2", *twin)], 2),
+        ([Webcam("0", "Built in", "usb-1")], None),
+    ]:
+        for module in (webcams, sources):
+            monkeypatch.setattr(module, "list_webcams", plugged.copy)
+        assert webcams.number_of(stored) == number
+    with pytest.raises(sources.CameraTrouble, match="Desk camera is not connected"):
+        next(frames_of(stored))
+
+
+def test_a_macs_camera_is_given_time_for_its_first_frame(monkeypatch):
+    webcam, grabs = FakeWebcam(), iter([False, False, True, True])
+    webcam.plugged = webcam.free = True
+    webcam.grab = lambda: next(grabs)
+    monkeypatch.setattr(sources, "BACKEND", cv2.CAP_AVFOUNDATION)
+    monkeypatch.setattr(sources.cv2, "VideoCapture", lambda *_: webcam)
+    assert next(frames_of("0")).picture.shape == GREY.shape
 
 
 def test_on_macos_a_webcam_is_first_opened_on_the_main_thread(feed, monkeypatch):
