@@ -32,12 +32,13 @@ class RunningServer:
 
         return asyncio.run_coroutine_threadsafe(called(), self._loop).result(PATIENCE)
 
-    def link(self, role):
+    def link(self, role, plain=False):
+        self.call(self.services.phones.use_plain_links, plain)
         return self.call(self.services.phones.link, role).url
 
 
 @contextmanager
-def running_server(data_dir, open_site=None, port=0, locked=False):
+def running_server(data_dir, open_site=None, port=0, locked=False, lan="127.0.0.1"):
     """Serve the app, or another site. For a restart, enter it again with the same folder."""
     from companion.server.serving import serving
 
@@ -48,7 +49,7 @@ def running_server(data_dir, open_site=None, port=0, locked=False):
 
     async def serve():
         try:
-            async with serving(open_site, data_dir, port, "127.0.0.1", locked=locked) as server:
+            async with serving(open_site, data_dir, port, lan, locked=locked) as server:
                 started.set_result(RunningServer(server, asyncio.get_running_loop()))
                 await asyncio.wrap_future(stop)
         except Exception as error:

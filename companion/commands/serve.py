@@ -19,6 +19,7 @@ from companion.server.roles import CAMERA
 from companion.server.serving import serving
 from companion.server.site import Services
 from engine.errors import BadInput
+from engine.messages import Message, joined, phrase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,48 +45,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with suppress(KeyboardInterrupt):
-        asyncio.run(_serve(args))
+    # Windows' own event loop stops listening for good when one phone's connection is reset.
+    runner = asyncio.Runner(loop_factory=asyncio.SelectorEventLoop)
+    with suppress(KeyboardInterrupt), runner:
+        runner.run(_serve(args))
     return 0
 
 
 async def _serve(args: argparse.Namespace) -> None:
-    stop = asyncio.Event()
-    with suppress(NotImplementedError):  # Windows has only Ctrl+C, which asyncio.run handles
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, stop.set)
     async with serving(
         open_site, args.data_dir, args.port, args.lan_address, locked=args.lan
     ) as server:
+        with suppress(NotImplementedError):  # Windows has only Ctrl+C, which the runner handles
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, server.services.quit)
         if args.port and not server.url.endswith(f":{args.port}"):
-            print(f"Port {args.port} is busy, so this is the next free one.")
+            print(phrase("Port {port} is busy, so this is the next free one.", port=args.port))
         # What is not a terminal may be a log, which is no place for a secret.
         shown = server.link if sys.stdout.isatty() else server.url
-        print(f"Tilesight is at {shown} (Ctrl+C stops it)", flush=True)
+        print(phrase("Tilesight is at {url} (Ctrl+C stops it)", url=shown), flush=True)
         if shown != server.link:
-            print(
-                f"With --lan it opens only by the link in {args.data_dir / LINK_FILE}", flush=True
-            )
+            file = args.data_dir / LINK_FILE
+            print(phrase("With --lan it opens only by the link in {file}", file=file), flush=True)
         if args.lan:
             _invite_a_camera(server.services)
         if not args.no_browser:
             # Some browsers don't return until they are closed.
             threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
-        await stop.wait()
+        await server.stopped.wait()
 
 
 def _invite_a_camera(services: Services) -> None:
     try:
         link = services.phones.link(CAMERA)
     except BadInput as error:  # the app is of use without phones
-        print(f"Phones can't join yet. {error}", file=sys.stderr)
+        print(joined(phrase("Phones can't join yet."), error.message), file=sys.stderr)
         return
     if services.feed.status.source is None:
         services.feed.use(PHONE)
     if sys.stdout.isatty() and _is_printable(code := link.qr_text):  # it holds a secret too
-        print(f"\nTo use a phone as the camera, scan this code with it.\n{CERTIFICATE_NOTICE}\n")
-        print(code, flush=True)
+        invitation = phrase("To use a phone as the camera, scan this code with it.")
+        print("", invitation, CERTIFICATE_NOTICE, "", code, sep="\n", flush=True)
     else:
-        print("For the camera's QR code, choose A phone as the camera in the app.", flush=True)
+        advice = phrase("For the camera's QR code, choose A phone as the camera in the app.")
+        print(advice, flush=True)
 
 
 def _is_printable(text: str) -> bool:
@@ -98,7 +100,11 @@ def _is_printable(text: str) -> bool:
 
 def _port(text: str) -> int:
     if not text.isdecimal() or int(text) >= 65535:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a port; try {DEFAULT_PORT}")
+        raise argparse.ArgumentTypeError(
+            Message(
+                "not-a-port", "{text!r} is not a port; try {usual}", text=text, usual=DEFAULT_PORT
+            )
+        )
     return int(text)
 
 
@@ -106,4 +112,6 @@ def _address(text: str) -> str:
     with suppress(ValueError):
         if not IPv4Address(text).is_unspecified:
             return text
-    raise argparse.ArgumentTypeError(f"{text!r} is not an address such as 192.168.1.20")
+    raise argparse.ArgumentTypeError(
+        Message("not-an-address", "{text!r} is not an address such as 192.168.1.20", text=text)
+    )

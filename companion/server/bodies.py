@@ -7,6 +7,7 @@ from starlette.requests import ClientDisconnect
 
 from companion.server.limits import PATIENCE
 from engine.errors import TooLarge, check_bytes
+from engine.messages import Message
 
 
 async def read_body(request: Request, most_bytes: int, name: str) -> bytes:
@@ -19,7 +20,8 @@ async def read_body(request: Request, most_bytes: int, name: str) -> bytes:
                 parts.append(part)
                 deadline.reschedule(asyncio.get_running_loop().time() + PATIENCE)
     except TooLarge as refusal:
-        raise HTTPException(413, str(refusal)) from None
+        raise HTTPException(413, refusal.message) from None
     except (ClientDisconnect, TimeoutError):
-        raise HTTPException(408, f"{name} did not arrive whole.") from None
+        cut_off = Message("body-cut-off", "{name} did not arrive whole.", name=name)
+        raise HTTPException(408, cut_off) from None
     return b"".join(parts)

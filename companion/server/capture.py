@@ -20,6 +20,7 @@ from companion.server.limits import (
 )
 from companion.server.roles import CAMERA
 from engine.errors import BadInput
+from engine.messages import Message, phrase
 from vision.live.frame import Frame
 from vision.photo import decode_photo
 from vision.reading import Picture
@@ -28,6 +29,19 @@ STATIC = Path(__file__).parent / "static"
 HANDOVER_SECONDS = 3.0  # of silence from one phone, before another may be the camera
 PAGE_FILES = {"": "capture.html", "capture.css": "capture.css", "capture.js": "capture.js"}
 PAGE_HEADERS = {"content-security-policy": "default-src 'self'", "cache-control": "no-cache"}
+
+THE_FRAME = phrase("The frame")
+NOT_CHOSEN = Message("phone-not-chosen", "Choose the phone as the camera on the main screen.")
+TAKEN = Message("camera-taken", "Another phone is the camera. Close the page on that one.")
+TOO_FAST = Message(
+    "frames-too-fast", "The limit is {most} frames a second.", most=MOST_FRAMES_PER_SECOND
+)
+NOT_JPEG = Message("frame-not-jpeg", "The frame is not a JPEG picture.")
+TOO_MANY_PIXELS = Message(
+    "frame-too-large",
+    "A frame may have {most:.1f} megapixels at most.",
+    most=MOST_FRAME_PIXELS / 1e6,
+)
 
 
 def capture_routes(feed: Feed) -> APIRouter:
@@ -38,13 +52,13 @@ def capture_routes(feed: Feed) -> APIRouter:
     async def frame(request: Request, phone: str, photo: bool = False) -> dict[str, object]:
         """Take one JPEG. `phone` is a name that the page makes up for itself."""
         if feed.status.source != PHONE:
-            raise HTTPException(409, "Choose the phone as the camera on the main screen.")
+            raise HTTPException(409, NOT_CHOSEN)
         turnstile.admit(phone)
-        content = await read_body(request, MOST_FRAME_BYTES, "The frame")
+        content = await read_body(request, MOST_FRAME_BYTES, THE_FRAME)
         try:
             picture = await asyncio.to_thread(_decoded, content)
         except BadInput as error:
-            raise HTTPException(400, str(error)) from None
+            raise HTTPException(400, error.message) from None
         feed.offer(Frame(picture, time.monotonic(), photo))
         tiles = len(feed.settled.reading.tiles) if feed.settled else 0
         return {"tiles": tiles, "moving": feed.status.moving, "advice": feed.status.advice}
@@ -68,9 +82,9 @@ class _Turnstile:
     def admit(self, phone: str) -> None:
         since = time.monotonic() - self._admitted
         if phone != self._phone and since < HANDOVER_SECONDS:
-            raise HTTPException(409, "Another phone is the camera. Close the page on that one.")
+            raise HTTPException(409, TAKEN)
         if since < 1 / MOST_FRAMES_PER_SECOND:
-            raise HTTPException(429, f"The limit is {MOST_FRAMES_PER_SECOND} frames a second.")
+            raise HTTPException(429, TOO_FAST)
         self._phone, self._admitted = phone, time.monotonic()
 
 
@@ -78,7 +92,7 @@ def _decoded(content: bytes) -> Picture:
     try:
         width, height = Image.open(io.BytesIO(content), formats=["JPEG"]).size
     except (OSError, ValueError, SyntaxError):
-        raise BadInput("The frame is not a JPEG picture.") from None
+        raise BadInput(NOT_JPEG) from None
     if width * height > MOST_FRAME_PIXELS:
-        raise BadInput(f"A frame may have {MOST_FRAME_PIXELS / 1e6:.1f} megapixels at most.")
-    return decode_photo(content, "The frame")
+        raise BadInput(TOO_MANY_PIXELS)
+    return decode_photo(content, THE_FRAME)

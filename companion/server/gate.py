@@ -6,11 +6,18 @@ from urllib.parse import urlsplit
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as AsgiEvent
+
+from engine.messages import Message
 
 # Flet's page would fetch a script from the internet, which it doesn't need.
 OWN_CONTENT = "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:"
 POLICY_VIOLATION = 1008  # a WebSocket close code
+
+WRONG_HOST = Message("wrong-host", "Tilesight does not answer to that host name.")
+OTHER_SITE = Message("other-site", "Other sites may not use Tilesight.")
+NO_LENGTH = Message("no-length", "Say how long the request is, in Content-Length.")
 
 
 class Gate:
@@ -27,7 +34,7 @@ class Gate:
             await answer(refusal, scope, receive, send)
             return
 
-        async def send_guarded(message: Message) -> None:
+        async def send_guarded(message: AsgiEvent) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers["x-frame-options"] = "DENY"
@@ -43,7 +50,7 @@ class Gate:
         headers = request.headers
         host = headers.get("host", "")
         if _host_name(host) not in self._host_names:
-            return PlainTextResponse("Tilesight does not answer to that host name.", 421)
+            return PlainTextResponse(WRONG_HOST, 421)
         scheme = "https" if request.scope["scheme"] in ("https", "wss") else "http"
         own_origin = f"{scheme}://{host}"
         # Browsers send no Origin with an <img> or <script>, but say whose page asked for it.
@@ -52,9 +59,9 @@ class Gate:
             and headers.get("sec-fetch-dest") != "document"
         )
         if embedded or headers.get("origin", own_origin) != own_origin:
-            return PlainTextResponse("Other sites may not use Tilesight.", 403)
+            return PlainTextResponse(OTHER_SITE, 403)
         if "transfer-encoding" in headers:
-            return PlainTextResponse("Say how long the request is, in Content-Length.", 411)
+            return PlainTextResponse(NO_LENGTH, 411)
         return None
 
 

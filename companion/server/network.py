@@ -3,11 +3,13 @@
 import errno
 import os
 import socket
+from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
 from engine.errors import BadInput
+from engine.messages import Message
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 8550
@@ -32,7 +34,15 @@ def lan_addresses() -> list[str]:
             if not (address.is_global or address.is_loopback or address.is_unspecified):
                 elsewhere = [address not in network for network in HOME_NETWORKS]
                 ranked.append((address.is_link_local, virtual, elsewhere, str(address)))
-    return [address for *_, address in sorted(ranked)]
+    return [address for *_, address in sorted(ranked) if _is_usable(address)]
+
+
+def _is_usable(address: str) -> bool:
+    """Windows lists the address of an adapter that is disconnected, but lets nothing bind to it."""
+    with socket.socket() as probe, suppress(OSError):
+        probe.bind((address, 0))
+        return True
+    return False
 
 
 def listen(address: str, port: int) -> socket.socket:
@@ -45,5 +55,19 @@ def listen(address: str, port: int) -> socket.socket:
             # Windows answers "access denied" for a port that is reserved or held exclusively.
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
                 cause = os.strerror(error.errno or errno.EINVAL)
-                raise BadInput(f"This computer can't listen at {address}: {cause}.") from error
-    raise BadInput(f"Ports {port} to {last} are busy or not allowed. Choose another with --port.")
+                raise BadInput(
+                    Message(
+                        "cannot-listen",
+                        "This computer can't listen at {address}: {cause}.",
+                        address=address,
+                        cause=cause,
+                    )
+                ) from error
+    raise BadInput(
+        Message(
+            "ports-busy",
+            "Ports {first} to {last} are busy or not allowed. Choose another with --port.",
+            first=port,
+            last=last,
+        )
+    )

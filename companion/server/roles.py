@@ -1,4 +1,4 @@
-"""What a browser may be: the main screen, the camera, or a player's own screen."""
+"""What a browser may be: the host's screen, the main screen, the camera or a player's screen."""
 
 from dataclasses import dataclass
 
@@ -21,7 +21,10 @@ def player(seat: int) -> Role:
 
 HOST = Role("/")
 CAMERA = Role("/camera/")
-PHONE_ROLES = (CAMERA, *map(player, SEATS))
+SCREEN = Role("/screen/")  # the main screen on another device, without the host's matters
+# A browser gives a page its camera only over HTTPS. The other roles can do without.
+PLAIN_ROLES = (SCREEN, *map(player, SEATS))
+PHONE_ROLES = (CAMERA, *PLAIN_ROLES)
 ROLES = (HOST, *PHONE_ROLES)
 
 
@@ -29,6 +32,6 @@ def role_for(path: str) -> Role | None:
     """Whose route this is. Nobody's, if it only resembles a phone's, as /player/01/ does."""
     if ".." in path.replace("\\", "/").split("/"):
         return None
-    if not path.startswith(("/camera", "/player")):
+    if not path.startswith(("/camera", "/player", "/screen")):
         return HOST
     return next((role for role in PHONE_ROLES if path.startswith(role.path)), None)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -21,7 +21,7 @@ from companion.server.listener import Listener
 from companion.server.network import LOOPBACK, listen
 from companion.server.phones import Phones
 from companion.server.role_gate import RoleGate
-from companion.server.roles import HOST, ROLES, SEATS, player
+from companion.server.roles import HOST, ROLES, SCREEN, SEATS, player
 from companion.server.site import OpenSite, Services, Site
 
 
@@ -32,6 +32,7 @@ class Server:
     url: str
     link: str = field(repr=False)  # to the main screen, with its secret if it has one
     services: Services
+    stopped: asyncio.Event  # set when the app is asked to stop
 
 
 @asynccontextmanager
@@ -43,12 +44,14 @@ async def serving(
     *,
     locked: bool = False,
 ) -> AsyncIterator[Server]:
-    """Serve a site to this computer. Phones, once let in, use the next port.
+    """Serve a site to this computer. Phones, once let in, use the next two ports.
 
     If it is `locked`, the main screen and its routes need a secret, as the phones' always do.
     """
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.claim(data_dir))
+        with suppress(OSError):  # so that a second copy waits for this one's link
+            (data_dir / folder.LINK_FILE).unlink()
         bound = stack.enter_context(listen(LOOPBACK, port))
         app = FastAPI(openapi_url=None)
         keys = Keys(data_dir)
@@ -56,17 +59,19 @@ async def serving(
         feed = Feed(partial(open_reader, data_dir), asyncio.get_running_loop().call_soon_threadsafe)
         stack.push_async_callback(asyncio.to_thread, feed.close)
         app.include_router(capture_routes(feed))
-        services = Services(data_dir, phones, feed)
+        stopped = asyncio.Event()
+        services = Services(data_dir, phones, feed, stopped.set)
         await flet_fastapi.app_manager.start()
         stack.push_async_callback(flet_fastapi.app_manager.shutdown)
         _add_site(app, await stack.enter_async_context(open_site(services)))
-        stack.push_async_callback(phones.shut_out)
+        stack.push_async_callback(phones.close)
+        phones.resume()
         guarded = RoleGate(app, keys, ROLES, free=None if locked else HOST)
         listener = Listener(Gate(guarded, [LOOPBACK, "localhost"]), bound)
         stack.push_async_callback(listener.close)
         link = keys.link(listener.url, HOST) if locked else listener.url
         folder.note_link(data_dir, link)
-        yield Server(listener.url, link, services)
+        yield Server(listener.url, link, services, stopped)
 
 
 def _add_site(app: FastAPI, site: Site) -> None:
@@ -76,4 +81,6 @@ def _add_site(app: FastAPI, site: Site) -> None:
     for seat in SEATS:
         path = player(seat).path
         app.mount(path, screens_app(path, partial(site.player_main, seat), site.assets))
+    if site.screen_main:
+        app.mount(SCREEN.path, screens_app(SCREEN.path, site.screen_main, site.assets))
     app.mount(HOST.path, screens_app(HOST.path, site.main, site.assets))

@@ -22,6 +22,7 @@ class Services:
     data_dir: Path
     phones: Phones
     feed: Feed
+    quit: Callable[[], None]  # stops the app
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,11 +30,13 @@ class Site:
     """The screens and routes. Only this computer reaches `main` and `routes`.
 
     `player_main` and `player_routes` are served under /player/{seat}/, where a browser gets in
-    only with that seat's secret, so the seat that they are given can be trusted.
+    only with that seat's secret, so the seat that they are given can be trusted. `screen_main`
+    is the main screen on another device, served under /screen/ behind a secret of its own.
     """
 
     main: OpenPage
     player_main: Callable[[int, ft.Page, Uploads], None]
+    screen_main: OpenPage | None = None
     routes: APIRouter = field(default_factory=APIRouter)
     player_routes: APIRouter = field(default_factory=APIRouter)
     assets: Assets = field(default_factory=dict)

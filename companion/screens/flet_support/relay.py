@@ -1,59 +1,89 @@
-"""A WebSocket's work, done with plain requests: events stream down, and messages are posted up.
+"""A WebSocket's work, done with plain requests: a page polls for messages, and posts its own.
 
-Every browser on an iPhone refuses a WebSocket to a self-signed certificate, even once the user
-has accepted it for the page. static/relay.js is the other end.
+Every browser on an iPhone refuses a WebSocket to a self-signed certificate. Flet also can't mend a
+broken one without a reload, which costs a phone megabytes and the photo that it was taking. So
+messages are numbered and kept until they have arrived, and to Flet the connection never breaks.
+static/connection.js is the other end.
 """
 
 import asyncio
 import secrets
-from base64 import b64encode
-from collections.abc import AsyncIterator, Callable
+from collections import deque
+from contextlib import suppress
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import StreamingResponse
 from starlette.types import ASGIApp, Message, Scope
 
 from companion.server.bodies import read_body
 from companion.server.limits import MOST_MESSAGE_BYTES
 from companion.server.role_gate import STILL_ADMITTED
+from engine.errors import MEGABYTE
+from engine.messages import phrase
 
-HEARTBEAT = 10.0  # seconds; only by writing can the server find that a phone has gone
-MOST_WAITING = 200  # messages; a phone that is further behind has to connect again
+HOLD_SECONDS = 1.5  # then a poll is answered empty, so that a page can tell silence from a loss
+# A page that is away for longer, or falls further behind, has to load again.
+AWAY_SECONDS = 600.0
+MOST_WAITING_BYTES = 8 * MEGABYTE
+MOST_LINES = 8  # of one role
+GONE = 410
 
 
 class _Line:
     """One page's connection. To the app it is a WebSocket."""
 
     def __init__(self, app: ASGIApp, scope: Scope) -> None:
-        self.up = asyncio.Queue[Message]()
-        self._down = asyncio.Queue[bytes | None]()  # None is its end
-        self._is_open = True
-        self.up.put_nowait({"type": "websocket.connect"})
+        self._is_admitted = scope[STILL_ADMITTED]  # by the secret that opened it
+        self._is_closed = False
+        self._up = asyncio.Queue[Message]()
+        self._taken = 0  # messages from the page
+        self._down = deque[bytes]()
+        self._arrived = 0  # messages at the page; `_down` holds those that follow
+        self._waiting_bytes = 0
+        self._news = asyncio.Event()
+        self._expiry = asyncio.get_running_loop().call_later(AWAY_SECONDS, self.close)
+        self._up.put_nowait({"type": "websocket.connect"})
         socket = {"type": "websocket", "scheme": "wss", "path": f"{scope['root_path']}/ws"}
-        self.task = asyncio.ensure_future(app({**scope, **socket}, self.up.get, self._send))
-        self.task.add_done_callback(lambda _: self.close())
+        self.task = asyncio.ensure_future(app({**scope, **socket}, self._up.get, self._send))
 
-    async def events(self, is_admitted: Callable[[], bool]) -> AsyncIterator[bytes]:
-        while True:
-            try:
-                message = await asyncio.wait_for(self._down.get(), HEARTBEAT)
-            except TimeoutError:
-                message = b""
-            if message is None or not is_admitted():
-                return
-            yield b"data: %b\n\n" % b64encode(message) if message else b":\n\n"
+    @property
+    def is_open(self) -> bool:
+        if not self._is_admitted():
+            self.close()
+        return not self._is_closed
+
+    def take(self, number: int, message: bytes) -> None:
+        """A page sends a message again if it got no answer, and it must count once."""
+        if number == self._taken:
+            self._taken += 1
+            self._up.put_nowait({"type": "websocket.receive", "bytes": message})
+
+    async def messages_after(self, arrived: int, hold: bool) -> list[bytes] | None:
+        """None for a poll that the page gave up, and that a later one has overtaken."""
+        self._expiry.cancel()
+        self._expiry = asyncio.get_running_loop().call_later(AWAY_SECONDS, self.close)
+        while self._down and self._arrived < arrived:
+            self._arrived += 1
+            self._waiting_bytes -= len(self._down.popleft())
+        if hold and not self._down:
+            self._news.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), HOLD_SECONDS)
+        return list(self._down) if self._arrived == arrived else None
 
     def close(self) -> None:
-        if self._is_open:
-            self._is_open = False
-            self.up.put_nowait({"type": "websocket.disconnect", "code": 1001})
-            self._down.put_nowait(None)
+        if not self._is_closed:
+            self._is_closed = True
+            self._up.put_nowait({"type": "websocket.disconnect", "code": 1001})
+            self._down.clear()
+            self._news.set()
 
     async def _send(self, message: Message) -> None:
-        if message["type"] == "websocket.close" or self._down.qsize() > MOST_WAITING:
+        if message["type"] == "websocket.close" or self._waiting_bytes > MOST_WAITING_BYTES:
             self.close()
-        elif message["type"] == "websocket.send" and self._is_open:
-            self._down.put_nowait(message["bytes"])
+        elif message["type"] == "websocket.send" and self.is_open:
+            self._down.append(message["bytes"])
+            self._waiting_bytes += len(message["bytes"])
+            self._news.set()
 
 
 def relay_routes(app: ASGIApp) -> APIRouter:
@@ -61,27 +91,37 @@ def relay_routes(app: ASGIApp) -> APIRouter:
     routes = APIRouter(prefix="/relay")
     lines: dict[str, _Line] = {}
 
-    async def stream(scope: Scope) -> AsyncIterator[bytes]:
-        name = secrets.token_urlsafe()
-        line = lines[name] = _Line(app, scope)
-        line.task.add_done_callback(lambda _: lines.pop(name))
-        try:
-            yield f"event: line\ndata: {name}\n\n".encode()
-            async for event in line.events(scope[STILL_ADMITTED]):
-                yield event
-        finally:
-            line.close()
+    def open_line(name: str) -> _Line:
+        if name not in lines or not lines[name].is_open:
+            raise HTTPException(GONE)
+        return lines[name]
 
-    @routes.get("")
-    async def connect(request: Request) -> Response:
-        headers = {"cache-control": "no-store"}
-        return StreamingResponse(stream(request.scope), 200, headers, "text/event-stream")
+    @routes.post("")
+    async def connect(request: Request, replaces: str = "") -> Response:
+        """Flet gives a reloaded page its session back only once the earlier line has ended."""
+        surplus = [name for name, line in lines.items() if line.is_open][: 1 - MOST_LINES]
+        for ended in (replaces, *surplus):
+            if line := lines.get(ended):
+                line.close()
+                await asyncio.wait([line.task])
+        name = secrets.token_urlsafe()
+        lines[name] = _Line(app, request.scope)
+        lines[name].task.add_done_callback(lambda _: lines.pop(name).close())
+        return Response(name, media_type="text/plain")
+
+    @routes.get("/{name}")
+    async def poll(name: str, arrived: int, hold: bool = True) -> Response:
+        """Each message follows its length, in four bytes."""
+        messages = await open_line(name).messages_after(arrived, hold)
+        open_line(name)  # it may have ended meanwhile
+        if messages is None:
+            raise HTTPException(409)
+        framed = b"".join(len(message).to_bytes(4) + message for message in messages)
+        return Response(framed, 200, {"cache-control": "no-store"}, "application/octet-stream")
 
     @routes.post("/{name}", status_code=204)
-    async def send(request: Request, name: str) -> None:
-        message = await read_body(request, MOST_MESSAGE_BYTES, "The message")
-        if name not in lines:
-            raise HTTPException(410, "That connection has ended.")
-        lines[name].up.put_nowait({"type": "websocket.receive", "bytes": message})
+    async def send(request: Request, name: str, number: int) -> None:
+        message = await read_body(request, MOST_MESSAGE_BYTES, phrase("The message"))
+        open_line(name).take(number, message)
 
     return routes

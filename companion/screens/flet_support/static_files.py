@@ -3,18 +3,25 @@
 Flet's own way of serving them writes to the temporary folder, so on a full disk no page would open.
 """
 
-import json
+import asyncio
 import mimetypes
 from collections.abc import Mapping
+from functools import cache
+from html import escape
 from pathlib import Path
 from string import Template
 
+import deflate
 from fastapi import FastAPI, HTTPException, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse, HTMLResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from flet_web import get_package_web_dir
+from starlette.datastructures import Headers
+from starlette.types import Scope
 
 from companion.screens.flet_support.system_fonts import system_font
+from companion.server.roles import HOST
+from engine.messages import Message, phrase
 
 STATIC = Path(__file__).parent / "static"
 FLET_FILES = Path(get_package_web_dir())
@@ -23,6 +30,21 @@ ISOLATED = {
     "cross-origin-opener-policy": "same-origin",
     "cross-origin-embedder-policy": "require-corp",
 }
+
+COMPRESSION = 10  # of 12; all the files that a browser loads then take about two seconds, once
+PART = 2**17  # bytes
+
+LOADING = phrase("Tilesight is loading")
+STOPPED = Message(
+    "app-stopped",
+    "Tilesight has stopped.\n\nEvery recorded turn is safe. You can close this page, "
+    "or start Tilesight again and it carries on.",
+)
+UNREACHABLE = Message(
+    "app-unreachable",
+    "Tilesight can't be reached.\n\nEvery recorded turn is safe. This page carries on by itself "
+    "once it has the same Wi-Fi as the computer.\n\nIf it stays here, ask for its code again.",
+)
 
 Assets = Mapping[str, bytes]  # by their paths under the page's own
 
@@ -40,7 +62,10 @@ for suffix, kind in {
 
 def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
     """Add them last: they take every path that the app, mounted at `base`, has no route for."""
-    page = Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(base=base)
+    is_hosts = base == HOST.path
+    page = Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(
+        base=base, loading=escape(LOADING), cut_off=escape(STOPPED if is_hosts else UNREACHABLE)
+    )
 
     @app.get("/")
     async def index() -> Response:
@@ -48,9 +73,9 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
 
     @app.get("/assets/FontManifest.json")
     def fonts() -> list[object]:
-        """Flutter would fetch Roboto from the internet if it were not listed."""
-        listed = json.loads((FLET_FILES / "assets" / "FontManifest.json").read_bytes())
-        return [*listed, {"family": "Roboto", "fonts": [{"asset": "fonts/roboto.woff2"}]}]
+        """Flet's own list has twenty more. Unless listed, Roboto is sought on the internet."""
+        used = {"MaterialIcons": "MaterialIcons-Regular.otf", "Roboto": "roboto.woff2"}
+        return [{"family": name, "fonts": [{"asset": f"fonts/{used[name]}"}]} for name in used]
 
     @app.get("/fallback/{family}/{part:path}")
     def fallback(family: str) -> Response:
@@ -65,4 +90,31 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
         return Response(assets[name], media_type=mimetypes.guess_type(name)[0])
 
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.mount("/", StaticFiles(directory=FLET_FILES))
+    app.mount("/", (StaticFiles if is_hosts else _CompressedFiles)(directory=FLET_FILES))
+
+
+class _CompressedFiles(StaticFiles):
+    """Behind a certificate's warning a browser caches nothing, so each load crosses the Wi-Fi."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        accepted = Headers(scope=scope).get("accept-encoding", "")
+        if not isinstance(response, FileResponse) or "gzip" not in accepted:
+            return response
+        content = await asyncio.to_thread(_compressed, str(response.path))
+        headers = {
+            "content-encoding": "gzip",
+            "content-length": str(len(content)),
+            "vary": "accept-encoding",
+            "etag": response.headers["etag"],
+            "cache-control": "no-cache",
+        }
+        # In parts, so that a slow phone's connection counts as busy for as long as it is.
+        parts = (content[start : start + PART] for start in range(0, len(content), PART))
+        return StreamingResponse(parts, 200, headers, response.media_type)
+
+
+@cache
+def _compressed(file: str) -> bytes:
+    """With zlib, Safari's first load would be just over 6 MB."""
+    return bytes(deflate.gzip_compress(Path(file).read_bytes(), COMPRESSION))

@@ -10,6 +10,7 @@ from fastapi import APIRouter, HTTPException, Request
 from companion.server.bodies import read_body
 from companion.server.limits import PATIENCE
 from engine.errors import BadInput
+from engine.messages import Message, phrase
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,21 @@ class Uploads:
         finally:
             self._expected.pop(ticket, None)
         if content is None:
-            raise BadInput(f"{name} did not arrive whole. Choose it again.")
+            raise BadInput(
+                Message(
+                    "upload-cut-off", "{name} did not arrive whole. Choose it again.", name=name
+                )
+            )
         return content
 
     async def _take(self, request: Request, ticket: str) -> None:
         expected = self._expected.pop(ticket, None)
         if expected is None or expected.deadline.expired():
-            raise HTTPException(404, "No file was asked for.")
+            raise HTTPException(404, Message("upload-unasked", "No file was asked for."))
         expected.deadline.reschedule(None)  # a large file may take long on poor Wi-Fi
         content = None
         try:
-            content = await read_body(request, expected.size, "The file")
+            content = await read_body(request, expected.size, phrase("The file"))
         finally:
             if not expected.content.done():
                 expected.content.set_result(content)

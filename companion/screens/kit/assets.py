@@ -12,26 +12,23 @@ from engine.tiles import Colour
 
 
 def assets() -> Assets:
-    fonts = {name: _font(name) for name in (theme.BODY_FONT, theme.HEAVY_FONT)}
-    return {
-        **{f"{name}.ttf": font for name, font in fonts.items()},
-        "icon.png": _icon(fonts[theme.HEAVY_FONT]),
-    }
+    png = io.BytesIO()
+    icon(192).save(png, "PNG")
+    fonts = {f"{name}.ttf": _font(name) for name in (theme.BODY_FONT, theme.HEAVY_FONT)}
+    return {**fonts, "icon.png": png.getvalue()}
+
+
+def icon(side: int) -> Image.Image:
+    """A red 7 on green felt, so many pixels square."""
+    drawn = Image.new("RGBA", (768, 768))
+    pen = ImageDraw.Draw(drawn)
+    pen.rounded_rectangle((0, 0, 767, 767), 170, "#235646")
+    pen.rounded_rectangle((184, 130, 584, 664), 60, "#C9B891")
+    pen.rounded_rectangle((184, 104, 584, 636), 60, "#FDF7E7")
+    font = ImageFont.truetype(io.BytesIO(_font(theme.HEAVY_FONT)), 440)
+    pen.text((384, 360), "7", INKS[Colour.RED], font, anchor="mm")
+    return drawn.resize((side, side), Image.Resampling.LANCZOS)
 
 
 def _font(name: str) -> bytes:
     return (files("font_manrope") / "files" / f"{name}.ttf").read_bytes()
-
-
-def _icon(font: bytes) -> bytes:
-    icon = Image.new("RGBA", (768, 768))
-    pen = ImageDraw.Draw(icon)
-    pen.rounded_rectangle((0, 0, 767, 767), 170, "#235646")
-    pen.rounded_rectangle((184, 130, 584, 664), 60, "#C9B891")
-    pen.rounded_rectangle((184, 104, 584, 636), 60, "#FDF7E7")
-    pen.text(
-        (384, 360), "7", INKS[Colour.RED], ImageFont.truetype(io.BytesIO(font), 440), anchor="mm"
-    )
-    png = io.BytesIO()
-    icon.resize((192, 192), Image.Resampling.LANCZOS).save(png, "PNG")
-    return png.getvalue()

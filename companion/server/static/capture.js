@@ -56,10 +56,18 @@ async function send(jpeg, photo) {
 }
 
 async function openCamera() {
-  video.srcObject = await navigator.mediaDevices.getUserMedia({
-    // Wishes, not demands: a demand that the camera can't meet gives no picture at all.
-    video: { facingMode: { ideal: "environment" }, width: { ideal: 1920 }, height: { ideal: 1080 } },
-  });
+  // Wishes, not demands: a demand that the camera can't meet gives no picture at all.
+  const size = { width: { ideal: 1920 }, height: { ideal: 1080 } };
+  const open = (lens) => navigator.mediaDevices.getUserMedia({ video: { ...size, ...lens } });
+  video.srcObject = await open({ facingMode: { ideal: "environment" } });
+  // Android may choose its wide lens, in which tiles are small and bent. The usual one is its 0.
+  const [track] = video.srcObject.getVideoTracks();
+  const lenses = await navigator.mediaDevices.enumerateDevices();
+  const usual = lenses.find(({ label }) => /^camera2? 0, facing back/.test(label));
+  if (usual && usual.label !== track.label) {
+    track.stop();
+    video.srcObject = await open({ deviceId: { exact: usual.deviceId } });
+  }
   await video.play();
 }
 

@@ -15,6 +15,9 @@ async def small_site(services):
     def main(page, _):
         page.add(ft.Text("The screen of the host"))
 
+    def screen_main(page, _):
+        page.add(ft.Text("The main screen"))
+
     def player_main(seat, page, _):
         page.add(ft.Text(f"The screen of seat {seat}"))
 
@@ -25,7 +28,13 @@ async def small_site(services):
     def rack(seat: int):
         return f"rack {seat}"
 
-    yield Site(main=main, player_main=player_main, routes=routes, player_routes=player_routes)
+    yield Site(
+        main=main,
+        screen_main=screen_main,
+        player_main=player_main,
+        routes=routes,
+        player_routes=player_routes,
+    )
 
 
 def trusting(server):

@@ -1,6 +1,5 @@
 import http.client
 import logging
-from itertools import islice
 from urllib.parse import urlsplit
 
 import pytest
@@ -8,17 +7,22 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from companion.screens.flet_support import relay
-from companion.server.roles import CAMERA, player
+from companion.server.roles import CAMERA, SCREEN, player
 from tests.browser import running_server
 from tests.companion.server.small_site import client_of, small_site, trusting
 
-PATHS = ["/", "/api/scores", "/main.dart.js", "/camera/", "/player/1/", "/player/1/rack"]
+PATHS = ["/", "/api/scores", "/main.dart.js", "/camera/", "/screen/", "/player/1/"]
+PATHS += ["/player/1/rack"]
+
+
+@pytest.fixture(params=[False, True], ids=["https", "plain"])
+def plain(request):
+    return request.param
 
 
 def parts(link):
     address = urlsplit(link)
-    return f"https://{address.netloc}", address.query
+    return f"{address.scheme}://{address.netloc}", address.query
 
 
 def open_socket(server, url, **options):
@@ -62,45 +66,68 @@ def test_another_sites_page_gets_no_websocket(server):
 
 
 @pytest.mark.parametrize("query", ["", "key=", "key=wrong", "key=Zoë"])
-def test_a_phone_without_the_secret_gets_nothing(server, client, query):
-    phones, _ = parts(server.link(player(1)))
+def test_a_phone_without_the_secret_gets_nothing(server, client, query, plain):
+    phones, _ = parts(server.link(player(1), plain))
     assert {client.get(f"{phones}{path}?{query}").status_code for path in PATHS} == {403}
     for path in ("/ws", "/player/1/ws"):
         with pytest.raises(InvalidStatus):
             open_socket(server, f"{phones}{path}?{query}")
 
 
-@pytest.mark.parametrize("role", [CAMERA, player(0)])
-def test_a_link_does_only_its_own_job(server, client, role):
-    server.link(player(1))
-    phones, key = parts(server.link(role))
+@pytest.mark.parametrize("role", [CAMERA, SCREEN, player(0)], ids=lambda role: role.path)
+def test_a_link_does_its_own_job_and_no_other(server, client, role, plain):
+    links = [server.link(each, plain) for each in (CAMERA, SCREEN, player(1), role)]
+    _, key = parts(links[-1])
+    assert client.get(links[-1]).is_success
     others = [path for path in PATHS if path != role.path] + [f"{role.path}%2e%2e/1/rack"]
-    assert {client.get(f"{phones}{path}?{key}").status_code for path in others} == {403}
-    for path in ("/ws", "/player/1/ws"):
-        with pytest.raises(InvalidStatus):
-            open_socket(server, f"{phones}{path}?{key}")
+    others += ["/relay", "/screens/", "/screen"]
+    for phones in {parts(link)[0] for link in links}:
+        assert {client.get(f"{phones}{path}?{key}").status_code for path in others} == {403}
+        assert client.get(f"{phones}{role.path}api/scores?{key}").status_code in (403, 404)
+        for path in ("/ws", f"{role.path}ws"):
+            with pytest.raises(InvalidStatus):
+                open_socket(server, f"{phones}{path}?{key}")
 
 
-def test_the_secret_moves_from_the_address_to_a_cookie(server, client):
-    phones, _ = parts(server.link(player(2)))
-    assert client.get(server.link(player(2))).url == f"{phones}/player/2/"
+def test_plain_links_have_secrets_of_their_own_and_are_never_the_cameras(server, client):
+    secure, secure_key = parts(server.link(player(2)))
+    plain, plain_key = parts(server.link(player(2), plain=True))
+    camera, cameras_key = parts(server.link(CAMERA, plain=True))
+    assert (plain[:5], secure[:5], camera) == ("http:", "https", secure)
+
+    def opens(url, key):
+        return client.get(f"{url}/player/2/rack?{key}").is_success
+
+    assert opens(plain, plain_key) and opens(secure, secure_key)
+    assert not (opens(plain, secure_key) or opens(secure, plain_key))
+    assert not opens(server.url, plain_key)
+    assert client.get(f"{plain}/camera/?{cameras_key}").status_code == 403
+    server.call(server.services.phones.use_plain_links, False)
+    assert parts(server.link(player(2), plain=True))[1] != plain_key
+
+
+def test_the_secret_moves_from_the_address_to_a_cookie(server, client, plain):
+    phones, _ = parts(link := server.link(player(2), plain))
+    assert client.get(link).url == f"{phones}/player/2/"
     assert client.get(f"{phones}/player/2/rack").json() == "rack 2"
 
 
-def test_a_revoked_link_stops_working_even_on_an_open_connection(server, client, monkeypatch):
-    monkeypatch.setattr(relay, "HEARTBEAT", 0.05)
-    phones, key = parts(server.link(player(3)))
-    with client.stream("GET", f"{phones}/player/3/relay?{key}") as events:
-        lines = events.iter_lines()
-        assert next(lines) == "event: line"
-        server.call(server.services.phones.revoke, player(3))
-        assert len(list(islice(lines, 400))) < 400
+def test_a_withdrawn_link_stops_working_and_a_new_one_does_not_revive_its_page(
+    server, client, plain
+):
+    phones, key = parts(server.link(player(3), plain))
+    line = client.post(f"{phones}/player/3/relay?{key}").text
+    poll = f"{phones}/player/3/relay/{line}?arrived=0&hold=false&"
+    assert client.get(poll + key).is_success
+    server.call(server.services.phones.revoke, player(3))
+    _, new_key = parts(server.link(player(3), plain))
     assert client.get(f"{phones}/player/3/rack?{key}").status_code == 403
-    assert parts(server.link(player(3)))[1] != key
+    assert [client.get(poll + each).status_code for each in (key, new_key)] == [403, 410]
 
 
 @pytest.mark.parametrize(
-    "path", ["/camera/", "/player/1/", "/player/1/rack", "/player/01/rack", "/player/+1/rack"]
+    "path",
+    ["/screen/", "/player/1/", "/player/1/rack", "/camera/", "/player/01/rack", "/player/+1/rack"],
 )
 def test_a_phones_routes_need_its_secret_on_this_computer_too(server, client, path):
     assert client.get(f"{server.url}{path}").status_code == 403

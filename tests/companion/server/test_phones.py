@@ -1,7 +1,9 @@
 import os
 import socket
 import stat
-from contextlib import ExitStack
+import sys
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -17,10 +19,11 @@ from companion.server.certificate import ensure_certificate
 from companion.server.keys import FILE as KEYS_FILE
 from companion.server.keys import Keys
 from companion.server.phones import CERTIFICATE_FILE, Link, Phones
-from companion.server.roles import CAMERA
+from companion.server.roles import CAMERA, player
 from engine.errors import BadInput
 from tests.browser import running_server
 from tests.companion.server.small_site import client_of, small_site
+from tests.process import free_port
 from tests.waiting import eventually
 
 
@@ -34,6 +37,53 @@ def test_nothing_listens_for_phones_before_they_are_let_in_or_after(tmp_path):
             server.call(server.services.phones.shut_out)
             with pytest.raises(httpx.TransportError):
                 client.get(link)
+
+
+def test_phones_that_were_shut_out_stay_out_when_another_is_let_in(tmp_path):
+    with running_server(tmp_path, small_site) as server, client_of(server) as client:
+        old = server.link(player(0))
+        server.call(server.services.phones.shut_out)
+        assert client.get(server.link(player(1))).is_success
+        assert client.get(old).status_code == 403
+
+
+def test_a_phone_is_here_from_its_first_admitted_request_until_it_falls_silent(
+    server, client, monkeypatch
+):
+    link, is_here = server.link(player(4)), server.services.phones.is_here
+    client.get(f"{link}wrong")
+    assert not is_here(player(4))
+    client.get(link)
+    assert is_here(player(4)) and not is_here(player(5))
+    monkeypatch.setattr(phones, "ABSENT_SECONDS", 0)
+    assert not is_here(player(4))
+
+
+@pytest.mark.parametrize(
+    ("wanted", "network", "come_back"),
+    [(True, "127.0.0.1", True), (False, "127.0.0.1", False), (True, "localhost", False)],
+)
+def test_phones_come_back_after_a_restart_if_wanted_and_on_their_own_network_only(
+    tmp_path, wanted, network, come_back
+):
+    port = free_port()
+    with running_server(tmp_path, small_site, port) as server:
+        link = server.link(player(0), plain=True)
+        server.call(server.services.phones.let_come_back, wanted)
+    with running_server(tmp_path, small_site, port, lan=network) as server:
+        assert server.services.phones.are_let_in == come_back
+        if come_back:
+            assert httpx.get(link, trust_env=False).status_code == 303
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="needs a second loopback address")
+def test_after_a_change_of_network_codes_have_the_new_address(tmp_path, monkeypatch):
+    with running_server(tmp_path, small_site, lan=None) as server:
+        for address in ("127.0.0.1", "127.0.0.2"):
+            monkeypatch.setattr(phones, "lan_addresses", [address].copy)
+            link = server.link(CAMERA)
+            with client_of(server) as client:
+                assert urlsplit(link).hostname == address and client.get(link).is_success
 
 
 def test_links_and_the_certificate_outlast_a_restart_in_private_files(tmp_path):
@@ -103,6 +153,8 @@ def test_the_home_network_is_preferred_to_virtual_ones_and_a_public_one_never_us
         for name, four in adapters.items()
     ]
     monkeypatch.setattr(network.ifaddr, "get_adapters", lambda: listed)
+    assert "10.0.0.7" not in network.lan_addresses()  # as for an adapter that is disconnected
+    monkeypatch.setattr(network, "_is_usable", lambda _: True)
     assert network.lan_addresses() == [
         "10.0.0.7",
         "100.64.0.5",
@@ -138,6 +190,19 @@ def test_a_connection_that_says_nothing_is_dropped(server, monkeypatch):
     monkeypatch.setattr(listener, "PATIENCE", 0)
     with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=60) as silent:
         assert silent.recv(1) == b""
+
+
+def test_a_kept_alive_connection_that_falls_silent_in_its_next_request_is_dropped(
+    server, monkeypatch
+):
+    with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=60)) as kept:
+        kept.request("GET", "/api/scores")
+        assert kept.getresponse().read() == b'"scores"'
+        monkeypatch.setattr(listener, "PATIENCE", 0.5)
+        kept.request("GET", "/api/scores")
+        assert kept.getresponse().read() == b'"scores"'
+        kept.sock.sendall(b"GET /api/sco")
+        assert kept.sock.recv(1) == b""
 
 
 def test_websockets_that_close_at_once_do_not_use_up_the_limit(tmp_path, monkeypatch):

@@ -1,0 +1,58 @@
+// Where a phone's or a tablet's browser asks for more than Flutter gives it.
+
+// Outside Chromium each picture is decoded by an <img> that Flutter never empties, and WebKit
+// then keeps 3 MB for every frame of the live view.
+const LAST_PAINT = 1000; // milliseconds for which a deleted picture may still be on the screen
+
+addEventListener("flutter-first-frame", () => {
+  const kit = window.flutterCanvasKit;
+  for (const name of kit ? ["MakeLazyImageFromTextureSource", "MakeImageFromCanvasImageSource"] : []) {
+    const make = kit[name];
+    kit[name] = (source, ...rest) => {
+      const picture = make.call(kit, source, ...rest);
+      if (picture && source instanceof HTMLImageElement) {
+        const remove = picture.delete;
+        picture.delete = () => {
+          remove.call(picture);
+          setTimeout(() => source.removeAttribute("src"), LAST_PAINT);
+        };
+      }
+      return picture;
+    };
+  }
+});
+
+// WebKit keeps the screen awake, and plays a sound, only if it was first asked inside a tap.
+let wakeLock = null;
+let wantsToStayAwake = false;
+const silenced = new Map(); // each <audio> that no tap has reached yet, with its context
+
+Object.defineProperty(window, "Wakelock", {
+  set: (flets) => (wakeLock = flets),
+  get: () => wakeLock && { ...wakeLock, toggle: (on) => wakeLock.toggle((wantsToStayAwake = on)) },
+});
+
+const { createMediaElementSource } = AudioContext.prototype;
+AudioContext.prototype.createMediaElementSource = function (audio) {
+  silenced.set(audio, this);
+  return createMediaElementSource.call(this, audio);
+};
+
+async function tapped() {
+  for (const [audio, context] of silenced) {
+    context.resume();
+    if (audio.paused) audio.load();
+  }
+  silenced.clear();
+  if (wantsToStayAwake && !(await wakeLock.enabled())) await wakeLock.toggle(true);
+}
+
+addEventListener("pointerup", () => tapped().catch(() => {}), true);
+
+// From Android 14, a chooser for pictures alone offers the gallery and not the camera.
+if (navigator.userAgent.includes("Android")) {
+  HTMLInputElement.prototype.click = function () {
+    if (this.accept === "image/*") this.accept = "image/*,text/plain";
+    HTMLElement.prototype.click.call(this);
+  };
+}
