@@ -1,9 +1,9 @@
-# Each target sets up what it needs in .venv. Only Python 3.11 or newer must be there.
+# Each target sets up what it needs in .venv. Only Python 3.11 to 3.14 must be there.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint models measure
+.PHONY: run test lint models measure windows windows-check
 
 run: $(VENV)/app.done
 	$(BIN)/tilesight $(ARGS)
@@ -23,10 +23,17 @@ models: $(VENV)/train.done
 measure: $(VENV)/app.done
 	$(BIN)/python -m datasets.measure $(ARGS)
 
+# These two run on Linux. docs/start.md lists the programs that they need.
+windows: $(VENV)/test.done
+	$(BIN)/python -m installers.windows $(ARGS)
+
+windows-check: windows
+	$(BIN)/python -m installers.wine_check
+
 $(VENV)/app.done: pyproject.toml
-	@$(PYTHON) -c "import sys; sys.version_info >= (3, 11) or sys.exit('Tilesight needs Python 3.11 or newer. Name one with PYTHON=.')"
+	@$(PYTHON) -c "import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit('Tilesight needs Python 3.11 to 3.14. Name one with PYTHON=.')"
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --prefer-binary --editable .
 	@touch $@
 
 # Without a browser the other tests still run, and the browser tests say why they are skipped.
@@ -35,5 +42,5 @@ $(VENV)/browser.done: $(VENV)/test.done
 	@touch $@
 
 $(VENV)/test.done $(VENV)/lint.done $(VENV)/train.done: $(VENV)/%.done: $(VENV)/app.done
-	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet --prefer-binary --editable ".[$*]"
 	@touch $@

@@ -1,0 +1,1 @@
+"""Tilesight as a desktop app: its icon, and starting from it with no terminal."""

@@ -1,0 +1,131 @@
+"""Build the Windows installer, on Linux, into dist/. Needs micromamba and NSIS."""
+
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterator
+from importlib.metadata import distributions
+from pathlib import Path
+
+from companion.desktop.shortcut import LAUNCH
+from companion.screens.kit.assets import icon
+
+ROOT = Path(__file__).parents[1]
+BUILD = ROOT / "build" / "windows"
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+INSTALLER = ROOT / "dist" / f"Tilesight-{PROJECT['version']}-setup.exe"
+PYTHON = "3.12"
+PACKAGES = Path("Lib", "site-packages")
+
+LEFT_OUT_OF_PYTHON = {"packaging", "pip", "setuptools", "tk", "wheel"}  # conda's packages
+UNUSED = (
+    *("Library", "Scripts", "Tools", "bin", "conda-meta", "etc", "include", "lib", "libs", "share"),
+    *("Lib/ensurepip", "Lib/idlelib", "Lib/test", "Lib/tkinter", "DLLs/_tkinter.pyd"),
+    *("DLLs/tcl*.dll", "DLLs/tk*.dll", "**/*.pdb", "**/__pycache__", "**/*.symbols"),
+    *(f"{PACKAGES}/{part}" for part in ("bin", "flet_web/web/pyodide", "numpy/**/tests")),
+)
+LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|^ofl\.", re.IGNORECASE)
+
+
+def build(*, fast: bool) -> None:
+    need({"micromamba": "micromamba", "makensis": "Debian's package nsis"})
+    shutil.rmtree(BUILD, ignore_errors=True)
+    bundle = BUILD / "bundle"
+    python = bundle / "python"
+    print("1 of 3: fetching Python for Windows, with the Visual C++ runtime", flush=True)
+    source = "--override-channels", "--channel", "conda-forge", "--platform", "win-64"
+    run("micromamba", "create", "--yes", "--quiet", "--prefix", python, *source, f"python={PYTHON}")
+    print("2 of 3: fetching the libraries", flush=True)
+    _add_libraries(python / PACKAGES)
+    _add_licences(python, bundle / "licences")
+    # Beside the modules that need them, they are found whatever else is on the user's PATH.
+    for library in (python / "Library" / "bin").glob("*.dll"):
+        if not (python / library.name).exists():
+            shutil.copy(library, python / "DLLs")
+    for unused in [path for pattern in UNUSED for path in python.glob(pattern)]:
+        shutil.rmtree(unused) if unused.is_dir() else unused.unlink(missing_ok=True)
+    icon(256).save(bundle / "tilesight.ico")
+    (bundle / "tilesight.cmd").write_bytes(b'@"%~dp0python\\python.exe" -I -m companion %*\r\n')
+    print("3 of 3: packing", flush=True)
+    INSTALLER.parent.mkdir(exist_ok=True)
+    settings = {
+        "BUNDLE": bundle,
+        "INSTALLER": INSTALLER,
+        "VERSION": PROJECT["version"],
+        "LAUNCH": " ".join(LAUNCH),
+        "PYTHON_DLL": f"python{PYTHON.replace('.', '')}.dll",
+        "COMPRESSOR": "zlib" if fast else "lzma",
+    }
+    defined = (f"-D{name}={value}" for name, value in settings.items())
+    run("makensis", "-V2", "-WX", *defined, Path(__file__).with_suffix(".nsi"))
+    print(f"{INSTALLER} ({INSTALLER.stat().st_size / 1e6:.0f} MB)")
+
+
+def need(programs: dict[str, str]) -> None:
+    """Each program, with what to install in order to have it."""
+    if missing := [package for program, package in programs.items() if not shutil.which(program)]:
+        sys.exit(f"Install {' and '.join(missing)} first.")
+
+
+def run(*command: object) -> None:
+    subprocess.run(list(map(str, command)), check=True)
+
+
+def _add_libraries(folder: Path) -> None:
+    # pillow-heif's wheels carry an encoder under the GPL. pi-heif is the same without it.
+    wanted = [each.replace("pillow-heif", "pi-heif") for each in PROJECT["dependencies"]]
+    system = "--python-platform", "x86_64-pc-windows-msvc", "--python-version", PYTHON
+    install = sys.executable, "-m", "uv", "pip", "install", "--quiet", "--link-mode", "copy"
+    into = "--python", sys.executable, "--target", folder
+    run(*install, *into, *system, "--only-binary", ":all:", *wanted)
+    run(*install, *into, "--no-deps", "--reinstall-package", PROJECT["name"], ROOT)
+    for record in folder.glob("*.dist-info/direct_url.json"):  # the path of this checkout
+        record.unlink()
+    (folder / "pillow_heif.py").write_text("from pi_heif import *\n", encoding="utf-8")
+
+
+def _add_licences(python: Path, folder: Path) -> None:
+    index = ["Tilesight comes with these. Their licences and notices are in the folders here.", ""]
+    for name, version, licence, texts in sorted([*_parts_of_python(python), *_libraries(python)]):
+        index.append(f"{name} {version}: {licence}")
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        for number, text in enumerate(texts, start=1):
+            shutil.copy(text, folder / name / f"{number}-{text.name}")
+    (folder / "README.txt").write_text("\n".join(index), encoding="utf-8", newline="\r\n")
+
+
+Part = tuple[str, str, str, list[Path]]  # name, version, licence, and the files with its text
+
+
+def _parts_of_python(python: Path) -> Iterator[Part]:
+    for record in (python / "conda-meta").glob("*.json"):
+        package = json.loads(record.read_bytes())
+        if package["name"] not in LEFT_OUT_OF_PYTHON:
+            found = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
+            texts = sorted(filter(Path.is_file, found))
+            yield package["name"], package["version"], package["license"], texts
+
+
+def _libraries(python: Path) -> Iterator[Part]:
+    for library in distributions(path=[str(python / PACKAGES)]):
+        about = library.metadata.json
+        classes = [each for each in about.get("classifier", ()) if each.startswith("License")]
+        names = about.get("license_expression"), *classes, about.get("license"), "see its folder"
+        licence = str(next(filter(None, names))).splitlines()[0].rpartition(" :: ")[2]
+        texts = [
+            Path(file.locate())
+            for file in library.files or ()
+            if LICENCE_FILE.search(file.name) and file.suffix != ".py"
+        ]
+        if library.name != PROJECT["name"]:
+            yield library.name, library.version, licence, texts
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--fast", action="store_true", help="pack it sooner, and larger")
+    build(fast=parser.parse_args().fast)
