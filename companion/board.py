@@ -6,15 +6,15 @@ from itertools import groupby
 
 from companion.layout import Place, best_column
 from engine.melds import in_order, is_meld, is_out_of_order
+from engine.steps import RACK
 from engine.tiles import Row, Table, sorted_tiles
-
-RACK = -1  # the row of a Place on the rack
 
 
 @dataclass(frozen=True, slots=True)
 class Board:
     table: Table
     rack: Row
+    high_one: bool = False
 
     def moved(self, picked: Collection[Place], target: int) -> "Board":
         """With the picked tiles put on a row, on the rack, or after the last row on a new one."""
@@ -27,17 +27,19 @@ class Board:
             if index == RACK:
                 rack = sorted_tiles(rest + lifted) if target == RACK else rest
             elif index == target:
-                table.append(_with(rest, lifted))
+                table.append(_with(rest, lifted, self.high_one))
             else:
-                table += [rest] if is_meld(rest) or _is_group(row) else _pieces(row, kept)
-        return Board(tuple(filter(None, table)), rack)
+                table += (
+                    [rest] if is_meld(rest, self.high_one) or _is_group(row) else _pieces(row, kept)
+                )
+        return Board(tuple(filter(None, table)), rack, self.high_one)
 
 
-def _with(row: Row, tiles: Row) -> Row:
+def _with(row: Row, tiles: Row, high_one: bool) -> Row:
     for tile in tiles:
         column = best_column(row, tile)
         row = (*row[:column], tile, *row[column:])
-    return in_order(row) if is_out_of_order(row) else row
+    return in_order(row, high_one) if is_out_of_order(row, high_one) else row
 
 
 def _is_group(row: Row) -> bool:

@@ -1,6 +1,6 @@
 """Hints that a person can follow, and true answers to a learner's questions."""
 
-from engine.hints.best import hint
+from engine.hints.best import hint, thrifty_hint
 from engine.hints.discard_game import advise_draw, discard_hint
 from engine.hints.position import Advice, Goal, Hint, IllegalTable, Position
 from engine.hints.questions import distance_to_opening, why_not
@@ -22,5 +22,6 @@ __all__ = [
     "hint",
     "ladder",
     "steps_between",
+    "thrifty_hint",
     "why_not",
 ]

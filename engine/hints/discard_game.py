@@ -5,6 +5,7 @@ from itertools import chain
 
 from engine.hints.position import Advice, Goal, Hint, Position
 from engine.hints.simplest import least_move
+from engine.messages import Message
 from engine.referee import Win, judge_discard_turn
 from engine.rules import Trump, Variant
 from engine.scores import tile_value
@@ -12,9 +13,13 @@ from engine.solver import Move, best_move
 from engine.steps import Action, Step
 from engine.tiles import JOKER, Row, Tile, sorted_tiles, tiles_of, without
 from engine.unseen import completions, unseen_tiles
-from engine.words import counted
 
-_WINS = {Win.OPEN: "go out", Win.FOOT: "go out by Foot", Win.HAND: "go out by Hand"}
+THE_DISCARD, THE_TRUMP = Message("pile", "the discard"), Message("pile", "the trump")
+_WINS = {
+    Win.OPEN: Message("win", "go out"),
+    Win.FOOT: Message("win", "go out by Foot"),
+    Win.HAND: Message("win", "go out by Hand"),
+}
 
 
 def discard_hint(position: Position, goal: Goal = Goal.TILES) -> Hint:
@@ -22,50 +27,70 @@ def discard_hint(position: Position, goal: Goal = Goal.TILES) -> Hint:
     if not position.rack:
         return Hint((), position.table)
     weights = goal.weights(position.rules)
-    size = len(position.rack) - 1  # one tile must be kept back
+    size = position.rack_size - 1  # one tile must be kept back
     most = position.solve()
-    move = _winning_move(position, most) if len(most.played) >= size else None
+    can_win = len(most.played) >= size and not position.unshown
+    move = _winning_move(position, most) if can_win else None
     if not move:
         move = most if goal is Goal.TILES else position.solve(weights)
     if len(move.played) > size:
         moves = (position.solve(weights, rack=rack) for rack in _less_one(position.rack))
         move = max(moves, key=lambda move: sum(weights[tile.face] for tile in move.played))
-    return _with_discard(position, move)
+    return with_discard(position, move)
 
 
 def simplest_discard_hint(position: Position) -> Hint:
     moves = (least_move(position, tile) for tile in dict.fromkeys(sorted_tiles(position.rack)))
-    legal = [move for move in moves if move and len(move.played) < len(position.rack)]
+    legal = [move for move in moves if move and len(move.played) < position.rack_size]
     if not legal:
         return discard_hint(position)
-    return _with_discard(position, min(legal, key=lambda m: (JOKER in m.played, len(m.played))))
+    return with_discard(position, min(legal, key=lambda m: (JOKER in m.played, len(m.played))))
 
 
 def advise_draw(position: Position, discard: Tile | None, trump: Tile | None = None) -> Advice:
     """For the rack before the draw. The advice's `tiles` is what to take: none for the pool."""
-    offers = {"the discard": discard}
+    offers = {THE_DISCARD: discard}
     if position.rules.trump is not Trump.NEVER:
-        offers["the trump"] = trump
+        offers[THE_TRUMP] = trump
     drawn = {
-        name: (tile, position.holding((*position.rack, tile)))
-        for name, tile in offers.items()
+        pile: (tile, discard_hint(position.holding((*position.rack, tile))))
+        for pile, tile in offers.items()
         if tile
     }
-    hints = {name: discard_hint(holding) for name, (_, holding) in drawn.items()}
-    for name, (tile, _) in drawn.items():
-        if win := hints[name].win:
-            return Advice(f"Take {name}, {tile.words}, and {_WINS[win]}.", (tile,), hints[name])
+    for pile, (tile, move) in drawn.items():
+        if move.win:
+            text = Message(
+                "take-and-win",
+                "Take {pile}, {tile}, and {win}.",
+                pile=pile,
+                tile=tile,
+                win=_WINS[move.win],
+            )
+            return Advice(text, (tile,), move)
     if position.rules.trump is Trump.TO_GO_OUT:
-        drawn.pop("the trump", None)
+        drawn.pop(THE_TRUMP, None)
     melded_anyway = len(position.solve().played)
-    for name, (tile, _) in drawn.items():
+    for pile, (tile, move) in drawn.items():
         if tile is JOKER:
-            return Advice(f"Take {name}: a joker fits any meld.", (tile,), hints[name])
-        if (gain := len(hints[name].played) - melded_anyway) > 0:
-            text = f"Take {name}, {tile.words}: it lets you meld {counted(gain, 'more tile')}."
-            return Advice(text, (tile,), hints[name])
-    reason = f": {discard.words} lets you meld nothing more" if discard else ""
-    return Advice(f"Draw from the pool{reason}.")
+            text = Message("take-joker", "Take {pile}: a joker fits any meld.", pile=pile)
+            return Advice(text, (tile,), move)
+        if (gain := len(move.played) - melded_anyway) > 0:
+            text = Message.plural(
+                "take-to-meld",
+                "Take {pile}, {tile}: it lets you meld {count} more tile.",
+                "Take {pile}, {tile}: it lets you meld {count} more tiles.",
+                gain,
+                pile=pile,
+                tile=tile,
+            )
+            return Advice(text, (tile,), move)
+    if not discard:
+        return Advice(Message("draw-from-pool", "Draw from the pool."))
+    return Advice(
+        Message(
+            "leave-discard", "Draw from the pool: {tile} lets you meld nothing more.", tile=discard
+        )
+    )
 
 
 def _winning_move(position: Position, most: Move) -> Move | None:
@@ -99,25 +124,35 @@ def _less_one(rack: Row) -> list[Row]:
     return [without(rack, [tile]) for tile in dict.fromkeys(sorted_tiles(rack))]
 
 
-def _with_discard(position: Position, move: Move) -> Hint:
+def with_discard(position: Position, move: Move, keep: Row = ()) -> Hint:
+    """The move, and then the discard of the tile that is the least likely to make a meld."""
     melded = position.in_steps(move)
     left = without(position.rack, move.played)
+    if not left:  # the discard is among the tiles that were not shown
+        return melded
     unseen = unseen_tiles(tiles_of(position.table) + position.rack, position.rules)
 
     def promise(tile: Tile) -> tuple[bool, int, int]:
         """Whether it is a joker, how many draws would meld it, and how little it costs to keep."""
-        draws = sum(unseen[wanted] for wanted in completions(tile, left))
+        draws = sum(unseen[wanted] for wanted in completions(tile, left, position.rules.high_one))
         return tile is JOKER, draws * (left.count(tile) == 1), -tile_value(tile, position.rules)
 
-    discard = min(sorted_tiles(left), key=promise)
+    discard = min(sorted_tiles(without(left, keep) or left), key=promise)
     win = judge_discard_turn(
         position.melds,
         move.table,
         position.rules,
         opening=position.opening,
         discard=discard,
-        rack=len(position.rack),
+        rack=position.rack_size,
     ).win
-    text = f"Discard your {discard.words}" + (f" and {_WINS[win]}." if win else ".")
-    step = Step(Action.DISCARD, text, (discard,), melded.table)
-    return replace(melded, steps=(*melded.steps, step), discard=discard, win=win)
+    if win:
+        text = Message(
+            "discard-and-win", "Discard your {tile} and {win}.", tile=discard, win=_WINS[win]
+        )
+    else:
+        text = Message("discard", "Discard your {tile}.", tile=discard)
+    origins = melded.steps[-1].origins if melded.steps else ()
+    step = Step(Action.DISCARD, text, (discard,), melded.table, origins=origins)
+    steps = (*melded.steps, step)
+    return replace(melded, steps=steps, discard=discard, win=win, goes_out=bool(win))

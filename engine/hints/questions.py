@@ -5,78 +5,126 @@ from dataclasses import replace
 from engine.errors import BadInput
 from engine.hints.position import Advice, Position
 from engine.hints.simplest import least_move
+from engine.messages import Message, joined
 from engine.openings import can_open, melds_in, most_valuable, table_value
 from engine.referee import judge
-from engine.rules import JokerRelease, JokerReuse, Variant
+from engine.rules import JokerRelease, JokerReuse, Rules, Variant
 from engine.solver import Move, best_move
 from engine.tiles import JOKER, Tile, sorted_tiles, tiles_of, without
-from engine.words import listed, row_in_words, sentence
+from engine.words import listed, row_in_words
+
+A_JOKER = Message("a-joker", "a joker")
 
 
 def why_not(position: Position, tile: Tile) -> Advice:
     if tile not in position.rack:
-        raise BadInput(f"There is no {tile.words} on the rack.")
-    if move := least_move(position, tile):
-        if position.rules.has_discards and len(move.played) == len(position.rack):
-            return Advice(f"Playing {tile.words} takes all your tiles, and one must be discarded.")
-        hint = position.in_steps(position.solve(rack=move.played, tidy=True))
-        return Advice(f"You can play {tile.words}.", hint.played, hint)
-    return Advice(_obstacle(position, tile), (tile,))
+        raise BadInput(Message("not-on-rack", "There is no {tile} on the rack.", tile=tile))
+    if not (move := least_move(position, tile)):
+        return Advice(_obstacle(position, tile), (tile,))
+    if position.rules.has_discards and len(move.played) == position.rack_size:
+        return Advice(
+            Message(
+                "leaves-no-discard",
+                "Playing {tile} takes all your tiles, and one must be discarded.",
+                tile=tile,
+            )
+        )
+    hint = position.in_steps(position.solve(rack=move.played, tidy=True))
+    return Advice(Message("can-play", "You can play {tile}.", tile=tile), hint.played, hint)
 
 
 def distance_to_opening(position: Position) -> Advice:
-    needed = position.rules.initial_meld
+    needed, high_one = position.rules.initial_meld, position.rules.high_one
     if not position.opening:
-        return Advice("You have made your initial meld.")
-    if can_open(position.rack, needed):
-        laid = best_move((), position.rack, position.rules, opening=True).table
+        return Advice(Message("has-opened", "You have made your initial meld."))
+    if can_open(position.rack, needed, high_one):
+        plain = tuple(tile for tile in position.rack if tile is not JOKER)
+        rack = plain if can_open(plain, needed, high_one) else position.rack
+        laid = best_move((), rack, position.rules, opening=True).table
         move = Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
-        text = f"You can open: your rack has melds worth {table_value(laid)}."
-        return Advice(text, move.played, position.in_steps(move))
-    laid = most_valuable(position.rack)
-    if not laid:
-        return Advice(
-            "Your rack has no meld yet" + (f", and you need {needed}." if needed else ".")
+        text = Message(
+            "can-open",
+            "You can open: your rack has melds worth {worth}.",
+            worth=table_value(laid, high_one),
         )
-    worth = table_value(laid)
-    return Advice(
-        f"The most that you can lay is {listed(map(row_in_words, laid))}, "
-        f"worth {worth}: {needed - worth} short of {needed}.",
-        tiles_of(laid),
-    )
-
-
-def _obstacle(position: Position, tile: Tile) -> str:
-    rules, name = position.rules, sentence(tile.words)
-    opened = replace(position, opening=False)
-    if position.opening and least_move(opened, tile):
-        if can_open(position.rack, rules.initial_meld):
-            return (
-                f"{name} fits no move that makes your initial meld. It can wait until after that."
+        return Advice(text, move.played, position.in_steps(move))
+    if not (laid := most_valuable(position.rack, high_one)):
+        if not needed:
+            return Advice(Message("no-meld", "Your rack has no meld yet."))
+        return Advice(
+            Message(
+                "no-meld-of", "Your rack has no meld yet, and you need {needed}.", needed=needed
             )
-        return f"{name} must wait for your initial meld. {distance_to_opening(position).text}"
-    free_rules = replace(
+        )
+    worth = table_value(laid, high_one)
+    text = Message(
+        "short-of-opening",
+        "The most that you can lay is {melds}, worth {worth}: {short} short of {needed}.",
+        melds=listed(map(row_in_words, laid)),
+        worth=worth,
+        short=needed - worth,
+        needed=needed,
+    )
+    return Advice(text, tiles_of(laid))
+
+
+def unrestricted(rules: Rules) -> Rules:
+    """The same tiles and melds, with the table and its jokers free to be rearranged."""
+    return replace(
         rules,
         variant=Variant.TILE,
         joker_release=JokerRelease.FREE,
         joker_reuse=JokerReuse.ANY_MELD,
         locked_joker_melds=False,
+        trusted=True,
     )
-    if move := least_move(replace(opened, rules=free_rules), tile):
+
+
+def _obstacle(position: Position, tile: Tile) -> str:
+    rules, opened = position.rules, replace(position, opening=False)
+    if position.opening and least_move(opened, tile):
+        if can_open(position.rack, rules.initial_meld, rules.high_one):
+            return Message(
+                "not-in-opening",
+                "{tile:capital} fits no move that makes your initial meld. "
+                "It can wait until after that.",
+                tile=tile,
+            )
+        wait = Message("open-first", "{tile:capital} must wait for your initial meld.", tile=tile)
+        return joined(wait, distance_to_opening(position).text)
+    if move := least_move(replace(opened, rules=unrestricted(rules)), tile):
         if rules.has_discards:
-            return f"{name} fits only if melds are rearranged, and in this game they are not."
-        faults = judge(position.melds, move.table, rules, opening=False).faults
-        example = f" For example: {faults[0].message}" if faults else ""
-        return f"{name} fits only in ways that break the joker rules.{example}"
+            return Message(
+                "needs-rearranging",
+                "{tile:capital} fits only if melds are rearranged, and in this game they are not.",
+                tile=tile,
+            )
+        text = Message(
+            "breaks-joker-rules",
+            "{tile:capital} fits only in ways that break the joker rules.",
+            tile=tile,
+        )
+        faults = judge(position.melds, move.table, rules, opening=False).faults[:1]
+        examples = (Message("example", "For example: {fault}", fault=f.message) for f in faults)
+        return joined(text, *examples)
     if tile is JOKER:
-        return "No meld has room for the joker, and no two tiles can be spared to go with it."
+        return Message(
+            "no-room-for-joker",
+            "No meld has room for the joker, and no two tiles can be spared to go with it.",
+        )
     in_sight = tiles_of(position.melds) + position.rack
-    homes = [meld for meld in melds_in(in_sight) if tile in meld]
-    if not homes:
-        return f"{name} has nothing to meld with, on the table or on your rack."
+    if not (homes := [meld for meld in melds_in(in_sight, rules.high_one) if tile in meld]):
+        return Message(
+            "no-partners",
+            "{tile:capital} has nothing to meld with, on the table or on your rack.",
+            tile=tile,
+        )
     home = min(homes, key=lambda meld: (meld.count(JOKER), len(without(meld, position.rack))))
-    needs = listed(t.words if t.colour else "a joker" for t in without(home, position.rack))
-    return (
-        f"{name} could make {row_in_words(home)}, but the table can't spare {needs}: "
-        "however the tiles are arranged, some are left outside a meld."
+    return Message(
+        "table-cannot-spare",
+        "{tile:capital} could make {meld}, but the table can't spare {tiles}: "
+        "however the tiles are arranged, some are left outside a meld.",
+        tile=tile,
+        meld=row_in_words(home),
+        tiles=listed(t.words if t.colour else A_JOKER for t in without(home, position.rack)),
     )

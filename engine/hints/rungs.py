@@ -4,10 +4,13 @@ from enum import IntEnum
 
 from engine.hints.best import hint
 from engine.hints.discard_game import simplest_discard_hint
-from engine.hints.position import Advice, Hint, Position
+from engine.hints.position import WINS, Advice, Hint, Position
 from engine.hints.questions import distance_to_opening
 from engine.hints.simplest import simplest_hint
-from engine.words import counted, tiles_in_words
+from engine.messages import Message, joined
+from engine.words import tiles_in_words
+
+EMPTY_RACK = Message("empty-rack", "There are no tiles on the rack.")
 
 
 class Rung(IntEnum):
@@ -17,38 +20,77 @@ class Rung(IntEnum):
     BEST_MOVE = 4
 
 
-def ladder(position: Position, rung: Rung) -> Advice:
-    has_discards = position.rules.has_discards
-    quick = hint(position, quick=True)
-    if not quick.played:
-        return _no_move(position, quick, rung)
+def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Advice:
+    """The top rung is the coach's advice if that is given, or else the most tiles.
+
+    The rungs below lead up to it, and never point at a tile that it keeps back.
+    """
+    most = hint(position, quick=True)
+    if not most.played:
+        return _nothing_to_meld(position, most, rung)
+    best = coached.hint if coached else most
     if rung is Rung.IS_THERE_A_MOVE:
-        return Advice("Yes, there is a move.")
+        if best and best.played:
+            return Advice(Message("there-is-a-move", "Yes, there is a move."))
+        return Advice(Message("better-not", "There is a move, but it is better left unplayed."))
+    if coached and (rung is Rung.BEST_MOVE or not (best and best.played)):
+        return coached
+    assert best is not None
     if rung is Rung.BEST_MOVE:
-        best = quick if has_discards else hint(position)
-        return Advice(f"The best move {_outcome(position, best)}.", best.played, best)
-    simplest = simplest_discard_hint(position) if has_discards else simplest_hint(position)
+        best = most if position.rules.has_discards else hint(position)
+        text = Message.plural(
+            "best-move",
+            "The best move plays {count} tile: {tiles}.",
+            "The best move plays {count} tiles: {tiles}.",
+            len(best.played),
+            tiles=tiles_in_words(best.played),
+        )
+        return _showing(best, text)
+    if position.rules.has_discards:
+        simplest = best if coached else simplest_discard_hint(position)
+    else:
+        simplest = simplest_hint(position.offering(best.played) if coached else position)
     if rung is Rung.WHICH_TILE:
         tile = next(tile for step in simplest.steps for tile in step.from_rack)
-        return Advice(f"Look at your {tile.words}.", (tile,))
-    return Advice(f"The simplest move {_outcome(position, simplest)}.", simplest.played, simplest)
+        return Advice(Message("look-at", "Look at your {tile}.", tile=tile), (tile,))
+    text = Message.plural(
+        "simplest-move",
+        "The simplest move plays {count} tile: {tiles}.",
+        "The simplest move plays {count} tiles: {tiles}.",
+        len(simplest.played),
+        tiles=tiles_in_words(simplest.played),
+    )
+    return _showing(simplest, text)
 
 
-def _no_move(position: Position, quick: Hint, rung: Rung) -> Advice:
+def no_move(position: Position) -> str:
+    """What to say in the tile game when nothing can be played."""
+    if position.unshown:
+        return Message("no-move-shown", "There is no move with the tiles that you have shown.")
+    if position.pool == 0:
+        text = Message("no-move-pass", "There is no move, and the pool is empty: pass.")
+    else:
+        text = Message("no-move", "There is no move: draw a tile.")
+    return joined(text, distance_to_opening(position).text) if position.opening else text
+
+
+def _nothing_to_meld(position: Position, most: Hint, rung: Rung) -> Advice:
     if not position.rack:
-        return Advice("There are no tiles on the rack.")
-    if quick.discard and (quick.win or rung > Rung.IS_THERE_A_MOVE):
-        text = f"Discard {quick.discard.words}" + (" and you are out." if quick.win else ".")
-        return Advice(f"There is nothing to meld. {text}", (quick.discard,), quick)
-    if quick.discard:
-        return Advice("There is nothing to meld: discard a tile.")
-    if position.opening:
-        return Advice(f"There is no move: draw a tile. {distance_to_opening(position).text}")
-    return Advice("There is no move: draw a tile.")
+        return Advice(EMPTY_RACK)
+    if not (tile := most.discard):
+        return Advice(no_move(position))
+    if most.win:
+        text = Message(
+            "only-discard-wins",
+            "There is nothing to meld. Discard {tile} and you are out.",
+            tile=tile,
+        )
+    elif rung > Rung.IS_THERE_A_MOVE:
+        text = Message("only-discard", "There is nothing to meld. Discard {tile}.", tile=tile)
+    else:
+        return Advice(Message("nothing-to-meld", "There is nothing to meld: discard a tile."))
+    return Advice(text, (tile,), most)
 
 
-def _outcome(position: Position, move: Hint) -> str:
-    plays = f"plays {counted(len(move.played), 'tile')}: {tiles_in_words(move.played)}"
-    if move.win or len(move.played) == len(position.rack):
-        return f"{plays}. That wins the round"
-    return plays
+def _showing(move: Hint, text: str) -> Advice:
+    return Advice(joined(text, WINS) if move.goes_out else text, move.played, move)

@@ -20,7 +20,7 @@ def simplest_hint(position: Position) -> Hint:
     most = position.solve()
     if not most.played:
         return Hint((), position.table)
-    if move := next(_plain_moves(position), None):
+    if move := next(plain_moves(position), None):
         return position.in_steps(move)
     moves = (least_move(position, tile) for tile in dict.fromkeys(most.played))
     hints = [
@@ -49,27 +49,40 @@ def favouring(tile: Tile) -> Weights:
 
 def small_openings(rack: Row, rules: Rules) -> list[Table]:
     """Some initial melds with no meld to spare, those of the most valuable melds first."""
-    return list(islice(openings(rack, max(rules.initial_meld, 1)), OPENINGS_COMPARED))
+    return list(
+        islice(openings(rack, max(rules.initial_meld, 1), rules.high_one), OPENINGS_COMPARED)
+    )
 
 
-def _plain_moves(position: Position) -> Iterator[Move]:
+def least_opening(position: Position) -> Move | None:
+    """The initial meld with the fewest jokers, and then the fewest tiles."""
+    choices = small_openings(position.rack, position.rules)
+    if not choices:
+        return None
+    laid = min(choices, key=lambda melds: (tiles_of(melds).count(JOKER), len(tiles_of(melds))))
+    return Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
+
+
+def plain_moves(position: Position) -> Iterator[Move]:
     """Moves that leave every meld whole."""
     for rack in dict.fromkeys((tuple(t for t in position.rack if t is not JOKER), position.rack)):
         if position.opening:
             choices = small_openings(rack, position.rules)
         else:
             yield from _additions(position, rack)
-            choices = [(meld,) for meld in melds_in(rack)]
+            choices = [(meld,) for meld in melds_in(rack, position.rules.high_one)]
         if choices:
             laid = min(choices, key=lambda melds: (len(melds), len(tiles_of(melds))))
             yield Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
 
 
 def _additions(position: Position, rack: Row) -> Iterator[Move]:
-    melds = position.melds
+    melds, high_one = position.melds, position.rules.high_one
+    rows = [in_order(row, high_one) for row in melds]
     for tile in dict.fromkeys(sorted_tiles(rack)):
-        for index, row in enumerate(map(in_order, melds)):
-            for longer in filter(is_meld, ((*row, tile), (tile, *row))):
-                after = (*melds[:index], in_order(longer), *melds[index + 1 :])
-                if judge(melds, after, position.rules, opening=False).legal:
-                    yield Move((tile,), after)
+        for index, row in enumerate(rows):
+            for longer in ((*row, tile), (tile, *row)):
+                if is_meld(longer, high_one):
+                    after = (*melds[:index], in_order(longer, high_one), *melds[index + 1 :])
+                    if judge(melds, after, position.rules, opening=False).legal:
+                        yield Move((tile,), after)

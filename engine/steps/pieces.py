@@ -1,12 +1,16 @@
 """Which tile of one table becomes which tile of another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.melds import in_order, is_out_of_order, readings
-from engine.steps.step import Place
+from engine.melds import in_order, is_meld, is_out_of_order, readings
+from engine.steps.step import RACK, Place
 from engine.tiles import JOKER, Row, Table, Tile
 
-SMALLEST_BASE = 2  # tiles; a lone tile is carried to its new row, not built on
+SMALLEST_BASE = 2  # tiles; a lone one, or a pair in a jumble, is carried to its new row
+HIGH_ONE_TOO = True  # steps follow the shapes of rows; whether those are legal is not their matter
+
+Offer = tuple[int, int]  # a row of the table gives tiles to a row of the goal
 
 
 @dataclass(eq=False, slots=True)
@@ -14,12 +18,17 @@ class Piece:
     """One real tile, on its way."""
 
     tile: Tile
-    origin: Place | None  # None on the rack
+    origin: Place
     target: "Target | None" = None  # None if it goes back to the rack
     place: int = 0  # in the target
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it started on the player's rack."""
+        return self.origin[0] == RACK
 
-Line = list[Piece]  # a row as it lies part of the way through
+
+Line = list[Piece]  # a row as it lies part of the way through; it is replaced, never changed
 
 
 @dataclass(eq=False, slots=True)
@@ -43,51 +52,64 @@ class Target:
 
     @property
     def is_group(self) -> bool:
-        melds = readings(self.tiles)
+        melds = readings(self.tiles, HIGH_ONE_TOO)
         return bool(melds) and not any(meld.is_run for meld in melds)
 
 
-def trace(table: Table, goal: Table) -> tuple[list[Line], list[Target]]:
-    """The table's rows as pieces, and the rows of the goal that are not among them yet."""
-    lines = [_line(index, row) for index, row in enumerate(table)]
-    waiting: dict[Row, list[Line]] = {}
-    for line in lines:
-        waiting.setdefault(row_of(line), []).append(line)
-    targets = []
-    for row in map(_rising, goal):
-        target = Target(row, list(row))
-        if waiting.get(row):
-            for piece in waiting[row].pop(0):
-                piece.target = target
-        else:
-            targets.append(target)
-    _share_out([line for line in lines if line[0].target is None], targets)
-    for target in targets:
-        target.take_from([Piece(tile, None) for tile in target.unfilled if tile])
-    return lines, targets
+class Tracing:
+    """The table's rows as pieces, and the rows of the goal that are not among them yet.
+
+    Look-alike tiles leave a choice. Rows give their biggest shares first, but `favoured` offers go
+    before all others, and `thwarted` are those that then came too late for some of their tiles.
+    """
+
+    def __init__(self, table: Table, goal: Table, favoured: Sequence[Offer] = ()) -> None:
+        self.lines = [_line(index, row) for index, row in enumerate(table) if row]
+        self.targets: list[Target] = []
+        self.thwarted: list[Offer] = []
+        waiting: dict[Row, list[Line]] = {}
+        for line in self.lines:
+            waiting.setdefault(row_of(line), []).append(line)
+        for row in sorted(map(_rising, filter(None, goal)), key=_faces):
+            target = Target(row, list(row))
+            if waiting.get(row):
+                for piece in waiting[row].pop(0):
+                    piece.target = target
+            else:
+                self.targets.append(target)
+        self._share_out([line for line in self.lines if line[0].target is None], favoured)
+        own = [(target, tile) for target in self.targets for tile in target.unfilled if tile]
+        for place, (target, tile) in enumerate(own):
+            target.take_from([Piece(tile, (RACK, place))])
+
+    def _share_out(self, lines: list[Line], favoured: Sequence[Offer]) -> None:
+        offers = []
+        for row, line in enumerate(lines):
+            tiles = {piece.tile for piece in line}
+            for index, target in enumerate(self.targets):
+                if shared := tiles.intersection(target.tiles):
+                    rank = len(shared) < len(tiles), -len(shared), JOKER in shared
+                    offer = row, index
+                    offers.append((offer not in favoured, rank, len(target.tiles), offer))
+        bases: list[list[Line]] = [[] for _ in lines]
+        for _, (_, less_shared, _), _, (row, index) in sorted(offers):
+            line, target = lines[row], self.targets[index]
+            taken = target.take_from(line)
+            if len(taken) < -less_shared:
+                self.thwarted.append((row, index))
+            is_jumble = len(taken) < len(line) and not is_meld(row_of(line), HIGH_ONE_TOO)
+            can_be_base = not target.base and len(taken) >= SMALLEST_BASE + is_jumble
+            if can_be_base and all(_lie_apart(line, taken, base) for base in bases[row]):
+                target.base = taken
+                bases[row].append(taken)
 
 
 def row_of(line: Line) -> Row:
     return tuple([piece.tile for piece in line])
 
 
-def _share_out(lines: list[Line], targets: list[Target]) -> None:
-    """Give the targets the table's tiles, the biggest shares first."""
-    offers: list[tuple[tuple[int, ...], int, Line, Target]] = []
-    for line in lines:
-        tiles = {piece.tile for piece in line}
-        for target in targets:
-            if shared := tiles.intersection(target.tiles):
-                rank = len(shared) < len(tiles), -len(shared), JOKER in shared, len(target.tiles)
-                offers.append((rank, len(offers), line, target))
-    heirs: dict[int, list[Line]] = {}
-    for _, _, line, target in sorted(offers):
-        taken = target.take_from(line)
-        if not target.base and len(taken) >= min(SMALLEST_BASE, len(line)):
-            bases = heirs.setdefault(id(line), [])
-            if all(_lie_apart(line, taken, base) for base in bases):
-                target.base = taken
-                bases.append(taken)
+def _faces(row: Row) -> list[int]:
+    return sorted([tile.face for tile in row])
 
 
 def _lie_apart(line: Line, one: Line, other: Line) -> bool:
@@ -100,5 +122,5 @@ def _line(index: int, row: Row) -> Line:
 
 
 def _rising(row: Row) -> Row:
-    ordered = in_order(row)
-    return row if ordered == row or is_out_of_order(row) else ordered
+    ordered = in_order(row, HIGH_ONE_TOO)
+    return row if ordered == row or is_out_of_order(row, HIGH_ONE_TOO) else ordered

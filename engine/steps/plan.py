@@ -1,211 +1,191 @@
-"""The order of the steps, and the words for each."""
+"""The order in which a hand does things. A row is left alone until it is needed."""
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from engine.jokers import joker_meanings
-from engine.melds import is_meld
-from engine.steps.pieces import Line, Piece, Target, row_of, trace
-from engine.steps.step import Action, Place, Step
+from engine.melds import in_order, is_meld
+from engine.steps.pieces import HIGH_ONE_TOO, Line, Offer, Piece, Target, Tracing, row_of
+from engine.steps.step import Action
 from engine.tiles import JOKER, Table
-from engine.words import listed, row_in_words
+
+MOST_TRACINGS = 12  # of one goal; each further one is a plan made and nearly always thrown away
+
+Change = tuple[Line, list[Line]]  # a line, and those that take its place
 
 
-def steps_between(table: Table, goal: Table) -> tuple[Step, ...]:
-    """Steps that turn any table into any other, but for the order of the rows and of groups.
+class Handful(NamedTuple):
+    """A step, before it is put into words. The last change is where the pieces go."""
 
-    Tiles that only the goal has come from the rack, and those that it lacks go back there.
-    """
-    lines, targets = trace(tuple(filter(None, table)), tuple(filter(None, goal)))
-    plan = _Plan(lines)
-    plan.take_back()
-    for line in list(plan.lines):
-        plan.split(line)
-    for target in targets:
-        plan.add_early(target)
-    while targets:
-        # A row is best built once the tiles that must leave it have gone.
-        target = next((t for t in targets if not plan.strangers(t)), targets[0])
-        targets.remove(target)
-        plan.build(target)
-    return tuple(plan.steps)
+    action: Action
+    pieces: Line
+    own: Line  # those that come off the rack now
+    changes: list[Change]
+    beside: Line
+    lines: tuple[Line, ...]  # the table afterwards
 
 
-class _Plan:
-    def __init__(self, lines: list[Line]) -> None:
-        self.lines = lines
-        self.steps: list[Step] = []
-        self._rows = [row_of(line) for line in lines]
-        self._line_of = {piece: line for line in lines for piece in line}
+class Effort(NamedTuple):
+    steps: int
+    tiles_moved: int  # of those on the table
 
-    def strangers(self, target: Target) -> Line:
-        """The tiles of the target's base row that are bound elsewhere."""
-        line = self._line_of[target.base[0]] if target.base else []
-        return [piece for piece in line if piece.target is not target]
 
-    def take_back(self) -> None:
-        for line in list(self.lines):
+def plainest_plan(table: Table, goal: Table, tracings: int = MOST_TRACINGS) -> "Plan":
+    """The least effort among some ways to tell look-alike tiles apart."""
+    best = Plan(Tracing(table, goal))
+    favoured: list[Offer] = []
+    tried: set[Offer] = set()
+    while len(tried) + 1 < tracings and len(best.handfuls) > 1:
+        if (offer := next((each for each in best.thwarted if each not in tried), None)) is None:
+            break
+        tried.add(offer)
+        if (other := Plan(Tracing(table, goal, [*favoured, offer]))).effort < best.effort:
+            best = other
+            favoured.append(offer)
+    best.tracings = len(tried) + 1
+    return best
+
+
+class Plan:
+    def __init__(self, tracing: Tracing) -> None:
+        self.handfuls: list[Handful] = []
+        self.thwarted, self.tracings = tracing.thwarted, 1
+        self._lines = list(tracing.lines)
+        self._line_of = {piece: line for line in self._lines for piece in line}
+        self._take_back()
+        waiting = list(tracing.targets)
+        while waiting:
+            target = min(waiting, key=self._unreadiness)
+            waiting.remove(target)
+            self._build(target)
+
+    @property
+    def effort(self) -> Effort:
+        moved = (len(h.pieces) - len(h.own) for h in self.handfuls if h.action is not Action.SPLIT)
+        return Effort(len(self.handfuls), sum(moved))
+
+    def _unreadiness(self, target: Target) -> tuple[bool, bool]:
+        """A row is built once the tiles that leave it have gone; what was just touched, first."""
+        if self._leaving(target):
+            # Rows that wait for each other: one takes its new tiles before its old ones leave.
+            return True, len(target.base) == len(target.pieces)
+        just_made = self.handfuls[-1].changes if self.handfuls else []
+        made = (line for _, lines in just_made for line in lines)
+        return False, not any(piece.target is target for line in made for piece in line)
+
+    def _leaving(self, target: Target) -> Line:
+        """The tiles bound elsewhere that lie with the target's base, even after a split."""
+        if not target.base:
+            return []
+        parts = _parts(self._line_of[target.base[0]])
+        part = next(part for part in parts if target.base[0] in part)
+        return [piece for piece in part if piece.target is not target]
+
+    def _take_back(self) -> None:
+        for line in list(self._lines):
             if leaving := [piece for piece in line if piece.target is None]:
-                what = _name(line) if leaving == line else f"{_each(leaving)} from {_name(line)}"
-                text = f"Take {what} back to your rack"
-                self._do(Action.TAKE_BACK, text, leaving, [(line, [_less(line, leaving)])])
+                self._do(Action.TAKE_BACK, leaving, [(line, [_less(line, leaving)])])
 
-    def split(self, line: Line) -> None:
-        """Part a row on which two or more rows will be built."""
-        ends = [p for p in line if p.target and p.target.base and p is p.target.base[-1]]
-        for last, _ in pairwise(ends):
-            cut = line.index(last) + 1
-            low, high = line[:cut], line[cut:]
-            in_run = len({piece.tile.colour for piece in line} - {None}) == 1
-            where = last.tile.number if in_run and last.tile is not JOKER else last.tile.words
-            text = f"Split {_name(line)} after the {where}"
-            self._do(Action.SPLIT, text, high, [(line, [low, high])], beside=low)
-            line = high
-
-    def add_early(self, target: Target) -> None:
-        """Play the rack tiles that free other tiles of the base, so that it stays a meld."""
-        for stranger in self.strangers(target):
-            if stranger.tile is JOKER:
-                self._replace(stranger, target)
-        if self.strangers(target) and (own := self._on_rack(target)):
-            line = self._line_of[target.base[0]]
-            longer = sorted(line + own, key=lambda piece: piece.tile.number)
-            if JOKER not in row_of(longer) and is_meld(row_of(longer)):
-                text = f"Add your {_each(own)} to {_name(line)}"
-                self._do(Action.ADD, text, own, [(line, [longer])], beside=line)
-
-    def build(self, target: Target) -> None:
-        if strangers := self.strangers(target):
-            line = self._line_of[strangers[0]]
-            text = f"Take {_each(strangers)} from {_name(line)} and set {_it(strangers)} aside"
-            self._do(Action.SPLIT, text, strangers, [(line, [_less(line, strangers), strangers])])
+    def _build(self, target: Target) -> None:
+        if target.base:
+            self._split(self._line_of[target.base[0]])
+        for piece in target.pieces:
+            if piece not in target.base or self._leaving(target):
+                self._free(piece)
         line = self._line_of[target.base[0]] if target.base else self._start(target)
         while coming := _less(target.pieces, line):
             # Tiles arrive next to those in place, so that a run has no gaps on the way.
-            nearest = min(coming, key=lambda p: min(abs(p.place - there.place) for there in line))
+            places = [piece.place for piece in line if piece.target is target]
+            nearest = min(coming, key=lambda piece: min(abs(piece.place - at) for at in places))
             source = self._line_of.get(nearest)
             line = self._bring([p for p in coming if self._line_of.get(p) is source], line, target)
-        if (ordered := _arranged(line, target)) != line:
-            text = f"Put {_name(line)} in the order {_name(ordered)}"
-            self._do(Action.ORDER, text, line, [(line, [ordered])])
+        ordered = _arranged(line, target)
+        only_falls = ordered == line[::-1] and in_order(row_of(line), HIGH_ONE_TOO) == target.tiles
+        if ordered != line and not only_falls:
+            self._do(Action.ORDER, line, [(line, [ordered])])
+
+    def _split(self, line: Line) -> None:
+        """Part a row on which two or more rows will be built."""
+        for low in _parts(line)[:-1]:
+            high = line[len(low) :]
+            self._do(Action.SPLIT, high, [(line, [low, high])], beside=low)
+            line = high
+
+    def _free(self, piece: Piece) -> None:
+        """Play the rack tiles that let a piece leave its row, so that the row stays a meld."""
+        if piece not in self._line_of:
+            return
+        self._split(self._line_of[piece])
+        line = self._line_of[piece]
+        host = next((p.target for p in line if p.target and p in p.target.base), None)
+        if not host:
+            return
+        for joker in self._leaving(host):
+            if joker.tile is JOKER:
+                self._replace(joker, host)
+        if self._leaving(host) and (own := self._on_rack(host)):
+            line = self._line_of[host.base[0]]
+            if JOKER not in (row := row_of(line + own)) and is_meld(row, HIGH_ONE_TOO):
+                order = in_order(row, HIGH_ONE_TOO)
+                longer = sorted(line + own, key=lambda piece: order.index(piece.tile))
+                self._do(Action.ADD, own, [(line, [longer])], beside=line)
 
     def _replace(self, joker: Piece, target: Target) -> None:
         line = self._line_of[joker]
         jokers = [piece for piece in line if piece.tile is JOKER]
-        meanings = joker_meanings(row_of(line))[jokers.index(joker)]
+        meanings = joker_meanings(row_of(line), HIGH_ONE_TOO)[jokers.index(joker)]
         if own := next((p for p in self._on_rack(target) if p.tile in meanings), None):
             mended = [own if piece is joker else piece for piece in line]
-            text = f"Replace the joker in {_name(line)} with your {own.tile.words}"
-            self._do(Action.REPLACE, text, [own, joker], [(line, [mended, [joker]])], beside=mended)
+            self._do(Action.REPLACE, [own, joker], [(line, [mended, [joker]])], beside=mended)
 
     def _start(self, target: Target) -> Line:
         """Lay a row that has no base."""
         line = sorted(target.pieces, key=lambda piece: piece.place)
-        own = [piece for piece in line if piece not in self._line_of]
         sources = {id(source): source for p in line if (source := self._line_of.get(p))}.values()
-        taken = [_from([p for p in source if p.target is target], source) for source in sources]
-        if not taken:
-            text = f"Lay {_name(line)} from your rack"
-        elif own:
-            them = _it(_less(line, own))
-            text = f"Take {listed(taken)}, and lay {them} with your {_each(own)}{_making(line)}"
-        else:
-            how = "together" if len(line) > 1 else "by itself"
-            text = f"Take {listed(taken)}, and lay {_it(line)} {how}{_making(line)}"
         changes = [(source, [_less(source, line)]) for source in sources]
-        self._do(Action.LAY, text, line, changes, new=line)
+        self._do(Action.LAY, line, [*changes, ([], [line])])
         return line
 
     def _bring(self, pieces: Line, line: Line, target: Target) -> Line:
         source = self._line_of.get(pieces[0])
         longer = _arranged(line + pieces, target)
         if source is None:
-            action, what = Action.ADD, f"Add your {_each(pieces)}"
-        elif len(source) == len(pieces) > 1:
-            action, what = Action.JOIN, f"Join {_name(source)}"
+            self._do(Action.ADD, pieces, [(line, [longer])], beside=line)
         else:
-            action, what = Action.MOVE, f"Move {_from(pieces, source)}"
-        changes = [(source, [_less(source, pieces)])] if source else []
-        text = f"{what} to {_name(line)}{_making(longer)}"
-        self._do(action, text, pieces, [*changes, (line, [longer])], beside=line)
+            action = Action.JOIN if len(source) == len(pieces) > 1 else Action.MOVE
+            changes = [(source, [_less(source, pieces)]), (line, [longer])]
+            self._do(action, pieces, changes, beside=line)
         return longer
 
     def _on_rack(self, target: Target) -> Line:
         return [piece for piece in target.pieces if piece not in self._line_of]
 
     def _do(
-        self,
-        action: Action,
-        text: str,
-        moving: Line,
-        changes: list[tuple[Line, list[Line]]],
-        *,
-        beside: Line | None = None,
-        new: Line | None = None,
+        self, action: Action, pieces: Line, changes: list[Change], beside: Line | None = None
     ) -> None:
-        """Record a step in which each old line gives way to its new ones, and `new` is laid."""
-        from_rack = row_of([piece for piece in moving if piece not in self._line_of])
-        used, made = [], []
-        for old, replacements in [*changes, *([([], [new])] if new else [])]:
-            index = self.lines.index(old) if old else len(self.lines)
-            lines = [line for line in replacements if line]
-            rows = [row_of(line) for line in lines]
-            used += self._rows[index : index + 1]
-            made += rows
-            self.lines[index : index + 1], self._rows[index : index + 1] = lines, rows
-            for line in lines:
+        own = [piece for piece in pieces if piece not in self._line_of]
+        for old, new in changes:
+            index = self._lines.index(old) if old else len(self._lines)
+            self._lines[index : index + 1] = filter(None, new)
+            for line in new:
                 self._line_of.update(dict.fromkeys(line, line))
-        tiles = row_of(moving)
-        self.steps.append(
-            Step(
-                action,
-                f"{text}.",
-                tiles,
-                tuple(self._rows),
-                tuple(used),
-                tuple(made),
-                from_rack,
-                to_rack=tiles if action is Action.TAKE_BACK else (),
-                marks=_origins(moving),
-                beside=_origins(beside or []),
-            )
+        self.handfuls.append(
+            Handful(action, pieces, own, changes, beside or [], tuple(self._lines))
         )
 
 
+def _parts(line: Line) -> list[Line]:
+    """The line cut after each base but the last."""
+    ends = [i for i, p in enumerate(line, 1) if p.target and p.target.base[-1:] == [p]]
+    return [line[start:end] for start, end in pairwise([0, *ends[:-1], len(line)])]
+
+
 def _arranged(line: Line, target: Target) -> Line:
-    return line if target.is_group else sorted(line, key=lambda piece: piece.place)
+    """In the target's order, and after them any tiles that have yet to leave."""
+    if target.is_group:
+        return line
+    return sorted(line, key=lambda piece: (piece.target is not target, piece.place))
 
 
 def _less(line: Line, others: Line) -> Line:
     return [piece for piece in line if piece not in others]
-
-
-def _origins(line: Line) -> tuple[Place, ...]:
-    return tuple([piece.origin for piece in line if piece.origin])
-
-
-def _name(line: Line) -> str:
-    return _the(row_in_words(row_of(line)), line)
-
-
-def _each(line: Line) -> str:
-    return listed([_the(piece.tile.words, [piece]) for piece in line])
-
-
-def _the(words: str, line: Line) -> str:
-    return "the joker" if words == JOKER.words and line[0].origin else words
-
-
-def _from(pieces: Line, source: Line) -> str:
-    if len(pieces) < len(source):
-        return f"{_each(pieces)} from {_name(source)}"
-    return _name(source) if len(source) > 1 else f"the loose {source[0].tile.words}"
-
-
-def _it(pieces: Line) -> str:
-    return "it" if len(pieces) == 1 else "them"
-
-
-def _making(line: Line) -> str:
-    """Where a joker lies decides what it means, so the result is spelt out."""
-    row = row_of(line)
-    return f", making {_name(line)}" if JOKER in row and is_meld(row) else ""

@@ -6,6 +6,7 @@ from enum import StrEnum
 from engine.tiles import Row, Table
 
 Place = tuple[int, int]  # a row's index, and a tile's index in it
+RACK = -1  # the row of a tile that starts on the rack
 
 
 class Action(StrEnum):
@@ -24,8 +25,8 @@ class Action(StrEnum):
 class Step:
     """The rows `used`, with the tiles `from_rack`, become the rows `made` and the tiles `to_rack`.
 
-    A falling run is shown rising. `marks` and `beside` point into the table before the first
-    step, so that they can be drawn on a picture of it.
+    A falling run is shown rising. Places point into the table before the first step, so that they
+    can be drawn on a picture of it, and so that a tile can be followed from step to step.
     """
 
     action: Action
@@ -38,3 +39,4 @@ class Step:
     to_rack: Row = ()
     marks: tuple[Place, ...] = ()  # the table's tiles that move
     beside: tuple[Place, ...] = ()  # the table's tiles that they are put with
+    origins: tuple[tuple[Place, ...], ...] = ()  # where each tile of `table` started

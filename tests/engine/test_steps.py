@@ -7,7 +7,7 @@ import pytest
 from engine.melds import in_order, is_out_of_order, readings
 from engine.notation import parse_table
 from engine.rules import STANDARD
-from engine.steps import steps_between
+from engine.steps import RACK, steps_between
 from engine.tiles import sorted_tiles, tiles_of
 
 
@@ -15,9 +15,9 @@ def laid(table):
     """The rows, whichever way a run faces and however a group is ordered."""
 
     def plain(row):
-        if readings(row) and not any(meld.is_run for meld in readings(row)):
+        if readings(row, True) and not any(meld.is_run for meld in readings(row, True)):
             return sorted_tiles(row)
-        return row if is_out_of_order(row) else in_order(row)
+        return row if is_out_of_order(row, True) else in_order(row, True)
 
     return Counter(map(plain, table))
 
@@ -35,6 +35,8 @@ def carry_out(table, steps):
         assert all(table[row][place] in step.tiles for row, place in step.marks)
         rows = rows - laid(step.used) + laid(step.made)
         assert rows == laid(step.table)
+        followed = zip(tiles_of(step.table), tiles_of(step.origins), strict=True)
+        assert all(row == RACK or table[row][place] is tile for tile, (row, place) in followed)
     return rows
 
 
@@ -59,8 +61,19 @@ def carry_out(table, steps):
             "r4-6 | k9-11 J",
             [
                 "Replace the joker in red 4-joker-6 with your red 5.",
-                "Move the loose joker to black 9-10-11, making black 9-10-11-joker.",
+                "Move the loose joker to black 9-10-11. That makes black 9-10-11-joker.",
             ],
+        ),
+        (
+            "k8-10 | k9-11",
+            "k8-11 | k9-12",
+            ["Add your black 11 to black 8-9-10.", "Add your black 12 to black 9-10-11."],
+        ),
+        ("r12 r13 r11", "r11-13 r1", ["Add your red 1 to red 12-13-11."]),
+        (
+            "r9 r8 r7 k1",
+            "r7-9",
+            ["Take black 1 from red 9, red 8, red 7, black 1 back to your rack."],
         ),
         ("o3 o5 o4", "o3-5", ["Put orange 3-5-4 in the order orange 3-4-5."]),
         (
@@ -75,6 +88,13 @@ def carry_out(table, steps):
 )
 def test_steps_say_what_a_hand_would_do(table, goal, texts):
     assert [step.text for step in steps_between(parse_table(table), parse_table(goal))] == texts
+
+
+def test_a_run_is_split_only_when_it_is_about_to_be_used():
+    table = parse_table("k1-3 | b1-3 | o4-8")
+    steps = steps_between(table, parse_table("o4-6 | k1-4 | b1-4 | o6-8"))
+    assert [step.action for step in steps] == ["add", "add", "split", "add"]
+    assert steps[-1].used == (steps[-2].made[-1],)
 
 
 def test_marks_point_into_the_table_as_it_was_given():

@@ -5,7 +5,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.board import RACK, Board
+from companion.board import Board
 from companion.layout import Layout, Place
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
@@ -15,6 +15,7 @@ from companion.screens.kit.page_state import Action, PageState, Screen, Sheet
 from companion.screens.learning import moves
 from engine.puzzles import Attempt, Grade, Puzzle, puzzle_from_seed
 from engine.rules import Rules
+from engine.steps import RACK
 from engine.tiles import without
 
 WIDEST = 1000  # pixels

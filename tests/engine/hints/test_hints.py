@@ -1,9 +1,19 @@
+from dataclasses import replace
 from itertools import islice
 
 import pytest
 
 from engine.errors import BadInput
-from engine.hints import Goal, IllegalTable, Rung, distance_to_opening, hint, ladder, why_not
+from engine.hints import (
+    Goal,
+    IllegalTable,
+    Rung,
+    distance_to_opening,
+    hint,
+    ladder,
+    thrifty_hint,
+    why_not,
+)
 from engine.notation import format_row, format_table, parse_tile
 from engine.referee import judge
 from engine.rules import PRESETS
@@ -30,6 +40,53 @@ def test_a_hint_leaves_alone_what_need_not_change():
     move = hint(position("k1-3 | b1-3 | r1-3 | o7 o8 J | k9 b9 r9", "r4"))
     assert format_table(move.table) == "k1 k2 k3 | b1 b2 b3 | r1 r2 r3 r4 | o7 o8 J | k9 b9 r9"
     assert len(move.steps) == 1
+
+
+def test_a_hint_takes_no_more_steps_than_its_tiles_need():
+    assert [step.text for step in hint(position("k4-6", "k7-11 r1")).steps] in (
+        ["Lay black 7-8-9-10-11 from your rack."],
+        ["Add your black 7, black 8, black 9, black 10 and black 11 to black 4-5-6."],
+    )
+
+
+def test_a_one_follows_thirteen_where_the_rules_allow_it():
+    at = position("r11-13 | k4-6", "r1 b2", "high-one")
+    for move in (hint(at), ladder(at, Rung.SIMPLEST_MOVE).hint):
+        assert format_table(move.table) == "r11 r12 r13 r1 | k4 k5 k6"
+    assert not hint(position("r11-13 | k4-6", "r1 b2")).played
+
+
+def test_a_move_that_empties_the_rack_says_that_it_wins():
+    at = position("b4-6", "b7 b8")
+    assert hint(at).goes_out
+    assert hint(at).steps[-1].text.endswith("That wins the round.")
+    assert ladder(at, Rung.BEST_MOVE).text.endswith("That wins the round.")
+
+
+@pytest.mark.parametrize(("rack", "rules"), [("b7 b8", "standard"), ("b7 b8 k1", "american")])
+def test_no_win_is_claimed_for_a_rack_that_is_only_partly_shown(rack, rules):
+    whole = position("b4-6", rack, rules)
+    assert ladder(whole, Rung.BEST_MOVE).hint.goes_out
+    advice = ladder(replace(whole, unshown=6), Rung.BEST_MOVE)
+    assert len(advice.hint.played) == 2
+    assert not advice.hint.goes_out
+    said = " ".join([advice.text, *(step.text for step in advice.hint.steps)])
+    assert "wins" not in said
+    assert "go out" not in said
+
+
+@pytest.mark.parametrize(
+    ("at", "played"),
+    [
+        (position("", "k10 b10 r10 J o2", opening=True), "k10 b10 r10"),
+        (position("", "k10 b10 J o2", opening=True), "k10 b10 J"),
+        (position("r1-3", "r4 J J k9 k10 o7"), "k9 k10 r4 J"),
+        (position("r1-3", "r4 J"), "r4 J"),
+        (position("r1-3", "o9 J"), ""),
+    ],
+)
+def test_a_thrifty_hint_spends_a_joker_only_for_another_tile_or_the_win(at, played):
+    assert format_row(thrifty_hint(at).played) == played
 
 
 def test_the_most_points_may_be_fewer_tiles():
@@ -64,6 +121,12 @@ def test_the_ladder_gives_away_a_little_at_a_time():
 @pytest.mark.parametrize("rung", Rung)
 def test_with_no_move_every_rung_says_to_draw(rung):
     assert ladder(position("b4-6", "r12"), rung).text == "There is no move: draw a tile."
+
+
+def test_the_ladder_never_says_to_draw_from_an_empty_pool_or_for_a_rack_it_has_not_seen():
+    at = position("b4-6", "r12")
+    assert ladder(replace(at, pool=0), Rung.BEST_MOVE).text.endswith("the pool is empty: pass.")
+    assert ladder(replace(at, unshown=3), Rung.BEST_MOVE).text.endswith("that you have shown.")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,128 @@
+"""A plan as steps: what to say for each, and what to draw."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from engine.melds import is_meld
+from engine.messages import Message, joined
+from engine.steps.pieces import HIGH_ONE_TOO, Line, row_of
+from engine.steps.plan import MOST_TRACINGS, Handful, Plan, plainest_plan
+from engine.steps.step import Action, Place, Step
+from engine.tiles import JOKER, Row, Table
+from engine.words import listed, row_in_words
+
+THE_JOKER = Message("the-joker", "the joker")
+
+_row_in_words = lru_cache(maxsize=4096)(row_in_words)
+
+
+def steps_between(table: Table, goal: Table, *, quick: bool = False) -> tuple[Step, ...]:
+    """Steps that turn any table into any other, but for the order of the rows and of groups.
+
+    Tiles that only the goal has come from the rack, and those that it lacks go back there.
+    If `quick`, no other way to tell look-alike tiles apart is tried.
+    """
+    return tuple(_steps(plainest_plan(table, goal, 1 if quick else MOST_TRACINGS)))
+
+
+def _steps(plan: Plan) -> Iterator[Step]:
+    known: dict[int, tuple[Row, tuple[Place, ...]]] = {}  # most lines outlast many steps
+    for handful in plan.handfuls:
+        for line in handful.lines:
+            if id(line) not in known:
+                known[id(line)] = row_of(line), tuple([piece.origin for piece in line])
+        rows = [known[id(line)] for line in handful.lines]
+        tiles = row_of(handful.pieces)
+        yield Step(
+            handful.action,
+            _text(handful),
+            tiles,
+            table=tuple([row for row, _ in rows]),
+            used=tuple([row_of(old) for old, _ in handful.changes if old]),
+            made=tuple([row_of(line) for _, new in handful.changes for line in new if line]),
+            from_rack=row_of(handful.own),
+            to_rack=tiles if handful.action is Action.TAKE_BACK else (),
+            marks=_on_table(handful.pieces),
+            beside=_on_table(handful.beside),
+            origins=tuple([origins for _, origins in rows]),
+        )
+
+
+def _text(handful: Handful) -> str:
+    pieces, (old, (new, *_)) = handful.pieces, handful.changes[-1]
+    row = _name(old) if old else ""
+    match handful.action:
+        case Action.TAKE_BACK:
+            taken = _from(pieces, old) if new else row
+            return Message("take-back", "Take {tiles} back to your rack.", tiles=taken)
+        case Action.SPLIT:
+            last = new[-1].tile
+            in_run = len({piece.tile.colour for piece in old} - {None}) == 1
+            where = last.number if in_run and last is not JOKER else last.words
+            return Message("split", "Split {row} after the {tile}.", row=row, tile=where)
+        case Action.ORDER:
+            return Message("order", "Put {row} in the order {order}.", row=row, order=_name(new))
+        case Action.REPLACE:
+            tile = pieces[0].tile
+            return Message(
+                "replace", "Replace the joker in {row} with your {tile}.", row=row, tile=tile
+            )
+        case Action.LAY if handful.own == pieces:
+            return Message("lay", "Lay {row} from your rack.", row=_name(new))
+        case Action.LAY:
+            text = _gathering(handful)
+        case Action.ADD:
+            text = Message("add", "Add your {tiles} to {row}.", tiles=_each(pieces), row=row)
+        case Action.JOIN:
+            source = _name(handful.changes[0][0])
+            text = Message("join", "Join {source} to {row}.", source=source, row=row)
+        case Action.MOVE:
+            taken = _from(pieces, handful.changes[0][0])
+            text = Message("move", "Move {tiles} to {row}.", tiles=taken, row=row)
+    # Where a joker lies decides what it means, so the result is spelt out.
+    if JOKER in row_of(new) and is_meld(row_of(new), HIGH_ONE_TOO):
+        return joined(text, Message("makes", "That makes {row}.", row=_name(new)))
+    return text
+
+
+def _gathering(handful: Handful) -> str:
+    """For a new row that takes tiles from the table."""
+    sources = [source for source, _ in handful.changes[:-1]]
+    taken = listed(_from([p for p in source if p in handful.pieces], source) for source in sources)
+    count = len(handful.pieces) - len(handful.own)
+    if handful.own:
+        return Message.plural(
+            "lay-with",
+            "Take {tiles}, and lay it with your {own}.",
+            "Take {tiles}, and lay them with your {own}.",
+            count,
+            tiles=taken,
+            own=_each(handful.own),
+        )
+    return Message.plural(
+        "lay-together",
+        "Take {tiles}, and lay it by itself.",
+        "Take {tiles}, and lay them together.",
+        count,
+        tiles=taken,
+    )
+
+
+def _on_table(line: Line) -> tuple[Place, ...]:
+    return tuple([piece.origin for piece in line if not piece.is_own])
+
+
+def _name(line: Line) -> str:
+    return _each(line) if len(line) == 1 else _row_in_words(row_of(line))
+
+
+def _each(line: Line) -> str:
+    return listed([THE_JOKER if p.tile is JOKER and not p.is_own else p.tile.words for p in line])
+
+
+def _from(pieces: Line, source: Line) -> str:
+    if len(pieces) < len(source):
+        return Message("tiles-from", "{tiles} from {row}", tiles=_each(pieces), row=_name(source))
+    if len(source) > 1:
+        return _name(source)
+    return Message("loose-tile", "the loose {tile}", tile=source[0].tile)
