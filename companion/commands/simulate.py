@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from companion.commands.arguments import add_rules_argument, load_rules
 from engine.errors import BadInput, quoted
+from engine.messages import Message, phrase
 from engine.rules import Rules
 from engine.rules.rule_set import FEWEST_PLAYERS
 from engine.selfplay.contest import CONFIDENCE, Outcome, Record, deal_seeds, play_deal, records
@@ -29,13 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=["coach", "most-tiles"],
         metavar="STRATEGY",
-        help=f"one for each player: {listed(STRATEGIES, 'or')}; default coach most-tiles",
+        help=phrase(
+            "one for each player: {names}; default coach most-tiles", names=listed(STRATEGIES, "or")
+        ),
     )
-    parser.add_argument("--games", type=int, default=200, help="rounded up to whole deals")
+    parser.add_argument("--games", type=int, default=200, help=phrase("rounded up to whole deals"))
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, help="processes; default one for each core")
+    parser.add_argument("--jobs", type=int, help=phrase("processes; default one for each core"))
     add_rules_argument(parser)
-    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+    parser.add_argument("--json", action="store_true", help=phrase("print one line of JSON"))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -54,8 +57,16 @@ def run(args: argparse.Namespace) -> int:
         setting = {"rules": rules.name, "games": games, "deals": len(seeds), "seed": args.seed}
         print(json.dumps({**setting, "confidence": CONFIDENCE, "players": [*map(asdict, results)]}))
     else:
-        print(f"{games:,} games on {len(seeds):,} deals, {rules.name} rules, seed {args.seed}.")
-        print(f"In brackets: {CONFIDENCE:.0%} confidence intervals.")
+        print(
+            phrase(
+                "{games:,} games on {deals:,} deals, {rules} rules, seed {seed}.",
+                games=games,
+                deals=len(seeds),
+                rules=rules.name,
+                seed=args.seed,
+            )
+        )
+        print(phrase("In brackets: {level:.0%} confidence intervals.", level=CONFIDENCE))
         print(*map(_line, results), sep="\n")
     return 0
 
@@ -64,16 +75,28 @@ def _check(args: argparse.Namespace, rules: Rules) -> None:
     for name in args.strategies:
         if name not in STRATEGIES:
             raise BadInput(
-                f"There is no strategy {quoted(name)}. Choose {listed(STRATEGIES, 'or')}."
+                Message(
+                    "no-such-strategy",
+                    "There is no strategy {name}. Choose {names}.",
+                    name=quoted(name),
+                    names=listed(STRATEGIES, "or"),
+                )
             )
     if not FEWEST_PLAYERS <= len(args.strategies) <= rules.most_players:
         raise BadInput(
-            f"Name a strategy for each of {FEWEST_PLAYERS} to {rules.most_players} players."
+            Message(
+                "strategy-count",
+                "Name a strategy for each of {fewest} to {most} players.",
+                fewest=FEWEST_PLAYERS,
+                most=rules.most_players,
+            )
         )
     if not 1 <= args.games <= MOST_GAMES:
-        raise BadInput(f"--games must be from 1 to {MOST_GAMES:,}.")
+        raise BadInput(
+            Message("game-count", "--games must be from 1 to {most:,}.", most=MOST_GAMES)
+        )
     if args.jobs is not None and args.jobs < 1:
-        raise BadInput("--jobs must be 1 or more.")
+        raise BadInput(Message("job-count", "--jobs must be 1 or more."))
 
 
 def _cores() -> int:
@@ -95,7 +118,14 @@ def _play(
 
 def _line(record: Record) -> str:
     wins, points = record.win_rate, record.points
-    return (
-        f"{record.strategy:<12} wins {wins.mean:6.1%} ({wins.low:.1%} to {wins.high:.1%})"
-        f"   points a game {points.mean:+6.1f} ({points.low:+.1f} to {points.high:+.1f})"
+    return phrase(
+        "{name:<12} wins {wins:6.1%} ({fewest:.1%} to {most:.1%})"
+        "   points a game {points:+6.1f} ({low:+.1f} to {high:+.1f})",
+        name=record.strategy,
+        wins=wins.mean,
+        fewest=wins.low,
+        most=wins.high,
+        points=points.mean,
+        low=points.low,
+        high=points.high,
     )

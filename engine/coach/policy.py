@@ -1,111 +1,206 @@
-"""What a strong player would do, and why.
+"""What a good teacher would play, and why: a few habits, each of which a learner can take away.
 
-Tiles on a rack can be combined with the whole table, but only by their owner; tiles on the table
-help everybody. So the coach opens with as little as it can, and then holds tiles back until they
-all go at once, unless the round is about to end.
+Tiles on a rack combine with the whole table for their owner alone, while tiles on the table help
+everybody. So the coach plays what it can, but keeps back the few that its other tiles need.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.hints import Advice, Goal, Hint, Position, hint
-from engine.hints.simplest import small_openings
-from engine.rules import Variant
+from engine.hints.discard_game import with_discard
+from engine.hints.rungs import EMPTY_RACK, no_move
+from engine.hints.simplest import least_opening, simplest_hint
+from engine.messages import Message, joined
+from engine.referee import judge
+from engine.rules import Rules
 from engine.scores import rack_value
-from engine.solver import Move
-from engine.tiles import JOKER, sorted_tiles, tiles_of, without
-from engine.words import counted, tiles_in_words
+from engine.tiles import JOKER, Row, sorted_tiles, without
+from engine.unseen import completions
+from engine.words import tiles_in_words
 
-# Set by self-play. A short rack is a threat only once the table is big enough to take most tiles.
-THREAT_RACK = 1  # tiles
-THREAT_TABLE = 45  # tiles
-# In the International game, the bonus for going out at once is worth a greater risk.
-THREAT_RACK_WITH_DISCARDS = {Variant.AMERICAN: 2, Variant.INTERNATIONAL: 1}
+SECONDS_A_STEP = 7  # for a learner who is following the steps
+MOST_STEPS = 8
+MOST_STEPS_TO_WIN = 16  # where the timer allows
+# Set by self-play.
+NEARLY_OUT = 1  # tiles on another rack
+LONG_RACK = 8  # tiles more than were dealt: from then on, opening is worth a joker
+
+KEEP_JOKER = Message(
+    "keep-joker", "Keep your joker: it is worth most as the tile that lets you go out."
+)
 
 
-def advise(position: Position, rack_sizes: Sequence[int], pool: int) -> Advice:
+def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> Advice:
     """Advice from what the player can know: also the others' rack sizes and the pool's count.
 
     Its `hint` is None if the player should draw, or pass.
     """
-    return choose(position, rack_sizes, pool, quick=False)
-
-
-def choose(position: Position, rack_sizes: Sequence[int], pool: int, *, quick: bool) -> Advice:
+    if position.pool != pool:
+        position = replace(position, pool=pool)
     if position.rules.has_discards:
-        return _in_discard_game(position, rack_sizes, pool)
-    most = position.solve()
-    if not most.played:
-        return Advice(f"{'Draw' if pool else 'Pass'}: you have no move.")
-    if len(most.played) == len(position.rack):
-        return _play(hint(position, quick=quick), "Go out: every tile on your rack can be played.")
-    if _is_ending(position, rack_sizes, pool):
-        move = hint(position, Goal.POINTS, quick=quick)
-        cause = (
-            "the pool is empty"
-            if not pool
-            else f"another player is down to {counted(min(rack_sizes), 'tile')}"
-        )
-        points = counted(rack_value(move.played, position.rules), "point")
-        return _play(move, f"Shed {points} now: {cause}, and what you hold counts against you.")
+        return _in_discard_game(position, rack_sizes)
+    most = position.solve().played
+    if not most:
+        return Advice(no_move(position))
+    if len(most) == position.rack_size:
+        return _go_out(position)
+    if is_ending(position, rack_sizes):
+        move = _within_reach(position, hint(position, Goal.POINTS))
+        return _play(move, _why_shed(position, move, rack_sizes))
     if position.opening:
         return _open(position)
-    return _hold(position, most)
+    offered, reasons = _to_offer(position, most)
+    if not offered.solve().played:
+        return Advice(
+            joined(Message("draw-for-joker", "Draw: your only moves spend a joker."), KEEP_JOKER),
+            (JOKER,),
+        )
+    move = _within_reach(offered, hint(offered))
+    text = Message.plural(
+        "play",
+        "Play {count} tile, and you need not draw.",
+        "Play {count} tiles, and you need not draw.",
+        len(move.played),
+    )
+    return _play(move, joined(text, *reasons))
 
 
-def _is_ending(position: Position, rack_sizes: Sequence[int], pool: int) -> bool:
+def is_ending(position: Position, rack_sizes: Sequence[int]) -> bool:
     """Whether this may be the player's last turn with a choice."""
-    is_threatened = any(size <= THREAT_RACK for size in rack_sizes)
-    return not pool or (is_threatened and len(tiles_of(position.table)) >= THREAT_TABLE)
+    # A discard game ends with its pool, and every turn may draw from that.
+    last_lap = len(rack_sizes) + 1 if position.rules.has_discards else 0
+    is_pool_ending = position.pool is not None and position.pool <= last_lap
+    return is_pool_ending or any(size <= NEARLY_OUT for size in rack_sizes)
+
+
+def _go_out(position: Position) -> Advice:
+    win = hint(position)
+    if len(win.steps) <= _steps_allowed(position.rules, MOST_STEPS_TO_WIN):
+        return _play(win, Message("go-out", "Go out: every tile on your rack can be played."))
+    text = Message(
+        "win-too-long",
+        "Every tile on your rack can be played, but that takes {steps} steps: too many for one "
+        "turn. Play these now, and less is left for your next.",
+        steps=len(win.steps),
+    )
+    return _play(_within_reach(position, win), text)
 
 
 def _open(position: Position) -> Advice:
-    choices = small_openings(position.rack, position.rules)
-    if not choices:  # with no initial meld to make, the first tiles may go onto the table
-        return _play(hint(position), "Play: it counts as your initial meld.")
-    laid = min(choices, key=lambda melds: (tiles_of(melds).count(JOKER), len(tiles_of(melds))))
-    tiles = tiles_of(laid)
-    move = position.in_steps(Move(sorted_tiles(tiles), position.melds + laid))
-    joker = " and your joker" * (JOKER in without(position.rack, tiles))
-    return _play(
-        move,
-        f"Open with just {counted(len(tiles), 'tile')}: that lets you use the table from now on, "
-        f"and keeps the rest of your rack{joker} out of the others' reach.",
+    if not (least := least_opening(position)):
+        # With no initial meld to make, the first tiles may go onto the table.
+        text = Message("opens-anyway", "Play: it counts as your initial meld.")
+        return _play(_within_reach(position, hint(position)), text)
+    if JOKER in least.played and position.rack_size < position.rules.rack_size + LONG_RACK:
+        text = Message("draw-to-open", "Draw: you can open only by spending a joker.")
+        return Advice(joined(text, KEEP_JOKER), (JOKER,))
+    text = Message.plural(
+        "open-small",
+        "Open with just {count} tile: you can use the table from your next turn, "
+        "and the others get little to build on.",
+        "Open with just {count} tiles: you can use the table from your next turn, "
+        "and the others get little to build on.",
+        len(least.played),
+    )
+    has_joker = JOKER in without(position.rack, least.played)
+    return _play(position.in_steps(least), joined(text, KEEP_JOKER if has_joker else ""))
+
+
+def _to_offer(position: Position, most: Row) -> tuple[Position, list[str]]:
+    """The position without the tiles that are better kept, and the reasons for keeping them."""
+    offered = position.offering(tuple(tile for tile in position.rack if tile is not JOKER))
+    reasons: list[str] = [KEEP_JOKER] if JOKER in most else []
+    playable, stuck = offered.solve().played, without(position.rack, most)
+    high_one = position.rules.high_one
+    partners = [tile for tile in playable if completions(tile, stuck, high_one)]
+    fewer = offered.offering(without(offered.rack, partners))
+    played = fewer.solve().played if partners else playable
+    kept = sorted_tiles(tile for tile in without(playable, played) if tile in partners)
+    if not (played and kept):  # a partner is not worth a draw
+        return offered, reasons
+    needy = sorted_tiles({tile for tile in stuck if completions(tile, kept, high_one)})
+    text = Message.plural(
+        "keep-partners",
+        "Keep {tiles} for now: it may make a meld with your {needy}, or save you a draw later.",
+        "Keep {tiles} for now: they may make melds with your {needy}, or save you a draw later.",
+        len(kept),
+        tiles=tiles_in_words(kept),
+        needy=tiles_in_words(needy),
+    )
+    return fewer, [*reasons, text]
+
+
+def _within_reach(position: Position, move: Hint) -> Hint:
+    """The move, or else as much of it as a learner can carry out in a turn."""
+    allowed = _steps_allowed(position.rules, MOST_STEPS)
+    if len(move.steps) <= allowed:
+        return move
+    for count in range(allowed, 0, -1):
+        steps = move.steps[:count]
+        table = steps[-1].table
+        verdict = judge(
+            position.table,
+            table,
+            position.rules,
+            opening=position.opening,
+            accepted=position.accepted,
+        )
+        if verdict.legal:
+            return Hint(sorted_tiles(verdict.played), table, steps)
+    return simplest_hint(position)
+
+
+def _steps_allowed(rules: Rules, most: int) -> int:
+    return min(rules.turn_seconds // SECONDS_A_STEP, most) if rules.turn_seconds else most
+
+
+def _why_shed(position: Position, move: Hint, rack_sizes: Sequence[int]) -> Message:
+    points = rack_value(move.played, position.rules)
+    if any(size <= NEARLY_OUT for size in rack_sizes):
+        return Message.plural(
+            "shed-for-threat",
+            "Shed {count} point now: another player is nearly out, "
+            "and what you hold counts against you.",
+            "Shed {count} points now: another player is nearly out, "
+            "and what you hold counts against you.",
+            points,
+        )
+    return Message.plural(
+        "shed-for-pool",
+        "Shed {count} point now: the pool is at its end, and what you hold counts against you.",
+        "Shed {count} points now: the pool is at its end, and what you hold counts against you.",
+        points,
     )
 
 
-def _hold(position: Position, most: Move) -> Advice:
-    stuck = sorted_tiles(without(position.rack, most.played))
-    held = "your joker" if JOKER in most.played else "your tiles"
-    blocking = tiles_in_words(stuck) if len(stuck) <= 3 else counted(len(stuck), "tile")
-    return Advice(
-        f"Draw, and hold {held} back: you could play {len(most.played)}, but that would open up "
-        f"the table for the others and still leave you with {blocking}.",
-        most.played,
-    )
-
-
-def _in_discard_game(position: Position, rack_sizes: Sequence[int], pool: int) -> Advice:
-    threat = THREAT_RACK_WITH_DISCARDS[position.rules.variant]
-    is_ending = pool <= len(rack_sizes) + 1 or any(size <= threat for size in rack_sizes)
-    move = hint(position, Goal.POINTS if is_ending else Goal.TILES)
+def _in_discard_game(position: Position, rack_sizes: Sequence[int]) -> Advice:
+    is_late = is_ending(position, rack_sizes)
+    move = hint(position, Goal.POINTS if is_late else Goal.TILES)
+    reasons: list[str] = []
     if move.win:
-        return _play(move, "Go out: you can meld all but the tile that you discard.")
-    if move.discard is None:
-        return Advice("There are no tiles on your rack.")
-    discard = f"discard {move.discard.words}, the tile least likely to make a meld"
+        text = Message("meld-out", "Go out: you can meld all but the tile that you discard.")
+        return _play(move, text)
+    if not position.rack:
+        return Advice(EMPTY_RACK)
     if not move.played:
-        return Advice(f"Nothing melds: {discard}.", (move.discard,), move)
-    if is_ending or not position.opening:
-        why = "the round may soon end" if is_ending else "you have begun to meld"
-        return _play(move, f"Meld {counted(len(move.played), 'tile')}, as {why}, and {discard}.")
-    bonus = " and a Foot scores double" * position.rules.low_score_wins
-    step = replace(move.steps[-1], table=position.table)
-    return Advice(
-        f"Hold your melds back, as nobody can add to them{bonus}, and {discard}.",
-        (move.discard,),
-        Hint((), position.table, (step,), move.discard),
-    )
+        text = Message("nothing-melds", "Nothing melds.")
+    elif is_late:
+        text = _why_shed(position, move, rack_sizes)
+    else:
+        offered, reasons = _to_offer(position, move.played)
+        move = with_discard(position, offered.solve(), keep=move.played)
+        text = Message.plural("meld", "Meld {count} tile.", "Meld {count} tiles.", len(move.played))
+        text = text if move.played else Message("meld-nothing", "Meld nothing yet.")
+    if move.discard:
+        reasons.append(
+            Message(
+                "why-discard",
+                "Discard {tile}, the tile least likely to make a meld.",
+                tile=move.discard,
+            )
+        )
+    return Advice(joined(text, *reasons), move.played or move.steps[-1].tiles, move)
 
 
 def _play(move: Hint, reason: str) -> Advice:

@@ -18,7 +18,7 @@ def self_played(rules: Rules, seed: int) -> Iterator[Position]:
     """Positions without end, from full tables of players with short racks and with long ones."""
     random = Random(seed)
     while True:
-        strategies = [most_tiles, _hoarder, simplest, most_tiles, most_tiles, _hoarder]
+        strategies = [most_tiles, _holding_back, simplest, most_tiles, most_tiles, _holding_back]
         turns = SelfPlayedRound(
             rules, strategies[: rules.most_players], random.getrandbits(32)
         ).turns
@@ -42,7 +42,7 @@ def crowded(rules: Rules, seed: int, table_size: int, rack_size: int) -> Positio
     return Position(tuple(table), (own + pool)[:rack_size], rules)
 
 
-def _hoarder(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
+def _holding_back(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
     if pool > HOARDS_UNTIL and not position.rules.has_discards:
         return Hint((), position.table)
     return most_tiles(position, rack_sizes, pool)

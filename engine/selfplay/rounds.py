@@ -1,4 +1,4 @@
-"""One seeded round between strategies, with the tiles that a real game keeps hidden."""
+"""One seeded round, with the tiles that a real game keeps hidden."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,26 +21,22 @@ class SelfPlayedTurn:
     position: Position  # in a discard game, after the draw
     move: Hint
     event: events.Turn
+    rack_sizes: tuple[int, ...]  # the others', before it
 
 
-class SelfPlayedRound:
-    """The deal depends on the seed alone, so strategies can swap seats and meet the same tiles."""
+class DealtRound:
+    """The deal depends on the seed alone, so players can swap seats and meet the same tiles."""
 
-    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int) -> None:
+    def __init__(self, rules: Rules, players: tuple[str, ...], seed: int) -> None:
         self.rules = rules
         self.pool = list(rules.tiles)
         Random(seed).shuffle(self.pool)
-        self._strategies = {f"Seat {seat}": play for seat, play in enumerate(strategies, 1)}
         self.racks: dict[str, Row] = {
-            name: tuple(self.pool.pop() for _ in range(rules.rack_size))
-            for name in self._strategies
+            name: tuple(self.pool.pop() for _ in range(rules.rack_size)) for name in players
         }
-        players = tuple(self.racks)
         deal = events.RoundStarted(players[0], trump=self.pool[0] if rules.has_discards else None)
         self.state = Round.dealt(deal, players, rules, ())
         self.turns: list[SelfPlayedTurn] = []
-        while not self.state.is_over:
-            self._play_turn(self.state.to_play)
 
     @property
     def score(self) -> RoundScore:
@@ -53,13 +49,25 @@ class SelfPlayedRound:
         never_opened = [name for name in self.racks if name not in self.state.opened]
         return score_round(self.racks, self.rules, never_opened=never_opened, finish=finish)
 
-    def _play_turn(self, name: str) -> None:
+    def position(self, name: str) -> Position:
         state = self.state
-        position = Position(state.table, self.racks[name], self.rules, name not in state.opened)
+        opening = name not in state.opened
+        return Position(state.table, self.racks[name], self.rules, opening, pool=state.pool)
+
+    def play_turn(self, strategy: Strategy) -> None:
+        state, source = self.state, events.Source.POOL
+        position = self.position(state.to_play)
         if self.rules.has_discards:
             source, tile = self._draw_to_discard(position)
             position = position.holding((*position.rack, tile))
-        move = self._strategies[name](position, state.other_racks(name), state.pool)
+        move = strategy(position, state.other_racks(state.to_play), state.pool)
+        self.record(position, move, source)
+
+    def record(
+        self, position: Position, move: Hint, source: events.Source = events.Source.POOL
+    ) -> None:
+        """The move of the player whose turn it is. One that plays nothing draws, or passes."""
+        state, name = self.state, self.state.to_play
         rack = without(position.rack, move.played)
         event: events.Turn
         if move.discard:
@@ -72,7 +80,7 @@ class SelfPlayedRound:
         else:
             event = events.Passed(name)
         self.racks[name], self.state = rack, state.after(event)
-        self.turns.append(SelfPlayedTurn(position, move, event))
+        self.turns.append(SelfPlayedTurn(position, move, event, state.other_racks(name)))
 
     def _draw_to_discard(self, position: Position) -> tuple[events.Source, Tile]:
         discard = self.state.discards[-1] if self.state.discards else None
@@ -82,3 +90,13 @@ class SelfPlayedRound:
         if advised[0] is discard:
             return events.Source.DISCARD, discard
         return events.Source.TRUMP, self.pool.pop(0)
+
+
+class SelfPlayedRound(DealtRound):
+    """Played to its end, with a strategy in each seat."""
+
+    def __init__(self, rules: Rules, strategies: Sequence[Strategy], seed: int) -> None:
+        seats = {f"Seat {seat}": strategy for seat, strategy in enumerate(strategies, 1)}
+        super().__init__(rules, tuple(seats), seed)
+        while not self.state.is_over:
+            self.play_turn(seats[self.state.to_play])

@@ -5,7 +5,7 @@ from engine.referee import judge, judge_discard_turn
 from engine.rules import PRESETS, STANDARD
 from engine.selfplay.contest import Outcome, deal_seeds, play_deal, records
 from engine.selfplay.rounds import SelfPlayedRound
-from engine.selfplay.strategies import coach, most_points, most_tiles, simplest
+from engine.selfplay.strategies import coach, hoarder, most_points, most_tiles, simplest
 from engine.tiles import sorted_tiles, tiles_of
 
 
@@ -28,7 +28,9 @@ def verdict_on(turn):
 @pytest.mark.parametrize("rules", PRESETS.values(), ids=PRESETS)
 @pytest.mark.parametrize("players", [2, 4])
 def test_self_played_rounds_are_legal_lose_no_tile_and_score_to_zero(rules, players):
-    strategies = [coach, most_tiles, simplest, most_points][:players]
+    strategies = [coach, most_tiles, hoarder, simplest if rules.turn_seconds else most_points][
+        :players
+    ]
     played = SelfPlayedRound(rules, strategies, seed=list(PRESETS).index(rules.name))
     for turn in played.turns:
         if turn.move.played or turn.move.discard:
@@ -50,8 +52,8 @@ def test_swapping_seats_on_one_deal_cancels_luck_between_equal_players():
     assert play_deal(["most-tiles", "most-tiles"], STANDARD, seed=3) == [Outcome(0.5, 0.0)] * 2
 
 
-def test_the_coach_beats_the_player_of_most_tiles():
-    names = ["coach", "most-tiles"]
+def test_the_hoarder_beats_the_player_of_most_tiles():
+    names = ["hoarder", "most-tiles"]
     ours, _ = records(names, [play_deal(names, STANDARD, seed) for seed in deal_seeds(5, 6)])
     assert ours.win_rate.low > 0.5
     assert ours.points.low > 0
