@@ -6,12 +6,12 @@ from random import Random
 
 from engine.errors import BadInput
 from engine.hints import Hint, Position, hint
-from engine.referee import Verdict, judge, judge_discard_turn
+from engine.messages import Message, joined
+from engine.referee import Verdict, check_played, judge, judge_discard_turn
 from engine.rules import STANDARD, Rules
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import simplest
-from engine.tiles import JOKER, Table, sorted_tiles, tiles_of, without
-from engine.words import counted, tiles_in_words
+from engine.tiles import JOKER, Table, sorted_tiles, tiles_of
 
 # What is comfortable on a phone's screen.
 MOST_TABLE_TILES = 45
@@ -52,54 +52,93 @@ class Puzzle:
     @property
     def task(self) -> str:
         count = len(self.solution.played)
-        if count == len(self.position.rack):
-            return "Go out: play every tile on the rack."
+        if count == self.position.rack_size:
+            return Message("puzzle-go-out", "Go out: play every tile on the rack.")
         if self.position.opening:
-            return f"Make the initial meld, playing {counted(count, 'tile')}."
-        return f"Play {counted(count, 'tile')} from the rack."
+            return Message.plural(
+                "puzzle-open",
+                "Make the initial meld, playing {count} tile.",
+                "Make the initial meld, playing {count} tiles.",
+                count,
+            )
+        return Message.plural(
+            "puzzle-play",
+            "Play {count} tile from the rack.",
+            "Play {count} tiles from the rack.",
+            count,
+        )
 
     def attempt(self, table: Table) -> Attempt:
-        verdict = self._verdict(tuple(filter(None, table)))
+        try:
+            verdict = verdict_on(self.position, table)
+        except BadInput as refusal:
+            return Attempt(False, refusal.message, Verdict())
         played, wanted = len(verdict.played), len(self.solution.played)
-        if strangers := without(verdict.played, self.position.rack):
-            text = f"The rack has no {tiles_in_words(strangers)}."
-        elif not verdict.legal:
-            text = " ".join(fault.message for fault in verdict.faults)
-        elif played < wanted:
-            text = (
-                f"That is legal, and plays {counted(played, 'tile')}. It can be done with {wanted}."
+        if not verdict.legal:
+            return Attempt(False, joined(*(fault.message for fault in verdict.faults)), verdict)
+        if played < wanted:
+            text = Message.plural(
+                "puzzle-too-few",
+                "That is legal, and plays {count} tile. It can be done with {wanted}.",
+                "That is legal, and plays {count} tiles. It can be done with {wanted}.",
+                played,
+                wanted=wanted,
             )
         else:
-            return Attempt(True, f"Solved: you played {counted(played, 'tile')}.", verdict)
-        return Attempt(False, text, verdict)
+            text = Message.plural(
+                "puzzle-solved",
+                "Solved: you played {count} tile.",
+                "Solved: you played {count} tiles.",
+                played,
+            )
+        return Attempt(played >= wanted, text, verdict)
 
-    def _verdict(self, table: Table) -> Verdict:
-        at = self.position
-        if not at.rules.has_discards:
-            return judge(at.table, table, at.rules, opening=at.opening, accepted=at.accepted)
+    def attempt_to_draw(self) -> Attempt:
+        if self.solution.played:
+            text = Message("puzzle-has-a-move", "You needn't draw: there is a move here.")
+        else:
+            text = Message("puzzle-has-no-move", "Right: none of your tiles fits, so you draw.")
+        return Attempt(not self.solution.played, text, Verdict())
+
+
+def verdict_on(at: Position, table: Table) -> Verdict:
+    """On a table that was made from the position. Tiles that the rack lacks are refused."""
+    table = tuple(filter(None, table))
+    if at.rules.has_discards:
         # Only the melding is asked for, but it must leave some tile to discard.
-        is_left = len(tiles_of(table)) < len(tiles_of(at.table)) + len(at.rack)
-        return judge_discard_turn(
+        is_left = len(tiles_of(table)) < len(tiles_of(at.table)) + at.rack_size
+        verdict = judge_discard_turn(
             at.table,
             table,
             at.rules,
             opening=at.opening,
             discard=JOKER if is_left else None,
-            rack=len(at.rack),
+            rack=at.rack_size,
             accepted=at.accepted,
         )
+    else:
+        verdict = judge(at.table, table, at.rules, opening=at.opening, accepted=at.accepted)
+    check_played(verdict.played, at.rack)
+    return verdict
+
+
+def tile_game(rules: Rules) -> Rules:
+    """On the screen, the discard games borrow the tile game."""
+    return STANDARD if rules.has_discards else rules
 
 
 def puzzle_from(position: Position) -> Puzzle:
     puzzle = Puzzle(position, hint(position))
     if not puzzle.solution.played:
-        raise BadInput("There is no move in this position, so it makes no puzzle.")
+        raise BadInput(
+            Message("no-puzzle", "There is no move in this position, so it makes no puzzle.")
+        )
     return puzzle
 
 
 def puzzle_from_seed(seed: int, rules: Rules = STANDARD, grade: Grade = Grade.EASY) -> Puzzle:
-    """A position that arose in self-play. The discard games borrow the tile game's puzzles."""
-    rules = STANDARD if rules.has_discards else rules
+    """A position that arose in self-play."""
+    rules = tile_game(rules)
     random = Random(seed)
     for _ in range(MOST_ROUNDS):
         # Players who make the simplest move leave the harder ones lying.
@@ -112,4 +151,10 @@ def puzzle_from_seed(seed: int, rules: Rules = STANDARD, grade: Grade = Grade.EA
                 puzzle = puzzle_from(position.holding(sorted_tiles(position.rack)))
                 if puzzle.grade == grade and len(puzzle.solution.steps) <= MOST_STEPS:
                     return puzzle
-    raise BadInput(f"No {grade} puzzle arose under the {rules.name} rules. Try another grade.")
+    raise BadInput(
+        Message(
+            "no-puzzle-arose",
+            "No puzzle of that grade arose under the {rules} rules. Try another grade.",
+            rules=rules.name,
+        )
+    )

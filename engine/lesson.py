@@ -1,0 +1,125 @@
+"""Learning to play: one idea at a time, each with a move to make."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine.hints import Position, hint
+from engine.messages import phrase
+from engine.notation import parse_row, parse_table
+from engine.puzzles import Puzzle
+from engine.rules import STANDARD
+
+
+@dataclass(frozen=True)
+class Exercise:
+    title: str
+    teaching: str
+    task: str
+    table: str  # in the notation
+    rack: str
+    opening: bool = False
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        position = Position(parse_table(self.table), parse_row(self.rack), STANDARD, self.opening)
+        return Puzzle(position, hint(position))
+
+
+LESSON = (
+    Exercise(
+        phrase("A run"),
+        phrase(
+            "You win by getting every tile off your rack. Tiles are laid in melds, of two kinds. "
+            "A run is three or more numbers in a row, all of one colour."
+        ),
+        phrase("Tap the three tiles that make a run, and then New row."),
+        "",
+        "k9 b7 r4 r5 r6",
+    ),
+    Exercise(
+        phrase("A group"),
+        phrase("A group is three or four tiles of one number, each of a different colour."),
+        phrase("Lay a group. One of your 8s can't be in it."),
+        "r4-6",
+        "k8 b8 b8 r2 o8",
+    ),
+    Exercise(
+        phrase("The initial meld"),
+        phrase(
+            "In a real round, the first tiles that you lay must add up to 30 or more. They may be "
+            "several melds, but all from your own rack. Until then you leave the table alone."
+        ),
+        phrase("Lay melds worth 30 or more, each as a new row."),
+        "b10-12",
+        "k9 b9 b13 r1 r2 r3 o9",
+        opening=True,
+    ),
+    Exercise(
+        phrase("Adding to melds"),
+        phrase("From your next turn on, every meld on the table is yours to add to."),
+        phrase("Play two tiles. Tap one, and then the plus at the end of its row."),
+        "b4-6 | k11 b11 r11",
+        "b7 r2 o11",
+    ),
+    Exercise(
+        phrase("Drawing"),
+        phrase("If you can't play, or would rather not, you draw one tile. That ends your turn."),
+        phrase("Does any tile fit? If none does, draw."),
+        "b4-6 | k11 b11 r11",
+        "k7 b9 r11",
+    ),
+    Exercise(
+        phrase("Borrowing a tile"),
+        phrase(
+            "You may take tiles from a meld to make another, as long as every row is a meld when "
+            "your turn ends. A group of four can always spare one."
+        ),
+        phrase("Pick up a 5 from the table with two of your tiles, and lay them as a new row."),
+        "k5 b5 r5 o5",
+        "k12 r6 r7",
+    ),
+    Exercise(
+        phrase("Shifting a run"),
+        phrase("Add a tile at one end of a run, and the tile at its other end comes free."),
+        phrase("Play three tiles."),
+        "o3-5",
+        "k3 b3 r10 o6",
+    ),
+    Exercise(
+        phrase("Splitting a run"),
+        phrase("A long run can be split in two, to make room for a tile that it already has."),
+        phrase("Play your blue 6: lay it as a new row with the 7 and the 8."),
+        "b4-8",
+        "b6 r1",
+    ),
+    Exercise(
+        phrase("The joker"),
+        phrase(
+            "A joker stands for any tile. Keep yours until it helps you go out, but not too long: "
+            "left on your rack at the end, it costs 30 points."
+        ),
+        phrase("Make a run, with the joker filling its gap."),
+        "k1 b1 r1",
+        "k7 k9 o12 J",
+    ),
+    Exercise(
+        phrase("Freeing a joker"),
+        phrase(
+            "Put the tile that a joker stands for in its place, and the joker is yours. "
+            "You must use it in a new meld in the same turn."
+        ),
+        phrase("Lay the joker with your 10s, and fill the gap that it leaves."),
+        "r4 J r6",
+        "k10 b2 b10 r5",
+    ),
+    Exercise(
+        phrase("Going out"),
+        phrase(
+            "Whoever empties their rack calls \u201cRummikub!\u201d and wins the round. "
+            "The others lose what their tiles add up to, and the winner gains it all."
+        ),
+        phrase("Play all four tiles."),
+        "k2-6 | k9 b9 r9 o9",
+        "k4 b10 b11 k7",
+    ),
+)

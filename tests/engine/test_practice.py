@@ -1,0 +1,58 @@
+import pytest
+
+from engine.coach import review
+from engine.errors import BadInput
+from engine.hints import hint
+from engine.lesson import LESSON
+from engine.practice import COMPUTER, PLAYER, PracticeRound, Strength
+from engine.rules import PRESETS, STANDARD
+from engine.tiles import sorted_tiles, tiles_of
+
+
+@pytest.mark.parametrize("exercise", LESSON, ids=lambda exercise: exercise.title)
+def test_each_exercise_is_solved_by_its_move_or_by_drawing_but_not_both(exercise):
+    puzzle = exercise.puzzle
+    by_playing, by_drawing = puzzle.attempt(puzzle.solution.table), puzzle.attempt_to_draw()
+    assert by_playing.solved != by_drawing.solved
+    assert by_drawing.solved == (exercise.title == "Drawing")
+
+
+def test_the_lesson_asks_for_as_many_tiles_as_its_words_say():
+    counts = [len(exercise.puzzle.solution.played) for exercise in LESSON]
+    assert counts == [3, 3, 6, 2, 0, 2, 3, 1, 3, 3, 4]
+    assert [exercise.puzzle.solution.goes_out for exercise in LESSON].index(True) == len(LESSON) - 1
+
+
+@pytest.mark.parametrize("strength", Strength)
+def test_a_practice_round_is_played_to_its_score_and_loses_no_tile(strength):
+    game = PracticeRound(PRESETS["american"], strength, seed=4)
+    while not game.state.is_over:
+        if (move := hint(game.position(PLAYER), quick=True)).played:
+            assert game.play(move.table).legal
+        else:
+            game.draw()
+        game.computers_turn()
+    everywhere = tiles_of((*game.state.table, *game.racks.values(), game.pool))
+    assert sorted_tiles(everywhere) == STANDARD.tiles
+    assert sum(game.score.scores.values()) == 0
+    assert any(turn.move.played for turn in game.turns if turn.event.player == COMPUTER)
+
+
+def test_an_illegal_turn_or_a_second_draw_changes_nothing():
+    game = PracticeRound(STANDARD, Strength.GENTLE, seed=4)
+    assert not game.play((game.racks[PLAYER][:2],)).legal
+    assert (game.turns, game.computers_turn()) == ([], None)
+    game.draw()
+    with pytest.raises(BadInput, match="not your turn"):
+        game.draw()
+    assert len(game.racks[PLAYER]) == 15
+
+
+def test_the_review_of_a_practice_round_covers_the_players_turns_only():
+    game = PracticeRound(STANDARD, Strength.GENTLE, seed=0)
+    for _ in range(8):
+        game.draw()
+        game.computers_turn()
+    turns = list(game.players_turns())
+    assert [len(turn.position.rack) for turn in turns] == [*range(14, 22)]
+    assert [miss.text[:21] for miss in review(turns)] == ["You could have opened"]
