@@ -20,6 +20,7 @@ COMMANDS = {
     "check": "Say whether a table is legal, and if not, why",
     "judge": "Say whether a turn was legal",
     "hint": "Show the best move, in steps",
+    "repair": "Show the fewest steps that make a table legal again",
     "score": "Score a finished round",
     "watch": "Follow a camera, a stream or a video, and print each settled table",
     "doctor": "Check the models, cameras, data folder and network",

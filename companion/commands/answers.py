@@ -5,6 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from engine.hints import Hint, Step
+from engine.messages import phrase
 from engine.notation import row_as_list, table_as_lists
 from engine.referee import Verdict
 
@@ -25,7 +26,7 @@ def hint_json(hint: Hint) -> Answer:
     answer: Answer = {
         "played": row_as_list(hint.played),
         "table": table_as_lists(hint.table),
-        "steps": [_step_json(step) for step in hint.steps],
+        "steps": [step_json(step) for step in hint.steps],
         "proven": hint.proven,
     }
     if hint.discard:
@@ -33,7 +34,7 @@ def hint_json(hint: Hint) -> Answer:
     return answer
 
 
-def _step_json(step: Step) -> Answer:
+def step_json(step: Step) -> Answer:
     return {
         "text": step.text,
         "action": step.action,
@@ -42,6 +43,13 @@ def _step_json(step: Step) -> Answer:
         "used": table_as_lists(step.used),
         "made": table_as_lists(step.made),
     }
+
+
+def step_lines(steps: Sequence[Step]) -> list[str]:
+    return [
+        phrase("{number}. {step}", number=number, step=step.text)
+        for number, step in enumerate(steps, 1)
+    ]
 
 
 def verdict_lines(verdict: Verdict, subject: str) -> list[str]:

@@ -8,6 +8,7 @@ from companion.commands.answers import (
     Answer,
     hint_json,
     say,
+    step_lines,
     verdict_json,
     verdict_lines,
 )
@@ -95,7 +96,7 @@ def _answer(position: Position, args: argparse.Namespace) -> tuple[Answer, list[
         answer = {"text": advice.text, "tiles": row_as_list(advice.tiles)}
         if not advice.hint:
             return {**answer}, [advice.text]
-        return {**answer, **hint_json(advice.hint)}, [advice.text, *_step_lines(advice.hint)]
+        return {**answer, **hint_json(advice.hint)}, [advice.text, *_move_lines(advice.hint)]
     best = hint(position, args.goal, quick=args.quick)
     if best.played:
         heading = f"Play {counted(len(best.played), 'tile')}: {tiles_in_words(best.played)}."
@@ -103,7 +104,7 @@ def _answer(position: Position, args: argparse.Namespace) -> tuple[Answer, list[
         heading = "There is nothing to meld."
     else:
         heading = ladder(position, Rung.IS_THERE_A_MOVE).text
-    return hint_json(best), [heading, *_step_lines(best)]
+    return hint_json(best), [heading, *_move_lines(best)]
 
 
 def _advice(position: Position, args: argparse.Namespace) -> Advice | None:
@@ -121,8 +122,8 @@ def _advice(position: Position, args: argparse.Namespace) -> Advice | None:
     return None
 
 
-def _step_lines(move: Hint) -> list[str]:
-    lines = [f"{number}. {step.text}" for number, step in enumerate(move.steps, 1)]
+def _move_lines(move: Hint) -> list[str]:
+    lines = step_lines(move.steps)
     if move.played:
         lines.append(f"The table is then: {format_table(move.table)}")
     if not move.proven:
