@@ -9,24 +9,26 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from companion.commands.terminal import warn, without_escape_codes
 from engine.errors import BadInput
+from engine.messages import Message, phrase
 
 # Each is a module of companion.commands, imported only when it is run: the rule book must not
 # wait for OpenCV or Flet to load.
 COMMANDS = {
-    "serve": "Start the app and open it in the browser (the default)",
-    "read": "Find the tiles and rows in photos",
-    "teach": "Learn your own set of tiles from a photo",
-    "check": "Say whether a table is legal, and if not, why",
-    "judge": "Say whether a turn was legal",
-    "hint": "Show the best move, in steps",
-    "repair": "Show the fewest steps that make a table legal again",
-    "score": "Score a finished round",
-    "watch": "Follow a camera, a stream or a video, and print each settled table",
-    "doctor": "Check the models, cameras, data folder and network",
-    "rules": "List the rule sets, or explain one",
-    "simulate": "Compare strategies in seeded self-play",
-    "bench": "Measure the speed and accuracy on this computer",
+    "serve": phrase("Start the app and open it in the browser (the default)"),
+    "read": phrase("Find the tiles and rows in photos"),
+    "teach": phrase("Learn your own set of tiles from a photo"),
+    "check": phrase("Say whether a table is legal, and if not, why"),
+    "judge": phrase("Say whether a turn was legal"),
+    "hint": phrase("Show the best move, in steps"),
+    "repair": phrase("Show the fewest steps that make a table legal again"),
+    "score": phrase("Score a finished round"),
+    "watch": phrase("Follow a camera, a stream or a video, and print each settled table"),
+    "doctor": phrase("Check the models, cameras, data folder and network"),
+    "rules": phrase("List the rule sets, or explain one"),
+    "simulate": phrase("Compare strategies in seeded self-play"),
+    "bench": phrase("Measure the speed and accuracy on this computer"),
 }
 DEFAULT_COMMAND = "serve"
 
@@ -34,17 +36,48 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 
 
+class _Once(argparse.Action):
+    """Stores a flag's value as argparse does, but says so when that drops an earlier one."""
+
+    is_given = False
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if self.is_given and getattr(namespace, self.dest) != values:
+            warn(
+                Message(
+                    "flag-repeated",
+                    "{flag} is given more than once; the last one counts.",
+                    flag=option_string,
+                )
+            )
+        self.is_given = True
+        setattr(namespace, self.dest, values)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        raise BadInput(f"{message} (see {self.prog} --help)")
+        raise BadInput(
+            Message("usage", "{cause} (see {command} --help)", cause=message, command=self.prog)
+        )
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    with without_escape_codes():
+        return _status(list(sys.argv[1:] if argv is None else argv))
+
+
+def _status(words: list[str]) -> int:
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        status = _run(words)
         print(end="", flush=True)
     except BadInput as error:
         print("tilesight:", " ".join(str(error).splitlines()), file=sys.stderr)
@@ -69,14 +102,17 @@ def _run(words: list[str]) -> int:
         return 0
     parser = _Parser(
         prog="tilesight",
-        description="A camera referee, scorekeeper and coach for Rummikub played with real tiles.",
+        description=phrase(
+            "A camera referee, scorekeeper and coach for Rummikub played with real tiles."
+        ),
     )
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    parser.add_argument("--version", action="store_true", help=phrase("show the version and exit"))
+    commands = parser.add_subparsers(title=phrase("commands"), metavar="COMMAND", required=True)
     for name, job in COMMANDS.items():
-        command_parser = commands.add_parser(name, help=job, description=f"{job}.")
+        command_parser = commands.add_parser(name, help=job, description=phrase("{job}.", job=job))
         if name == words[0]:
             command = import_module(f"companion.commands.{name}")
+            command_parser.register("action", None, _Once)
             command.add_arguments(command_parser)
             command_parser.set_defaults(run=command.run)
     args = parser.parse_args(words)

@@ -1,11 +1,11 @@
 """What the rule-book commands print."""
 
 import json
-import sys
 from collections.abc import Sequence
 
+from companion.commands.terminal import warn
 from engine.hints import Hint, Step
-from engine.messages import phrase
+from engine.messages import joined, phrase
 from engine.notation import row_as_list, table_as_lists
 from engine.referee import Verdict
 
@@ -52,12 +52,18 @@ def step_lines(steps: Sequence[Step]) -> list[str]:
     ]
 
 
-def verdict_lines(verdict: Verdict, subject: str) -> list[str]:
-    return [
-        f"The {subject} is legal." if verdict.legal else f"The {subject} is not legal:",
-        *(f"- {fault.message}" for fault in verdict.faults),
-        *verdict.remarks,
-    ]
+def table_lines(verdict: Verdict) -> list[str]:
+    heading = phrase("The table is legal.") if verdict.legal else phrase("The table is not legal:")
+    return [heading, *_findings(verdict)]
+
+
+def turn_lines(verdict: Verdict) -> list[str]:
+    heading = phrase("The turn is legal.") if verdict.legal else phrase("The turn is not legal:")
+    return [heading, *_findings(verdict)]
+
+
+def _findings(verdict: Verdict) -> list[str]:
+    return [*(joined("-", fault.message) for fault in verdict.faults), *verdict.remarks]
 
 
 def say(answer: Answer, lines: Sequence[str], warnings: Sequence[str], *, as_json: bool) -> None:
@@ -65,5 +71,5 @@ def say(answer: Answer, lines: Sequence[str], warnings: Sequence[str], *, as_jso
         print(json.dumps({**answer, "warnings": warnings}))
         return
     for warning in warnings:
-        print("Warning:", warning, file=sys.stderr)
+        warn(warning)
     print(*lines, sep="\n")

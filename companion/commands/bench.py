@@ -9,28 +9,48 @@ from importlib import import_module
 
 from companion.benchmarks import SUITES, Figure
 from engine.errors import BadInput, quoted
+from engine.messages import Message, phrase
 from engine.words import listed
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"{listed(SUITES, 'or')}; default all"
+        "suites",
+        nargs="*",
+        metavar="SUITE",
+        help=phrase("{suites}; default all", suites=listed(SUITES, "or")),
     )
-    parser.add_argument("--short", action="store_true", help="few samples: a quick, rough run")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each figure")
+    parser.add_argument(
+        "--short", action="store_true", help=phrase("few samples: a quick, rough run")
+    )
+    parser.add_argument(
+        "--json", action="store_true", help=phrase("print a line of JSON for each figure")
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     for name in args.suites:
         if name not in SUITES:
-            raise BadInput(f"There is no suite {quoted(name)}. Choose {listed(SUITES, 'or')}.")
+            raise BadInput(
+                Message(
+                    "no-such-suite",
+                    "There is no suite {name}. Choose {suites}.",
+                    name=quoted(name),
+                    suites=listed(SUITES, "or"),
+                )
+            )
     if not args.json:
         print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     for name in args.suites or SUITES:
         try:
             suite = import_module(f"companion.benchmarks.{name}")
         except ModuleNotFoundError as error:
-            reason = f"The {name} suite needs {error.name}: run it in a checkout of the project."
+            reason = Message(
+                "suite-needs-checkout",
+                "The {suite} suite needs {module}: run it in a checkout of the project.",
+                suite=name,
+                module=error.name,
+            )
             if args.suites:
                 raise BadInput(reason) from error
             print(json.dumps({"suite": name, "skipped": reason}) if args.json else f"\n{reason}")

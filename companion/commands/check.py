@@ -2,8 +2,8 @@
 
 import argparse
 
-from companion.commands.answers import ILLEGAL, LEGAL, say, verdict_json, verdict_lines
-from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.answers import ILLEGAL, LEGAL, say, table_lines, verdict_json
+from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.tile_source import TILES_HELP, TileSource
 from engine.notation import table_as_lists
 from engine.referee import check_table
@@ -15,10 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = load_rules(args.rules)
+    rules = chosen_rules(args)
     source = TileSource(rules, args.data_dir)
     table = source.table(args.table)
     verdict = check_table(table, rules)
     answer = {**verdict_json(verdict), "table": table_as_lists(table)}
-    say(answer, verdict_lines(verdict, "table"), source.warnings, as_json=args.json)
+    say(answer, table_lines(verdict), source.warnings, as_json=args.json)
     return LEGAL if verdict.legal else ILLEGAL

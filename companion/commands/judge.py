@@ -2,10 +2,11 @@
 
 import argparse
 
-from companion.commands.answers import ILLEGAL, LEGAL, say, verdict_json, verdict_lines
-from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.answers import ILLEGAL, LEGAL, say, turn_lines, verdict_json
+from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.tile_source import TILES_HELP, TileSource
 from engine.errors import BadInput
+from engine.messages import Message, phrase
 from engine.notation import parse_tile, row_as_list
 from engine.referee import check_played, judge, judge_discard_turn
 from engine.words import tiles_in_words
@@ -13,18 +14,24 @@ from engine.words import tiles_in_words
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--before", required=True, metavar="TABLE", help=TILES_HELP)
-    parser.add_argument("--after", required=True, metavar="TABLE", help="likewise")
+    parser.add_argument("--after", required=True, metavar="TABLE", help=phrase("likewise"))
     parser.add_argument(
-        "--opening", action="store_true", help="the player had not made the initial meld"
+        "--opening", action="store_true", help=phrase("the player had not made the initial meld")
     )
-    parser.add_argument("--rack", help="the rack after the draw; a discard game's win needs it")
-    parser.add_argument("--discard", metavar="TILE", help="in a discard game: the tile discarded")
-    parser.add_argument("--trump", action="store_true", help="in a discard game: it was drawn")
+    parser.add_argument(
+        "--rack", help=phrase("the rack after the draw; a discard game's win needs it")
+    )
+    parser.add_argument(
+        "--discard", metavar="TILE", help=phrase("in a discard game: the tile discarded")
+    )
+    parser.add_argument(
+        "--trump", action="store_true", help=phrase("in a discard game: it was drawn")
+    )
     add_common_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = load_rules(args.rules)
+    rules = chosen_rules(args)
     source = TileSource(rules, args.data_dir)
     before, after = source.table(args.before), source.table(args.after)
     rack = None if args.rack is None else source.rack(args.rack)
@@ -39,18 +46,23 @@ def run(args: argparse.Namespace) -> int:
             drew_trump=args.trump,
         )
     elif args.discard or args.trump:
-        raise BadInput("--discard and --trump need --rules american or --rules international.")
+        raise BadInput(
+            Message(
+                "needs-discard-game",
+                "--discard and --trump need --rules american or --rules international.",
+            )
+        )
     else:
         verdict = judge(before, after, rules, opening=args.opening)
         if rack is not None:
             check_played(verdict.played, rack)
     answer = {**verdict_json(verdict), "played": row_as_list(verdict.played)}
-    lines = verdict_lines(verdict, "turn")
+    lines = turn_lines(verdict)
     if verdict.played:
-        lines.append(f"Played: {tiles_in_words(verdict.played)}.")
+        lines.append(phrase("Played: {tiles}.", tiles=tiles_in_words(verdict.played)))
     if rules.has_discards:
         answer["win"] = verdict.win
     if verdict.win:
-        lines.append(f"It wins the round: {verdict.win.title()}.")
+        lines.append(phrase("It wins the round: {win}.", win=verdict.win.title()))
     say(answer, lines, source.warnings, as_json=args.json)
     return LEGAL if verdict.legal else ILLEGAL

@@ -3,7 +3,7 @@
 import argparse
 
 from companion.commands.answers import say, step_json, step_lines
-from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.tile_source import TILES_HELP, TileSource
 from engine.errors import BadInput
 from engine.messages import joined, phrase
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = load_rules(args.rules)
+    rules = chosen_rules(args)
     source = TileSource(rules, args.data_dir)
     table = source.table(args.table)
     try:

@@ -1,12 +1,15 @@
 """`tilesight score`: the scores of a finished round."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.commands.answers import Answer, say
-from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.tile_source import TileSource
 from engine.errors import BadInput, quoted
+from engine.game.players import check_names, name_key
+from engine.messages import Message, phrase, plural_phrase
 from engine.referee import Win
 from engine.rules import Rules, Variant
 from engine.scores import Finish, score_round
@@ -21,40 +24,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "racks",
         nargs="+",
         metavar="NAME=RACK",
-        help='in seat order, such as Ann= "Bo=r5 J" Cy=rack.jpg; an empty rack went out',
+        help=phrase('in seat order, such as Ann= "Bo=r5 J" Cy=rack.jpg; an empty rack went out'),
     )
     parser.add_argument(
         "--never-opened",
         action="append",
         default=[],
         metavar="NAME",
-        help="this player melded nothing: in the tile game, a flat 100, or 200 if they could have",
+        help=phrase(
+            "this player melded nothing: a flat 100, or in the tile game 200 if they could have"
+        ),
     )
-    parser.add_argument("--table", default="", help="the table, to check the racks against")
-    international = parser.add_argument_group("the International game")
+    parser.add_argument("--table", default="", help=phrase("the table, to check the racks against"))
+    international = parser.add_argument_group(phrase("the International game"))
     international.add_argument("--win", type=str.lower, choices=list(map(str, Win)))
-    international.add_argument("--value", type=int, metavar="N", help="what a Hand is worth")
     international.add_argument(
-        "--joker-discard", action="store_true", help="the last discard was a joker"
+        "--value", type=int, metavar="N", help=phrase("what a Hand is worth")
+    )
+    international.add_argument(
+        "--joker-discard", action="store_true", help=phrase("the last discard was a joker")
     )
     add_common_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    rules = load_rules(args.rules)
+    rules = chosen_rules(args)
     if args.never_opened and not rules.has_discards and not rules.never_opened_penalty:
-        rules = replace(rules, never_opened_penalty=USUAL_NEVER_OPENED_PENALTY)
+        rules = replace(rules, never_opened_penalty=USUAL_NEVER_OPENED_PENALTY, trusted=True)
     source = TileSource(rules, args.data_dir)
+    racks = _racks(args.racks, source)
+    by_key = {name_key(name): name for name in racks}
     result = score_round(
-        _racks(args.racks, source),
+        racks,
         rules,
-        never_opened=[name.strip() for name in args.never_opened],
+        never_opened=[by_key.get(name_key(name), name) for name in args.never_opened],
         table=source.table(args.table),
         finish=_finish(args, rules),
     )
+    source.warnings += _without_effect(args, rules, is_blocked=all(racks.values()))
     width = max(map(len, result.scores))
     lines = [
-        f"{listed(result.winners)} {'wins' if len(result.winners) == 1 else 'share the win'}.",
+        plural_phrase(
+            "{names} wins.",
+            "{names} share the win.",
+            len(result.winners),
+            names=listed(result.winners),
+        ),
         *(f"{name:<{width}} {score:>5}" for name, score in result.scores.items()),
     ]
     answer: Answer = {"winners": result.winners, "scores": result.scores}
@@ -66,12 +81,26 @@ def _racks(words: list[str], source: TileSource) -> dict[str, Row]:
     racks = {}
     for word in words:
         name, equals, rack = (part.strip() for part in word.partition("="))
-        if not (name and equals and name.isprintable()):
-            raise BadInput(f'{quoted(word)} is not NAME=RACK. Write it like "Bo=r5 J", in quotes.')
+        if not (name and equals):
+            raise BadInput(
+                Message(
+                    "not-name-and-rack",
+                    '{word} is not NAME=RACK. Write it like "Bo=r5 J", in quotes.',
+                    word=quoted(word),
+                )
+            )
         if name in racks:
-            raise BadInput(f"{quoted(name)} is given twice.")
+            raise BadInput(Message("given-twice", "{name} is given twice.", name=quoted(name)))
         racks[name] = source.rack(rack)
+    check_names(racks)
     return racks
+
+
+def _without_effect(args: argparse.Namespace, rules: Rules, *, is_blocked: bool) -> Iterator[str]:
+    if args.never_opened and not (rules.low_score_wins or rules.never_opened_penalty):
+        yield Message("no-effect", "--never-opened has no effect under these rules.")
+    if args.win and (is_blocked or not rules.has_discards):
+        yield Message("no-effect", "--win has no effect unless someone went out in a discard game.")
 
 
 def _finish(args: argparse.Namespace, rules: Rules) -> Finish | None:
@@ -83,5 +112,10 @@ def _finish(args: argparse.Namespace, rules: Rules) -> Finish | None:
         args.joker_discard,
     )
     if rules.variant is not Variant.INTERNATIONAL and finish != Finish():
-        raise BadInput("--win, --value and --joker-discard need --rules international.")
+        raise BadInput(
+            Message(
+                "needs-international",
+                "--win, --value and --joker-discard need --rules international.",
+            )
+        )
     return finish

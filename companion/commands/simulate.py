@@ -11,7 +11,8 @@ from multiprocessing import get_context
 
 from tqdm import tqdm
 
-from companion.commands.arguments import add_rules_argument, load_rules
+from companion.commands.arguments import add_rules_argument, chosen_rules
+from companion.commands.terminal import warn
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.rules import Rules
@@ -42,11 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, names = load_rules(args.rules), args.strategies
+    rules, names = chosen_rules(args), args.strategies
     _check(args, rules)
     seeds = deal_seeds(args.seed, max(-(-args.games // len(names)), FEWEST_DEALS))
     games, deals = len(seeds) * len(names), []
     jobs = min(args.jobs or _cores(), _cores(), len(seeds))
+    if (args.jobs or 0) > _cores():
+        warn(
+            Message("too-many-jobs", "--jobs is cut to {cores}, one for each core.", cores=_cores())
+        )
     # None shows the bar on a terminal only.
     with tqdm(total=games, unit="game", leave=False, disable=None) as progress:
         for deal in _play(names, rules, seeds, jobs):

@@ -9,6 +9,7 @@ from io import BufferedReader
 from pathlib import Path
 
 from engine.errors import BadInput, check_bytes, quoted
+from engine.messages import Message
 
 LARGEST_TEXT_FILE = 100_000  # bytes
 
@@ -48,4 +49,10 @@ def encoding_of(head: bytes) -> str:
 
 def unreadable(path: Path, error: OSError | ValueError) -> BadInput:
     cause = error.strerror if isinstance(error, OSError) else quoted(str(error))
-    return BadInput(f"Can't read {path}: {cause}.")
+    return BadInput(
+        Message("unreadable-file", "Can't read {path}: {cause}.", path=str(path), cause=cause)
+    )
+
+
+def in_file(path: Path | str, message: str) -> Message:
+    return Message("in-file", "{path}: {message}", path=str(path), message=message)

@@ -5,8 +5,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.commands.text_files import encoding_of, is_path, opened, text_in
+from companion.commands.text_files import encoding_of, in_file, is_path, opened, text_in
 from engine.errors import BadInput
+from engine.messages import Message, joined, phrase
 from engine.notation import parse_table
 from engine.rules import Rules
 from engine.tiles import Row, Table, tiles_of
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from vision.reader import Reader
     from vision.reading import Picture
 
-TILES_HELP = 'tiles such as "r4 r5 J | k7 b7 o7", or the path of a photo or a text file'
+TILES_HELP = phrase('tiles such as "r4 r5 J | k7 b7 o7", or the path of a photo or a text file')
 
 _PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".webp"}
 
@@ -35,7 +36,8 @@ class TileSource:
             if not is_path(text):
                 raise
             if not Path(text).suffix and not os.path.exists(text):  # noqa: PTH110
-                raise BadInput(f"{error} Nor is there such a file.") from error
+                no_file = Message("nor-a-file", "Nor is there such a file.")
+                raise BadInput(joined(error.message, no_file)) from error
         path = Path(text)
         with opened(path) as file:
             if not _is_photo(path, file.peek(1024)[:1024]):
@@ -58,8 +60,14 @@ class TileSource:
         reading = self._reader.read(picture, rack=rack, copies=self._rules.copies)
         notes = list(reading.warnings)
         if unsure := [seen.tile for seen in reading.tiles if seen.unsure]:
-            notes.append(f"Not sure of {tiles_in_words(unsure)}: compare with the real tiles.")
-        self.warnings += [f"{path}: {note}" for note in notes]
+            notes.append(
+                Message(
+                    "unsure-tiles",
+                    "Not sure of {tiles}: compare with the real tiles.",
+                    tiles=tiles_in_words(unsure),
+                )
+            )
+        self.warnings += [in_file(path, note) for note in notes]
         return reading.table
 
 
@@ -71,8 +79,21 @@ def _is_photo(path: Path, head: bytes) -> bool:
 
 def _written(path: Path, text: str) -> Table:
     if not text.strip():
-        raise BadInput(f'{path} is empty. For no tiles at all, give "" in its place.')
+        raise BadInput(
+            Message(
+                "empty-file",
+                '{path} is empty. For no tiles at all, give "" in its place.',
+                path=str(path),
+            )
+        )
     try:
         return parse_table(text)
     except BadInput as error:
-        raise BadInput(f"{path} is neither a photo nor a list of tiles: {error}") from error
+        raise BadInput(
+            Message(
+                "not-tiles",
+                "{path} is neither a photo nor a list of tiles: {cause}",
+                path=str(path),
+                cause=error.message,
+            )
+        ) from error

@@ -13,8 +13,10 @@ from companion.calibration import open_reader
 from companion.cameras.feed import OPENING, Feed, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
-from companion.commands.arguments import add_common_arguments, load_rules
+from companion.commands.arguments import add_common_arguments, chosen_rules
+from companion.commands.terminal import warn
 from engine.errors import BadInput
+from engine.messages import Message
 from engine.notation import format_row, format_table, row_as_list, table_as_lists
 from engine.referee import check_table
 from engine.rules import Rules
@@ -38,6 +40,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.list:
+        if args.source is not None or args.area is not None:
+            warn(Message("no-effect", "With --list, nothing is watched."))
         _list(args.json)
         return 0
     if args.source is None:
@@ -45,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if args.source == PHONE:
         raise BadInput("A phone sends its pictures to the app: run tilesight --lan.")
     check_source(args.source)
-    rules, reader = load_rules(args.rules), open_reader(args.data_dir)
+    rules, reader = chosen_rules(args), open_reader(args.data_dir)
     printer = _Printer(rules, args.json)
     with closing(Feed(lambda: reader)) as feed, suppress(KeyboardInterrupt):
         feed.restart(rules.copies)

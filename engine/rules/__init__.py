@@ -1,6 +1,6 @@
 """Rule sets: the fields, the presets, house rules from a file, and all of it in plain words."""
 
-from engine.rules.describe import describe
+from engine.rules.describe import describe, idle_fields
 from engine.rules.house import house_rules, parse_rule_file, settings_of, stored_rules
 from engine.rules.presets import PRESETS, STANDARD, in_box, preset
 from engine.rules.rule_set import (
@@ -27,6 +27,7 @@ __all__ = [
     "Variant",
     "describe",
     "house_rules",
+    "idle_fields",
     "in_box",
     "parse_rule_file",
     "preset",

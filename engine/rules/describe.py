@@ -1,5 +1,7 @@
 """A rule set in plain words."""
 
+from dataclasses import fields
+
 from engine.messages import joined, phrase, plural_phrase
 from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
 
@@ -44,6 +46,14 @@ def describe(rules: Rules) -> dict[str, str]:
         **_scores(rules),
         **(_international_scores(rules) if rules.low_score_wins else _winner_takes_all(rules)),
     }
+
+
+def idle_fields(rules: Rules) -> list[str]:
+    """The fields that were set, though they belong to another game."""
+    used = {"name", "summary", *describe(rules)}
+    return [
+        f.name for f in fields(rules) if f.name not in used and getattr(rules, f.name) != f.default
+    ]
 
 
 def _set_up(rules: Rules) -> dict[str, str]:

@@ -16,7 +16,7 @@ def cases(name):
     return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
 
 
-@pytest.mark.parametrize("name", ["rules.jsonl", "discard.jsonl"])
+@pytest.mark.parametrize("name", ["rules.jsonl", "discard.jsonl", "typed.jsonl"])
 def test_every_rule_question_is_answered_rightly(name):
     for case in cases(name):
         run = tilesight(*case["args"], "--json")

@@ -78,6 +78,11 @@ def test_without_json_a_person_is_answered(words, lines):
         (["hint", "--batch", "gone.jsonl"], "Can't read gone.jsonl"),
         (["score", "A=", "r5"], "NAME=RACK"),
         (["score", "A=", "A=r5"], "twice"),
+        (["score", "Ben=", "B\u200ben=r5"], "Two players are called"),
+        (["score", "A=", "\u200b=r5"], "can be seen"),
+        (["rules", "relaxed", "--rules", "standard"], "one rule set"),
+        (["check", "--table", "\x1b]0;gone\x07.txt"], "Can't read ?]0;gone?.txt"),
+        (["check", "--table", "", "\x9b2J"], "unrecognized"),
         (["score", "A=", "B=r5", "--win", "foot"], "--rules international"),
         (["simulate", "coach", "oracle"], "most-tiles"),
         (["simulate", "coach"], "2 to 4 players"),
@@ -91,6 +96,52 @@ def test_bad_input_gets_one_line_that_names_the_cause(words, cause):
     assert (run.status, run.out) == (2, "")
     assert cause in run.err
     assert run.err.removesuffix("\n").isprintable()
+
+
+HINT = "hint", "--table", "r3-5", "--rack", "r6 k1"
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        ([*HINT, "--rung", "2", "--points"], "--points has no effect with --rung 2"),
+        ([*HINT, "--why-not", "k1", "--quick"], "--quick has no effect with --why-not"),
+        ([*HINT, "--distance", "--trump", "k1"], "--trump has no effect with --distance"),
+        ([*HINT, "--rack", "k2"], "--rack is given more than once"),
+        (["score", "A=", "B=r5", "--never-opened", "B", "--rules", "american"], "--never-opened"),
+        (["score", "A=r1", "B=r5", "--win", "open", "--rules", "american"], "--win has no effect"),
+    ],
+)
+def test_a_flag_that_changes_nothing_gets_a_warning(words, warning):
+    run = tilesight(*words)
+    assert run.status == 0
+    assert f"Warning: {warning}" in run.err
+
+
+def test_a_house_rule_of_another_game_gets_a_warning(tmp_path):
+    (tmp_path / "house.toml").write_text('trump = "never"\ninitial_meld = 50')
+    (line,) = tilesight("rules", tmp_path / "house.toml").err.splitlines()
+    assert line.endswith("house.toml: trump has no effect in this game.")
+
+
+def test_the_top_rung_plays_the_most_points_if_asked():
+    words = "hint", "--table", "", "--rack", "k13 b13 J r1 r2 r4", "--rung", "4", "--json"
+    assert len(tilesight(*words).answer["played"]) == 4
+    run = tilesight(*words, "--points")
+    assert (run.answer["played"], run.answer["warnings"]) == (["k13", "b13", "J"], [])
+
+
+def test_a_fifth_player_needs_the_bigger_box_and_no_other_rule_book():
+    words = "score", "A=", "B=J", "C=J", "D=J", "E=r1", "--rules", "pressman-2009"
+    assert tilesight(*words).status == 2
+    assert tilesight(*words, "--box", "six-players", "--json").answer["scores"]["A"] == 91
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such name")
+def test_escape_codes_in_the_name_of_a_photo_are_not_printed(tmp_path):
+    photo = tmp_path / "a\x1b[2J\rb.jpg"
+    photo.write_bytes((EXAMPLES / "rack.jpg").read_bytes())
+    assert "a?[2J?b.jpg" in tilesight("read", photo, "--data-dir", tmp_path).out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -136,11 +187,11 @@ import sys
 from companion.cli import main
 main(["check", "--table", "r1-3"])
 main(["judge", "--before", "", "--after", "r1-3"])
-main(["score", "A=", "B=J"])
+main(["score", "A=", "B=J", "--never-opened", "B", "--box", "six-players"])
 for rules in ("standard", "pressman-2009", "international"):
     table = "k5 J k7-9 | b10-12 | o8-10 | k2 r2 J | b3 r3 o3 | k6 b6 o6"
     main(["hint", "--table", table, "--rack", "b2 k9 k8 o7 r5 k4 o11 b13 r4 b9", "--rules", rules])
-assert not {"cv2", "flet", "numpy", "onnxruntime"} & set(sys.modules)
+assert not {"cv2", "flet", "numpy", "onnxruntime", "pydantic"} & set(sys.modules)
 """
     outputs = {
         subprocess.check_output(
