@@ -96,23 +96,20 @@ def add_match(store: Store, log: list[Entry], game: Game, keep: Keep | None = No
 
     Raises Diverged if that would lose something, unless `keep` says what to do.
     """
-    alike = {match: store.load(match)[0] for match in store.started_at(log[0].at)}
-    same = {match: stored for match, stored in alike.items() if _players(stored) == _players(log)}
-    for match, stored in same.items():
-        if _begins_with(stored, log):
+    diverged = []
+    for match in store.started_at(log[0].at):
+        stored, (given, after) = store.load(match)[0], store.as_renamed(match, log, game)
+        if _begins_with(stored, given):
             return match
-    for match, stored in same.items():
-        if _begins_with(log, stored):
-            return store.replace(match, log, game)
-    if not same or keep is Keep.BOTH:
+        if _begins_with(given, stored):
+            return store.replace(match, given, after)
+        if _start(stored).players == _start(given).players:
+            diverged.append((match, given, after))
+    if not diverged or keep is Keep.BOTH:
         return store.add(log, game)
     if keep is Keep.FILE:
-        return store.replace(min(same), log, game)
-    raise Diverged(min(same))
-
-
-def _players(log: list[Entry]) -> tuple[str, ...]:
-    return _start(log).players
+        return store.replace(*diverged[0])
+    raise Diverged(diverged[0][0])
 
 
 def _start(log: list[Entry]) -> events.MatchStarted:

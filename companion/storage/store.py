@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from companion.storage import logs
+from companion.storage import logs, records
 from companion.storage.addresses import Addresses
 from companion.storage.codec import Entry
 from companion.storage.database import (
@@ -21,12 +21,16 @@ from companion.storage.database import (
     on_both,
     transaction,
 )
+from companion.storage.records import Record as Record
 from companion.storage.recovery import back_up, rescue
 from engine.errors import BadInput
 from engine.game import Game, fold
+from engine.game.players import check_names, name_key
+from engine.game.renaming import renamed
 from engine.messages import Message
 
 FILE = "games.sqlite3"
+RENAMED_NOTE = "renamed"  # each [match, old, new], so that an earlier export is still recognised
 
 logger = logging.getLogger(__name__)
 
@@ -39,17 +43,6 @@ class Summary:
     rounds: int
     ended: bool
     points: dict[str, int]  # the leader first
-
-
-@dataclass(frozen=True, slots=True)
-class Record:
-    """One player over all matches."""
-
-    player: str
-    matches: int
-    matches_won: int  # of those that were ended
-    rounds: int
-    rounds_won: int
 
 
 class Store:
@@ -122,12 +115,43 @@ class Store:
             for match, at, rules, rounds, ended, points in self._transact(read)
         ]
 
-    def records(self, limit: int) -> list[Record]:
-        ask = """
-            SELECT player, count(*), sum(ended AND place = 1), sum(s.rounds), sum(wins)
-            FROM standings s JOIN matches ON id = match WHERE s.rounds > 0
-            GROUP BY player ORDER BY 3 DESC, 5 DESC, 2 DESC, player LIMIT ?"""
-        return [Record(*row) for row in self._rows(ask, limit)]
+    def records(self, limit: int | None = None) -> list[Record]:
+        """Of all who have scored a round, the best first."""
+        scored = [each for each in records.by_player(self._transact(records.sums)) if each.rounds]
+        scored.sort(key=lambda r: (-r.matches_won, -r.rounds_won, -r.matches, r.player))
+        return scored[:limit]
+
+    def players(self) -> list[str]:
+        """Everyone in the history, those who played last first."""
+        return [each.player for each in records.by_player(self._transact(records.sums))]
+
+    def matches_of(self, player: str) -> list[int]:
+        rows = self._rows("SELECT match, player FROM standings ORDER BY match, player")
+        return list({match: 1 for match, name in rows if name_key(name) == name_key(player)})
+
+    def rename(self, old: str, new: str, matches: Sequence[int]) -> None:
+        """In all of these matches or in none. With a known name, two records become one."""
+        check_names([new])
+        if name_key(old) != name_key(new) and set(matches) & set(self.matches_of(new)):
+            words = "{old} and {new} played in the same match, so they can't have one name."
+            raise BadInput(Message("played-together", words, old=old, new=new))
+        changed = {match: _with_name(self.load(match)[0], old, new) for match in matches}
+        past = [*(self.note(RENAMED_NOTE) or ()), *((match, old, new) for match in matches)]
+
+        def write(db: Connection) -> None:
+            for match, (log, game) in changed.items():
+                logs.write(db, match, log, game)
+            db.execute("REPLACE INTO notes VALUES (?, ?)", (RENAMED_NOTE, json.dumps(past)))
+
+        self._transact(write)
+
+    def as_renamed(self, match: int, log: list[Entry], game: Game) -> tuple[list[Entry], Game]:
+        """An export of that match, with the names that it has here now."""
+        for where, old, new in self.note(RENAMED_NOTE) or ():
+            if where == match:
+                with suppress(BadInput):  # it has a player of the new name too
+                    log, game = _with_name(log, old, new)
+        return log, game
 
     def note(self, name: str) -> Any:
         """What was kept under this name, or None. A note that can't be read is forgotten."""
@@ -179,6 +203,11 @@ class Store:
         except BadInput as error:  # a full disk is no reason to shut anyone out of their history
             logger.warning("Until Tilesight is started again, it keeps no backup: %s", error)
             self._has_backup = False
+
+
+def _with_name(log: list[Entry], old: str, new: str) -> tuple[list[Entry], Game]:
+    log = [Entry(entry.at, renamed(entry.event, old, new)) for entry in log]
+    return log, fold(entry.event for entry in log)
 
 
 def _catch_up(db: Connection, match: int, log: Sequence[Entry], game: Game) -> None:

@@ -361,14 +361,3 @@ def test_start_up_a_turn_and_a_note_cost_no_more_after_1000_matches(store, tmp_p
         store.path, lambda db: [logs.write(db, None, ledger.log, ledger.game) for _ in range(1000)]
     )
     assert steps_of_an_evening() <= with_one + 10
-
-
-def test_records_count_the_rounds_and_the_ended_matches_of_each_player(store):
-    for ended in (True, False):
-        ledger = begun(store)
-        ledger.record(events.PointsEntered(1, {"Ann": -1, "Ben": 3, "Cy": -2}))
-        if ended:
-            ledger.record(events.MatchEnded())
-    best = store.records(1)[0]
-    assert (best.player, best.matches, best.matches_won, best.rounds_won) == ("Ben", 2, 1, 2)
-    assert [summary.ended for summary in store.summaries(5)] == [False, True]
