@@ -87,12 +87,13 @@ def score_totals(
     went_out: str | None,
     never_opened: Collection[str] = (),
     could_open: Collection[str] = (),
+    fewest: str | None = None,
     finish: Finish | None = None,
 ) -> RoundScore:
     """As `score_round`, from only what each rack is worth, and 0 for the player who went out.
 
-    With no tiles to count, a tie is shared. `could_open` names those of `never_opened` whose rack
-    held an initial meld.
+    A tie goes to the player named as having the `fewest` tiles, and is otherwise shared.
+    `could_open` names those of `never_opened` whose rack held an initial meld.
     """
     _check_players(totals, rules, [] if went_out is None else [went_out], never_opened)
     if went_out is not None and totals[went_out]:
@@ -103,7 +104,8 @@ def score_totals(
         )
     if any(total < 0 for total in totals.values()):
         raise BadInput(Message("negative-rack", "A rack can't be worth less than nothing."))
-    left = {name: _Left(total, name != went_out) for name, total in totals.items()}
+    sizes = {fewest: 1, went_out: 0}  # only their order counts
+    left = {name: _Left(total, sizes.get(name, 2)) for name, total in totals.items()}
     return _score(left, rules, never_opened, could_open, finish)
 
 

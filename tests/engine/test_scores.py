@@ -85,6 +85,14 @@ def test_totals_that_cannot_be_are_refused(totals, went_out, message):
         score_totals(dict(zip("AB", totals, strict=True)), STANDARD, went_out=went_out)
 
 
+@pytest.mark.parametrize(
+    ("fewest", "winners"), [(None, ("A", "B")), ("B", ("B",)), ("C", ("A", "B"))]
+)
+def test_equal_totals_go_to_the_fewest_tiles(fewest, winners):
+    totals = {"A": 5, "B": 5, "C": 9}
+    assert score_totals(totals, STANDARD, went_out=None, fewest=fewest).winners == winners
+
+
 def test_house_rules_round_racks_up_and_reward_waiting_out_the_pool():
     rules = house_rules({"base": "international", "blocked_bonus": 100, "round_up_racks": True})
     assert scores(["r9 r5", "k5", "o1"], rules, never_opened="B") == [20, -100, 10]
