@@ -1,6 +1,7 @@
 """The `tilesight` command: finds the module of a sub-command and runs it."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -87,7 +88,8 @@ def _status(words: list[str]) -> int:
     except OSError as error:
         with suppress(OSError, ValueError):  # Python would complain again as it flushes at exit
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):  # the reader has gone, as `head` does
+        # The reader has gone, as `head` does. Windows has another number for that.
+        if isinstance(error, BrokenPipeError) or (os.name == "nt" and error.errno == errno.EINVAL):
             return 0
         print("tilesight:", error, file=sys.stderr)
         return BAD_INPUT
