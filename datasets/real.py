@@ -67,7 +67,8 @@ def window(photo: Labelled, seed: int) -> Labelled:
         scale, centre = rng.uniform(0.5, 1.2), np.array(photo.picture.shape[1::-1]) / 2
     small = cv2.resize(photo.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     warp = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), 1)
-    warp[1] = warp[1] * (rng.uniform(0.75, 1) if rng.random() < 0.5 else 1)
+    flattest = 0.4 if tile_px > 34 else 0.7  # as from low down, if the numerals can bear it
+    warp[1] = warp[1] * (rng.uniform(flattest, 1) if rng.random() < 0.5 else 1)
     warp[:, 2] = SIDE / 2 + rng.uniform(-70, 70, 2) - warp[:, :2] @ (centre * scale)
     backdrop = cv2.mean(small)[:3]
     picture = np.asarray(cv2.warpAffine(small, warp, (SIDE, SIDE), borderValue=backdrop), np.uint8)

@@ -21,6 +21,12 @@ def photograph(picture: Picture, rng: Rng, tile_px: float, harshness: float = 1.
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 
 
+def off_white(picture: Picture, rng: Rng) -> Picture:
+    """A camera that has not balanced its white: blue in daylight, or green under a strip light."""
+    cast = rng.uniform(-0.25, 0.25) * np.array([1, 0, -1]) + rng.normal(0, 0.06, 3)
+    return np.asarray(cv2.transform(picture, np.diag(np.exp(cast - cast.max()))), np.uint8)
+
+
 def _shadows(image: Array, rng: Rng, harshness: float) -> Array:
     height, width = image.shape[:2]
     uneven = np.exp(rng.uniform(0, 0.2) * harshness * clouds(rng, _COARSE, _COARSE, 2, 2))

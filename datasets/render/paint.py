@@ -40,6 +40,11 @@ def dimmed(paint: Paint, gain: float) -> Paint:
     return paint[0] * gain, paint[1] * gain, paint[2] * gain
 
 
+def mixed(paint: Paint, other: Paint, share: float) -> Paint:
+    blue, green, red = (own + (its - own) * share for own, its in zip(paint, other, strict=True))
+    return blue, green, red
+
+
 def filled(width: int, height: int, paint: Paint) -> Array:
     sheet = np.empty((height, width, 3), np.uint8)
     return cv2.rectangle(sheet, (0, 0), (width, height), paint, -1)

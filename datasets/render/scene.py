@@ -30,6 +30,7 @@ class Placed:
     angle: float = 0.0  # degrees, clockwise
     seed: int = 0  # for its own small flaws
     style: Style | None = None  # if it is from another set
+    on_top: bool = False  # it lies on other tiles
 
 
 @dataclass(frozen=True)
@@ -75,11 +76,14 @@ def render(scene: Scene) -> Labelled:
     for layer in things:
         canvas.draw(layer)
     drawn = []
-    for placed in scene.tiles:
-        style = placed.style or scene.style
-        pose = lying(placed.x, placed.y, scene.style.thickness, placed.angle, 1, scene.style.aspect)
-        drawn.append(make(placed.tile, style, pose, placed.seed, False))
-    canvas.draw([each.slab for each in drawn])
+    for on_top in (False, True):
+        height, lying_here = scene.style.thickness * (1 + on_top), []
+        for placed in (each for each in scene.tiles if each.on_top == on_top):
+            pose = lying(placed.x, placed.y, height, placed.angle, 1, scene.style.aspect)
+            style = placed.style or scene.style
+            lying_here.append(make(placed.tile, style, pose, placed.seed, False))
+        canvas.draw([each.slab for each in lying_here])
+        drawn += lying_here
     for rack in scene.racks:
         for number, row in enumerate(rack.rows):
             canvas.draw([rack.board(scene.style, number)])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from datasets.render.fonts import BUILT_IN, TRAINING_FAMILIES
-from datasets.render.paint import Paint, Rng, hsv, pick
+from datasets.render.paint import Paint, Rng, hsv, mixed, pick
 
 IVORY = hsv(45, 0.1, 0.95)
 
@@ -74,16 +74,25 @@ class Style:
 
 
 def _inks(rng: Rng) -> tuple[Paint, ...]:
+    """One set's orange may be another's red, but within a set the orange is always yellower."""
     between = rng.uniform
-    blue = pick(rng, ((200, 222), (200, 222), (215, 238), (180, 203), (125, 185)))
-    red = pick(rng, ((-12, 4), (-12, 4), (-38, -8), (0, 10)))
-    orange = pick(rng, ((21, 36), (24, 42), (38, 56)))
-    return (
+    blue = between(*pick(rng, ((200, 222), (200, 222), (215, 245), (180, 203), (125, 185))))
+    orange = between(*pick(rng, ((21, 36), (21, 36), (24, 42), (38, 56), (38, 56), (9, 22))))
+    red = between(*pick(rng, ((-12, 4), (-12, 4), (-12, 4), (-38, -8), (0, 12))))
+    inks = (
         hsv(between(0, 360), between(0, 0.22), between(0.04, 0.3)),
-        hsv(between(*blue), between(0.55, 1), between(0.36, 0.88)),
-        hsv(between(*red), between(0.62, 0.98), between(0.55, 0.97)),
-        hsv(between(*orange), between(0.68, 1), between(0.7, 1)),
+        hsv(blue, between(0.55, 1), between(0.33, 0.88)),
+        hsv(min(red, orange - between(11, 20)), between(0.62, 0.98), between(0.5, 0.97)),
+        hsv(orange, between(0.68, 1), between(0.7, 1)),
     )
+    age = rng.random()
+    if age < 0.22:  # grime in the engraving
+        grime = hsv(between(25, 45), between(0.3, 0.85), between(0.12, 0.32))
+        share = between(0.25, 0.62)
+        return tuple(mixed(ink, grime, share * between(0.75, 1.1)) for ink in inks)
+    if age < 0.3:  # rubbed pale
+        return tuple(mixed(ink, IVORY, between(0.1, 0.35)) for ink in inks)
+    return inks
 
 
 def _word(rng: Rng) -> str:
@@ -100,7 +109,7 @@ def random_style(rng: Rng) -> Style:
     reliefs = [Relief.NONE, Relief.NONE, Relief.FRAME] + [Relief.DISH, Relief.DIMPLE] * 2 * roomy
     return Style(
         font=pick(rng, pick(rng, TRAINING_FAMILIES)),
-        body=hsv(between(32, 56), 0.42 * rng.random() ** 1.8, between(0.82, 1)),
+        body=hsv(between(28, 58), 0.48 * rng.random() ** 2, between(0.78, 1)),
         inks=_inks(rng),
         aspect=between(1.25, 1.6),
         thickness=between(0.1, 0.36),

@@ -5,14 +5,15 @@ Their rows are random tiles, never melds, so that no network learns to guess fro
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from datasets.labels import Labelled
 from datasets.render.camera import Camera
 from datasets.render.clutter import THINGS
 from datasets.render.layout import Tabletop, lay_row
-from datasets.render.lens import photograph
-from datasets.render.paint import Rng, any_paint, hsv, log_uniform, pale_paint, pick
+from datasets.render.lens import off_white, photograph
+from datasets.render.paint import Array, Rng, any_paint, hsv, log_uniform, pale_paint, pick
 from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Style, random_style
@@ -21,6 +22,7 @@ from engine.tiles import FACES, JOKER, Tile
 
 SIDE = 352  # pixels
 TILE_PX = (21, 54)
+_STEEP = 45  # degrees from overhead
 _DECK = (*FACES, JOKER, JOKER, JOKER, *(tile for tile in FACES if tile.number in (6, 9)))
 
 
@@ -29,14 +31,38 @@ def training_picture(seed: int) -> Labelled:
     scene = random_scene(rng)
     clean = render(scene)
     harshness = 1.0 if rng.random() < 0.7 else rng.random()
-    return replace(clean, picture=photograph(clean.picture, rng, scene.camera.scale, harshness))
+    lit = off_white(clean.picture, rng) if rng.random() < 0.25 else clean.picture
+    # From low down a numeral is few pixels high, and the usual blur would wipe it out.
+    softness = scene.camera.scale * min(1, 1.6 * np.cos(np.radians(scene.camera.tilt)))
+    shot = replace(clean, picture=photograph(lit, rng, softness, harshness))
+    if scene.camera.tilt > _STEEP and not scene.racks and rng.random() < 0.55:
+        return _from_above(shot, scene.camera, rng)
+    return shot
+
+
+def _from_above(shot: Labelled, camera: Camera, rng: Rng) -> Labelled:
+    """Warped to the table's plane, as the reader warps a low view. Tiles' sides grow long."""
+    scale = max(TILE_PX[0], camera.scale * rng.uniform(0.6, 0.9))
+    above = replace(camera, scale=scale, tilt=0)
+    warp = above.homography @ np.linalg.inv(camera.homography)
+
+    def moved(corners: Array) -> Array:
+        return np.asarray(cv2.perspectiveTransform(corners[None], warp)[0])
+
+    return Labelled(
+        np.asarray(cv2.warpPerspective(shot.picture, warp, (SIDE, SIDE)), np.uint8),
+        tuple(replace(label, corners=moved(label.corners)) for label in shot.labels),
+        tuple(map(moved, shot.decoys)),
+    )
 
 
 def random_scene(rng: Rng) -> Scene:
     style, kind = random_style(rng), pick(rng, "rrrrrllggkkkee")
-    tilt = rng.uniform(0, 25) if rng.random() < 0.5 else rng.uniform(20, 58)
+    tilt = rng.uniform(*pick(rng, ((0, 25), (0, 25), (20, 58), (20, 58), (55, 74))))
     scale = log_uniform(rng, *TILE_PX) * (1 + tilt / 400)
-    camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.6, 4))
+    if tilt > 58:
+        scale = max(scale, rng.uniform(32, 44))
+    camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.2 + tilt / 60, 4))
     if kind == "e":  # with no tile to set the scale, the detector meets things at any size
         camera = replace(camera, scale=log_uniform(rng, 14, 75))
     table = Tabletop(camera, style.aspect, rng, margin=-2 * camera.scale)
@@ -55,10 +81,15 @@ def random_scene(rng: Rng) -> Scene:
     )
     if kind == "k":
         rack = random_rack(rng, style, [_tiles(rng, 15) for _ in range(pick(rng, (2, 2, 3, 4)))])
+        if rng.random() < 0.35:  # seen from one side
+            rack = replace(rack, angle=rng.uniform(-55, 55))
         tilt = float(np.clip(rack.lean + rng.uniform(-32, 12), 5, 66))
         return replace(scene, racks=(rack,), camera=replace(camera, tilt=tilt))
     lay = {"r": _rows, "l": _loose, "g": _grid, "e": _pool}[kind]
-    return replace(scene, tiles=_mixed(lay(table, rng), style, rng))
+    tiles = lay(table, rng)
+    if tiles and kind != "e" and rng.random() < 0.2:
+        tiles += _dropped(tiles, style, rng)
+    return replace(scene, tiles=_mixed(tiles, style, rng))
 
 
 def random_rack(rng: Rng, style: Style, rows: list[list[Tile]]) -> Rack:
@@ -99,6 +130,20 @@ def _loose(table: Tabletop, rng: Rng) -> list[Placed]:
         None if rng.random() < 0.12 else tile for tile in _tiles(rng, int(rng.integers(2, 45)))
     ]
     return [laid for tile in tiles for laid in table.add_row([tile], rng.uniform(0, 360), 0, 0)]
+
+
+def _dropped(tiles: list[Placed], style: Style, rng: Rng) -> list[Placed]:
+    """Tiles that each lie half over another, and clear of each other."""
+    dropped: list[Placed] = []
+    for under in (pick(rng, tiles) for _ in range(3)):
+        way = np.exp(2j * np.pi * rng.random())
+        way *= rng.uniform(0.5, 0.8) / max(abs(way.real), abs(way.imag))
+        step = complex(way.real, way.imag * style.aspect) * np.exp(1j * np.radians(under.angle))
+        x, y = under.x + step.real, under.y + step.imag
+        if all(np.hypot(x - other.x, y - other.y) > 2 for other in dropped):
+            angle = under.angle + rng.normal(0, pick(rng, (8, 40)))
+            dropped.append(Placed(pick(rng, _DECK), x, y, angle, under.seed + 1, on_top=True))
+    return dropped
 
 
 def _pool(table: Tabletop, rng: Rng) -> list[Placed]:

@@ -12,7 +12,7 @@ from datasets.real import load_photos, window
 from datasets.render.fonts import missing_packages
 from datasets.render.variety import training_picture
 from datasets.train.lures import with_lures
-from datasets.train.recipe import CLASSIFIER, DETECTOR, REAL_WINDOWS, SCENES, SCOUT_EFFORT
+from datasets.train.recipe import CLASSIFIER, DETECTOR, REAL_WINDOWS, SCENES, SCOUT_EFFORT, WARM_SHARE
 from datasets.train.shards import samples
 from engine.errors import BadInput
 from vision.network import Network
@@ -23,6 +23,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--photos", type=Path, help="a listing of real photos, or its folder")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for checkpoints")
     parser.add_argument("--out", type=Path, default=models.FOLDER, help="for the ONNX files")
+    parser.add_argument("--start", type=Path, help="a folder of float32 models to carry on from")
     parser.add_argument("--only", choices=("detector", "classifier"), help="train one network")
     parser.add_argument("--effort", type=float, default=1, help="scales the pictures and steps")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
@@ -35,7 +36,7 @@ def main(argv: list[str] | None = None) -> int:
         print("Some fonts are missing, so the models will know fewer sets.", file=sys.stderr)
         print("On Debian: apt-get install", *missing, file=sys.stderr)
 
-    real = []
+    real, share = [], args.effort * (WARM_SHARE if args.start else 1)
     if args.photos:
         listing = args.photos / "train.jsonl" if args.photos.is_dir() else args.photos
         try:
@@ -47,18 +48,26 @@ def main(argv: list[str] | None = None) -> int:
             return 2
         # A crowded photo has more to teach, so it gives more windows.
         deck = [photo for photo in photos for _ in range(1 + len(photo.labels) // 8)]
-        count = max(1, round(REAL_WINDOWS * args.effort))
+        count = max(1, round(REAL_WINDOWS * share))
         real = samples(args.work / "real", count, lambda seed: window(deck[seed % len(deck)], seed))
     rendered = samples(
-        args.work / "rendered", max(1, round(SCENES * args.effort)), training_picture
+        args.work / "rendered", max(1, round(SCENES * share)), training_picture
     )
+    if args.start:
+        if args.only != "detector":
+            scout = Network(args.start / DETECTOR.file, args.threads)
+            lured = with_lures(rendered, scout, 0.01), with_lures(real, scout, 0.01)
+            CLASSIFIER.tune(args.start, *lured, args.work, args.out, args.effort)
+        if args.only != "classifier":
+            DETECTOR.tune(args.start, rendered, real, args.work, args.out, args.effort)
+        return 0
     if args.only != "classifier":
         DETECTOR.make(rendered, real, args.work, args.out, args.effort)
     if args.only != "detector":
         folder = args.work / "scout"
         DETECTOR.make(rendered, (), folder, folder, args.effort * SCOUT_EFFORT)
         scout = Network(folder / DETECTOR.file, args.threads)
-        rendered, real = with_lures(rendered, scout), with_lures(real, scout)
+        rendered, real = with_lures(rendered, scout, 0.2), with_lures(real, scout, 0.2)
         CLASSIFIER.make(rendered, real, args.work, args.out, args.effort)
     return 0
 

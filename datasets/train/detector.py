@@ -11,7 +11,7 @@ from torch.nn import functional
 from datasets.render.paint import Array, Rng, log_uniform
 from datasets.train.shards import DECOY, Sample
 from vision.outputs import STRIDE, cell_centres, encode_poses
-from vision.poses import mirrored, seen_from
+from vision.poses import distances, mirrored, seen_from
 
 BATCH = 16
 _SIDE = 176  # pixels
@@ -20,7 +20,17 @@ _CELLS = cell_centres(*np.indices((_SIDE // STRIDE,) * 2)).reshape(-1, 2)
 _CORE, _HALO = 0.48, 0.78
 # Shares of the numeral: above the first a tile must be found, below the second it must not be.
 _SHOWN, _HIDDEN = 0.8, 0.25
+_HALF_COVERED = 0.95, 1.6  # half-axes from its middle to that of the tile on top
 _POSE_WEIGHTS = torch.tensor([1, 1, 1.5, 1.5, 3, 3, 2])
+
+
+def _to_find(sample: Sample) -> tuple[Array, Array]:
+    """A tile that another half covers must be found, so that it can at least be warned of."""
+    poses, shown = sample.poses[sample.faces != DECOY], sample.shown[sample.faces != DECOY]
+    away = distances(poses, poses[:, 0]) + 9 * np.eye(len(poses))
+    nearest = away.min(axis=1, initial=9)
+    shown = np.where((nearest > _HALF_COVERED[0]) & (nearest < _HALF_COVERED[1]), 1, shown)
+    return poses[shown > _HIDDEN], shown[shown > _HIDDEN]
 
 
 def example(sample: Sample, rng: Rng) -> tuple[Array, Array, Array, Array]:
@@ -31,8 +41,7 @@ def example(sample: Sample, rng: Rng) -> tuple[Array, Array, Array, Array]:
     picture: Array = cv2.resize(
         sample.picture[top : top + span, left : left + span], (_SIDE, _SIDE)
     )
-    keep = (sample.faces != DECOY) & (sample.shown > _HIDDEN)
-    poses, shown = sample.poses[keep].copy(), sample.shown[keep]
+    poses, shown = _to_find(sample)
     poses[:, 0] += 0.5 - np.array([left, top])
     poses *= _SIDE / span
     poses[:, 0] -= _SIDE / 2

@@ -1,4 +1,4 @@
-"""Hard negatives for the classifier: whatever a barely trained detector takes for a tile."""
+"""Hard negatives for the classifier: whatever a detector half takes for a tile."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,10 +13,10 @@ from vision.poses import distances
 _CLEAR = 1.0  # half-axes from a tile's middle; a find within this may be the tile
 
 
-def with_lures(samples: Sequence[Sample], scout: Network) -> list[Sample]:
+def with_lures(samples: Sequence[Sample], scout: Network, least: float) -> list[Sample]:
     lured = []
     for sample in tqdm(samples, "false finds", mininterval=2):
-        finds = gathered(scout(sample.picture[None])[0][0]).poses
+        finds = gathered(scout(sample.picture[None])[0][0], least).poses
         clear = (distances(sample.poses[sample.faces != DECOY], finds[:, 0]) > _CLEAR).all(axis=0)
         lured.append(replace(sample, lures=finds[clear]))
     return lured

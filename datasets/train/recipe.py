@@ -10,7 +10,7 @@ from torch import nn
 
 import models
 from datasets.render.paint import Array
-from datasets.train import classifier, detector
+from datasets.train import classifier, detector, warm_start
 from datasets.train.export import export
 from datasets.train.loop import Loss, Stage, train
 from datasets.train.networks import Classifier, Detector
@@ -18,8 +18,10 @@ from datasets.train.shards import Sample
 
 SCENES = 16_000
 REAL_WINDOWS = 2_000
+WARM_SHARE = 0.5  # of those, when carrying on from trained models
 SCOUT_EFFORT = 0.06  # for the detector that finds lures, as a share of the real one's steps
 _RATE, _TUNING_RATE = 4e-3, 8e-4
+_WARM_RATE, _WARM_REAL_SHARE = 1.6e-3, 0.1  # when carrying on from trained models
 _TUNING = 0.12  # steps with real photos, as a share of those without
 _REAL_SHARE = 0.19  # of a batch; more would teach the one set that the photos show
 
@@ -31,6 +33,7 @@ class Recipe:
     loss: Loss
     batch: int
     steps: int
+    warm_steps: int  # when carrying on from a trained model
     inputs: Callable[[Sequence[Sample]], Array]
     free_axes: tuple[int, ...]
     outputs: tuple[str, ...]
@@ -62,6 +65,31 @@ class Recipe:
             train(network, self.loss, replace(stage, real=real, real_share=_REAL_SHARE))
         self._export(network, rendered, out)
 
+    def tune(
+        self,
+        start: Path,
+        rendered: Sequence[Sample],
+        real: Sequence[Sample],
+        work: Path,
+        out: Path,
+        effort: float,
+    ) -> None:
+        """Carry on from the model in a folder, with any real photos mixed in throughout."""
+        work.mkdir(parents=True, exist_ok=True)
+        network = self.network()
+        warm_start.load(network, start / self.file, torch.from_numpy(self.inputs(rendered)))
+        stage = Stage(
+            checkpoint=work / f"{Path(self.file).stem}-tuned.pt",
+            steps=max(1, round(self.warm_steps * effort)),
+            rate=_WARM_RATE,
+            batch=self.batch,
+            rendered=rendered,
+            real=real,
+            real_share=_WARM_REAL_SHARE if real else 0,
+        )
+        train(network, self.loss, stage)
+        self._export(network, rendered, out)
+
     def _export(self, network: nn.Module, samples: Sequence[Sample], folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         export(network, self.inputs(samples), self.free_axes, [*self.outputs], folder / self.file)
@@ -73,8 +101,9 @@ DETECTOR = Recipe(
     detector.loss,
     detector.BATCH,
     16_000,
-    lambda samples: samples[0].picture[None, :320].copy(),
-    (1, 2),
+    4_400,
+    lambda samples: np.stack([sample.picture[:320] for sample in samples[:32]]),
+    (0, 1, 2),
     ("cells",),
 )
 CLASSIFIER = Recipe(
@@ -83,7 +112,8 @@ CLASSIFIER = Recipe(
     classifier.loss,
     classifier.BATCH,
     10_000,
-    lambda samples: classifier.examples(samples[:16], np.random.default_rng(0))[0],
+    5_400,
+    lambda samples: classifier.examples(samples[:128], np.random.default_rng(0))[0],
     (0,),
     ("shape", "colour", "nudge", "features"),
 )
