@@ -11,11 +11,18 @@ from pathlib import Path
 
 from companion.folder import damaged_name, write_private
 from engine.errors import BadInput
-from vision import lessons
-from vision.profile import DamagedProfile, Lessons, Profile, parse_profile, profile_as_bytes
+from engine.messages import Message
 from vision.reader import Reader
 from vision.reading import Picture, Reading
-from vision.teach import teach
+from vision.teaching import lessons
+from vision.teaching.fit import teach
+from vision.teaching.profile import (
+    DamagedProfile,
+    Lessons,
+    Profile,
+    parse_profile,
+    profile_as_bytes,
+)
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +39,8 @@ def profile_path(data_dir: Path) -> Path:
 
 def open_reader(data_dir: Path) -> Reader:
     reader, profile = Reader(), _load(profile_path(data_dir))
-    if profile and profile.classifier != reader.eye.classifier.digest:
-        profile = teach(reader.eye, profile.lessons).profile
+    if profile and profile.classifier != reader.classifier.network.digest:
+        profile = teach(reader.classifier, profile.lessons).profile
         with suppress(BadInput):  # in a folder that cannot be written, it is fitted at each start
             write_private(profile_path(data_dir), profile_as_bytes(profile))
     reader.profile = profile
@@ -51,7 +58,14 @@ def _load(path: Path) -> Profile | None:
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError as error:
-        raise BadInput(f"Your taught set, {path}, can't be used: {error.strerror}.") from None
+        raise BadInput(
+            Message(
+                "set-unusable",
+                "Your taught set, {path}, can't be used: {cause}.",
+                path=path,
+                cause=error.strerror,
+            )
+        ) from None
     return None
 
 
@@ -67,8 +81,10 @@ def teach_from_corrections(
     known = reader.profile.lessons if reader.profile else None
     new = lessons.from_corrections(picture, corrected, known)
     if not len(new):
-        return Outcome(False, "There is nothing new to learn from this picture.")
-    return _learn(reader, lessons.joined(known, new), data_dir)
+        return Outcome(
+            False, Message("nothing-to-learn", "There is nothing new to learn from this picture.")
+        )
+    return _learn(reader, lessons.merged(known, new), data_dir)
 
 
 def forget_set(reader: Reader | None, data_dir: Path) -> Outcome:
@@ -76,21 +92,39 @@ def forget_set(reader: Reader | None, data_dir: Path) -> Outcome:
     try:
         path.unlink()
     except FileNotFoundError:
-        return Outcome(False, "No set has been taught.")
+        return Outcome(False, Message("no-set", "No set has been taught."))
     except OSError as error:
-        raise BadInput(f"Cannot remove {path}: {error.strerror}.") from None
+        raise BadInput(
+            Message(
+                "cannot-remove", "Cannot remove {path}: {cause}.", path=path, cause=error.strerror
+            )
+        ) from None
     if reader:
         reader.profile = None
-    return Outcome(True, "Your set is forgotten.")
+    return Outcome(True, Message("set-forgotten", "Your set is forgotten."))
 
 
 def _learn(reader: Reader, examples: Lessons, data_dir: Path) -> Outcome:
-    taught = teach(reader.eye, examples)
-    trial = (
-        f"{taught.after:.1%} of test views were read rightly, against {taught.before:.1%} untaught"
-    )
+    taught = teach(reader.classifier, examples)
     if taught.is_worse:
-        return Outcome(False, f"Nothing was changed, as it would make reading worse: {trial}.")
+        refusal = Message(
+            "teaching-worse",
+            "Nothing was changed, as it would make reading worse: "
+            "{after:.1%} of test views were read rightly, against {before:.1%} untaught.",
+            after=taught.after,
+            before=taught.before,
+        )
+        return Outcome(False, refusal)
     write_private(profile_path(data_dir), profile_as_bytes(taught.profile))
     reader.profile = taught.profile
-    return Outcome(True, f"Learnt your set from {len(examples)} tiles: {trial}.")
+    learnt = Message.plural(
+        "set-learnt",
+        "Learnt your set from {count} tile: "
+        "{after:.1%} of test views were read rightly, against {before:.1%} untaught.",
+        "Learnt your set from {count} tiles: "
+        "{after:.1%} of test views were read rightly, against {before:.1%} untaught.",
+        len(examples),
+        after=taught.after,
+        before=taught.before,
+    )
+    return Outcome(True, learnt)

@@ -8,6 +8,7 @@ from pathlib import Path
 import cv2
 
 from engine.errors import BadInput
+from engine.messages import Message
 from vision.reading import Floats, Picture
 
 # Without this, importing onnxruntime makes a device id and starts sending reports to Microsoft.
@@ -41,7 +42,13 @@ class Network:
             model = path.read_bytes()
             self._session = session(model, options)
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise BadInput(f"The model {path} is missing or damaged. Install again.") from error
+            raise BadInput(
+                Message(
+                    "model-damaged",
+                    "The model {path} is missing or damaged. Install again.",
+                    path=path,
+                )
+            ) from error
         self.digest = hashlib.sha256(model).hexdigest()
         self.seconds = 0.0
 

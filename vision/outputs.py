@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vision.reading import Floats
+from vision.poses import Floats
 
 STRIDE = 8  # pixels between the detector's cells
 USUAL_HALF_AXIS = 16.0  # pixels; lengths are coded as logarithms of their share of this
@@ -40,6 +40,11 @@ def cell_centres(rows: np.ndarray, columns: np.ndarray) -> Floats:
     return np.stack([columns, rows], axis=-1, dtype=np.float32) * np.float32(STRIDE)
 
 
-def logit(odds: Floats) -> Floats:
-    bounded = np.clip(odds, 1e-6, 1 - 1e-4)
+def logit(probabilities: Floats) -> Floats:
+    bounded = np.clip(probabilities, 1e-6, 1 - 1e-4)
     return np.asarray(np.log(bounded / (1 - bounded)))
+
+
+def softmax(logits: Floats) -> Floats:
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))

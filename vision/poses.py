@@ -4,11 +4,14 @@ Poses are N x 3 x 2 arrays, in pixels. A parallelogram is close enough to a tile
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vision.reading import Floats
+Floats = NDArray[np.float32]
 
 TALLNESS = 1.4  # a usual tile's height over its width
 
+_CLUSTERED = 4.4  # half-axes between centres, which spans one empty place
+_SAME_SIZE = 0.4  # natural logarithm of one length over another
 _CORNERS = np.array([[1, -1, -1], [1, 1, -1], [1, 1, 1], [1, -1, 1]], np.float32)
 _HALF_TURN = np.array([[1], [-1], [-1]], np.float32)
 _MIRROR = np.array([[1], [-1], [1]], np.float32)
@@ -70,3 +73,14 @@ def distances(poses: Floats, points: Floats) -> Floats:
     """N x M: how far each point is from each pose's centre, where its outline is at 1."""
     places = np.abs(seen_from(poses, points))
     return np.asarray(np.maximum(places[..., 0], places[..., 1]))
+
+
+def clusters(poses: Floats) -> np.ndarray:
+    """A label for each pose, shared by those that lie together as the tiles of one rack do."""
+    lengths = np.log(np.linalg.norm(poses[:, 1:], axis=2))
+    alike = np.abs(lengths[:, None] - lengths).max(axis=2) < _SAME_SIZE
+    near = alike & (distances(poses, poses[:, 0]) < _CLUSTERED)
+    near, labels = near | near.T, np.arange(len(poses))
+    while not np.array_equal(labels, least := np.where(near, labels, len(poses)).min(axis=1)):
+        labels = least
+    return labels

@@ -1,27 +1,33 @@
 """From a picture to a Reading: find tiles, read each, then let the whole picture have its say."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 import models
-from engine.tiles import FACES
-from vision import remarks
+from engine.messages import Message
+from engine.tiles import FACES, Colour
+from vision import warnings
+from vision.aside import set_aside
+from vision.classification import Classified, Classifier
 from vision.decide import SURE, decide
-from vision.eye import Eye, Sightings
-from vision.finder import find_tiles
-from vision.inks import colour_odds
-from vision.likeness import presence
+from vision.detection import detect
 from vision.network import Network
-from vision.poses import corners_of, distances
-from vision.profile import Profile
-from vision.reading import Floats, Picture, Reading, SeenTile
-from vision.row_ends import beyond_row_ends
-from vision.rows import find_lines, rows_in
-from vision.upright import upright
+from vision.palette import Palette, name_inks
+from vision.plane import Plane
+from vision.poses import Floats, corners_of, distances, sizes
+from vision.presence import Presence, beyond_row_ends, presence
+from vision.reading import Picture, Reading, SeenTile
+from vision.rows import Line, find_lines, rows_in, upright
+from vision.teaching.profile import Profile
 
-_PRESENT, _POSSIBLE = 0.5, 0.1  # odds of being a tile: reported, or else at least warned of
+_PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or else warned of
 _APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find is another
+_UNDER = 0.9, 1.7  # half-axes from a reported tile, between which a find lies partly under it
+_SHAPE_OF_A_TILE = 0.8  # the detector's score for a find that is warned of though it has no numeral
+_SMALL = 19  # pixels of tile width
+_TOO_FAR = 9.0  # pixels across a tile's width, in the direction that the view squeezes most
 _INSET = np.array([[1], [0.88], [0.88]], np.float32)  # a tile is cut if the frame cuts this part
 # Points that nearly every numeral covers, as weights on a pose's centre and half-axes.
 _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]], np.float32)
@@ -32,57 +38,145 @@ class Reader:
 
     def __init__(self, *, threads: int = 0, folder: Path = models.FOLDER) -> None:
         self.detector = Network(folder / models.DETECTOR, threads)
-        self.eye = Eye(Network(folder / models.CLASSIFIER, threads))
+        self.classifier = Classifier(Network(folder / models.CLASSIFIER, threads))
 
     @property
     def profile(self) -> Profile | None:
-        return self.eye.profile
+        return self.classifier.profile
 
     @profile.setter
     def profile(self, profile: Profile | None) -> None:
-        self.eye = Eye(self.eye.classifier, profile)
+        self.classifier = replace(self.classifier, profile=profile)
 
     @property
     def seconds_in_networks(self) -> float:
-        return self.detector.seconds + self.eye.classifier.seconds
+        return self.detector.seconds + self.classifier.network.seconds
 
-    def read(self, picture: Picture, *, rack: bool = False, copies: int = 2) -> Reading:
-        """A rack's rows are not melds, so nothing is inferred from them. Copies: of each tile."""
+    def read(
+        self,
+        picture: Picture,
+        *,
+        rack: bool = False,
+        copies: int = 2,
+        high_one: bool = False,
+        plane: Plane | None = None,
+        palette: Palette | None = None,
+    ) -> Reading:
+        """A rack's rows are not melds, so nothing is inferred from them. Copies: of each tile.
+
+        A caller that watches one table can pass on the plane and the palette of earlier readings.
+        With the plane, the detector looks only once; for a part of a picture, see `Plane.moved`.
+        """
         height, width = picture.shape[:2]
-        found = find_tiles(self.detector, picture)
+        empty = Reading(width, height, (), (), (), rack, high_one, plane, palette)
+        found = detect(self.detector, picture, plane, rack=rack)
         if not len(found.poses):
-            return _nothing(picture, rack)
-        seen = self.eye.look(picture, found.poses, found.scores)
-        odds = presence(seen, rack=rack)
-        if any(missed := beyond_row_ends(self.eye, picture, seen.poses[odds > _PRESENT])):
+            return replace(empty, warnings=(warnings.nothing_found(picture),))
+        seen = self.classifier.classify(picture, found.poses, found.scores)
+        present = presence(seen, plane, rack=rack)
+        sure = seen.poses[present.probability > _PRESENT]
+        if any(missed := beyond_row_ends(self.classifier, picture, sure)):
             seen = seen.joined(*missed)
-            odds = presence(seen, rack=rack)
+            present = presence(seen, plane, rack=rack)
         cut = _beyond(picture, corners_of(seen.poses * _INSET))
-        kept = odds > _PRESENT
+        kept = present.probability > _PRESENT
         if cut.any():
             kept[cut] &= ~_unreadable(picture, seen[cut])
         if not kept.any():
-            return _nothing(picture, rack)
-        grey = remarks.is_grey(picture)
-        if grey:
-            seen.colours[:] = 0
-        tiles, rows = _tiles_in_rows(seen[kept], odds[kept], cut[kept], rack, copies)
+            return replace(empty, warnings=(warnings.nothing_found(picture),))
 
-        warnings = [remarks.GREY] if grey else []
-        alone = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0) > _APART
-        lost = alone & ((odds > _POSSIBLE) | (cut & (seen.scores > _PRESENT)))
-        if (lost & cut).any():
-            warnings.append(remarks.cut_off(picture, seen.poses[lost & cut, 0]))
-        if (lost & ~cut).any():
-            warnings.append(remarks.unread(picture, seen.poses[lost & ~cut, 0]))
-        if remarks.are_small(seen.poses[kept]):
-            warnings.append(remarks.SMALL)
-        return Reading(width, height, tiles, rows, tuple(warnings), rack)
+        grey, blank = warnings.is_grey(picture), replace(empty, plane=present.plane)
+        chosen = np.flatnonzero(kept)
+        reading, chosen = self._named(blank, seen, present, cut, chosen, copies, grey)
+        aside = set_aside(reading, picture, present.misfit[chosen])
+        if aside.any():
+            left_out = tuple(reading.tiles[at] for at in np.flatnonzero(aside))
+            blank = replace(blank, aside=left_out)
+            reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
+        said = [warnings.GREY] * grey + _left_out(picture, seen, present, kept, cut)
+        return replace(reading, warnings=(*said, *_doubts(picture, reading)))
+
+    def _named(
+        self,
+        blank: Reading,
+        seen: Classified,
+        present: Presence,
+        cut: np.ndarray,
+        chosen: np.ndarray,
+        copies: int,
+        grey: bool,
+    ) -> tuple[Reading, np.ndarray]:
+        """The blank reading with the chosen finds as its tiles, and those finds in its order."""
+        seen, rack, palette = seen[chosen], blank.is_rack, blank.palette
+        lines = find_lines(blank.plane.flattened(seen.poses) if blank.plane else seen.poses)
+        neighbours = [range(len(seen))] if rack else [line.tiles for line in lines]
+        poses, symbols = upright(seen.poses, seen.symbols, neighbours, rack=rack)
+        colours = np.full((len(seen), len(Colour)), 1 / len(Colour), np.float32)
+        if not grey:
+            inks, taught = present.faces.inks[chosen], self.profile is not None
+            grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
+            colours, palette = name_inks(inks, seen.colours, numbered, grouped, palette, taught)
+        faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(seen), -1)
+        probabilities = np.column_stack([faces, symbols[:, 0]])
+        likeliest = None if rack else [FACES[face] for face in probabilities.argmax(axis=1)]
+        rows = rows_in(lines, poses, likeliest, blank.high_one)
+        decisions = decide(probabilities, () if rack else rows, copies, blank.high_one)
+        corners, presences = corners_of(poses), present.probability[chosen].tolist()
+        cuts = cut[chosen].tolist()
+
+        def seen_tile(at: int) -> SeenTile:
+            tile, inferred = decisions[at].tile, decisions[at].inferred
+            confidence = decisions[at].confidence * presences[at]
+            unsure = decisions[at].unsure or confidence < SURE
+            return SeenTile(
+                tile, confidence, unsure, corners[at], probabilities[at], inferred, cuts[at]
+            )
+
+        order = [at for row in rows for at in row]
+        numbers = iter(range(len(order)))
+        rows = tuple(tuple(next(numbers) for _ in row) for row in rows)
+        tiles = tuple(map(seen_tile, order))
+        return replace(blank, tiles=tiles, rows=rows, palette=palette), chosen[order]
 
 
-def _nothing(picture: Picture, rack: bool) -> Reading:
-    height, width = picture.shape[:2]
-    return Reading(width, height, (), (), (remarks.nothing_found(picture),), rack)
+def _grouped(lines: list[Line], symbols: Floats) -> np.ndarray:
+    """N x N: whether two tiles have one number, and are in one line short enough for a group."""
+    line_of, numbers = -1 - np.arange(len(symbols)), symbols.argmax(axis=1)
+    for at, line in enumerate(lines):
+        if len(line.tiles) <= len(Colour):
+            line_of[line.tiles] = at
+    return np.asarray((line_of == line_of[:, None]) & (numbers == numbers[:, None]))
+
+
+def _left_out(
+    picture: Picture, seen: Classified, present: Presence, kept: np.ndarray, cut: np.ndarray
+) -> list[Message]:
+    """Warnings of whatever looks like a tile and is not reported as one."""
+    if kept.all():
+        return []
+    nearest = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0)
+    possible = (nearest > _APART) & (present.resemblance > _POSSIBLE)
+    beyond = cut & (possible | ((nearest > _APART) & (seen.scores > _PRESENT)))
+    under = (nearest > _UNDER[0]) & (nearest < _UNDER[1]) & (seen.scores > _SHAPE_OF_A_TILE)
+    kinds = (
+        (warnings.cut_off, beyond),
+        (warnings.covered, under & ~cut),
+        (warnings.unread, possible & ~cut & ~under),
+    )
+    return [warning(picture, seen.poses[these, 0]) for warning, these in kinds if these.any()]
+
+
+def _doubts(picture: Picture, reading: Reading) -> list[Message]:
+    """Warnings about the tiles that were read."""
+    said, poses = [], reading.poses
+    if reading.aside:
+        warning = warnings.off_the_rack if reading.is_rack else warnings.off_the_table
+        said.append(warning(picture, np.array([tile.centre for tile in reading.aside])))
+    if np.median(sizes(poses)) < _SMALL:
+        said.append(warnings.SMALL)
+    elif reading.plane and (far := reading.plane.detail(poses[:, 0]) < _TOO_FAR).any():
+        said.append(warnings.too_far(picture, poses[far, 0]))
+    return said
 
 
 def _beyond(picture: Picture, points: Floats) -> np.ndarray:
@@ -90,38 +184,7 @@ def _beyond(picture: Picture, points: Floats) -> np.ndarray:
     return np.asarray(((points < 0) | (points > picture.shape[1::-1])).any(axis=(1, 2)))
 
 
-def _unreadable(picture: Picture, seen: Sightings) -> np.ndarray:
+def _unreadable(picture: Picture, seen: Classified) -> np.ndarray:
     """Half of a 12 reads as a 1, so a tile that the frame cuts is reported only if plain."""
     poses, _ = upright(seen.poses, seen.symbols, (), rack=False)
     return np.asarray(_beyond(picture, _NUMERAL @ poses) | (seen.clarity < SURE))
-
-
-def _tiles_in_rows(
-    seen: Sightings, present: Floats, cut: np.ndarray, rack: bool, copies: int
-) -> tuple[tuple[SeenTile, ...], tuple[tuple[int, ...], ...]]:
-    lines = find_lines(seen.poses)
-    neighbours = [range(len(seen))] if rack else [line.tiles for line in lines]
-    poses, symbols = upright(seen.poses, seen.symbols, neighbours, rack=rack)
-    colours = colour_odds(seen.crops, seen.colours, 1 - symbols[:, 0])
-    numbered = colours[:, :, None] * symbols[:, None, 1:]
-    odds = np.column_stack([numbered.reshape(len(seen), -1), symbols[:, 0]])
-    corners = corners_of(poses)
-    rows = rows_in(lines, poses, None if rack else [FACES[face] for face in odds.argmax(axis=1)])
-    decisions = decide(odds, () if rack else rows, copies)
-
-    def seen_tile(index: int) -> SeenTile:
-        decision = decisions[index]
-        confidence = decision.confidence * float(present[index])
-        return SeenTile(
-            decision.tile,
-            confidence,
-            decision.unsure or confidence < SURE,
-            corners[index],
-            odds[index],
-            decision.inferred,
-            bool(cut[index]),
-        )
-
-    tiles = tuple(seen_tile(index) for row in rows for index in row)
-    numbers = iter(range(len(tiles)))
-    return tiles, tuple(tuple(next(numbers) for _ in row) for row in rows)

@@ -7,9 +7,12 @@ from numpy.typing import NDArray
 
 from engine.melds import row_fault
 from engine.tiles import FACES, Table, Tile
+from vision.palette import Palette
+from vision.plane import Plane
+from vision.poses import Floats as Floats
+from vision.poses import poses_of
 
 Picture = NDArray[np.uint8]  # height x width x 3, blue first as in OpenCV
-Floats = NDArray[np.float32]
 
 MOST_ALTERNATIVES = 4
 
@@ -22,9 +25,14 @@ class SeenTile:
     confidence: float
     unsure: bool
     corners: Floats  # 4 x 2 pixels, clockwise from the tile's own top left
-    odds: Floats = field(repr=False)  # what the eye alone makes of it, over FACES; sums to 1
-    inferred: bool = False  # the eye was in doubt and the row decided
+    odds: Floats = field(repr=False)  # the released name of `probabilities`
+    inferred: bool = False  # it was in doubt and its row decided
     cut: bool = False  # part of it lies outside the picture
+
+    @property
+    def probabilities(self) -> Floats:
+        """Of each of FACES, before the rules have their say. They sum to 1."""
+        return self.odds
 
     @property
     def centre(self) -> Floats:
@@ -38,7 +46,9 @@ class SeenTile:
     @property
     def alternatives(self) -> tuple[Tile, ...]:
         """What else it may be, the likeliest first."""
-        others = (FACES[face] for face in np.argsort(-self.odds) if FACES[face] != self.tile)
+        others = (
+            FACES[face] for face in np.argsort(-self.probabilities) if FACES[face] != self.tile
+        )
         return tuple(others)[:MOST_ALTERNATIVES]
 
 
@@ -52,15 +62,23 @@ class Reading:
     rows: tuple[tuple[int, ...], ...]  # indices into tiles, in reading order; each tile in one row
     warnings: tuple[str, ...] = ()
     is_rack: bool = False
+    high_one: bool = False  # a 1 may follow 13
+    plane: Plane | None = field(default=None, repr=False)  # that the tiles lie in, if any do
+    palette: Palette | None = field(default=None, repr=False)  # all that is known of the set's inks
+    aside: tuple[SeenTile, ...] = ()  # read, but not in play: on a rack, or printed on the box
 
     @property
     def table(self) -> Table:
         return tuple(tuple(self.tiles[index].tile for index in row) for row in self.rows)
 
     @property
+    def poses(self) -> Floats:
+        return poses_of(np.array([tile.corners for tile in self.tiles]))
+
+    @property
     def faults(self) -> tuple[str | None, ...]:
         """For each row, why it is no meld, or None. A rack's rows need not be melds."""
-        return tuple(None if self.is_rack else row_fault(row) for row in self.table)
+        return tuple(None if self.is_rack else row_fault(row, self.high_one) for row in self.table)
 
     def corrected(self, index: int, tile: Tile) -> "Reading":
         """The reading after a player has said what one of its tiles is."""

@@ -1,6 +1,6 @@
 """Rows as a player sees them: tiles side by side, at any slant, until a gap that stands out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
@@ -10,8 +10,9 @@ import numpy as np
 from engine.melds import is_meld
 from engine.tiles import Tile
 from vision.chains import Chain, linked
-from vision.poses import TALLNESS, poses_of, seen_from
-from vision.reading import Floats
+from vision.outputs import logit
+from vision.plane import Plane
+from vision.poses import TALLNESS, Floats, half_turned, poses_of, seen_from
 
 Rows = tuple[tuple[int, ...], ...]
 
@@ -24,15 +25,25 @@ _RAGGED = 0.4  # a step up or down that is nothing unusual
 _ASKEW = 0.25  # likewise a turn, as its sine
 _STRAIGHT = 0.5  # the cosine of the sharpest bend in a row
 _CROSSWISE = 0.38  # counts as a gap: a tile laid on its side is in a row only to complete a meld
+_TURNED_ROUND = 0.03  # the probability that a tile lies the other way up from its row
+_RACK_UPRIGHT = 2.0  # logits in favour of a rack being the right way up in its photo
 
 
-def find_rows(corners: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
+def find_rows(
+    corners: Floats,
+    tiles: Sequence[Tile] | None = None,
+    *,
+    plane: Plane | None = None,
+    high_one: bool = False,
+) -> Rows:
     """Rows of indices, each in reading order, from the top of the picture down.
 
     Given the tiles, a gap that could be taken either way is taken so as to make melds.
     """
     poses = poses_of(corners)
-    return rows_in(find_lines(poses), poses, tiles) if len(poses) else ()
+    if not len(poses):
+        return ()
+    return rows_in(find_lines(plane.flattened(poses) if plane else poses), poses, tiles, high_one)
 
 
 @dataclass(frozen=True)
@@ -49,12 +60,14 @@ def find_lines(poses: Floats) -> list[Line]:
     return [Line(list(chain), [gaps.item(pair) for pair in pairwise(chain)]) for chain in chains]
 
 
-def rows_in(lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None) -> Rows:
+def rows_in(
+    lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None, high_one: bool = False
+) -> Rows:
     """As `find_rows`, for lines already found and poses now turned the right way up."""
     usual = median_low([gap for line in lines for gap in line.gaps] or [0.0])
     centres, rights, downs = (poses @ (1, 1j)).T.tolist()
     rows = []
-    for row in (row for line in lines for row in _split(line, usual, tiles)):
+    for row in (row for line in lines for row in _split(line, usual, tiles, high_one)):
         along = (centres[row[-1]] - centres[row[0]]) / (sum(rights[index] for index in row) or 1)
         rows.append(tuple(row if along.real >= 0 else row[::-1]))
     return _top_down(rows, centres, median_low(map(abs, downs)))
@@ -93,7 +106,9 @@ def _chains(centres: Floats, gaps: Floats) -> list[Chain]:
     return linked(range(len(places)), closest_first, carries_on)
 
 
-def _split(line: Line, usual: float, tiles: Sequence[Tile] | None) -> list[list[int]]:
+def _split(
+    line: Line, usual: float, tiles: Sequence[Tile] | None, high_one: bool
+) -> list[list[int]]:
     """Cut a line where that costs least: a wide gap pays for a cut, an illegal row costs."""
     chain, usual = line.tiles, median_low(line.gaps) if len(line.gaps) > 1 else usual
     costs = [0.0, *(min(usual, _LOOSEST) + _BREAK - gap for gap in line.gaps)]
@@ -102,7 +117,9 @@ def _split(line: Line, usual: float, tiles: Sequence[Tile] | None) -> list[list[
         return [chain]
 
     def flaw(row: list[int]) -> float:
-        return _DOUBT * (tiles is not None and not is_meld(tuple(tiles[index] for index in row)))
+        return _DOUBT * (
+            tiles is not None and not is_meld(tuple(tiles[index] for index in row), high_one)
+        )
 
     best: dict[int, tuple[float, list[list[int]]]] = {0: (0.0, [])}
     for end in [*starts[1:], len(chain)]:
@@ -121,3 +138,31 @@ def _top_down(rows: list[tuple[int, ...]], centres: list[complex], half_height: 
         level = middles[row].imag if middles[row].imag - level > half_height else level
         order[row] = level, middles[row].real
     return tuple(sorted(rows, key=order.__getitem__))
+
+
+def upright(
+    poses: Floats, symbols: Floats, groups: Iterable[Sequence[int]], *, rack: bool
+) -> tuple[Floats, Floats]:
+    """The poses turned the right way up, and N x 14 probabilities of each symbol.
+
+    Neighbours mostly agree, which is what tells a plain 6 from a 9. Symbols are as
+    `Classified.symbols` has them, and each group's tiles are neighbours.
+    """
+    leaders = np.arange(len(poses))
+    for group in groups:
+        leaders[list(group)] = group[0]
+    own = _softened(symbols[:, 0].sum(axis=1))
+    votes = logit(own)
+    sides = np.sign((poses[:, 2] * poses[leaders, 2]).sum(axis=1))
+    totals = np.bincount(leaders, votes * sides)[leaders]
+    totals += rack * _RACK_UPRIGHT * np.sign(poses[leaders, 2, 1])
+    prior = _softened(1 / (1 + np.exp(-np.clip(totals * sides - votes, -20, 20))))
+    joint = symbols * np.stack([prior, 1 - prior], axis=1)[:, :, None]
+    joint /= joint.sum(axis=(1, 2), keepdims=True)
+    inverted = joint[:, 1].sum(axis=1) > 0.5
+    turned = np.where(inverted[:, None, None], half_turned(poses), poses)
+    return turned, joint.sum(axis=1, dtype=np.float32)
+
+
+def _softened(probabilities: Floats) -> Floats:
+    return _TURNED_ROUND + (1 - 2 * _TURNED_ROUND) * probabilities

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 
 from companion.benchmarks import Figure
-from datasets import trials
+from datasets.measure import trials
+from datasets.measure.baseline import SIDE, baseline
 from datasets.render.style import Style
-from datasets.yardstick import SIDE, yardstick
 from vision.network import session
 from vision.photo import decode_photo
 from vision.reader import Reader
@@ -49,7 +49,7 @@ def run(short: bool) -> Iterator[Figure]:
         frame = trials.full_table(Style(), np.random.default_rng(seed), 80, 0.5).picture
         frames += _timed(partial(reader.read, frame), reader)
         photos += _timed(partial(read_photo, _as_photo(frame)), reader)
-    rival = session(yardstick())
+    rival = session(baseline())
     noise = {"pictures": np.random.default_rng(0).random((1, 3, SIDE, SIDE), np.float32)}
     bare = float(np.median(_timed(partial(rival.run, None, noise), reader), axis=0)[0])
     whole, inside = np.median(frames, axis=0).tolist()

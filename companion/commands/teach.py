@@ -7,8 +7,9 @@ from dataclasses import asdict
 from companion.calibration import forget_set, open_reader, teach_from_photos
 from companion.commands.arguments import add_data_dir_argument, expanded
 from engine.errors import BadInput
-from vision.lessons import HOW_TO_LAY_OUT
+from engine.messages import Message, joined
 from vision.photo import load_photo
+from vision.teaching.lessons import HOW_TO_LAY_OUT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if bool(args.photos) == args.forget:
-        raise BadInput(f"Give photos of your set, or --forget. {HOW_TO_LAY_OUT}")
+        raise BadInput(
+            joined(Message("teach-what", "Give photos of your set, or --forget."), HOW_TO_LAY_OUT)
+        )
     if args.forget:
         outcome = forget_set(None, args.data_dir)
     else:

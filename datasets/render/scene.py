@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from datasets.labels import Label, Labelled
 from datasets.render.camera import Camera
 from datasets.render.clutter import Thing, hand
 from datasets.render.face import paint_face
+from datasets.render.labels import Label, Labelled
 from datasets.render.paint import Array, dimmed
 from datasets.render.rack import Rack
 from datasets.render.slab import Canvas, Slab, lying

@@ -8,9 +8,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from datasets.labels import Labelled
 from datasets.render.camera import Camera
 from datasets.render.clutter import THINGS
+from datasets.render.labels import Labelled
 from datasets.render.layout import Tabletop, lay_row
 from datasets.render.lens import off_white, photograph
 from datasets.render.paint import Array, Rng, any_paint, hsv, log_uniform, pale_paint, pick

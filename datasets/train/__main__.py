@@ -8,12 +8,20 @@ import cv2
 import torch
 
 import models
-from datasets.real import load_photos, window
 from datasets.render.fonts import missing_packages
 from datasets.render.variety import training_picture
-from datasets.train.lures import with_lures
-from datasets.train.recipe import CLASSIFIER, DETECTOR, REAL_WINDOWS, SCENES, SCOUT_EFFORT, WARM_SHARE
-from datasets.train.shards import samples
+from datasets.train.hard_negatives import with_hard_negatives
+from datasets.train.real_photos import load_photos, window
+from datasets.train.recipe import (
+    CLASSIFIER,
+    DETECTOR,
+    REAL_WINDOWS,
+    SCENES,
+    SCOUT_EFFORT,
+    WARM_SHARE,
+    Recipe,
+)
+from datasets.train.shards import Sample, samples
 from engine.errors import BadInput
 from vision.network import Network
 
@@ -50,25 +58,23 @@ def main(argv: list[str] | None = None) -> int:
         deck = [photo for photo in photos for _ in range(1 + len(photo.labels) // 8)]
         count = max(1, round(REAL_WINDOWS * share))
         real = samples(args.work / "real", count, lambda seed: window(deck[seed % len(deck)], seed))
-    rendered = samples(
-        args.work / "rendered", max(1, round(SCENES * share)), training_picture
-    )
-    if args.start:
-        if args.only != "detector":
-            scout = Network(args.start / DETECTOR.file, args.threads)
-            lured = with_lures(rendered, scout, 0.01), with_lures(real, scout, 0.01)
-            CLASSIFIER.tune(args.start, *lured, args.work, args.out, args.effort)
-        if args.only != "classifier":
-            DETECTOR.tune(args.start, rendered, real, args.work, args.out, args.effort)
-        return 0
-    if args.only != "classifier":
-        DETECTOR.make(rendered, real, args.work, args.out, args.effort)
+    rendered = samples(args.work / "rendered", max(1, round(SCENES * share)), training_picture)
+
+    def make(recipe: Recipe, rendered: list[Sample], real: list[Sample]) -> None:
+        if args.start:
+            recipe.tune(args.start, rendered, real, args.work, args.out, args.effort)
+        else:
+            recipe.make(rendered, real, args.work, args.out, args.effort)
+
     if args.only != "detector":
-        folder = args.work / "scout"
-        DETECTOR.make(rendered, (), folder, folder, args.effort * SCOUT_EFFORT)
-        scout = Network(folder / DETECTOR.file, args.threads)
-        rendered, real = with_lures(rendered, scout, 0.2), with_lures(real, scout, 0.2)
-        CLASSIFIER.make(rendered, real, args.work, args.out, args.effort)
+        folder = args.start or args.work / "scout"
+        if not args.start:
+            DETECTOR.make(rendered, (), folder, folder, args.effort * SCOUT_EFFORT)
+        scout, least = Network(folder / DETECTOR.file, args.threads), 0.01 if args.start else 0.2
+        mined = (with_hard_negatives(each, scout, least) for each in (rendered, real))
+        make(CLASSIFIER, *mined)
+    if args.only != "classifier":
+        make(DETECTOR, rendered, real)
     return 0
 
 

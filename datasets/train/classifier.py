@@ -10,7 +10,7 @@ from torch.nn import functional
 from datasets.render.paint import Array, Rng
 from datasets.train.shards import DECOY, Sample
 from engine.tiles import FACES, NUMBERS
-from vision.crops import crop
+from vision.classification import crop
 from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS
 from vision.poses import half_turned, mirrored, nudged, quarter_turned
 
@@ -24,14 +24,14 @@ _LOPSIDED = (2, 3, 4, 5, 6, 7, 9, 10, 12, 13)  # numbers that a mirror changes
 
 
 def _stray(sample: Sample, rng: Rng) -> Array:
-    """A pose that holds no tile: a lure, a decoy, a covered tile, a seam, or just table."""
+    """A pose that holds no tile: a false find, a decoy, a covered tile, a seam, or just table."""
     unread = np.flatnonzero((sample.faces == DECOY) | (sample.shown < _HIDDEN))
     unread = unread[(np.abs(sample.poses[unread, 0] / len(sample.picture) - 0.5) < 0.5).all(axis=1)]
     tiles = sample.poses[sample.shown >= _HIDDEN]
     for _ in range(5):
         kind = rng.random()
-        if len(sample.lures) and rng.random() < 0.7:
-            pose = sample.lures[rng.integers(len(sample.lures))]
+        if len(sample.hard_negatives) and rng.random() < 0.7:
+            pose = sample.hard_negatives[rng.integers(len(sample.hard_negatives))]
         elif kind < 0.35 and len(unread):
             pose = sample.poses[rng.choice(unread)].copy()
             if np.abs(pose[1:]).max() > 45:  # a tile-sized part of a large thing
@@ -69,7 +69,7 @@ def examples(samples: Sequence[Sample], rng: Rng) -> tuple[Array, Array, Array, 
     chosen, faces_seen = [], []
     for sample in samples:
         readable = np.flatnonzero(sample.shown >= _SHOWN)
-        tile_share = 0.82 if len(sample.lures) else 0.95
+        tile_share = 0.82 if len(sample.hard_negatives) else 0.95
         count = min(len(readable), int(rng.binomial(_CROPS, tile_share)))
         picks = rng.choice(readable, count, replace=False)
         chosen += [*sample.poses[picks], *(_stray(sample, rng) for _ in range(_CROPS - count))]

@@ -4,7 +4,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from engine.tiles import Colour
-from vision.crops import CROP_HEIGHT, CROP_WIDTH
+from vision.classification import CROP_HEIGHT, CROP_WIDTH
 from vision.outputs import CELL_OUTPUTS, SHAPES
 
 FEATURES = 128

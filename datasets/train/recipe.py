@@ -19,7 +19,7 @@ from datasets.train.shards import Sample
 SCENES = 16_000
 REAL_WINDOWS = 2_000
 WARM_SHARE = 0.5  # of those, when carrying on from trained models
-SCOUT_EFFORT = 0.06  # for the detector that finds lures, as a share of the real one's steps
+SCOUT_EFFORT = 0.06  # of the detector's steps, for a copy that finds hard negatives
 _RATE, _TUNING_RATE = 4e-3, 8e-4
 _WARM_RATE, _WARM_REAL_SHARE = 1.6e-3, 0.1  # when carrying on from trained models
 _TUNING = 0.12  # steps with real photos, as a share of those without

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from datasets.labels import Labelled
+from datasets.render.labels import Labelled
 from datasets.render.paint import Array
 from vision.poses import poses_of
 from vision.reading import Floats, Picture
@@ -24,7 +24,7 @@ class Sample:
     poses: Floats
     faces: Array
     shown: Floats
-    lures: Floats = field(default_factory=lambda: np.empty((0, 3, 2), np.float32))  # see lures.py
+    hard_negatives: Floats = field(default_factory=lambda: np.empty((0, 3, 2), np.float32))
 
 
 def samples(folder: Path, count: int, make: Callable[[int], Labelled]) -> list[Sample]:

@@ -14,7 +14,7 @@ from datasets.render.held_out import ODD_INKS
 from engine.notation import parse_table
 from engine.tiles import FACES
 from tests.pictures import EXAMPLES, laid, picture_of, reader, rows_in, rows_of
-from vision.profile import parse_profile, profile_as_bytes
+from vision.teaching.profile import parse_profile, profile_as_bytes
 
 ODD = replace(ODD_INKS, font=BUILT_IN)
 LAYOUT = "o1-13 | k1-13 | r1-13 | b1-13 | J J"
@@ -91,15 +91,18 @@ def test_two_photos_may_share_out_the_colours(run, tmp_path):
     ("layout", "cause"),
     [
         ("k1-13 | b1-13 | r1-12 | o1-13", "a row of 12 tiles"),
-        ("k1-13 | b1-13", "Found 2 full rows"),
+        ("k1-13 | b1-13", "Found 2 full rows, not one of each colour"),
         ("k1-13 | b1-13 | r1 r3 r2 r4-13 | o1-13", "its 2 out of order"),
         ("k1-13 | b1-13 | r1-13 | o1-13 | r7 k2", "not the jokers"),
+        ("k1-13 | b1-13 | r1-13 | o1-13 | r7 k7", "not the jokers"),
+        ("k1-13 | b1-13 | r1-13 | o1-13 | J b6", "not the jokers"),
     ],
 )
 def test_a_wrong_layout_is_named_and_nothing_is_saved(run, tmp_path, layout, cause):
     status, _, err = run("teach", photo(tmp_path, layout))
     assert status == 2
     assert cause in err
+    assert "two will do" in err
     assert not profile_path(tmp_path / "data").exists()
 
 

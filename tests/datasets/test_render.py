@@ -4,7 +4,6 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets.real import load_photos, window
 from datasets.render import fonts
 from datasets.render.camera import Camera
 from datasets.render.held_out import HELD_OUT
@@ -12,6 +11,7 @@ from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Relief, random_style
 from datasets.render.variety import training_picture
+from datasets.train.real_photos import load_photos, window
 from engine.errors import BadInput
 from engine.notation import parse_table, parse_tile
 from tests.pictures import PLAIN, laid

@@ -3,11 +3,10 @@ import numpy as np
 from engine.notation import parse_tile
 from engine.tiles import FACES
 from vision.decide import decide
-from vision.inks import colour_odds
-from vision.upright import upright
+from vision.rows import upright
 
 
-def odds(*tiles):
+def probabilities(*tiles):
     table = np.zeros((len(tiles), len(FACES)), np.float32)
     for row, tile in zip(table, tiles, strict=True):
         for name, share in ({tile: 1} if isinstance(tile, str) else tile).items():
@@ -16,27 +15,27 @@ def odds(*tiles):
 
 
 def test_the_meld_settles_a_doubt_and_the_tile_says_so():
-    last = decide(odds("r4", "r5", {"r8": 0.7, "r6": 0.3}), [(0, 1, 2)])[2]
+    last = decide(probabilities("r4", "r5", {"r8": 0.7, "r6": 0.3}), [(0, 1, 2)])[2]
     assert (str(last.tile), last.inferred, last.unsure) == ("r6", True, True)
 
 
 def test_the_meld_confirms_a_likely_reading():
-    last = decide(odds("r4", "r5", {"r6": 0.7, "r8": 0.3}), [(0, 1, 2)])[2]
+    last = decide(probabilities("r4", "r5", {"r6": 0.7, "r8": 0.3}), [(0, 1, 2)])[2]
     assert (str(last.tile), last.unsure) == ("r6", False)
 
 
 def test_the_meld_never_overrules_a_clear_reading():
-    last = decide(odds("k9", "k10", {"k12": 0.998, "k11": 0.002}), [(0, 1, 2)])[2]
+    last = decide(probabilities("k9", "k10", {"k12": 0.998, "k11": 0.002}), [(0, 1, 2)])[2]
     assert (str(last.tile), last.unsure) == ("k12", False)
 
 
 def test_nothing_is_inferred_without_rows():
-    last = decide(odds("r4", "r5", {"r8": 0.7, "r6": 0.3}))[2]
+    last = decide(probabilities("r4", "r5", {"r8": 0.7, "r6": 0.3}))[2]
     assert (str(last.tile), last.inferred, last.unsure) == ("r8", False, True)
 
 
 def test_a_doubtful_third_copy_is_another_tile_unless_the_set_has_three():
-    seen = odds("r7", {"r7": 0.7, "o7": 0.3}, "r7")
+    seen = probabilities("r7", {"r7": 0.7, "o7": 0.3}, "r7")
     assert [str(each.tile) for each in decide(seen)] == ["r7", "o7", "r7"]
     assert [str(each.tile) for each in decide(seen, copies=3)] == ["r7"] * 3
 
@@ -49,12 +48,3 @@ def test_neighbours_say_whether_a_plain_numeral_is_six_or_nine():
     turned, numbers = upright(poses, symbols, [(0, 1, 2)], rack=False)
     assert numbers[1, 9] > 0.9
     assert (turned[:, 2, 1] < 0).all()
-
-
-def test_a_doubtful_ink_takes_the_colour_of_the_tiles_that_it_matches():
-    crops = np.full((7, 48, 40, 3), 230, np.uint8)
-    crops[:3, 10:22, 15:25] = (50, 30, 200)
-    crops[3:, 10:22, 15:25] = (30, 120, 230)
-    red, orange, torn = [0, 0, 9, 0], [0, 0, 0, 9], [0, 0, 6, 5]
-    logits = np.array([red] * 3 + [orange] * 3 + [torn], np.float32)
-    assert colour_odds(crops, logits, np.ones(7, np.float32)).argmax(axis=1)[-1] == 3

@@ -4,22 +4,23 @@ import cv2
 import numpy as np
 import pytest
 
-from datasets import examples, trials
+from datasets import examples
 from datasets.film import Film, Studio
+from datasets.measure import trials
+from datasets.measure.tally import tally
 from datasets.render import clutter, surface
 from datasets.render.camera import Camera
 from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Mark, Relief
-from datasets.tally import tally
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import tiles_of
 from tests.pictures import EXAMPLES, PLAIN, laid, picture_of, reader, rows_in, rows_of
 from vision.photo import load_photo
 from vision.poses import poses_of
+from vision.presence import beyond_row_ends
 from vision.reader import Reader
-from vision.row_ends import beyond_row_ends
 
 TABLE = "r6 r7 r8 r9 | k9 b9 o9 | b11 J b13"
 
@@ -149,5 +150,5 @@ def test_a_missing_model_is_named(tmp_path):
 def test_tiles_that_the_detector_missed_are_found_where_their_row_goes_on():
     shot = render(Scene(PLAIN, Camera(800, 600, 48), (*laid("b3 b4 b5"), Placed(None, -2.1, 0))))
     known = poses_of(shot.labels[0].corners)
-    found = beyond_row_ends(reader().eye, shot.picture, known)
+    found = beyond_row_ends(reader().classifier, shot.picture, known)
     assert [n for seen in found for n in seen.symbols.sum(axis=1).argmax(axis=1)] == [4, 5]

@@ -14,9 +14,9 @@ from companion.screens.kit.page_state import Screen
 from companion.screens.table.live_view import live_view
 from engine.errors import BadInput
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
-from vision.lessons import HOW_TO_LAY_OUT
 from vision.photo import decode_photo
 from vision.reading import Picture
+from vision.teaching.lessons import HOW_TO_LAY_OUT
 
 WIDEST = 540  # pixels
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from datasets.trials import Trial
+from datasets.measure.trials import Trial
 from engine.melds import is_meld
 from engine.tiles import from_either_end
 from vision.reading import Reading

@@ -49,7 +49,7 @@ class _Graph:
         return self.op("Resize", maps[0], "", self.constant(np.array([1, 1, 2, 2], "f4"))), maps[1]
 
 
-def yardstick() -> bytes:
+def baseline() -> bytes:
     """It takes "pictures": 1 x 3 x 640 x 640 floats. No boxes are decoded from its outputs."""
     net = _Graph()
     levels = [net.conv(("pictures", 3), 16, stride=2)]
@@ -68,7 +68,7 @@ def yardstick() -> bytes:
     outputs = [net.linear(net.conv(net.conv(h, n), n), n) for h in heads for n in (64, 80)]
     graph = helper.make_graph(
         net.nodes,
-        "yardstick",
+        "baseline",
         [helper.make_tensor_value_info("pictures", TensorProto.FLOAT, (1, 3, SIDE, SIDE))],
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
         net.weights,

@@ -9,15 +9,15 @@ import numpy as np
 from tqdm import tqdm
 
 import models
-from datasets import trials
+from datasets.measure import trials
+from datasets.measure.tally import Tally, tally
+from datasets.measure.trials import Trial, trial
 from datasets.render.fonts import missing_packages
 from datasets.render.held_out import HELD_OUT, ODD_INKS
 from datasets.render.style import Style
-from datasets.tally import Tally, tally
-from datasets.trials import Trial, trial
-from vision.lessons import from_layout
 from vision.reader import Reader
-from vision.teach import teach
+from vision.teaching.fit import teach
+from vision.teaching.lessons import from_layout
 
 # Pictures of each view, for each set.
 VIEWS: dict[trials.View, int] = {
@@ -76,7 +76,7 @@ def measure_teaching(reader: Reader) -> None:
     for name, style in tqdm({**HELD_OUT, "odd inks": ODD_INKS}.items(), unit="set", leave=False):
         reader.profile = None
         layout = trial(trials.laid_in_order, style, 0).picture
-        taught = teach(reader.eye, from_layout(reader, [layout]))
+        taught = teach(reader.classifier, from_layout(reader, [layout]))
         states = {"untaught": None, "taught": None if taught.is_worse else taught.profile}
         for _, each in _pictures(style, views):
             for state, reader.profile in states.items():

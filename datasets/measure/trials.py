@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from datasets.labels import Label
 from datasets.render.camera import Camera
 from datasets.render.clutter import THINGS
+from datasets.render.labels import Label
 from datasets.render.layout import Tabletop, lay_row
 from datasets.render.lens import photograph
 from datasets.render.paint import Rng, pick

@@ -6,11 +6,10 @@ import cv2
 import numpy as np
 
 from engine.tiles import FACES, NUMBERS, Colour
-from vision.crops import CROP_HEIGHT, CROP_WIDTH
-from vision.eye import Eye, softmax
-from vision.outputs import SHAPES, SYMBOLS
-from vision.profile import Lessons, Profile
+from vision.classification import CROP_HEIGHT, CROP_WIDTH, Classifier
+from vision.outputs import SHAPES, SYMBOLS, softmax
 from vision.reading import Floats, Picture
+from vision.teaching.profile import Lessons, Profile
 
 _VIEWS = 20  # of each lesson, as other light and a worse camera would show it
 _FOLDS = 3
@@ -42,13 +41,13 @@ class _Views:
     def __getitem__(self, chosen: np.ndarray) -> "_Views":
         return _Views(self.features[chosen], self.logits[chosen], self.truth[chosen])
 
-    def odds(self, weights: Floats) -> Floats:
+    def probabilities(self, weights: Floats) -> Floats:
         logits = self.logits + self.features @ weights
         inked = self.truth[:, SHAPES:].sum(axis=1, keepdims=True)
         return np.hstack([softmax(logits[:, :SHAPES]), softmax(logits[:, SHAPES:]) * inked])
 
     def right(self, weights: Floats) -> int:
-        return int((np.abs(self.odds(weights) - self.truth).max(axis=1) < 0.5).sum())
+        return int((np.abs(self.probabilities(weights) - self.truth).max(axis=1) < 0.5).sum())
 
     def fit(self) -> Floats:
         """Gradient descent with momentum on the cross-entropy."""
@@ -57,28 +56,30 @@ class _Views:
             return weights
         speed, scale = weights.copy(), float((self.features**2).sum(axis=1).mean())
         for _ in range(_STEPS):
-            slope = self.features.T @ (self.odds(weights) - self.truth) / len(self.features)
+            slope = (
+                self.features.T @ (self.probabilities(weights) - self.truth) / len(self.features)
+            )
             speed = 0.9 * speed - 8 * (slope / scale + _RESTRAINT * weights)
             weights += speed
         return weights
 
 
-def teach(eye: Eye, lessons: Lessons) -> Taught:
-    views = _views(eye, lessons)
+def teach(classifier: Classifier, lessons: Lessons) -> Taught:
+    views = _views(classifier, lessons)
     weights = views.fit()
     # Laid out in order, each number and each colour then has tiles in several folds.
     folds = np.repeat(np.arange(len(lessons)) % _FOLDS, _VIEWS)
     after = sum(views[folds == f].right(views[folds != f].fit()) for f in range(_FOLDS))
     before = views.right(np.zeros_like(weights))
-    profile = Profile(lessons, weights, eye.classifier.digest)
+    profile = Profile(lessons, weights, classifier.network.digest)
     return Taught(profile, before / len(folds), after / len(folds))
 
 
-def _views(eye: Eye, lessons: Lessons) -> _Views:
+def _views(classifier: Classifier, lessons: Lessons) -> _Views:
     rng = np.random.default_rng(0)
     crops = np.stack([_spoilt(crop, rng) for crop in lessons.crops for _ in range(_VIEWS)])
     crops[1::2] = crops[1::2, ::-1, ::-1]
-    shapes, colours, _, features = eye.classify(crops)
+    shapes, colours, _, features = classifier.outputs(crops)
     faces, each = np.repeat(lessons.faces, _VIEWS), np.arange(len(crops))
     truth = np.zeros((len(crops), SHAPES + len(Colour)), np.float32)
     truth[each, _NUMBERS[faces] + SYMBOLS * (each % 2)] = 1

@@ -6,17 +6,18 @@ from dataclasses import replace
 from tqdm import tqdm
 
 from datasets.train.shards import DECOY, Sample
-from vision.finder import gathered
+from vision.detection import gathered
 from vision.network import Network
 from vision.poses import distances
 
 _CLEAR = 1.0  # half-axes from a tile's middle; a find within this may be the tile
 
 
-def with_lures(samples: Sequence[Sample], scout: Network, least: float) -> list[Sample]:
-    lured = []
+def with_hard_negatives(samples: Sequence[Sample], scout: Network, least: float) -> list[Sample]:
+    """The least score of a find: a trained scout makes few mistakes, so it is set lower."""
+    mined = []
     for sample in tqdm(samples, "false finds", mininterval=2):
         finds = gathered(scout(sample.picture[None])[0][0], least).poses
         clear = (distances(sample.poses[sample.faces != DECOY], finds[:, 0]) > _CLEAR).all(axis=0)
-        lured.append(replace(sample, lures=finds[clear]))
-    return lured
+        mined.append(replace(sample, hard_negatives=finds[clear]))
+    return mined

@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from datasets.labels import Label, Labelled
+from datasets.render.labels import Label, Labelled
 from datasets.render.lens import photograph
 from datasets.render.paint import log_uniform
 from datasets.render.variety import SIDE, TILE_PX

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import BadInput
+from engine.messages import Message
 from engine.tiles import FACES, Colour
 from vision.reading import Floats, Picture
 
@@ -63,5 +64,11 @@ def parse_profile(content: bytes, name: str) -> Profile:
                 lessons = Lessons(saved["crops"], faces)
                 return Profile(lessons, saved["weights"], str(saved["classifier"]))
     except Exception as error:  # numpy, zipfile and zlib between them raise a dozen kinds
-        raise DamagedProfile(f"{name} is damaged.") from error
-    raise BadInput(f"{name} is from a newer Tilesight. Upgrade, or run `tilesight teach --forget`.")
+        raise DamagedProfile(Message("set-damaged", "{name} is damaged.", name=name)) from error
+    raise BadInput(
+        Message(
+            "set-too-new",
+            "{name} is from a newer Tilesight. Upgrade, or run `tilesight teach --forget`.",
+            name=name,
+        )
+    )

@@ -6,25 +6,29 @@ from itertools import permutations
 import numpy as np
 
 from engine.errors import BadInput
+from engine.messages import Message, joined
 from engine.tiles import FACES, JOKER, NUMBERS, Colour
-from vision import remarks
-from vision.crops import crop
-from vision.eye import Sightings
-from vision.finder import find_tiles
+from vision import warnings
+from vision.classification import Classified, crop
+from vision.detection import detect
+from vision.palette import faces_in
 from vision.poses import corners_of, half_turned, poses_of
-from vision.profile import Lessons
 from vision.reader import Reader
 from vision.reading import Floats, Picture, Reading
-from vision.rows import find_rows
-from vision.upright import upright
+from vision.rows import find_rows, upright
+from vision.teaching.profile import Lessons
 
-HOW_TO_LAY_OUT = (
+HOW_TO_LAY_OUT = Message(
+    "how-to-lay-out",
     "Lay one tile of each kind face up, in four rows: each colour from 1 to 13. "
-    "Put the two jokers side by side in a row of their own. Photograph them from above."
+    "Put the two jokers side by side in a row of their own. Photograph them from above. "
+    "If they don't fit in one photo, two will do, with two colours in each.",
 )
 
 _FOUND = 0.5  # the detector's score. It alone decides, as the classifier may not know these tiles.
-_PLAIN = 0.99  # odds of a number beyond which it is not the eye that is wrong
+_PLAIN = 0.99  # probabilities of a number beyond which it is not the classifier that is wrong
+_NUMBERED = 0.9  # the probability of one number, from which a tile is no joker
+_BLANK = 0.2  # share of the light that ink takes, below which a face has none
 _KEPT = 6  # lessons for each face
 _ANCHORS = 2  # lessons for each face that may be tiles the user merely did not object to
 
@@ -37,14 +41,21 @@ def from_layout(reader: Reader, pictures: Sequence[Picture]) -> Lessons:
     together = [run for photo in runs for run in photo]
     for some in [together] if len(together) <= len(Colour) else runs:
         if len(some) != len(Colour):
-            raise BadInput(f"Found {len(some)} full rows, not one of each colour. {HOW_TO_LAY_OUT}")
+            raise _badly_laid(
+                Message.plural(
+                    "layout-rows",
+                    "Found {count} full row, not one of each colour.",
+                    "Found {count} full rows, not one of each colour.",
+                    len(some),
+                )
+            )
         for run, colour in zip(some, _colours(some), strict=True):
             crops.append(run.crops)
             faces += [colour * len(NUMBERS) + number - 1 for number in _numbers(run)]
     for pair in (row for rows in photos for row in rows if len(row) == 2):
-        _check_jokers(pair)
-        crops.append(pair.crops)
-        faces += [JOKER.face] * 2
+        if _are_jokers(pair):
+            crops.append(pair.crops)
+            faces += [JOKER.face] * 2
     return Lessons(np.concatenate(crops), np.array(faces, np.intp))
 
 
@@ -54,7 +65,7 @@ def from_corrections(picture: Picture, reading: Reading, known: Lessons | None) 
     counts = np.bincount(known.faces if known else [], minlength=len(FACES))
     poses, faces = [], []
     for seen in reading.tiles:
-        face, read = seen.tile.face, FACES[seen.odds.argmax()]
+        face, read = seen.tile.face, FACES[seen.probabilities.argmax()]
         if seen.unsure or seen.cut or (seen.tile == read and counts[face] >= _ANCHORS):
             continue
         pose = poses_of(seen.corners)
@@ -65,7 +76,7 @@ def from_corrections(picture: Picture, reading: Reading, known: Lessons | None) 
     return Lessons(crops, np.array(faces, np.intp))
 
 
-def joined(old: Lessons | None, new: Lessons) -> Lessons:
+def merged(old: Lessons | None, new: Lessons) -> Lessons:
     """Both, less the oldest of any face that has many."""
     both = [old, new] if old else [new]
     faces = np.concatenate([lessons.faces for lessons in both])
@@ -73,36 +84,53 @@ def joined(old: Lessons | None, new: Lessons) -> Lessons:
     return Lessons(np.concatenate([lessons.crops for lessons in both])[kept], faces[kept])
 
 
+def _badly_laid(fault: Message) -> BadInput:
+    return BadInput(joined(fault, HOW_TO_LAY_OUT))
+
+
 def _check_colour(picture: Picture) -> None:
-    if remarks.is_grey(picture):
-        raise BadInput(remarks.GREY)
+    if warnings.is_grey(picture):
+        raise BadInput(warnings.GREY)
 
 
-def _rows_of(reader: Reader, picture: Picture) -> list[Sightings]:
+def _rows_of(reader: Reader, picture: Picture) -> list[Classified]:
     """Each row with its crops upright."""
     _check_colour(picture)
-    found = find_tiles(reader.detector, picture)
+    found = detect(reader.detector, picture)
     strong = found.scores > _FOUND
     if not strong.any():
-        raise BadInput(f"No tiles found. {HOW_TO_LAY_OUT}")
-    seen = reader.eye.look(picture, found.poses[strong], found.scores[strong])
+        raise _badly_laid(Message("layout-empty", "No tiles found."))
+    seen = reader.classifier.classify(picture, found.poses[strong], found.scores[strong])
     rows = find_rows(corners_of(seen.poses))
     poses, _ = upright(seen.poses, seen.symbols, rows, rack=False)
-    seen = reader.eye.look(picture, poses, seen.scores)
+    seen = reader.classifier.classify(picture, poses, seen.scores)
     for row in rows:
         if len(row) > 2 and len(row) != len(NUMBERS):
-            raise BadInput(f"Found a row of {len(row)} tiles, not 13. {HOW_TO_LAY_OUT}")
+            raise _badly_laid(
+                Message.plural(
+                    "layout-row-length",
+                    "Found a row of {count} tile, not 13.",
+                    "Found a row of {count} tiles, not 13.",
+                    len(row),
+                )
+            )
     return [seen[np.array(row)] for row in rows]
 
 
-def _check_jokers(pair: Sightings) -> None:
-    """A joker may well be misread, but two plain and different faces are only spare tiles."""
-    odds = pair.symbols.sum(axis=1)
-    if odds.max(axis=1).min() > _PLAIN and len(set(odds.argmax(axis=1).tolist())) > 1:
-        raise BadInput(f"Two tiles lie side by side that are not the jokers. {HOW_TO_LAY_OUT}")
+def _are_jokers(pair: Classified) -> bool:
+    """An odd joker may be read as nothing much, but not as one number. Backs are passed over."""
+    if faces_in(pair.crops).inks.max(axis=1).min() < _BLANK:
+        return False
+    numbers = pair.symbols.sum(axis=1)
+    numbers[:, 6] += numbers[:, 9]  # alone, either may be the other
+    if (numbers[:, 1:].max(axis=1) * pair.tileness > _NUMBERED).any():
+        raise _badly_laid(
+            Message("layout-pair", "Two tiles lie side by side that are not the jokers.")
+        )
+    return True
 
 
-def _colours(runs: list[Sightings]) -> tuple[int, ...]:
+def _colours(runs: list[Classified]) -> tuple[int, ...]:
     """Each colour is there once, so even inks that the classifier confuses can be told apart."""
     fit = np.array([run.colours.mean(axis=0) for run in runs])
     return max(
@@ -110,19 +138,23 @@ def _colours(runs: list[Sightings]) -> tuple[int, ...]:
     )
 
 
-def _numbers(run: Sightings) -> list[int]:
-    odds: Floats = run.symbols.sum(axis=1)
+def _numbers(run: Classified) -> list[int]:
+    probabilities: Floats = run.symbols.sum(axis=1)
     places = np.arange(len(run))
-    numbers = max((list(NUMBERS), list(NUMBERS)[::-1]), key=lambda way: odds[places, way].sum())
-    read = odds.argmax(axis=1).tolist()
+    numbers = max(
+        (list(NUMBERS), list(NUMBERS)[::-1]), key=lambda way: probabilities[places, way].sum()
+    )
+    read = probabilities.argmax(axis=1).tolist()
     plain = {
         (due, got)
-        for due, got, top in zip(numbers, read, odds.max(axis=1), strict=True)
+        for due, got, top in zip(numbers, read, probabilities.max(axis=1), strict=True)
         if top > _PLAIN
     }
     swapped = sorted(due for due, got in plain if due != got and (got, due) in plain)
     if swapped:
-        raise BadInput(f"A row has its {swapped[0]} out of order. {HOW_TO_LAY_OUT}")
+        raise _badly_laid(
+            Message("layout-order", "A row has its {number} out of order.", number=swapped[0])
+        )
     if np.mean(np.equal(numbers, read)) < 0.5:
-        raise BadInput(f"A row does not run from 1 to 13. {HOW_TO_LAY_OUT}")
+        raise _badly_laid(Message("layout-run", "A row does not run from 1 to 13."))
     return numbers

@@ -1,0 +1,140 @@
+"""What each candidate looks like on its own: the classifier, with a second look where in doubt."""
+
+from dataclasses import dataclass, fields, replace
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.network import Network
+from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS, softmax
+from vision.poses import half_turned, mirrored, nudged, quarter_turned, sizes
+from vision.reading import Floats, Picture
+from vision.teaching.profile import Profile
+
+Chosen = NDArray[np.bool_] | NDArray[np.intp]
+
+CROP_WIDTH, CROP_HEIGHT = 40, 48
+# A crop reaches a little past the tile, in half-axes, so that it shows the edges.
+REACH = np.array([1.22, 1.16], np.float32)
+# Sampling a tile wider than this, in pixels, would skip detail rather than average it.
+_SHARPEST = 58
+_SURE = 0.995  # probability at which one look is enough
+_CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
+_MOST_NUDGE = 0.35  # half-axes
+_HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
+_MIRROR_SHARE = 0.3  # of tiles, to try the picture mirrored: only lopsided numerals show it
+_CHUNK = 128  # crops in one run, which bounds the memory
+_TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE : MIRRORED + 1]  # the shapes, a half turn on
+
+
+@dataclass(frozen=True, eq=False)
+class Classified:
+    """Candidates as the classifier saw them: each array has a row for each."""
+
+    poses: Floats
+    scores: Floats  # the detector's
+    shapes: Floats  # logits; see vision.outputs
+    colours: Floats  # logits
+    crops: Picture
+
+    def __len__(self) -> int:
+        return len(self.poses)
+
+    def __getitem__(self, chosen: Chosen) -> "Classified":
+        return Classified(*(getattr(self, part.name)[chosen] for part in fields(self)))
+
+    def joined(self, *others: "Classified") -> "Classified":
+        columns = ([getattr(each, part.name) for each in (self, *others)] for part in fields(self))
+        return Classified(*map(np.concatenate, columns))
+
+    def put(self, chosen: Chosen, others: "Classified") -> None:
+        for part in fields(self):
+            getattr(self, part.name)[chosen] = getattr(others, part.name)
+
+    @property
+    def tileness(self) -> Floats:
+        """The probability that it is a tile's face at all."""
+        return np.asarray(softmax(self.shapes)[:, :NO_TILE].sum(axis=1))
+
+    @property
+    def clarity(self) -> Floats:
+        """The probability of the likeliest face, whichever way up it lies."""
+        symbols = self.symbols.sum(axis=1)
+        numbered = symbols[:, 1:].max(axis=1) * softmax(self.colours).max(axis=1)
+        return np.asarray(np.maximum(symbols[:, 0], numbered) * self.tileness)
+
+    @property
+    def symbols(self) -> Floats:
+        """N x 2 x 14 probabilities, if a tile: upright or upside down; joker or which number."""
+        return softmax(self.shapes[:, :NO_TILE]).reshape(-1, 2, SYMBOLS)
+
+
+@dataclass(frozen=True)
+class Classifier:
+    network: Network
+    profile: Profile | None = None
+
+    def classify(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
+        seen = self._once(picture, poses, scores)
+        shapes = seen.shapes.argmax(axis=1)
+        if (shapes == MIRRORED).sum() > _MIRROR_SHARE * (shapes != NO_TILE).sum():
+            in_mirror = self._once(picture, mirrored(poses), scores)
+            if in_mirror.tileness.sum() > seen.tileness.sum() + 1:
+                poses, seen = mirrored(poses), in_mirror
+        if (sideways := seen.shapes.argmax(axis=1) == SIDEWAYS).any():
+            poses = poses.copy()
+            poses[sideways] = quarter_turned(poses[sideways])
+            seen.put(sideways, self._once(picture, poses[sideways], scores[sideways]))
+        off = np.abs((seen.poses - poses) @ np.linalg.inv(poses[:, 1:])).max(axis=(1, 2))
+        again = ((seen.clarity < _SURE) | (off > _CENTRED)) & (seen.tileness > _HOPELESS)
+        if again.any():
+            seen.put(again, self._both_ways(picture, seen.poses[again], scores[again]))
+        return seen
+
+    def _both_ways(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
+        both = self._once(picture, np.vstack([poses, half_turned(poses)]), np.tile(scores, 2))
+        one, other = both[np.arange(len(poses))], both[np.arange(len(poses), len(both))]
+        return replace(
+            one,
+            poses=(one.poses + half_turned(other.poses)) / 2,
+            shapes=(one.shapes + other.shapes[:, _TURNED]) / 2,
+            colours=(one.colours + other.colours) / 2,
+        )
+
+    def _once(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
+        crops = crop(picture, poses)
+        shapes, colours, nudges, features = self.outputs(crops)
+        if self.profile:
+            shapes, colours = self.profile.adjust(shapes, colours, features)
+        centred = nudged(
+            poses, np.clip(nudges.reshape(-1, 3, 2) * NUDGE_UNIT, -_MOST_NUDGE, _MOST_NUDGE)
+        )
+        return Classified(centred, scores.copy(), shapes, colours, crops)
+
+    def outputs(self, crops: Picture) -> list[Floats]:
+        """The network's own shapes, colours, nudges and features."""
+        runs = [self.network(crops[at : at + _CHUNK]) for at in range(0, len(crops), _CHUNK)]
+        return [np.concatenate(output) for output in zip(*runs, strict=True)]
+
+
+def crop(picture: Picture, poses: Floats) -> Picture:
+    """N x height x width x 3 upright crops. What lies outside the picture is black."""
+    size = np.array([CROP_WIDTH, CROP_HEIGHT], np.float32)
+    steps = poses[:, 1:] * (2 * REACH / size)[:, None]
+    origins = poses[:, 0] - (size - 1) / 2 @ steps
+    warps = np.concatenate([steps, origins[:, None]], axis=1).transpose(0, 2, 1)
+    crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    for out, warp, width in zip(crops, warps, sizes(poses).tolist(), strict=True):
+        if width <= _SHARPEST:
+            cv2.warpAffine(picture, warp, (CROP_WIDTH, CROP_HEIGHT), out, flags)
+            continue
+        times = 2 if width <= 2 * _SHARPEST else 4
+        fine = warp / (times, times, 1)
+        fine[:, 2] -= (fine[:, 0] + fine[:, 1]) * (times - 1) / 2
+        large = cv2.warpAffine(
+            picture, fine, (CROP_WIDTH * times, CROP_HEIGHT * times), None, flags
+        )
+        cv2.resize(large, (CROP_WIDTH, CROP_HEIGHT), out, interpolation=cv2.INTER_AREA)
+    return crops

@@ -1,0 +1,222 @@
+"""Where tiles may be: the detector, run on the picture as it suits the detector best.
+
+That is at the scale at which tiles are about 29 pixels wide, and where one scale can't suit them
+all or they are seen from low down, warped to their plane.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from vision.network import Network
+from vision.outputs import STRIDE, cell_centres, decode_poses, logit
+from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane
+from vision.poses import Floats, beside, distances, sizes
+from vision.reading import Picture
+
+_FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
+_CLOSEST_LOOK = 2_400_000
+_SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the first one's scale
+_EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
+_BEST_WIDTH = 29
+_OVERHEAD_WIDTH = 25  # a warped view has all its tiles one size, so it needs less margin
+_OVERHEAD_PIXELS = 1_500_000
+_EASY_SPANS = (13, 56)  # pixels across a tile's width, whichever way; beyond these it is warped
+_SQUEEZED = 1.6  # one span over the other, from which a view is low: 51 degrees from overhead
+_NEARBY = 5  # tile widths from the tiles found, within which others are expected
+_GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
+_CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
+_PLENTY = 6  # strong tiles that settle the scale with no further look
+_REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitted again
+_MOST_CELLS = 2500
+_SAME_TILE = 1.0  # half-axes between two centres
+_PLUS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
+_GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 33, dtype=np.float32)] * 2), -1).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Detections:
+    poses: Floats
+    scores: Floats
+
+    def __getitem__(self, chosen: np.ndarray) -> "Detections":
+        return Detections(self.poses[chosen], self.scores[chosen])
+
+    @property
+    def strong(self) -> Floats:
+        """The poses of those that are very likely tiles."""
+        return self.poses[self.scores > _STRONG]
+
+    @property
+    def worth(self) -> float:
+        """The length of the row that the strong ones would make, weighed by how sure they are.
+
+        Stray finds are small, or else lone and doubtful, like a knot in the wood.
+        """
+        scores = np.minimum(self.scores[self.scores > _STRONG], _CERTAIN)
+        return float(sizes(self.strong) @ logit(scores))
+
+    def plus(self, others: "Detections") -> "Detections":
+        """These, and those of the others that lie where none of these does."""
+        new = others[distances(self.poses, others.poses[:, 0]).min(axis=0, initial=9) > _SAME_TILE]
+        return Detections(np.vstack([self.poses, new.poses]), np.r_[self.scores, new.scores])
+
+
+def detect(
+    network: Network, picture: Picture, plane: Plane | None = None, *, rack: bool = False
+) -> Detections:
+    """With the plane known, one look is enough."""
+    pyramid = _Pyramid(picture)
+    if plane:
+        return _look_in_plane(network, pyramid, plane)
+    scale, found = _scout(network, pyramid)
+    if not len(found.strong):
+        return found
+    plane = fit_plane(found.strong, rack=rack)
+    width = float(np.median(sizes(found.strong)))
+    easy = _EASY_WIDTHS[0] <= width * scale <= _EASY_WIDTHS[1]
+    best = scale if easy else min(_BEST_WIDTH / width, pyramid.scale_for(_CLOSEST_LOOK))
+    if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
+        return found if best == scale else _look(network, pyramid, best)
+    warped = _look_from_above(network, pyramid, plane)
+    if len(strong := warped.plus(found).strong) and (
+        np.percentile(plane.misfit(strong, rack=rack), 75) > _REFIT
+    ):
+        warped = _look_from_above(network, pyramid, fit_plane(strong, rack=rack)).plus(warped)
+    return warped.plus(found)
+
+
+class _Pyramid:
+    """The picture at 1, 1/2, 1/4 and so on, made as needed. Halving is both fast and clean."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._halves = [picture]
+        self.size = np.array(picture.shape[1::-1], np.float32)
+
+    def scale_for(self, pixels: int) -> float:
+        return min(float(pixels / self.size.prod()) ** 0.5, 1.5)
+
+    def at_least(self, scale: float) -> Picture:
+        halves, times = self._halves, max(0, int(-np.log2(scale)))
+        while len(halves) <= times and min(halves[-1].shape[:2]) > 1:
+            halves.append(np.asarray(cv2.resize(halves[-1], None, fx=0.5, fy=0.5)))
+        return halves[min(times, len(halves) - 1)]
+
+    def enlarging(self, small: Picture) -> Homography:
+        """From the pixels of a scaled copy to the picture's."""
+        x, y = self.size / small.shape[1::-1]
+        return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
+
+
+def _scout(network: Network, pyramid: _Pyramid) -> tuple[float, Detections]:
+    """The scale that shows most of a picture of which nothing is known, and what it shows."""
+    first = pyramid.scale_for(_FIRST_LOOK)
+    looks = {first: _look(network, pyramid, first)}
+    strong = sizes(looks[first].strong)
+    if len(strong) < _PLENTY or np.median(strong) * first > _EASY_WIDTHS[1]:
+        looks |= {first * share: _look(network, pyramid, first * share) for share in _SCOUTING}
+    scale = max(looks, key=lambda each: looks[each].worth)
+    if not len(looks[scale].strong) and pyramid.size.prod() > 2 * _FIRST_LOOK:
+        scale = pyramid.scale_for(_CLOSEST_LOOK)
+        return scale, _look(network, pyramid, scale)
+    return scale, looks[scale]
+
+
+def _nearby(plane: Plane, poses: Floats, size: Floats) -> Floats:
+    """Pixels that bound the part of the picture in which more tiles may well lie."""
+    places = plane.to_plane(poses[:, 0])
+    low, high = places.min(axis=0) - _NEARBY, places.max(axis=0) + _NEARBY
+    corners = np.array([low, high, (low[0], high[1]), (high[0], low[1])], np.float32)
+    return np.asarray(np.clip(plane.to_picture(corners), 0, size), np.float32)
+
+
+def _is_even(spans: Floats) -> bool:
+    """Whether the detector can find tiles of all these sizes and shapes in one look."""
+    least, most = spans.T
+    within = least.min() >= _EASY_SPANS[0] and most.max() <= _EASY_SPANS[1]
+    return bool(within and (most < _SQUEEZED * least).all())
+
+
+def _look_in_plane(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
+    spans = plane.spans(np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32) * pyramid.size)
+    scale = _OVERHEAD_WIDTH / max(float(np.sqrt(spans.prod(axis=1)).mean()), 1)
+    if _is_even(spans * scale):
+        return _look(network, pyramid, min(scale, pyramid.scale_for(_CLOSEST_LOOK)))
+    return _look_from_above(network, pyramid, plane)
+
+
+def _look(network: Network, pyramid: _Pyramid, scale: float) -> Detections:
+    size = [max(1, round(side * scale)) for side in pyramid.size.tolist()]
+    small = np.asarray(cv2.resize(pyramid.at_least(scale), size), np.uint8)
+    return _found_in(network, small, pyramid.enlarging(small))
+
+
+def _look_from_above(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
+    """As much of the plane as has detail enough, turned so that its far side is at the top."""
+    points = _GRID * pyramid.size
+    detail = plane.detail(points)
+    points = points[np.argsort(-detail)[: np.count_nonzero(detail > FINDABLE)]]
+    away = np.exp(1j * np.angle(plane.inverse[2, :2] @ (1, 1j)))
+    turn = np.array([[-away.imag, away.real, 0], [-away.real, -away.imag, 0], [0, 0, 1]])
+    turn[:2] *= _OVERHEAD_WIDTH
+    places = plane.to_plane(points) @ turn[:2, :2].T
+    lows, highs = np.minimum.accumulate(places), np.maximum.accumulate(places)
+    lows, highs = lows - _OVERHEAD_WIDTH / 2, highs + _OVERHEAD_WIDTH / 2
+    fitting = np.count_nonzero((highs - lows).prod(axis=1) <= _OVERHEAD_PIXELS)
+    if not fitting:
+        return Detections(np.empty((0, 3, 2), np.float32), np.empty(0, np.float32))
+    turn[:2, 2] = -lows[fitting - 1]
+    width, height = np.ceil(highs[fitting - 1] - lows[fitting - 1]).astype(int).tolist()
+    back = plane.inverse @ np.linalg.inv(turn)
+    return _found_in(network, _warped(pyramid, back, width, height), back)
+
+
+def _warped(pyramid: _Pyramid, back: Homography, width: int, height: int) -> Picture:
+    """In bands, each from the copy whose pixels suit it: near tiles would otherwise alias."""
+    view = np.zeros((height, width, 3), np.uint8)
+    for top, bottom in pairwise([*range(0, height, 4 * _OVERHEAD_WIDTH), height]):
+        pixel = np.array([[[width / 2, top], [1, 0], [0, 1]]], np.float32)
+        source = pyramid.at_least(
+            1 / float(np.linalg.norm(carried(pixel, back)[0, 1:], axis=1).min())
+        )
+        lowered = np.array([[1, 0, 0], [0, 1, top], [0, 0, 1]])
+        warp = np.linalg.inv(pyramid.enlarging(source)) @ back @ lowered
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        cv2.warpPerspective(source, warp, (width, bottom - top), view[top:bottom], flags)
+    return view
+
+
+def _found_in(network: Network, view: Picture, back: Homography) -> Detections:
+    """What a view shows, carried back to the picture that it was made from."""
+    height, width = view.shape[:2]
+    lightest = float(cv2.blur(view[::6, ::6, 1], (2, 2)).max())
+    if lightest < 0.7 * _BRIGHT:
+        view = np.asarray(cv2.convertScaleAbs(view, alpha=_BRIGHT / max(lightest, 25)))
+    padding = 0, -height % (2 * STRIDE), 0, -width % (2 * STRIDE)
+    padded = np.asarray(cv2.copyMakeBorder(view, *padding, cv2.BORDER_CONSTANT), np.uint8)
+    found = gathered(network(padded[None])[0][0], _GLIMPSED)
+    if not (kept := found.scores > _FAINT).all():
+        kept[~kept] = beside(found.strong, found.poses[~kept]).any(axis=0)
+        found = found[kept]
+    return Detections(carried(found.poses, back), found.scores)
+
+
+def gathered(cells: Floats, least: float = _FAINT) -> Detections:
+    """Several cells fire on each tile; their votes, averaged, place it better than any one."""
+    rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
+    best = np.argsort(-cells[0, rows, columns])[:_MOST_CELLS]
+    rows, columns = rows[best], columns[best]
+    scores = 1 / (1 + np.exp(-cells[0, rows, columns]))
+    codes = cells[1:, rows, columns].T
+    poses = decode_poses(codes, cell_centres(rows, columns))
+    codes[:, :2] = poses[:, 0] / STRIDE
+    # Those that beat their four neighbours are few enough to be compared with all the rest.
+    peaks = np.flatnonzero(cells[0, rows, columns] >= cv2.dilate(cells[0], _PLUS)[rows, columns])
+    away = distances(poses[peaks], poses[:, 0])
+    leading = ~np.triu(away[:, peaks] < _SAME_TILE, 1).any(axis=0)
+    weights = (away[leading] < _SAME_TILE / 2) * scores**2
+    agreed = weights @ codes / weights.sum(axis=1, keepdims=True)
+    return Detections(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[peaks[leading]])

@@ -1,0 +1,185 @@
+"""The set's four inks, fitted to the picture and named against each other.
+
+One set's orange is darker than another's red, and a worn blue is greyer than a glossy black. So
+the classifier says only whether an ink is warm or cool, and gives a hint. Of two warm inks the
+yellower is orange, and of two cool ones the bluer is blue. One ink alone may stay in doubt.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.outputs import softmax
+from vision.poses import Floats
+
+_MARGIN = 4  # pixels of a half-size crop that may show something other than the face
+_INKED = 0.25  # share of a face's deepest colour from which a pixel counts as ink
+_ALIKE = 0.09  # distance between two inks as unit vectors, within which they vote alike
+_UNSEEN, _UNSEEN_VOTES = 0.25, 0.3  # how well an ink matches a family that the picture lacks
+_MOST_SWAY = 4.0  # logits by which similar inks, or the palette of a taught set, move a tile
+_ROUNDS = 3
+_SCATTERS = np.array([1, 2.2], np.float32)  # in even and in uneven light, as shares of the usual
+_HINTS = 1.2  # tiles' worth: the classifier errs alike on all tiles of an ink, so they count as one
+_MOST_HINT = 4.0  # logits
+_REPEATED = 0.05  # the probability that a group, wrongly, has a colour twice
+_OWN_SAY, _MOST_OWN_SAY = 0.4, 2.0  # share of a tile's own hint that is added, and its limit
+_REMEMBERED = 3.0  # tiles' worth of each ink, so that a picture in another light prevails
+
+
+@dataclass(frozen=True, eq=False)
+class Faces:
+    """The colours of N tiles' faces, blue first."""
+
+    bodies: Floats  # N x 3 levels
+    inks: Floats  # N x 3: the share of the body's light that the ink takes
+
+    def __getitem__(self, chosen: np.ndarray) -> "Faces":
+        return Faces(self.bodies[chosen], self.inks[chosen])
+
+
+@dataclass(frozen=True, eq=False)
+class Palette:
+    """What earlier pictures showed of the inks. Each array is 2 x 2: black, blue; red, orange."""
+
+    tones: Floats  # see _tones
+    hints: Floats  # the classifier's usual logit for the second of the pair
+    tiles: Floats  # how many it rests on; 0 for an ink not yet seen
+
+
+class _Pair:
+    """Two inks that differ along one scale, with every likely place for the two of them."""
+
+    def __init__(self, first: Floats, second: Floats, logits: Floats, scatter: float) -> None:
+        """Logits are first x second. The scatter is that of one ink's tiles in one picture."""
+        self._places, self._scatters = (first, second), _SCATTERS[:, None, None] * scatter
+        self._logits = logits.astype(np.float32)
+
+    def second(
+        self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray
+    ) -> Floats:
+        """Each tile's probability of the second ink, over all places that the inks may have."""
+        lean = np.exp(hints * min(1, _HINTS / max(float(weights.sum()), 1e-3)) / 2)
+        first, second = (self._likelihood(tones, places) for places in self._places)
+        second = (second * lean)[:, None]
+        either = (first / lean)[:, :, None] + second
+        logits = (np.log(either) @ weights + self._logits).ravel()
+        shares = (second / either).reshape(-1, len(tones))
+        one, other = (shares[:, tiles] for tiles in np.nonzero(np.triu(differing, 1)))
+        logits += np.log(_REPEATED + one + other - 2 * one * other).sum(axis=1)
+        return np.asarray(softmax(logits) @ shares)
+
+    def _likelihood(self, tones: Floats, places: Floats) -> Floats:
+        """Student's t, whose long tails allow for a glint or a stain."""
+        away = (tones - places[:, None]) / self._scatters
+        return np.asarray((1 + away**2 / 4) ** -2.5 / self._scatters)
+
+
+def _bell(values: Floats, middle: float, spread: float) -> Floats:
+    return np.asarray(np.exp(-(((values - middle) / spread) ** 2) / 2) / spread)
+
+
+def _cool_pair() -> _Pair:
+    """Black lies about 0, less if grimy. Blue lies about 1.6, but wears down to grey."""
+    black, blue = np.arange(-1, 0.9, 0.12, dtype="f4"), np.arange(-0.2, 2.5, 0.12, dtype="f4")
+    apart = blue - black[:, None]
+    fresh = _bell(black, 0, 0.27)[:, None] * _bell(blue, 1.6, 0.4)
+    worn = _bell(black, -0.35, 0.22)[:, None] * _bell(apart, 0.9, 0.25)
+    return _Pair(black, blue, np.where(apart > 0.45, np.log(fresh + 0.1 * worn + 1e-9), -99), 0.09)
+
+
+def _warm_pair() -> _Pair:
+    """In degrees of hue. Red runs from magenta to tomato, and orange from brick to yellow."""
+    red, orange = np.arange(-40, 25, 2.5, dtype="f4"), np.arange(3, 63, 2.5, dtype="f4")
+    reds = _bell(red, -2, 7) + 0.2 * _bell(red, -20, 10) + 0.15 * _bell(red, 11, 5)
+    oranges = _bell(orange, 30, 6) + 0.4 * _bell(orange, 46, 7) + 0.2 * _bell(orange, 14, 5)
+    apart = orange - red[:, None]
+    close = np.maximum(18 - apart, 0) ** 2 / 18
+    return _Pair(
+        red, orange, np.where(apart > 8, np.log(reds[:, None] * oranges) - close, -99), 1.8
+    )
+
+
+_PAIRS = _cool_pair(), _warm_pair()
+_UNKNOWN = Palette(*np.zeros((3, 2, 2), np.float32))
+
+
+def faces_in(crops: np.ndarray) -> Faces:
+    """Sums over the whole numeral, which blur and a JPEG's coarse colour leave as they are."""
+    count, height, width, _ = crops.shape
+    half = cv2.resize(crops.reshape(-1, width, 3), None, fx=0.5, fy=0.5)
+    inside = half.reshape(count, height // 2, -1, 3)[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+    pixels = np.ascontiguousarray(inside.reshape(count, -1, 3).transpose(2, 0, 1), np.float32)
+    darkest = pixels.min(axis=0)
+    bodies = _mean(pixels, darkest >= darkest.mean(axis=1, keepdims=True) - 0.01) + 1
+    taken = 1 - pixels / bodies[..., None]
+    depth = taken.max(axis=0)
+    return Faces(bodies.T, _mean(taken, depth >= _INKED * depth.max(axis=1, keepdims=True)).T)
+
+
+def _mean(pixels: Floats, where: np.ndarray) -> Floats:
+    weights = where.astype(np.float32)
+    return np.asarray(np.einsum("cnp,np->cn", pixels, weights) / (weights.sum(axis=1) + 1e-6))
+
+
+def name_inks(
+    inks: Floats,
+    logits: Floats,
+    numbered: Floats,
+    grouped: np.ndarray,
+    known: Palette | None = None,
+    taught: bool = False,
+) -> tuple[Floats, Palette]:
+    """N x 4 probabilities of the colours, and the palette with what this picture adds.
+
+    It takes the classifier's N x 4 logits; the probability that each tile is no joker; and N x N,
+    whether two tiles seem to be in one group, and so to differ. The logits of a taught set are
+    trusted, and the palette only sways them.
+    """
+    known, paired = known or _UNKNOWN, logits.reshape(-1, 2, 2)
+    families = _warm_or_cool(inks, np.logaddexp(paired[..., 0], paired[..., 1]), numbered)
+    colours, learnt = [], []
+    for at, (pair, measured) in enumerate(zip(_PAIRS, _tones(inks), strict=True)):
+        own = paired[:, at, 1] - paired[:, at, 0]
+        tones = np.concatenate([measured, known.tones[at]])
+        hints = np.concatenate([np.clip(own, -_MOST_HINT, _MOST_HINT), known.hints[at]])
+        weights = np.concatenate([families[:, at] * numbered, known.tiles[at]])
+        second, matter = np.full(len(tones), 0.5, np.float32), weights > 1e-4
+        if matter.any():
+            members = weights[matter] > 0.5
+            differing = np.pad(grouped, (0, 2))[matter][:, matter] & members & members[:, None]
+            second[matter] = pair.second(tones[matter], hints[matter], weights[matter], differing)
+        shares = np.stack([1 - second, second]) * weights
+        tiles = shares.sum(axis=1)
+        means = shares @ np.stack([tones, hints], axis=1) / (tiles[:, None] + 1e-6)
+        learnt.append([*means.T, np.minimum(tiles, _REMEMBERED)])
+        fitted = np.log((second[:-2] + 1e-5) / (1 - second[:-2] + 1e-5))
+        if taught:
+            margin = own + np.clip(fitted, -_MOST_SWAY, _MOST_SWAY)
+        else:
+            margin = fitted + np.clip(_OWN_SAY * own, -_MOST_OWN_SAY, _MOST_OWN_SAY)
+        colours.append(softmax(np.stack([0 * margin, margin], axis=1)) * families[:, at, None])
+    return np.hstack(colours), Palette(*np.array(learnt, np.float32).transpose(1, 0, 2))
+
+
+def _tones(inks: Floats) -> tuple[Floats, Floats]:
+    """How far each ink is from black towards blue, green or purple; and its hue, from red at 0."""
+    blue, green, red = inks.T
+    coolness = (red - blue + np.abs(green - (red + blue) / 2)) / np.maximum(inks.max(axis=1), 0.01)
+    hue = np.degrees(np.arctan2(3**0.5 * (blue - green), green + blue - 2 * red))
+    return np.arcsinh(coolness / 0.3), hue  # a deep blue scatters more than a faint one
+
+
+def _warm_or_cool(inks: Floats, logits: Floats, numbered: Floats) -> Floats:
+    """N x 2 probabilities. Tiles with similar ink are given the same answer."""
+    probabilities = softmax(logits)
+    directions = inks / (np.linalg.norm(inks, axis=1, keepdims=True) + 1e-6)
+    alike = np.exp(np.maximum((directions @ directions.T - 1) / _ALIKE**2, -30))
+    np.fill_diagonal(alike, 0)
+    for _ in range(_ROUNDS):
+        votes = probabilities * numbered[:, None]
+        others = votes.sum(axis=0) - votes
+        match = (alike @ votes + _UNSEEN_VOTES * _UNSEEN) / (others + _UNSEEN_VOTES)
+        sway = np.log(match / match.max(axis=1, keepdims=True))
+        probabilities = softmax(logits + np.maximum(sway, -_MOST_SWAY))
+    return probabilities

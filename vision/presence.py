@@ -1,0 +1,128 @@
+"""Which finds are tiles. Those of one set are alike, lie in one plane, and mostly lie in rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vision.classification import Classified, Classifier
+from vision.outputs import logit
+from vision.palette import Faces, faces_in
+from vision.plane import Plane, fit_plane
+from vision.poses import Floats, beside, distances
+from vision.reading import Picture
+
+# Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
+_SURE, _PLAIN = 5, 7.5
+_DETECTOR_SAY, _CLASSIFIER_SAY = 1.5, 0.7  # how much each one's own logit counts
+_IN_ROW, _ALONE = 1, -3.5
+_CERTAIN = 20
+_NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
+_WITNESSES = 3  # sure tiles that it takes to say what is usual
+# Both are natural logarithms of a ratio to what is usual; beyond them, doubt begins.
+_FIT_LEEWAY, _TINT_LEEWAY = 0.2, 0.3
+_STEEPNESS = 30  # logits lost for each unit beyond the leeway
+_MOST_FOR_TINT = 4  # logits; a tile from another set, standing in for a lost one, is still a tile
+_MOST_IN_ROW = 4  # logits that misfit costs beside a sure tile: there the whole row is judged
+_OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
+_SAME_TILE = 0.8  # likewise; between the two, one plain tile may lie on another
+_MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld, against 1
+
+_PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
+_TAKEN = 1.4  # half-axes; a place this near to a tile's centre has no room for another
+_SAME_BODY = 0.14  # how far a place's colour may be from its neighbour's, as a share of it
+_CLEAR = 0.97  # with no word from the detector, the classifier must be this sure
+_NO_SCORE = 0.5
+_MOST_STEPS = 3
+# Points over a face, as weights on its centre and half-axes. Most of them miss the ink.
+_SPOTS = np.array([[1, x, y] for x in (-0.7, 0, 0.7) for y in (-0.7, -0.35, 0, 0.35, 0.7)], "f4")
+
+
+@dataclass(frozen=True, eq=False)
+class Presence:
+    """Each array has a row for each find."""
+
+    probability: Floats  # that it is one of this picture's tiles
+    resemblance: Floats  # the same by its own looks, wherever it lies
+    misfit: Floats  # see Plane.misfit
+    faces: Faces
+    plane: Plane | None
+
+
+def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
+    belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tileness) * _CLASSIFIER_SAY
+    sure, faces = belief > _SURE, faces_in(seen.crops)
+    neighbours = beside(seen.poses, seen.poses) & (belief > _SURE - 1)[:, None]
+    in_row = neighbours.any(axis=0)
+    belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
+    resemblance, plane = _probability(belief), known
+    if not plane and sure.any():
+        say = None if rack else _say(seen, neighbours)[sure]
+        plane = fit_plane(seen.poses[sure], say, rack=rack)
+    misfit = np.zeros_like(belief)
+    if plane and (known or sure.sum() >= _WITNESSES):
+        misfit = plane.misfit(seen.poses, rack=rack)
+        cost = _STEEPNESS * np.maximum(misfit - _FIT_LEEWAY, 0)
+        belief -= np.where(in_row & sure, np.minimum(cost, _MOST_IN_ROW), cost)
+    if sure.sum() >= _WITNESSES:
+        belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
+    belief[_second_finds(seen.poses, belief)] = -_CERTAIN
+    return Presence(_probability(belief), resemblance, misfit, faces, plane)
+
+
+def _probability(belief: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-np.clip(belief, -_CERTAIN, _CERTAIN))), np.float32)
+
+
+def _say(seen: Classified, neighbours: np.ndarray) -> Floats:
+    """How much each find counts towards the table's plane, where a rack is in view too."""
+    numbers = seen.symbols.sum(axis=1).argmax(axis=1)
+    melded = (neighbours & (np.abs(numbers - numbers[:, None]) <= 1)).any(axis=0)
+    return np.where(melded, np.float32(_MELDED), np.float32(1))
+
+
+def _second_finds(poses: Floats, belief: Floats) -> np.ndarray:
+    """Those that lie on a likelier find, and so are only another view of it."""
+    away = distances(poses, poses[:, 0])
+    close = np.minimum(away, away.T) < np.where(belief > _SURE, _SAME_TILE, _OVERLAP)[:, None]
+    rank = np.argsort(np.argsort(belief))
+    return np.asarray((close & (rank[None] > rank[:, None])).any(axis=1))
+
+
+def _tint_misfit(bodies: Floats, sure: np.ndarray) -> Floats:
+    """Shadows change a body's brightness, but hardly its tint."""
+    body = np.log(bodies)
+    tint = body - body.mean(axis=1, keepdims=True)
+    away = np.linalg.norm(tint - np.median(tint[sure], axis=0), axis=1)
+    return np.asarray(np.maximum(away - _TINT_LEEWAY, 0), np.float32)
+
+
+def beyond_row_ends(classifier: Classifier, picture: Picture, poses: Floats) -> list[Classified]:
+    """A second chance for tiles that the detector missed: those plainly next to known ones."""
+    found, newest = [], poses
+    for _ in range(_MOST_STEPS):
+        places = _open_places(picture, newest, poses)
+        if not len(places):
+            break
+        seen = classifier.classify(picture, places, np.full(len(places), _NO_SCORE, np.float32))
+        found.append(seen[seen.clarity > _CLEAR])
+        newest = found[-1].poses
+        poses = np.concatenate([poses, newest])
+    return found
+
+
+def _open_places(picture: Picture, tiles: Floats, taken: Floats) -> Floats:
+    """The free places on either side of the tiles that have the colour of a tile."""
+    if not len(tiles):
+        return tiles
+    tiles = np.concatenate([tiles, tiles])
+    places = tiles.copy()
+    places[:, 0] += tiles[:, 1] * np.repeat([_PITCH, -_PITCH], len(tiles) // 2)[:, None]
+    free = distances(taken, places[:, 0]).min(axis=0) > _TAKEN
+    here, there = (_body(picture, poses[free]) for poses in (tiles, places))
+    return np.asarray(places[free][(np.abs(there - here) < _SAME_BODY * here + 4).all(axis=1)])
+
+
+def _body(picture: Picture, poses: Floats) -> Floats:
+    spots = np.clip(_SPOTS @ poses, 0, np.array(picture.shape[1::-1]) - 1).astype(int)
+    colours = np.sort(picture[spots[..., 1], spots[..., 0]].astype(np.float32), axis=1)
+    return np.asarray(colours[:, 2 * len(_SPOTS) // 3])
