@@ -75,10 +75,10 @@ HELD_OUT = {
     "small-print": Style(font="Cantarell-Bold", numeral_height=0.25, stretch=1.0, seed=6),
 }
 
-# Inks outside anything in training, to show what teaching a set can do.
+# A set with green in place of orange, which only teaching can tell from its blue.
 ODD_INKS = Style(
     font="Manrope-ExtraBold",
-    inks=_set_inks(hsv(275, 0.6, 0.45), hsv(345, 0.8, 0.6), hsv(12, 0.8, 0.9)),
+    inks=_set_inks(hsv(225, 0.8, 0.6), hsv(345, 0.8, 0.6), hsv(115, 0.8, 0.55)),
     relief=Relief.RIBS,
     seed=7,
 )
