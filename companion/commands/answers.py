@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from companion.commands.terminal import warn
-from engine.hints import Hint, Step
 from engine.messages import joined, phrase
 from engine.notation import row_as_list, table_as_lists
 from engine.referee import Verdict
+
+if TYPE_CHECKING:  # so that check, judge and score need not load the solver
+    from engine.hints import Hint, Step
 
 LEGAL, ILLEGAL = 0, 1
 
@@ -22,7 +25,7 @@ def verdict_json(verdict: Verdict) -> Answer:
     return {"legal": verdict.legal, "faults": faults, "remarks": verdict.remarks}
 
 
-def hint_json(hint: Hint) -> Answer:
+def hint_json(hint: "Hint") -> Answer:
     answer: Answer = {
         "played": row_as_list(hint.played),
         "table": table_as_lists(hint.table),
@@ -34,7 +37,7 @@ def hint_json(hint: Hint) -> Answer:
     return answer
 
 
-def step_json(step: Step) -> Answer:
+def step_json(step: "Step") -> Answer:
     return {
         "text": step.text,
         "action": step.action,
@@ -45,7 +48,7 @@ def step_json(step: Step) -> Answer:
     }
 
 
-def step_lines(steps: Sequence[Step]) -> list[str]:
+def step_lines(steps: Sequence["Step"]) -> list[str]:
     return [
         phrase("{number}. {step}", number=number, step=step.text)
         for number, step in enumerate(steps, 1)

@@ -57,7 +57,9 @@ class TileSource:
         return open_reader(self._data_dir)
 
     def _photographed(self, path: Path, picture: "Picture", rack: bool) -> Table:
-        reading = self._reader.read(picture, rack=rack, copies=self._rules.copies)
+        reading = self._reader.read(
+            picture, rack=rack, copies=self._rules.copies, high_one=self._rules.high_one
+        )
         notes = list(reading.warnings)
         if unsure := [seen.tile for seen in reading.tiles if seen.unsure]:
             notes.append(
