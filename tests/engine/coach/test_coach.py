@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from engine.coach import PlayedTurn, advise, draw_odds, review
+from engine.coach import PlayedTurn, Situation, advise, draw_odds, review
 from engine.coach.policy import MOST_STEPS
 from engine.hints import Rung, hint, ladder
 from engine.notation import format_row, parse_row
@@ -81,6 +81,24 @@ def test_draw_odds_count_the_unseen_copies_that_would_play():
     odds = draw_odds(position("r1-3", "k8 k9"), also_seen=parse_row("k7"))
     assert {str(tile): n for tile, n in odds.tiles.items()} == {"k7": 1, "k10": 2, "r4": 2, "J": 2}
     assert odds.chance == 7 / 100
+
+
+def test_tiles_lost_from_the_set_are_not_hoped_for():
+    at = position("r1-3", "k8 k9")
+    assert "r4" in format_row(Situation(at, lost=parse_row("r4")).odds().tiles)
+    odds = Situation(at, lost=parse_row("r4 r4")).odds()
+    assert (format_row(odds.tiles), odds.text[:12]) == ("k7 k10 J", "6 of the 99 ")
+
+
+def test_asked_for_the_most_tiles_the_coach_still_keeps_an_idle_joker():
+    assert Situation(position("r1-3", "r4 r5 o9 J")).most().text == "You can play 2 tiles."
+    assert Situation(position("r1-3", "o9 J")).most().hint is None
+
+
+def test_a_discard_that_would_win_is_seen_before_the_draw():
+    before = replace(position("", "r7 r8 k1", "american"), unshown=1)
+    advice = Situation(before, discards=parse_row("o1 r9")).what_to_draw()
+    assert advice.text == "Take the discard, red 9, and go out."
 
 
 def test_nothing_can_be_drawn_from_an_empty_pool():
