@@ -13,6 +13,7 @@ from pathlib import Path
 
 from companion import folder
 from engine.errors import MEGABYTE, BadInput
+from engine.messages import Message, joined, phrase
 
 LITTLE_SPACE = 50 * MEGABYTE
 FEW_PIXELS = 1280  # across a frame; with fewer, a full table's tiles are too small
@@ -47,10 +48,15 @@ def checkup(data_dir: Path, *, repair: bool = False) -> Iterator[Finding]:
         try:
             yield from (Finding(part, *found) for found in check())
         except BadInput as error:
-            yield Finding(part, Health.FAILED, str(error))
+            yield Finding(part, Health.FAILED, error.message)
         except ImportError as error:
-            cure = "Install Tilesight again; on Windows, the Visual C++ Redistributable too."
-            yield Finding(part, Health.FAILED, f"A library won't load ({error}). {cure}")
+            broken = Message(
+                "library-will-not-load",
+                "A library won't load ({error}). "
+                "Install Tilesight again; on Windows, the Visual C++ Redistributable too.",
+                error=str(error),
+            )
+            yield Finding(part, Health.FAILED, broken)
 
 
 def _models(data_dir: Path) -> Findings:
@@ -59,14 +65,35 @@ def _models(data_dir: Path) -> Findings:
 
     reader = open_reader(data_dir)
     example = (files("companion") / "examples" / "table.jpg").read_bytes()
-    reading = reader.read(decode_photo(example, "The example photo"))
-    if reading.tiles and not any(reading.faults):
-        taught = ", with your own set taught" if reader.profile else ""
-        yield Health.OK, f"They read the example's {len(reading.tiles)} tiles{taught}."
+    reading = reader.read(decode_photo(example, phrase("The example photo")))
+    count, is_right = len(reading.tiles), reading.tiles and not any(reading.faults)
+    if is_right and reader.profile:
+        yield (
+            Health.OK,
+            Message(
+                "models-read-taught",
+                "They read the example's {count} tiles, with your own set taught.",
+                count=count,
+            ),
+        )
+    elif is_right:
+        yield (
+            Health.OK,
+            Message("models-read", "They read the example's {count} tiles.", count=count),
+        )
     elif reader.profile:
-        yield Health.NOTE, "With your taught set they misread the example, which is another set."
+        yield (
+            Health.NOTE,
+            Message(
+                "taught-set-misreads",
+                "With your taught set they misread the example, which is another set.",
+            ),
+        )
     else:
-        yield Health.FAILED, "They misread the example photo. Install Tilesight again."
+        yield (
+            Health.FAILED,
+            Message("models-misread", "They misread the example photo. Install Tilesight again."),
+        )
 
 
 def _screens() -> Findings:
@@ -74,42 +101,90 @@ def _screens() -> Findings:
 
     flet, web = version("flet"), version("flet-web")
     if flet == web and (Path(get_package_web_dir()) / "index.html").exists():
-        yield Health.OK, f"Flet {flet} is installed, with the files to run offline."
+        yield (
+            Health.OK,
+            Message(
+                "flet-installed",
+                "Flet {flet} is installed, with the files to run offline.",
+                flet=flet,
+            ),
+        )
     else:
-        yield Health.FAILED, f"flet {flet} and flet-web {web} don't fit. Install Tilesight again."
+        yield (
+            Health.FAILED,
+            Message(
+                "flet-mismatch",
+                "flet {flet} and flet-web {web} don't fit. Install Tilesight again.",
+                flet=flet,
+                web=web,
+            ),
+        )
 
 
 def _cameras() -> Findings:
-    from companion.cameras.sources import frames_of
+    from companion.cameras.sources import NO_FFMPEG, frames_of, plays_videos
     from companion.cameras.webcams import list_webcams
 
+    if not plays_videos():
+        yield Health.NOTE, NO_FFMPEG
     webcams = list_webcams()
     if not webcams:
-        yield Health.NOTE, "No webcam is connected. A phone will do, and so will no camera at all."
+        yield (
+            Health.NOTE,
+            Message(
+                "no-webcam",
+                "No webcam is connected. A phone will do, and so will no camera at all.",
+            ),
+        )
     for webcam in webcams:
         try:
             with closing(frames_of(webcam.source)) as frames:
                 height, width = next(frames).picture.shape[:2]
         except BadInput as trouble:
-            yield Health.NOTE, str(trouble)
+            yield Health.NOTE, trouble.message
             continue
-        gives = f"Camera {webcam.source}, {webcam.name}, gives {width} by {height} pixels"
+        gives = {"number": webcam.source, "name": webcam.name, "width": width, "height": height}
         if max(width, height) < FEW_PIXELS:
-            yield Health.NOTE, f"{gives}, too few for a full table. A phone will do better."
+            yield (
+                Health.NOTE,
+                Message(
+                    "webcam-too-small",
+                    "Camera {number}, {name}, gives {width} by {height} pixels, "
+                    "too few for a full table. A phone will do better.",
+                    **gives,
+                ),
+            )
         else:
-            yield Health.OK, f"{gives}."
+            yield (
+                Health.OK,
+                Message(
+                    "webcam-works",
+                    "Camera {number}, {name}, gives {width} by {height} pixels.",
+                    **gives,
+                ),
+            )
 
 
 def _data_folder(data_dir: Path, repair: bool) -> Findings:
     try:
         with folder.claim(data_dir):
-            yield Health.OK, f"Games can be saved in {data_dir}."
+            yield (
+                Health.OK,
+                Message("folder-works", "Games can be saved in {folder}.", folder=data_dir),
+            )
             yield from _games(data_dir, repair)
     except folder.AlreadyRunning as running:
-        yield Health.NOTE, str(running)
+        yield Health.NOTE, running.message
     free = shutil.disk_usage(data_dir).free
     if free < LITTLE_SPACE:
-        yield Health.FAILED, f"Its disk has only {free // MEGABYTE} MB free. Make some room."
+        yield (
+            Health.FAILED,
+            Message(
+                "disk-nearly-full",
+                "Its disk has only {free} MB free. Make some room.",
+                free=free // MEGABYTE,
+            ),
+        )
 
 
 def _games(data_dir: Path, repair: bool) -> Findings:
@@ -123,15 +198,36 @@ def _games(data_dir: Path, repair: bool) -> Findings:
     if not os.path.lexists(path):
         return
     if not os.access(path, os.W_OK):
-        raise BadInput(f"{path} can't be written. Make it writable, or use another --data-dir.")
+        raise BadInput(
+            Message(
+                "games-read-only",
+                "{path} can't be written. Make it writable, or use another --data-dir.",
+                path=path,
+            )
+        )
     try:
-        yield Health.OK, f"{FILE} is sound. Matches in it: {examine(path)}."
+        yield (
+            Health.OK,
+            Message(
+                "games-sound",
+                "{file} is sound. Matches in it: {matches}.",
+                file=FILE,
+                matches=examine(path),
+            ),
+        )
     except DamageError:
         if repair:
             yield Health.NOTE, rescue(path)
         else:
-            cure = "`tilesight doctor --repair` sets it aside and rescues all that it can."
-            yield Health.FAILED, f"{FILE} is damaged. {cure}"
+            yield (
+                Health.FAILED,
+                Message(
+                    "games-damaged",
+                    "{file} is damaged. "
+                    "`tilesight doctor --repair` sets it aside and rescues all that it can.",
+                    file=FILE,
+                ),
+            )
 
 
 def _network() -> Findings:
@@ -140,13 +236,35 @@ def _network() -> Findings:
 
     with listen(LOOPBACK, DEFAULT_PORT) as probe:
         port = probe.getsockname()[1]
-    busy = "" if port == DEFAULT_PORT else f", as port {DEFAULT_PORT} is busy"
-    yield Health.OK, f"The app would be at http://{LOOPBACK}:{port}{busy}."
+    url = f"http://{LOOPBACK}:{port}"
+    if port == DEFAULT_PORT:
+        yield Health.OK, Message("app-address", "The app would be at {url}.", url=url)
+    else:
+        yield (
+            Health.OK,
+            Message(
+                "app-address-moved",
+                "The app would be at {url}, as port {usual} is busy.",
+                url=url,
+                usual=DEFAULT_PORT,
+            ),
+        )
     addresses = lan_addresses()
     if not addresses:
-        yield Health.NOTE, f"Phones can't join. {NO_NETWORK}"
+        yield Health.NOTE, joined(phrase("Phones can't join."), NO_NETWORK)
         return
     best, *others = addresses
-    advice = f"If they can't connect, let Python use port {port + 1} in the firewall"
-    advice += f", or try --lan-address with {' or '.join(others)}." if others else "."
-    yield Health.OK, f"Phones on the same Wi-Fi would use {best}. {advice}"
+    advice = Message(
+        "phones-address",
+        "Phones on the same Wi-Fi would use {address}. "
+        "If they can't connect, let Python use ports {secure} and {plain} in the firewall.",
+        address=best,
+        secure=port + 1,
+        plain=port + 2,
+    )
+    choice = Message(
+        "other-addresses",
+        "Or try --lan-address with {addresses}.",
+        addresses=", ".join(others),
+    )
+    yield Health.OK, joined(advice, choice if others else "")
