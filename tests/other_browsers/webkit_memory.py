@@ -1,0 +1,70 @@
+"""WebKit's memory while it shows the live view: `python -m tests.other_browsers.webkit_memory`."""
+
+import argparse
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+import cv2
+import flet as ft
+import numpy as np
+import psutil
+
+from companion.cameras.feed import Status
+from companion.screens.table import live_view
+from companion.server.site import Site
+from tests.browser import running_server
+from tests.other_browsers.drivers import webkit
+from tests.waiting import eventually
+
+EXAMPLE = Path(__file__).parents[2] / "companion" / "examples" / "table.jpg"
+READINGS = 12
+LEVEL = 0.1  # MB a frame; collecting garbage moves it by less, and a leak of pictures by 3
+
+
+class EndlessFeed:
+    """Has a new picture whenever it is asked, so frames go as fast as the browser takes them."""
+
+    aspect, status = 16 / 9, Status()
+
+    def __init__(self):
+        self.picture = cv2.resize(cv2.imread(str(EXAMPLE)), (960, 540))
+        self.frames = 0
+
+    def preview(self):
+        self.frames += 1
+        return cv2.imencode(".jpg", np.roll(self.picture, self.frames, axis=1))[1].tobytes()
+
+
+def megabytes(browser):
+    return sum(each.memory_info().rss for each in psutil.Process(browser.pid).children(True)) / 1e6
+
+
+def measure(frames, folder):
+    """The megabytes gained for each frame, once Flutter's own cache of pictures has filled."""
+    feed, readings = EndlessFeed(), []
+
+    def main(page, _):
+        page.render(ft.component(lambda: live_view.live_view(feed, 320, 180)))
+
+    site = Site(main=main, player_main=print)
+    with running_server(folder, lambda _: nullcontext(site)) as server, webkit(folder) as browser:
+        browser.open(server.url)
+        for goal in np.linspace(0, frames, READINGS + 1)[1:]:
+            while (shown := feed.frames) < goal:
+                eventually(lambda shown=shown: feed.frames > shown)
+            readings.append((feed.frames, megabytes(browser)))
+            print(f"{readings[-1][0]:6} frames {readings[-1][1]:6.0f} MB", flush=True)
+        if browser.pixels_of("The table as the camera sees it").std(axis=(0, 1)).min() < 10:
+            sys.exit("The live view is blank.")
+    return np.polyfit(*np.transpose(readings[READINGS // 4 :]), 1)[0]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--frames", type=int, default=3000)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        growth = measure(parser.parse_args().frames, Path(folder))
+    print(f"{growth:+.3f} MB a frame, which is {'level' if growth < LEVEL else 'a leak'}.")
+    sys.exit(int(growth >= LEVEL))
