@@ -1,7 +1,7 @@
 """Rows that are in a picture but not in play: on a rack, printed on the box, or behind the rack.
 
-Hiding an illegal row would be worse than showing a rack, so it takes a row that is plainly out of
-the plane, or one that is askew or a jumble and also lies on something unlike the melds' table.
+Hiding an illegal row would be worse than showing a rack. So a row must be plainly out of the plane,
+or else lie on something unlike the melds' table and be a jumble or unlike their tiles as well.
 """
 
 from itertools import pairwise
@@ -11,60 +11,77 @@ import numpy as np
 
 from engine.melds import SHORTEST_MELD, is_meld
 from engine.tiles import Row
+from vision.plane import fit_plane
 from vision.poses import Floats, clusters, distances
 from vision.reading import Picture, Reading
 
-# Misfits to the plane; see Plane.misfit.
-_OFF_THE_TABLE, _OFF_THE_RACK, _ASKEW = 0.3, 0.24, 0.13
-_JUMBLE = 3  # breaks in a row; a mistaken meld has one or two
+# Misfits to the plane; see Plane.misfit. On other ground less will do.
+_OFF_THE_TABLE, _OFF_THE_RACK, _ODD_MELD, _ODD_ROW = 0.3, 0.24, 0.25, 0.15
+_JUMBLE = 4  # faults among rows that lie together; a mistaken meld has two or three
 _CLEAR = 1.1  # half-axes from every tile's middle, beyond which a spot is not on a tile
 _OTHER_GROUND = 0.35  # natural logarithm of two levels' ratio, in the channel that differs most
 _NOISE = 12  # levels added to each, as the ratio of two dark ones says little
-_RARE = 0.15  # a colour is the table's if more than this share of the spots round melds have it
-_OWN_GROUND = 0.6  # share of the spots round a row that are unlike the table
+_RARE = 0.12  # a colour is the table's if more than this share of the spots round melds have it
+_OWN_GROUND = 0.4  # share of the spots round a row; above a rack's top row the table shows
+_SAMPLES = 32  # spots round melds, which stand for the table
 # Just above and below a tile, as weights on its centre and half-axes.
-_AROUND = np.array([[1, x, y] for x in (-0.5, 0.5) for y in (-1.3, 1.45)], np.float32)
+_AROUND = np.array([[1, 0, -1.3], [1, 0, 1.35]], np.float32)
 
 
 def set_aside(reading: Reading, picture: Picture, misfit: Floats) -> np.ndarray:
     """For each of the reading's tiles, whether it is out of play."""
-    poses, rack = reading.poses, reading.is_rack
-    aside, melded, askew, jumbled = np.zeros((4, len(poses)), bool)
-    misfits = misfit.tolist()
-    for row, faces in zip(map(list, reading.rows), reading.table, strict=True):
-        usual = median_low(misfits[at] for at in row)
-        if usual > _ASKEW:
-            askew[row], aside[row] = True, usual > (_OFF_THE_RACK if rack else _OFF_THE_TABLE)
-        if is_meld(faces, reading.high_one):
-            melded[row] = True
-        else:
-            jumbled[row] = _breaks(faces) >= _JUMBLE
-    table = melded & ~askew
-    if not rack and table.any() and (suspect := askew | jumbled).any():
-        spots, strange = _ground(picture, poses, table)
-        others, labels = np.flatnonzero(~table), clusters(poses[~table])
-        for group in (others[labels == label] for label in np.unique(labels)):
-            own_ground = strange[group].sum() > _OWN_GROUND * spots[group].sum()
-            aside[group] |= own_ground and suspect[group].sum() >= SHORTEST_MELD
+    lengths, misfits = [len(row) for row in reading.rows], misfit.tolist()
+    usual = np.repeat([median_low(misfits[at] for at in row) for row in reading.rows], lengths)
+    aside = usual > (_OFF_THE_RACK if reading.is_rack else _OFF_THE_TABLE)
+    if not reading.is_rack:
+        aside |= _on_something_else(reading, picture, np.repeat(range(len(lengths)), lengths))
     return np.asarray(aside & ~aside.all())
 
 
-def _ground(picture: Picture, poses: Floats, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each tile, how many spots around it are bare, and how many are unlike the table."""
-    points = (_AROUND @ poses).reshape(-1, 2)
+def _on_something_else(reading: Reading, picture: Picture, row_of: np.ndarray) -> np.ndarray:
+    poses, found = reading.poses, np.zeros(len(row_of), bool)
+    faults = np.array([_faults(row, reading.high_one) for row in reading.table])
+    melded = faults[row_of] == 0
+    spots, strange = _ground(picture, poses, row_of, melded)
+    own_ground = np.bincount(row_of, strange) > _OWN_GROUND * np.bincount(row_of, spots)
+    if not own_ground.any():
+        return found
+    suspects = np.flatnonzero(own_ground[row_of] | ~melded)
+    labels = clusters(poses[suspects])
+    for group in (suspects[labels == label] for label in np.unique(labels)):
+        table = np.setdiff1d(np.flatnonzero(melded), group)
+        on_table = strange[group].sum() <= _OWN_GROUND * spots[group].sum()
+        if on_table or min(len(group), len(table)) < SHORTEST_MELD:
+            continue
+        # Fitted with the group, the plane could tilt to suit it.
+        misfit = np.median(fit_plane(poses[table]).misfit(poses[group]))
+        odd = len(table) > len(group) and misfit > (_ODD_MELD if melded[group].all() else _ODD_ROW)
+        found[group] = odd or faults[np.unique(row_of[group])].sum() >= _JUMBLE
+    return found
+
+
+def _ground(
+    picture: Picture, poses: Floats, row_of: np.ndarray, melded: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each tile, how many spots round it are bare, and how many unlike those of other melds."""
+    points, rows = (_AROUND @ poses).reshape(-1, 2), np.repeat(row_of, len(_AROUND))
     inside = np.asarray(((points >= 0) & (points < picture.shape[1::-1])).all(axis=1))
     bare = inside & (distances(poses, points).min(axis=0) > _CLEAR)
     x, y = (points * inside[:, None]).astype(int).T
-    colours = np.log(picture[y, x] + np.float32(_NOISE))
-    known = colours[bare & np.repeat(table, len(_AROUND))]
-    alike = np.abs(colours[:, None] - known).max(axis=2) < _OTHER_GROUND
-    strange = bare & (alike.sum(axis=1) < _RARE * len(known))
+    colours = np.log(picture[y, x].T + np.float32(_NOISE))
+    known = np.flatnonzero(bare & np.repeat(melded, len(_AROUND)))
+    known = known[:: 1 + len(known) // _SAMPLES]
+    others = rows[:, None] != rows[known]
+    alike = np.abs(colours[:, :, None] - colours[:, None, known]).max(axis=0) < _OTHER_GROUND
+    strange = bare & ((alike & others).sum(axis=1) < _RARE * others.sum(axis=1))
     return bare.reshape(len(poses), -1).sum(axis=1), strange.reshape(len(poses), -1).sum(axis=1)
 
 
-def _breaks(row: Row) -> int:
-    """How many neighbours could not be so in any meld."""
-    return sum(
+def _faults(row: Row, high_one: bool) -> int:
+    """One if it is no meld, and one more for each two neighbours that could be so in none."""
+    if is_meld(row, high_one):
+        return 0
+    return 1 + sum(
         not (one.is_joker or other.is_joker)
         and abs(one.number - other.number) != (one.colour == other.colour)
         for one, other in pairwise(row)

@@ -20,6 +20,7 @@ _UNSEEN, _UNSEEN_VOTES = 0.25, 0.3  # how well an ink matches a family that the 
 _MOST_SWAY = 4.0  # logits by which similar inks, or the palette of a taught set, move a tile
 _ROUNDS = 3
 _SCATTERS = np.array([1, 2.2], np.float32)  # in even and in uneven light, as shares of the usual
+_UNEVEN = -1.5  # logits for the second of those
 _HINTS = 1.2  # tiles' worth: the classifier errs alike on all tiles of an ink, so they count as one
 _MOST_HINT = 4.0  # logits
 _REPEATED = 0.05  # the probability that a group, wrongly, has a colour twice
@@ -53,7 +54,7 @@ class _Pair:
     def __init__(self, first: Floats, second: Floats, logits: Floats, scatter: float) -> None:
         """Logits are first x second. The scatter is that of one ink's tiles in one picture."""
         self._places, self._scatters = (first, second), _SCATTERS[:, None, None] * scatter
-        self._logits = logits.astype(np.float32)
+        self._logits = np.stack([logits, logits + _UNEVEN]).astype(np.float32)
 
     def second(
         self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray

@@ -10,10 +10,11 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import simplejpeg
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
 from engine.errors import MEGABYTE, BadInput, check_bytes
+from engine.messages import Message
 from vision.reading import Picture
 
 MOST_BYTES = 100 * MEGABYTE
@@ -22,6 +23,10 @@ LEAST_SIDE = 16  # pixels
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "BMP", "TIFF", "GIF")
 _SIGNATURE_BYTES = 16
+_JPEG_START, _JPEG_END = b"\xff\xd8", b"\xff\xd9"
+# A lossless photo has a byte for every few pixels. A vast file with far fewer only wastes memory.
+_LOSSLESS, _VAST, _MOST_PIXELS_A_BYTE = ("PNG", "BMP", "TIFF", "GIF"), 50 * 10**6, 10
+_STRIP = 2**22  # pixels converted at a time, so that no step holds a copy of them all
 _BACKDROP = (128, 128, 128)  # behind transparent parts: unlike both tiles and ink
 # For each EXIF orientation: whether to transpose, and then OpenCV's code for the flip.
 _TURNS: dict[object, tuple[bool, int | None]] = {
@@ -42,13 +47,22 @@ def load_photo(path: Path | str) -> Picture:
     path = Path(path)
     try:
         if path.is_dir():
-            raise BadInput(f"{path} is a folder. Name the photos in it.")
+            raise BadInput(
+                Message("photo-is-folder", "{path} is a folder. Name the photos in it.", path=path)
+            )
         with path.open("rb") as file:
             return photo_in(file, str(path))
     except FileNotFoundError:
-        raise BadInput(f"There is no file {path}.") from None
+        raise BadInput(Message("no-file", "There is no file {path}.", path=path)) from None
     except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}.") from None
+        raise BadInput(
+            Message(
+                "photo-unreadable",
+                "{path} cannot be read: {cause}.",
+                path=path,
+                cause=error.strerror,
+            )
+        ) from None
 
 
 def photo_in(file: BinaryIO, name: str) -> Picture:
@@ -59,22 +73,36 @@ def photo_in(file: BinaryIO, name: str) -> Picture:
 def decode_photo(content: bytes, name: str) -> Picture:
     """The format comes from the content, whatever the name says. Limits apply before decoding."""
     if not content:
-        raise BadInput(f"{name} is empty.")
+        raise BadInput(Message("photo-empty", "{name} is empty.", name=name))
     check_bytes(len(content), MOST_BYTES, name)
     if not _begins_as_a_picture(content):
-        raise BadInput(f"{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.")
+        raise BadInput(
+            Message(
+                "not-a-picture",
+                "{name} is not a picture. Use a JPEG, HEIC, PNG or WebP photo.",
+                name=name,
+            )
+        )
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Pillow warns of odd metadata that does no harm
-            image = Image.open(io.BytesIO(content), formats=_FORMATS)
-            _check_size(*image.size, name)
-            return _upright(image, content)
+            return _upright(*_stored(content, name))
     except BadInput:
         raise
     except (MemoryError, cv2.error):
-        raise BadInput(f"{name} is too large for this computer's free memory.") from None
+        raise BadInput(
+            Message(
+                "out-of-memory", "{name} is too large for this computer's free memory.", name=name
+            )
+        ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
-        raise BadInput(f"{name} is cut off or damaged. Copy or take the photo again.") from None
+        raise BadInput(
+            Message(
+                "photo-damaged",
+                "{name} is cut off or damaged. Copy or take the photo again.",
+                name=name,
+            )
+        ) from None
 
 
 def _begins_as_a_picture(content: bytes) -> bool:
@@ -88,35 +116,82 @@ def _begins_as_a_picture(content: bytes) -> bool:
     return False
 
 
-def _check_size(width: int, height: int, name: str) -> None:
-    if width * height > MOST_PIXELS:
-        found, most = math.ceil(width * height / 1e6), MOST_PIXELS / 1e6
-        raise BadInput(f"{name} has {found:.0f} megapixels; the limit is {most:.0f}.")
-    if min(width, height) < LEAST_SIDE:
-        raise BadInput(f"{name} is only {width} by {height} pixels, too small to show a tile.")
-
-
-def _upright(image: Image.Image, content: bytes) -> Picture:
-    if image.format in ("JPEG", "MPO") and (stored := _whole_jpeg(content, image.mode)) is not None:
-        transposed, flip = _TURNS.get(image.getexif().get(ExifTags.Base.Orientation), (False, None))
-        turned = cv2.transpose(stored) if transposed else stored
-        return np.asarray(turned if flip is None else cv2.flip(turned, flip, dst=turned), np.uint8)
-    ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I;16"):
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(
-            Image.new("RGBA", image.size, _BACKDROP), image.convert("RGBA")
+def _check_size(image: Image.Image, file_bytes: int, name: str) -> None:
+    width, height = image.size
+    pixels, megapixels = width * height, math.ceil(width * height / 1e6)
+    if pixels > MOST_PIXELS:
+        raise BadInput(
+            Message(
+                "too-many-pixels",
+                "{name} has {found} megapixels; the limit is {most}.",
+                name=name,
+                found=megapixels,
+                most=MOST_PIXELS // 10**6,
+            )
         )
-    rgb = image if image.mode == "RGB" else image.convert("RGB")
-    return np.asarray(cv2.cvtColor(np.asarray(rgb), cv2.COLOR_RGB2BGR), np.uint8)
+    if image.format in _LOSSLESS and pixels > max(_VAST, _MOST_PIXELS_A_BYTE * file_bytes):
+        raise BadInput(
+            Message(
+                "vast-and-blank",
+                "{name} has {found} megapixels but too little in them for a photo. Shrink it.",
+                name=name,
+                found=megapixels,
+            )
+        )
+    if min(width, height) < LEAST_SIDE:
+        raise BadInput(
+            Message(
+                "too-few-pixels",
+                "{name} is only {width} by {height} pixels, too small to show a tile.",
+                name=name,
+                width=width,
+                height=height,
+            )
+        )
+
+
+def _stored(content: bytes, name: str) -> tuple[Picture, object]:
+    """The pixels as the file has them, and their EXIF orientation."""
+    if content.startswith(_JPEG_START) and not content.endswith(_JPEG_END):
+        content += _JPEG_END  # if pixels are missing too, the decoder still says so
+    with Image.open(io.BytesIO(content), formats=_FORMATS) as image:
+        _check_size(image, len(content), name)
+        picture = _whole_jpeg(content, image.mode) if image.format in ("JPEG", "MPO") else None
+        if picture is None:
+            picture = _by_strips(image)
+        return picture, image.getexif().get(ExifTags.Base.Orientation)
+
+
+def _upright(stored: Picture, orientation: object) -> Picture:
+    transposed, flip = _TURNS.get(orientation, (False, None))
+    turned = cv2.transpose(stored) if transposed else stored
+    return np.asarray(turned if flip is None else cv2.flip(turned, flip, dst=turned), np.uint8)
+
+
+def _by_strips(image: Image.Image) -> Picture:
+    image.load()
+    width, height = image.size
+    picture, rows = np.empty((height, width, 3), np.uint8), max(1, _STRIP // width)
+    for top in range(0, height, rows):
+        strip = image.crop((0, top, width, min(top + rows, height)))
+        if strip.mode.startswith("I;16"):
+            strip = Image.fromarray((np.asarray(strip) >> 8).astype(np.uint8))
+        if strip.has_transparency_data:
+            backdrop = Image.new("RGBA", strip.size, _BACKDROP)
+            strip = Image.alpha_composite(backdrop, strip.convert("RGBA"))
+        cv2.cvtColor(np.asarray(strip.convert("RGB")), cv2.COLOR_RGB2BGR, picture[top : top + rows])
+    return picture
 
 
 def _whole_jpeg(content: bytes, mode: str) -> Picture | None:
-    """None for one that is merely odd. Pillow and OpenCV would fill a cut-off one with grey."""
+    """Pillow and OpenCV would fill a cut-off one with grey, so even one in CMYK is tried here.
+
+    None for that, and for one that is merely odd: Pillow knows their colours.
+    """
     try:
-        return simplejpeg.decode_jpeg(content, "BGR") if mode in ("RGB", "L") else None
+        picture = simplejpeg.decode_jpeg(content, "CMYK" if mode == "CMYK" else "BGR")
     except ValueError as complaint:
         if any(sign in str(complaint).lower() for sign in ("premature end", "bad huffman")):
             raise
         return None
+    return None if mode == "CMYK" else picture

@@ -12,8 +12,8 @@ from tqdm import tqdm
 from companion.calibration import open_reader
 from companion.commands.arguments import add_data_dir_argument, expanded
 from engine.errors import BadInput
+from engine.messages import Message, joined, phrase, plural_phrase
 from engine.notation import format_row, row_as_list
-from engine.words import counted
 from vision.drawing import draw_reading
 from vision.photo import load_photo
 from vision.reading import Picture, Reading, SeenTile
@@ -44,9 +44,9 @@ def run(args: argparse.Namespace) -> int:
                 _save(draw_reading(picture, reading), args.draw, Path(name).stem)
         except BadInput as error:
             status = 2
-            tqdm.write(f"tilesight: {error}", sys.stderr)
+            tqdm.write(joined("tilesight", error.message, between=": "), sys.stderr)
             if args.json:
-                tqdm.write(json.dumps({"image": name, "error": str(error)}), sys.stdout)
+                tqdm.write(json.dumps({"image": name, "error": error.message}), sys.stdout)
             continue
         said = json.dumps(_as_json(name, reading, ms)) if args.json else _as_text(name, reading)
         tqdm.write(said, sys.stdout)
@@ -63,7 +63,14 @@ def _save(picture: Picture, folder: Path, stem: str) -> None:
             path = folder / f"{stem}-{copy}.png"
         path.write_bytes(cv2.imencode(".png", picture)[1].tobytes())
     except OSError as error:
-        raise BadInput(f"Cannot save a drawing in {folder}: {error.strerror}.") from None
+        raise BadInput(
+            Message(
+                "cannot-save-drawing",
+                "Cannot save a drawing in {folder}: {cause}.",
+                folder=folder,
+                cause=error.strerror,
+            )
+        ) from None
 
 
 def _as_json(name: str, reading: Reading, ms: float) -> dict[str, object]:
@@ -94,13 +101,19 @@ def _as_json(name: str, reading: Reading, ms: float) -> dict[str, object]:
 
 
 def _as_text(name: str, reading: Reading) -> str:
-    lines = [f"{name}: {counted(len(reading.tiles), 'tile')}"]
+    lines: list[str] = [
+        plural_phrase(
+            "{name}: {count} tile", "{name}: {count} tiles", len(reading.tiles), name=name
+        )
+    ]
     for row, fault in zip(reading.table, reading.faults, strict=True):
-        lines.append(format_row(row) + (f"   <- {fault}" if fault else ""))
+        lines.append(joined(format_row(row), fault or "", between="   <- "))
     lines += [_doubt(seen) for seen in reading.tiles if seen.unsure]
-    return "\n  ".join([*lines, *reading.warnings])
+    return joined(*lines, *reading.warnings, between="\n  ")
 
 
 def _doubt(seen: SeenTile) -> str:
-    source = ", which its row suggests" if seen.inferred else ""
-    return f"Unsure of {seen.tile}{source}: it may be {seen.alternatives[0]}."
+    tiles = {"tile": str(seen.tile), "other": str(seen.alternatives[0])}
+    if seen.inferred:
+        return phrase("Unsure of {tile}, which its row suggests: it may be {other}.", **tiles)
+    return phrase("Unsure of {tile}: it may be {other}.", **tiles)

@@ -35,7 +35,7 @@ def test_each_format_reads_the_same_under_a_wrong_and_foreign_name(clean, tmp_pa
     assert rows_of(reader().read(load_photo(path))) == rows_in(TABLE)
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "PNG", "HEIF", "TIFF"])
 @pytest.mark.parametrize("orientation", STORED)
 def test_every_orientation_comes_out_upright(clean, kind, orientation):
     small = clean[::2, ::2]
@@ -46,6 +46,16 @@ def test_transparent_parts_hide_what_is_under_them(clean):
     content = io.BytesIO()
     Image.fromarray(np.dstack([clean, np.zeros(clean.shape[:2], np.uint8)])).save(content, "PNG")
     assert np.ptp(decode_photo(content.getvalue(), "a.png")) == 0
+
+
+def test_a_picture_is_the_same_however_many_strips_it_is_converted_in(clean, monkeypatch):
+    monkeypatch.setattr("vision.photo._STRIP", 7 * clean.shape[1])
+    assert np.array_equal(decode_photo(saved(clean, "PNG", "RGBA"), "a.png"), clean)
+
+
+def test_a_small_png_of_198_megapixels_is_refused_before_it_is_decoded():
+    with pytest.raises(BadInput, match="198 megapixels but too little in them"):
+        decode_photo(png_claiming(14_070) + bytes(3_900_000), "a.png")
 
 
 def test_a_jpeg_with_a_video_after_it_is_read(clean):
@@ -67,8 +77,16 @@ def test_a_file_that_is_cut_off_in_its_header_or_later_is_called_so(clean, kind)
             decode_photo(content[:length], "part")
 
 
-def test_a_cut_off_jpeg_is_noticed_though_it_has_its_end_marker(clean):
-    content = saved(clean, "JPEG")
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+@pytest.mark.parametrize("lacking", [1, 2])
+def test_a_jpeg_that_lacks_only_its_end_marker_is_read_whole(clean, mode, lacking):
+    content = saved(clean, "JPEG", mode)
+    assert np.array_equal(decode_photo(content[:-lacking], "a.jpg"), decode_photo(content, "a.jpg"))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L", "CMYK"])
+def test_a_cut_off_jpeg_is_noticed_though_it_has_its_end_marker(clean, mode):
+    content = saved(clean, "JPEG", mode)
     with pytest.raises(BadInput, match="cut off"):
         decode_photo(content[: len(content) // 2] + content[-2:], "a.jpg")
 
