@@ -1,88 +1,279 @@
-"""The ways in which players put the record of a round right, each as one event."""
+"""The ways in which players put the record of a round right, each as one event.
+
+An amendment changes what it is about and nothing else: every other turn still plays the tiles that
+it played. Where that can't be, it is refused with the reason. `state` is the round as it is now,
+and `turn` the round just after the move in question.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from engine.errors import BadInput
 from engine.game import events
-from engine.game.events import MovesAmended, Turn
+from engine.game.events import Move, MovesAmended, Source, Turn
+from engine.game.provenance import mended, rows_without
 from engine.game.round import Round
+from engine.melds import SHORTEST_MELD
+from engine.messages import Message
 from engine.tiles import Row, Table, without
+from engine.words import row_in_words
+
+Melding = events.Played | events.Discarded
+WithTable = Melding | events.TableCorrected
+Idle = events.Drew | events.Passed
+
+_SINCE_SHOWN = Message(
+    "since-shown",
+    "The whole table has been shown since then, and that would not add up to it. "
+    "Mend the table instead.",
+)
 
 
-def idle_turn(state: Round) -> Turn:
+def idle_turn(state: Round, player: str | None = None) -> Turn:
     """The turn of a player who plays nothing."""
-    return (events.Drew if state.pool else events.Passed)(state.to_play)
+    return (events.Drew if state.pool else events.Passed)(player or state.to_play)
 
 
-def draws_until(state: Round, player: str) -> tuple[Turn, ...]:
-    """The turns that must have gone unrecorded, if the next to play is really this player."""
-    turns: list[Turn] = []
-    while state.to_play != player and len(turns) < len(state.players):
-        turns.append(idle_turn(state))
-        state = state.after(turns[-1])
-    return tuple(turns)
+def check_count(state: Round, player: str, count: int) -> None:
+    """Whether so many tiles, only counted, can be this player's whole play."""
+    if count < 1:
+        raise BadInput(Message("no-tiles-counted", "A play has at least one tile."))
+    if count < SHORTEST_MELD and player not in state.opened:
+        raise BadInput(
+            Message(
+                "opening-too-short",
+                "An initial meld has at least three tiles. If {player} has melded already, "
+                "tap their name and say so.",
+                player=player,
+            )
+        )
 
 
-def removed(turn: Round) -> MovesAmended:
-    """Without the move that led to this state."""
-    return MovesAmended(turn.length - 1, turn.length)
+def removed(state: Round, turn: Round) -> MovesAmended:
+    """Without that move. Its tiles go back to where they came from."""
+    return _rewritten(state, _before(turn), (), turn, _as_if_unplayed(state, turn))
 
 
-def reopened(state: Round) -> MovesAmended:
-    """The latest turn is not over. Tables corrected since then hold its tiles, so they go too."""
-    turn = state.last_turn
-    if turn is None:
-        raise BadInput("No turn has been played yet.")
-    later = [s.move for s in state.back() if s.length > turn.length and s.move][::-1]
-    kept = tuple(move for move in later if not isinstance(move, events.TableCorrected))
-    return MovesAmended(turn.length - 1, state.length, kept)
+def made_a_draw(state: Round, turn: Round) -> MovesAmended:
+    before, move = _turn_of(turn)
+    drew = idle_turn(before, move.player)
+    return _rewritten(state, before, (drew,), turn, _as_if_unplayed(state, turn))
 
 
-def reassigned(turn: Round, player: str) -> MovesAmended:
-    """The play was another's, and those in between drew."""
-    before, play = _play_of(turn)
-    theirs = events.Played(player, play.table, play.unseen, play.overruled)
-    return MovesAmended(before.length, turn.length, (*draws_until(before, player), theirs))
+def counted(state: Round, turn: Round, count: int) -> MovesAmended:
+    """The turn played this many tiles besides those seen, whatever was recorded of it."""
+    before, move = _turn_of(turn)
+    if isinstance(move, events.Discarded):
+        return _rewritten(state, before, (replace(move, unseen=count),), turn)
+    check_count(before, move.player, count + len(turn.played))
+    play = move if isinstance(move, events.Played) else events.Played(move.player, before.table)
+    return _rewritten(state, before, (replace(play, unseen=count),), turn)
 
 
-def draw_added(turn: Round, player: str) -> MovesAmended:
+def renamed(state: Round, turn: Round, player: str) -> MovesAmended:
+    """That one turn was another's. The others were as recorded."""
+    before, move = _turn_of(turn)
+    return _rewritten(state, before, (replace(move, player=player),), turn)
+
+
+def reassigned(state: Round, turn: Round, player: str, *, onward: bool = False) -> MovesAmended:
+    """The turn was another's, and the turns after it follow on from them."""
+    before, move = _turn_of(turn)
+    later = _shifted(_moves(state, turn), state, move.player, player)
+    if not isinstance(move, events.Played):
+        return _rewritten(state, before, (replace(move, player=player),), turn, later)
+    start, moves = handed_to(before, player, onward=onward)
+    return _rewritten(state, start, (*moves, _continued(before, start, move, player)), turn, later)
+
+
+def handed_to(state: Round, player: str, *, onward: bool = False) -> tuple[Round, tuple[Move, ...]]:
+    """The state to go back to and the moves to add, for it to be this player's turn.
+
+    If they had the last turn, that ended too early. Otherwise, or if told to go `onward`, those
+    in between have drawn.
+    """
+    last = state.last_turn
+    if last and isinstance(last.move, Turn) and last.move.player == player and not onward:
+        if _before(last).unseen > state.unseen:
+            raise BadInput(_SINCE_SHOWN)
+        # Tables corrected since then hold that turn's tiles, so they go too.
+        kept = (move for move in _moves(state, last) if not isinstance(move, events.TableCorrected))
+        return _before(last), tuple(kept)
+    draws: list[Move] = []
+    ahead = state
+    while ahead.to_play != player and len(draws) < len(state.players):
+        draws.append(idle_turn(ahead))
+        ahead = ahead.after(draws[-1])
+    return state, tuple(draws)
+
+
+def draw_added(state: Round, turn: Round, player: str) -> MovesAmended:
     """A draw that nobody recorded, just before this move."""
-    return MovesAmended(turn.length - 1, turn.length - 1, (events.Drew(player),))
+    before = _before(turn)
+    return _rewritten(state, before, (idle_turn(before, player),), before)
 
 
-def joined(turn: Round) -> MovesAmended:
-    """The play was the rest of the play before it."""
-    before, second = _play_of(turn)
-    start, first = _play_of(before.last_turn)
-    whole = events.Played(
-        first.player,
-        second.table,
-        first.unseen + second.unseen,
-        first.overruled or second.overruled,
-    )
-    between = [s.move for s in before.back() if s.length > start.length + 1 and s.move][::-1]
-    kept = (move for move in between if not isinstance(move, events.TableCorrected))
-    return MovesAmended(start.length, turn.length, (*kept, whole))
-
-
-def split(turn: Round, later_tiles: Row, player: str) -> MovesAmended:
+def split(state: Round, turn: Round, later_tiles: Row, player: str) -> MovesAmended:
     """Some of the play's tiles were a later play, by this player."""
-    before, play = _play_of(turn)
-    if not later_tiles or without(later_tiles, turn.played) or len(later_tiles) == len(turn.played):
-        raise BadInput("To split a turn, choose some of its tiles, but not all.")
+    before, play = _turn_of(turn)
+    is_part = later_tiles and not without(later_tiles, turn.played)
+    if not (isinstance(play, events.Played) and is_part and len(later_tiles) < len(turn.played)):
+        raise BadInput(
+            Message("bad-split", "To split a turn, choose some of its tiles, but not all.")
+        )
     first = events.Played(play.player, _lifted(play.table, later_tiles, before.table), play.unseen)
     second = events.Played(player, play.table, overruled=play.overruled)
-    draws = draws_until(before.amended(before.length, before.length, (first,)), player)
-    return MovesAmended(before.length, turn.length, (first, *draws, second))
+    _, draws = handed_to(before.followed_by(first), player, onward=True)
+    later = _shifted(_moves(state, turn), state, play.player, player)
+    return _rewritten(state, before, (first, *draws, second), turn, later)
 
 
-def _play_of(turn: Round | None) -> tuple[Round, events.Played]:
-    if not (turn and turn.previous and isinstance(turn.move, events.Played)):
-        raise BadInput("That can only be done with a turn in which tiles were played.")
-    return turn.previous, turn.move
+def table_mended(state: Round, table: Table) -> MovesAmended:
+    """The table was really this. Each tile more or fewer is that of whoever laid it."""
+    return retabled(state, mended(state.tables, state.length, table))
+
+
+def retabled(state: Round, tables: Sequence[Table]) -> MovesAmended:
+    """The same moves with other tables: the deal's, and then one for each move."""
+    steps = state.history
+    moves: list[Move] = []
+    if tables[0] != steps[0].table:  # of a round joined halfway, whose deal can't be amended
+        moves.append(events.TableCorrected(tables[0]))
+    for step, earlier, table in zip(steps[1:], tables, tables[1:], strict=False):
+        assert step.move is not None
+        if isinstance(step.move, events.TableCorrected) and step.move.whole:
+            moves = _recounted(steps[0], moves, table)
+        if isinstance(step.move, WithTable):
+            moves.append(replace(step.move, table=table))
+        else:
+            moves += [events.TableCorrected(table)] * (table != earlier) + [step.move]
+    return _amendment(state, steps[0], moves)
+
+
+def revealed(state: Round, table: Table) -> MovesAmended:
+    """The whole table, with the tiles that were only counted. It settles how many those were."""
+    deal = state.history[0]
+    moves = _recounted(deal, _moves(state, deal), table)
+    return _amendment(state, deal, (*moves, events.TableCorrected(table, whole=True)))
+
+
+def _recounted(deal: Round, moves: Sequence[Move], table: Table) -> list[Move]:
+    """The moves, with the latest counted plays made to add up to what this table shows."""
+    state, fitted = deal.followed_by(*moves), list(moves)
+    more = sum(map(len, table)) - state.down
+    for index, move in reversed(list(enumerate(moves))):
+        if isinstance(move, events.TableCorrected) and move.whole:
+            break
+        if isinstance(move, Melding) and move.unseen:
+            unseen = max(move.unseen + more, 0)
+            fitted[index], more = replace(move, unseen=unseen), more - (unseen - move.unseen)
+    return fitted
+
+
+def _continued(before: Round, start: Round, play: events.Played, player: str) -> events.Played:
+    """The play as this player's, with whatever they had played in a turn that it goes on with."""
+    first = before.history[start.length + 1].move if start is not before else None
+    overruled = play.overruled or (isinstance(first, events.Played) and first.overruled)
+    return events.Played(player, play.table, before.unseen - start.unseen + play.unseen, overruled)
+
+
+def _as_if_unplayed(state: Round, turn: Round) -> list[Move]:
+    """The moves after the turn, with the rows that it changed as they were before it."""
+    before = _before(turn)
+    made, unmade = rows_without(turn.table, before.table), rows_without(before.table, turn.table)
+    moves: list[Move] = []
+    discard_lies = isinstance(turn.move, events.Discarded)
+    for step in state.history[turn.length + 1 :]:
+        move = step.move
+        assert move is not None
+        if isinstance(move, events.Discarded):
+            if discard_lies and move.source is Source.DISCARD:
+                words = "That can't be taken back, because {player} took its discard."
+                raise BadInput(Message("discard-taken", words, player=move.player))
+            discard_lies = False
+        if changed := rows_without(made, step.table):
+            raise BadInput(_built_on(move, changed[0]))
+        if isinstance(move, WithTable):
+            move = replace(move, table=(*rows_without(move.table, made), *unmade))
+        moves.append(move)
+    return moves
+
+
+def _built_on(move: Move, row: Row) -> Message:
+    if not isinstance(move, Turn):
+        return Message(
+            "row-changed",
+            "That can't be taken back, because {row} has since been rearranged.",
+            row=row_in_words(row),
+        )
+    return Message(
+        "built-on",
+        "That can't be taken back, because {player} has since built on {row}.",
+        player=move.player,
+        row=row_in_words(row),
+    )
+
+
+def _rewritten(
+    state: Round,
+    start: Round,
+    new: Sequence[Move],
+    end: Round,
+    later: Sequence[Move] | None = None,
+) -> MovesAmended:
+    """With new moves between two states. The `later` ones must lay as many tiles as they did."""
+    later = _moves(state, end) if later is None else later
+    amendment = _amendment(state, start, (*new, *later))
+    after = state.amended(amendment.start, amendment.stop, amendment.moves)
+    old, fresh = state.history[end.length + 1 :], after.history[start.length + len(new) + 1 :]
+    if [step.laid for step in old] != [step.laid for step in fresh]:
+        raise BadInput(_SINCE_SHOWN)
+    return amendment
+
+
+def _amendment(state: Round, start: Round, moves: Iterable[Move]) -> MovesAmended:
+    """These moves for all that followed `start`, leaving out those that stay as they are.
+
+    The pool may now run out sooner or later, so draws and passes are told apart anew.
+    """
+    old, new, ahead = _moves(state, start), list[Move](), start
+    for move in moves:
+        new.append(idle_turn(ahead, move.player) if isinstance(move, Idle) else move)
+        ahead = ahead.followed_by(new[-1])
+    same = 0
+    while same < min(len(old), len(new)) and old[same] == new[same]:
+        same += 1
+    return MovesAmended(start.length + same, state.length, tuple(new[same:]))
+
+
+def _shifted(moves: Iterable[Move], state: Round, was: str, now: str) -> list[Move]:
+    """Each turn given to the player who sits as far on from its own as `now` does from `was`."""
+    seats = state.players
+    by = seats.index(now) - seats.index(was)
+    heirs = {name: seats[(seat + by) % len(seats)] for seat, name in enumerate(seats)}
+    return [replace(m, player=heirs[m.player]) if isinstance(m, Turn) else m for m in moves]
+
+
+def _moves(state: Round, since: Round) -> list[Move]:
+    return [step.move for step in state.history[since.length + 1 :] if step.move]
+
+
+def _before(turn: Round) -> Round:
+    if turn.previous is None:
+        raise BadInput(Message("no-turn-yet", "No turn has been played yet."))
+    return turn.previous
+
+
+def _turn_of(turn: Round) -> tuple[Round, Turn]:
+    if not isinstance(turn.move, Turn):
+        raise BadInput(Message("not-a-turn", "That can only be done with a turn."))
+    return _before(turn), turn.move
 
 
 def _lifted(table: Table, tiles: Row, old_rows: Table) -> Table:
-    """The table less these tiles, which are sought first in the rows that changed."""
+    """The table less these tiles, which are sought first in new rows that they would empty."""
     rows = list(table)
-    for index in sorted(range(len(rows)), key=lambda index: rows[index] in old_rows):
+    order = [(row in old_rows, len(without(row, tiles)), index) for index, row in enumerate(rows)]
+    for *_, index in sorted(order):
         rows[index], tiles = without(rows[index], tiles), without(tiles, rows[index])
     return tuple(row for row in rows if row)

@@ -60,7 +60,7 @@ class Discarded:
 
 @dataclass(frozen=True, slots=True)
 class TableCorrected:
-    """The table was recorded wrongly. Tiles more or fewer count as the last play's."""
+    """The table lies so, with no turn played. Tiles more or fewer count as the last play's."""
 
     table: Table
     whole: bool = False  # it also holds the tiles that were only counted

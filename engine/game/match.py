@@ -8,6 +8,7 @@ from engine.game import events
 from engine.game.events import Event, Move
 from engine.game.players import check_players
 from engine.game.round import Round
+from engine.messages import Message
 from engine.referee import check_tiles_exist
 from engine.rules import Rules
 from engine.scores import Finish, RoundScore, score_round
@@ -15,6 +16,7 @@ from engine.tiles import Row
 
 MOST_ROUNDS = 200
 MOST_POINTS = 1_000_000  # for one player in one round
+NO_ROUND = Message("no-round", "No round is being played.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Game:
     is_ended: bool = False
     event: Event | None = None  # what an undo would take back
     before: "Game | None" = field(default=None, repr=False)
+    undone: "Game | None" = field(default=None, repr=False)  # to redo it, apply its `event` again
 
     @property
     def round_number(self) -> int:
@@ -52,7 +55,9 @@ class Game:
         if 1 <= number <= len(self.results):
             return self.results[number - 1].round
         if number != self.round_number or self.round is None:
-            raise BadInput(f"There is no round {number} to score.")
+            raise BadInput(
+                Message("no-such-round", "There is no round {number} to score.", number=number)
+            )
         return self.round
 
 
@@ -67,16 +72,18 @@ def apply(game: Game | None, event: Event) -> Game:
     """The game after the event. One that can't be is refused, and the game is left as it was."""
     if game is None:
         return _started(event)
+    if game.undone and event == game.undone.event:
+        return game.undone
     if not isinstance(event, events.Undone):
-        return replace(_after(game, event), event=event, before=game)
+        return replace(_after(game, event), event=event, before=game, undone=None)
     if game.before is None:
-        raise BadInput("There is nothing to undo.")
-    return game.before
+        raise BadInput(Message("nothing-to-undo", "There is nothing to undo."))
+    return replace(game.before, undone=game)
 
 
 def _started(first: Event | None) -> Game:
     if not isinstance(first, events.MatchStarted):
-        raise BadInput("A match begins with its players and rules.")
+        raise BadInput(Message("not-started", "A match begins with its players and rules."))
     check_players(first.players, first.rules)
     return _losing(Game(first.rules, first.players), first.lost)
 
@@ -85,7 +92,7 @@ def _after(game: Game, event: Event) -> Game:
     if isinstance(event, events.RoundScored | events.PointsEntered):
         return _scoring(game, event)
     if game.is_ended:
-        raise BadInput("The match has ended.")
+        raise BadInput(Message("match-ended", "The match has ended."))
     if isinstance(event, Move):
         return replace(game, round=_in_play(game).after(event))
     match event:
@@ -98,7 +105,13 @@ def _after(game: Game, event: Event) -> Game:
             return replace(game, round=None, is_ended=True)
         case events.RoundStarted() if game.round is None:
             if len(game.results) >= MOST_ROUNDS:
-                raise BadInput(f"A match has {MOST_ROUNDS} rounds at most. Start a new one.")
+                raise BadInput(
+                    Message(
+                        "match-too-long",
+                        "A match has {most} rounds at most. Start a new one.",
+                        most=MOST_ROUNDS,
+                    )
+                )
             return replace(game, round=Round.dealt(event, game.players, game.rules, game.lost))
         case events.PlayersChanged(players) if game.round is None:
             check_players(players, game.rules)
@@ -106,20 +119,22 @@ def _after(game: Game, event: Event) -> Game:
         case events.TilesLost(lost) if game.round is None:
             return _losing(game, lost)
         case events.MatchStarted():
-            raise BadInput("The match has already started.")
-    raise BadInput("That has to wait until this round is scored.")
+            raise BadInput(Message("already-started", "The match has already started."))
+    raise BadInput(Message("round-in-play", "That has to wait until this round is scored."))
 
 
 def _in_play(game: Game) -> Round:
     if game.round is None:
-        raise BadInput("No round is being played.")
+        raise BadInput(NO_ROUND)
     return game.round
 
 
 def _losing(game: Game, lost: Row) -> Game:
-    check_tiles_exist(lost, game.rules, "The lost tiles")
+    check_tiles_exist(lost, game.rules, Message("lost-tiles", "The lost tiles"))
     if game.rules.tile_count - len(lost) <= len(game.players) * game.rules.rack_size:
-        raise BadInput("With so many tiles lost, there are too few to deal.")
+        raise BadInput(
+            Message("too-many-lost", "With so many tiles lost, there are too few to deal.")
+        )
     return replace(game, lost=lost)
 
 
@@ -135,7 +150,9 @@ def _scoring(game: Game, event: events.RoundScored | events.PointsEntered) -> Ga
 
 def _score_racks(played: Round, event: events.RoundScored) -> RoundScore:
     if set(event.racks) != set(played.players):
-        raise BadInput("A round is scored from the rack of each of its players.")
+        raise BadInput(
+            Message("rack-missing", "A round is scored from the rack of each of its players.")
+        )
     return score_round(
         {name: event.racks[name] for name in played.players},
         played.rules,
@@ -146,9 +163,11 @@ def _score_racks(played: Round, event: events.RoundScored) -> RoundScore:
 
 def _score_points(played: Round, event: events.PointsEntered) -> RoundScore:
     if set(event.points) != set(played.players):
-        raise BadInput("A round needs a score for each of its players.")
+        raise BadInput(Message("score-missing", "A round needs a score for each of its players."))
     if any(abs(points) > MOST_POINTS for points in event.points.values()):
-        raise BadInput(f"A score is at most {MOST_POINTS:,} points.")
+        raise BadInput(
+            Message("score-too-large", "A score is at most {most:,} points.", most=MOST_POINTS)
+        )
     points = {name: event.points[name] for name in played.players}
     best = (min if played.rules.low_score_wins else max)(points.values())
     return RoundScore(tuple(name for name in points if points[name] == best), points)

@@ -8,9 +8,9 @@ from engine.errors import BadInput, quoted
 from engine.game import events
 from engine.game.events import Move, RoundStarted, Source, Turn
 from engine.melds import is_meld
+from engine.messages import Message
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
-from engine.words import counted
 
 MOST_MOVES = 2000  # a round of the tile game can't reach 300 turns
 
@@ -60,8 +60,17 @@ class Round:
     @property
     def pool(self) -> int:
         """Whatever is nowhere else, so that no correction can create or lose a tile."""
-        down = sum(map(len, self.table)) + self.unseen + len(self.discards)
-        return self.tile_count - down - sum(self.racks.values())
+        return self.tile_count - self.down - len(self.discards) - sum(self.racks.values())
+
+    @property
+    def down(self) -> int:
+        """How many tiles are on the table, seen or only counted."""
+        return sum(map(len, self.table)) + self.unseen
+
+    @property
+    def laid(self) -> int:
+        """How many tiles the latest move added to the table."""
+        return self.down - self.previous.down if self.previous else 0
 
     @property
     def accepted(self) -> Table:
@@ -94,6 +103,15 @@ class Round:
             state = state.previous
 
     @property
+    def history(self) -> tuple["Round", ...]:
+        """The state at the deal and after each move, so that a state's `length` is its index."""
+        return tuple(self.back())[::-1]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [state.table for state in self.history]
+
+    @property
     def last_turn(self) -> "Round | None":
         """The state just after the latest turn, passing over corrections."""
         return next((state for state in self.back() if isinstance(state.move, Turn)), None)
@@ -108,29 +126,50 @@ class Round:
 
     def after(self, move: Move) -> "Round":
         if isinstance(move, Turn) and move.player != self.to_play and not self.is_over:
-            raise BadInput(f"It is {self.to_play}'s turn, not that of {quoted(move.player)}.")
+            words = "It is {player}'s turn, not that of {other}."
+            raise BadInput(
+                Message("out-of-turn", words, player=self.to_play, other=quoted(move.player))
+            )
         return self._after(move)
 
     def amended(self, start: int, stop: int, moves: tuple[Move, ...]) -> "Round":
         """Replayed with other moves. The players know best, so they may be out of turn."""
         if not 0 <= start <= stop <= self.length:
-            raise BadInput(f"The round has {counted(self.length, 'move')}: there is no such turn.")
+            raise BadInput(
+                Message.plural(
+                    "no-such-turn",
+                    "The round has {count} move: there is no such turn.",
+                    "The round has {count} moves: there is no such turn.",
+                    self.length,
+                )
+            )
         state, later = self, list[Move]()
         while state.length > start and state.previous and state.move:
             if state.length > stop:
                 later.append(state.move)
             state = state.previous
-        for move in (*moves, *reversed(later)):
+        return state.followed_by(*moves, *reversed(later))
+
+    def followed_by(self, *moves: Move) -> "Round":
+        """As `after`, for moves that may be out of turn."""
+        state = self
+        for move in moves:
             state = state._after(move)
         return state
 
     def _after(self, move: Move) -> "Round":
         if self.length >= MOST_MOVES:
-            raise BadInput(f"A round has {MOST_MOVES:,} moves at most. Score this one.")
+            raise BadInput(
+                Message(
+                    "round-too-long",
+                    "A round has {most:,} moves at most. Score this one.",
+                    most=MOST_MOVES,
+                )
+            )
         if isinstance(move, Turn):
             self._check_player(move.player)
             if self.is_over:
-                raise BadInput("The round is over, so no turn can follow.")
+                raise BadInput(Message("round-over", "The round is over, so no turn can follow."))
             state = replace(self._after_turn(move), to_play=self.after_player(move.player))
         else:
             state = self._after_correction(move)
@@ -138,7 +177,9 @@ class Round:
 
     def _after_turn(self, turn: Turn) -> "Round":
         if self.rules.has_discards != isinstance(turn, events.Discarded):
-            raise BadInput(f"That is no turn of the {self.rules.name} game.")
+            raise BadInput(
+                Message("wrong-game", "That is no turn of the {rules} game.", rules=self.rules.name)
+            )
         match turn:
             case events.Played():
                 return self._melding(turn)
@@ -146,11 +187,17 @@ class Round:
                 return self._discarding(turn)
             case events.Drew():
                 if not self.pool:
-                    raise BadInput("The pool is empty, so there is nothing to draw.")
+                    raise BadInput(
+                        Message("pool-empty", "The pool is empty, so there is nothing to draw.")
+                    )
                 return self._drawing(turn.player, 1)
             case events.Passed():
                 if self.pool:
-                    raise BadInput("A player who doesn't play draws, until the pool is empty.")
+                    raise BadInput(
+                        Message(
+                            "must-draw", "A player who doesn't play draws, until the pool is empty."
+                        )
+                    )
                 return self._drawing(turn.player, 0)
             case events.Penalised():
                 return self._drawing(turn.player, min(self.rules.penalty_tiles, self.pool))
@@ -162,7 +209,7 @@ class Round:
 
     def _melding(self, turn: events.Played | events.Discarded) -> "Round":
         if turn.unseen < 0:
-            raise BadInput("A turn can't play fewer tiles than none.")
+            raise BadInput(Message("negative-play", "A turn can't play fewer tiles than none."))
         count = self._growth(turn.table) + turn.unseen
         return replace(
             self,
@@ -178,7 +225,7 @@ class Round:
         discards, trump = self.discards, self.trump
         if turn.source is Source.DISCARD:
             if not discards:
-                raise BadInput("There is no discard to take.")
+                raise BadInput(Message("no-discard-to-take", "There is no discard to take."))
             discards = discards[:-1]
         elif turn.source is Source.TRUMP:
             trump = None
@@ -201,7 +248,13 @@ class Round:
                 return replace(self, racks={**self.racks, player: size}, opened=melded)
             case events.PoolCounted(size):
                 if size > self.rules.tile_count:
-                    raise BadInput(f"The whole set has only {self.rules.tile_count} tiles.")
+                    raise BadInput(
+                        Message(
+                            "pool-too-large",
+                            "The whole set has only {most} tiles.",
+                            most=self.rules.tile_count,
+                        )
+                    )
                 return replace(self, tile_count=self.tile_count + size - self.pool)
         assert_never(move)
 
@@ -213,17 +266,33 @@ class Round:
 
     def _check_player(self, name: str) -> None:
         if name not in self.racks:
-            raise BadInput(f"{quoted(name)} is not playing in this round.")
+            raise BadInput(
+                Message("not-playing", "{name} is not playing in this round.", name=quoted(name))
+            )
 
     def _checked(self) -> Self:
         for name, size in self.racks.items():
             if size < 0:
                 raise BadInput(
-                    f"That is {counted(-size, 'tile')} more than {name} had. "
-                    "If a draw was not recorded, correct the number of tiles first."
+                    Message.plural(
+                        "rack-too-small",
+                        "That is {count} tile more than {player} had. "
+                        "If a draw was not recorded, correct the number of tiles first.",
+                        "That is {count} tiles more than {player} had. "
+                        "If a draw was not recorded, correct the number of tiles first.",
+                        -size,
+                        player=name,
+                    )
                 )
         if self.pool < 0:
-            raise BadInput(f"That takes {counted(-self.pool, 'tile')} more than the set has.")
+            raise BadInput(
+                Message.plural(
+                    "set-too-small",
+                    "That takes {count} tile more than the set has.",
+                    "That takes {count} tiles more than the set has.",
+                    -self.pool,
+                )
+            )
         if sum(size == 0 for size in self.racks.values()) > 1:
-            raise BadInput("Only one player can go out.")
+            raise BadInput(Message("two-out", "Only one player can go out."))
         return self

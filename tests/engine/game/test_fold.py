@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from engine.errors import BadInput
-from engine.game import amendments, apply, fold, standings
+from engine.game import apply, fold, standings
 from engine.game import events as ev
 from engine.game.players import draws_to_start
 from engine.notation import parse_row, parse_table, parse_tile
@@ -102,26 +102,12 @@ def test_a_tile_that_the_camera_missed_comes_off_the_last_players_rack():
     assert (state.racks["Ann"], state.pool, state.to_play) == (10, 63, "Cy")
 
 
-def test_giving_a_play_to_a_later_player_fills_in_the_draws_and_is_undone_as_one():
-    game = game_after(played("Ann", ELEVENS))
-    game = apply(game, amendments.reassigned(game.round, "Cy"))
-    assert (game.round.racks, game.round.opened) == ({"Ann": 15, "Ben": 15, "Cy": 11}, {"Cy"})
-    assert apply(game, ev.Undone()).round.racks == {"Ann": 11, "Ben": 14, "Cy": 14}
-
-
-def test_turns_in_the_middle_can_be_joined_split_added_and_removed():
-    game = game_after(played("Ann", ELEVENS), played("Ben", ELEVENS + " | r1-3"), ev.Drew("Cy"))
-
-    def amended(game, amendment, *arguments):
-        return apply(game, amendment(game.round.previous, *arguments))
-
-    joined = amended(game, amendments.joined)
-    assert joined.round.racks == {"Ann": 8, "Ben": 14, "Cy": 15}
-    again = amended(joined, amendments.split, parse_row("r1-3"), "Ben")
-    assert [state.move for state in again.round.back()] == [s.move for s in game.round.back()]
-    added = amended(game, amendments.draw_added, "Ann")
-    assert added.round.racks["Ann"] == 12
-    assert apply(added, amendments.removed(added.round)).round.racks["Cy"] == 14
+def test_what_was_undone_can_be_redone_step_by_step_until_something_else_happens():
+    game = game_after(played("Ann", ELEVENS), ev.Drew("Ben"), ev.Undone(), ev.Undone())
+    once = apply(game, game.undone.event)
+    twice = apply(once, once.undone.event)
+    assert (twice.round.racks, twice.undone) == ({"Ann": 11, "Ben": 15, "Cy": 14}, None)
+    assert apply(game, ev.Drew("Ann")).undone is None
 
 
 def test_standings_rank_by_wins_or_by_points_and_keep_those_who_left():
