@@ -1,17 +1,20 @@
 """The JSON API, which docs/api.md describes. Handlers are async, to stay on the event loop."""
 
 import asyncio
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Annotated
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, StrictInt, ValidationError
 
 from companion.match import report
-from companion.match.evening import Evening
+from companion.match.app_state import AppState, Outdated
+from companion.match.commands import EndTurn
 from companion.match.report import Json
-from companion.match.umpire import Outdated
 from companion.server.bodies import read_body
 from companion.storage import exchange
 from companion.storage.database import NotSaved
@@ -21,26 +24,51 @@ from engine.notation import row_as_list
 
 MOST_COMMAND_BYTES = 1000
 
+_STATUSES = {Outdated: 409, NotSaved: 507}
+
+
+class _Press(BaseModel):
+    revision: StrictInt
+
+
+class _Route(APIRoute):
+    """A malformed request is refused in a sentence, as any other is, not in FastAPI's list."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def handled(request: Request) -> Response:
+            try:
+                return await handle(request)
+            except RequestValidationError as error:
+                faults = (f'"{e["loc"][-1]}" is wrong: {e["msg"].lower()}.' for e in error.errors())
+                raise HTTPException(422, " ".join(faults)) from None
+
+        return handled
+
+
 MatchNumber = Annotated[int, Path(ge=1, lt=2**63)]
 
 
-def host_routes(evening: Evening) -> APIRouter:
-    routes = APIRouter(prefix="/api")
+def host_routes(app: AppState) -> APIRouter:
+    routes = APIRouter(prefix="/api", route_class=_Route)
 
     def ledger(match: int) -> Ledger:
         with _refused_as(404):
-            return evening.ledger(match)
+            return app.ledger(match)
 
     @routes.get("/match")
     async def state() -> Json:
-        return report.match_state(evening.umpire)
+        return report.match_state(app.view)
 
     @routes.post("/match/end-turn")
     async def end_turn(request: Request) -> Json:
         revision = _revision(await read_body(request, MOST_COMMAND_BYTES, "The request"))
         with _refused_as(400):
-            evening.running().end_turn(revision)
-        return report.match_state(evening.umpire)
+            app.submit(
+                EndTurn(), replace(app.view.stamp, revision=revision) if app.view.match else None
+            )
+        return report.match_state(app.view)
 
     @routes.get("/matches")
     async def history(
@@ -48,7 +76,7 @@ def host_routes(evening: Evening) -> APIRouter:
         offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     ) -> Json:
         with _refused_as(400):
-            summaries = evening.store.summaries(limit, offset)
+            summaries = app.store.summaries(limit, offset)
         return {"matches": [report.match_summary(summary) for summary in summaries]}
 
     @routes.post("/matches")
@@ -56,7 +84,7 @@ def host_routes(evening: Evening) -> APIRouter:
         content = await read_body(request, exchange.MOST_BYTES, "That match")
         with _refused_as(400):
             parsed = await asyncio.to_thread(exchange.parse_match, content)
-            return {"id": exchange.add_match(evening.store, *parsed)}
+            return {"id": exchange.add_match(app.store, *parsed)}
 
     @routes.get("/matches/{match}")
     async def export(match: MatchNumber) -> Response:
@@ -69,27 +97,28 @@ def host_routes(evening: Evening) -> APIRouter:
     return routes
 
 
-def player_routes(evening: Evening) -> APIRouter:
+def player_routes(app: AppState) -> APIRouter:
     """The server lets a browser reach only the seat whose secret it holds."""
-    routes = APIRouter(prefix="/api")
+    routes = APIRouter(prefix="/api", route_class=_Route)
 
     @routes.get("/rack")
     async def rack(seat: int, response: Response) -> Json:
         response.headers["Cache-Control"] = "no-store"
         with _refused_as(403):
-            desk = evening.desk(evening.in_seat(seat) or "", on_phone=True)
-        state = evening.running().game.round
-        tiles = desk.rack(state).layout.tiles if state else ()
-        return {"player": desk.player, "rack": row_as_list(tiles)}
+            learner = app.learner_rack(app.in_seat(seat) or "", on_phone=True)
+        state = app.view.match and app.view.match.game.round
+        tiles = learner.rack(state).layout.tiles if state else ()
+        return {"player": learner.player, "rack": row_as_list(tiles)}
 
     return routes
 
 
 def _revision(body: bytes) -> int:
-    with suppress(ValueError, LookupError, TypeError, RecursionError):
-        if type(revision := json.loads(body)["revision"]) is int:
-            return revision
-    raise HTTPException(422, 'Send {"revision": N}, with the number from the state that you saw.')
+    try:
+        return _Press.model_validate_json(body).revision
+    except ValidationError:
+        words = 'Send {"revision": N}, with the number from the state that you saw.'
+        raise HTTPException(422, words) from None
 
 
 @contextmanager
@@ -97,5 +126,5 @@ def _refused_as(status: int) -> Iterator[None]:
     try:
         yield
     except BadInput as refusal:
-        status = {Outdated: 409, NotSaved: 507}.get(type(refusal), status)
+        status = next((n for kind, n in _STATUSES.items() if isinstance(refusal, kind)), status)
         raise HTTPException(status, str(refusal)) from None

@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import partial
 
 from companion import api
-from companion.match.evening import Evening
-from companion.match.following import Following
+from companion.match.app_state import AppState
+from companion.match.commands import Tick
 from companion.screens.kit.assets import assets
 from companion.screens.pages import open_main_page, open_player_page
 from companion.server.roles import player
@@ -22,29 +23,29 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_site(services: Services) -> AsyncIterator[Site]:
-    evening = Evening(Store(services.data_dir))
-    evening.vacate = lambda seats: services.phones.revoke(*map(player, seats))
-    following = Following(evening, services.feed)
-    ticking = asyncio.create_task(_keep_time(evening, following))
+    def vacate(seats: list[int]) -> None:
+        services.phones.revoke(*map(player, seats))
+
+    app = AppState(Store(services.data_dir), services.feed, vacate)
+    ticking = asyncio.create_task(_keep_time(app))
     try:
         yield Site(
-            main=partial(open_main_page, evening, following, services),
-            player_main=partial(open_player_page, evening, services),
-            routes=api.host_routes(evening),
-            player_routes=api.player_routes(evening),
+            main=partial(open_main_page, app, services),
+            player_main=partial(open_player_page, app, services),
+            routes=api.host_routes(app),
+            player_routes=api.player_routes(app),
             assets=assets(),
         )
     finally:
         ticking.cancel()
-        following.stop()
+        app.close()
 
 
-async def _keep_time(evening: Evening, following: Following) -> None:
+async def _keep_time(app: AppState) -> None:
     """The match goes on whether or not a page is open."""
     while True:
         try:
-            following.tick()
-            evening.tick()
+            app.submit(Tick(time.monotonic()))
         except Exception:  # one bad moment must not stop the clock for the evening
             log.exception("The match could not be followed")
             await asyncio.sleep(1)

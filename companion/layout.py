@@ -1,9 +1,11 @@
 """Rows of tiles as a screen shows them, and the corrections that a finger can make."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from engine.game.provenance import identified, retold
 from engine.melds import is_meld, is_out_of_order
 from engine.tiles import Row, Table, Tile
 
@@ -26,7 +28,7 @@ class LaidTile:
     unsure: bool = False
     alternatives: Row = ()  # the likeliest first
     outline: Outline = ()
-    seen: int | None = None  # its index in the reading
+    id: int | None = None  # the tracker's for it, or its index in a photo's reading
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +42,17 @@ class Layout:
         return cls._tidied([LaidTile(tile) for tile in row] for row in table)
 
     @classmethod
-    def seen_in(cls, reading: "Reading") -> Self:
-        def piece(index: int) -> LaidTile:
+    def seen_in(cls, reading: "Reading", ids: Sequence[int] = ()) -> Self:
+        def laid(index: int) -> LaidTile:
             seen = reading.tiles[index]
             outline = tuple(
                 (x / reading.width, y / reading.height) for x, y in seen.corners.tolist()
             )
-            return LaidTile(seen.tile, seen.unsure, seen.alternatives, outline, index)
+            return LaidTile(
+                seen.tile, seen.unsure, seen.alternatives, outline, ids[index] if ids else index
+            )
 
-        return cls._tidied(map(piece, row) for row in reading.rows)
+        return cls._tidied(map(laid, row) for row in reading.rows)
 
     @classmethod
     def _tidied(cls, rows: Iterable[Iterable[LaidTile]]) -> Self:
@@ -56,20 +60,20 @@ class Layout:
 
     @property
     def table(self) -> Table:
-        return tuple(tuple(piece.tile for piece in row) for row in self.rows)
+        return tuple(tuple(each.tile for each in row) for row in self.rows)
 
     @property
     def tiles(self) -> Row:
-        return tuple(piece.tile for row in self.rows for piece in row)
+        return tuple(each.tile for row in self.rows for each in row)
 
     @property
     def unsure(self) -> tuple[Place, ...]:
-        return tuple(place for place, piece in self if piece.unsure)
+        return tuple(place for place, each in self if each.unsure)
 
     def __iter__(self) -> Iterator[tuple[Place, LaidTile]]:
-        for row, pieces in enumerate(self.rows):
-            for column, piece in enumerate(pieces):
-                yield Place(row, column), piece
+        for row, tiles in enumerate(self.rows):
+            for column, each in enumerate(tiles):
+                yield Place(row, column), each
 
     def __getitem__(self, place: Place) -> LaidTile:
         return self.rows[place.row][place.column]
@@ -78,7 +82,7 @@ class Layout:
         """With each row that falls read from its other end, as its player sees it."""
 
         def falls(row: tuple[LaidTile, ...]) -> bool:
-            numbers = [piece.tile.number for piece in row if not piece.tile.is_joker]
+            numbers = [each.tile.number for each in row if not each.tile.is_joker]
             return len(set(numbers)) > 1 and numbers == sorted(numbers, reverse=True)
 
         return self._tidied(row[::-1] if falls(row) else row for row in self.rows)
@@ -92,6 +96,19 @@ class Layout:
         index = twins[min(table[: place.row].count(row), len(twins) - 1)]
         same_way = self.table[index] == row
         return Place(index, place.column if same_way else len(row) - 1 - place.column)
+
+    def retold(self, table: Table) -> Self:
+        """As that table, each tile keeping what the camera knew of the one that it stands for."""
+        if table == self.table:
+            return self
+        ids, old = count(), dict(enumerate(laid for _, laid in self))
+
+        def laid(index: int, tile: Tile) -> LaidTile:
+            was = old.get(index, LaidTile(tile))
+            return was if was.tile is tile else replace(was, tile=tile, unsure=False)
+
+        rows = retold(identified(self.table, ids), table, ids)
+        return self._tidied([laid(*known) for known in row] for row in rows)
 
     def corrected(self, place: Place, tile: Tile) -> Self:
         rows = self._lists()
@@ -115,14 +132,15 @@ class Layout:
     def moved(self, source: Place, target: Place) -> Self:
         """With a tile moved to just before the target. The row after the last is a new one."""
         rows = self._lists()
-        piece = rows[source.row].pop(source.column)
+        each = rows[source.row].pop(source.column)
         closed_up = source.row == target.row and source.column < target.column
-        rows[target.row].insert(target.column - closed_up, piece)
+        rows[target.row].insert(target.column - closed_up, each)
         return self._tidied(rows)
 
-    def moved_to_row(self, source: Place, row: int) -> Self:
+    def moved_to_row(self, source: Place, row: int, high_one: bool = False) -> Self:
         """With a tile moved to where it suits another row best."""
-        return self.moved(source, Place(row, best_column(self.table[row], self[source].tile)))
+        column = best_column(self.table[row], self[source].tile, high_one)
+        return self.moved(source, Place(row, column))
 
     def split(self, place: Place) -> Self:
         """With a new row that starts at the place."""
@@ -134,7 +152,7 @@ class Layout:
         """With two rows made one, the lower numbers first."""
         rows = self._lists()
         both = sorted(
-            (rows[first], rows[second]), key=lambda row: max(piece.tile.number for piece in row)
+            (rows[first], rows[second]), key=lambda row: max(each.tile.number for each in row)
         )
         rows[first], rows[second] = both[0] + both[1], []
         return self._tidied(rows)
@@ -143,12 +161,12 @@ class Layout:
         return [*map(list, self.rows), []]
 
 
-def best_column(row: Row, tile: Tile) -> int:
+def best_column(row: Row, tile: Tile, high_one: bool = False) -> int:
     """Where in the row the tile makes a meld as it lies, or else where its number belongs."""
 
     def misfit(column: int) -> tuple[bool, int]:
         laid = (*row[:column], tile, *row[column:])
         lower = sum(tile.is_joker or other.number <= tile.number for other in row)
-        return not is_meld(laid) or is_out_of_order(laid), abs(column - lower)
+        return not is_meld(laid, high_one) or is_out_of_order(laid, high_one), abs(column - lower)
 
     return min(range(len(row) + 1), key=misfit)

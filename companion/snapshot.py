@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.layout import Layout
+from engine.rules import STANDARD, Rules
 from vision.live.glance import shrink
 from vision.photo import decode_photo
 from vision.reader import Reader
@@ -32,20 +33,18 @@ class Snapshot:
     @property
     def is_corrected(self) -> bool:
         seen = self.reading.tiles if self.reading else ()
-        return any(
-            p.seen is not None and seen[p.seen].tile != p.tile for _, p in self.layout if seen
-        )
+        return any(p.id is not None and seen[p.id].tile != p.tile for _, p in self.layout if seen)
 
     def lesson(self) -> tuple[Picture, Reading]:
         """The whole photo, and its tiles as the player has said that they are."""
         assert self.reading is not None
         reading = self.reading
-        pieces = {piece.seen: piece for _, piece in self.layout}
+        laid = {each.id: each for _, each in self.layout}
         for index in reversed(range(len(reading.tiles))):
-            if index not in pieces:
+            if index not in laid:
                 reading = reading.without(index)
-            elif not pieces[index].unsure:
-                reading = reading.corrected(index, pieces[index].tile)
+            elif not laid[index].unsure:
+                reading = reading.corrected(index, laid[index].tile)
         return decode_photo(self.file, "The photo"), reading
 
     def with_layout(self, layout: Layout) -> "Snapshot":
@@ -56,11 +55,11 @@ class Snapshot:
 
 
 def read_photo(
-    reader: Reader, content: bytes, name: str, *, rack: bool, copies: int = 2
+    reader: Reader, content: bytes, name: str, *, rack: bool, rules: Rules = STANDARD
 ) -> Snapshot:
     with _reading:
         picture = decode_photo(content, name)
-        reading = reader.read(picture, rack=rack, copies=copies)
+        reading = reader.read(picture, rack=rack, copies=rules.copies, high_one=rules.high_one)
         return replace(snapshot_of(picture, reading), file=content, reading=reading)
 
 

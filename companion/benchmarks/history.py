@@ -2,13 +2,16 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from companion.benchmarks import Figure, milliseconds
-from companion.match.evening import Evening
+from companion.cameras.feed import Feed
+from companion.match.app_state import AppState
+from companion.match.commands import EndTurn
 from companion.match.report import match_state
 from companion.storage.codec import Entry
 from companion.storage.store import Store
@@ -16,6 +19,7 @@ from engine.game import events, fold
 from engine.rules import preset
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
+from vision.reader import Reader
 
 USUAL_ROUNDS = 4
 MANY_MATCHES, FEW_MATCHES = 1000, 20
@@ -48,17 +52,17 @@ def _log(rounds: int) -> list[Entry]:
 
 
 def _costs(history: list[list[Entry]]) -> dict[str, float]:
-    def turn(evening: Evening) -> None:
-        evening.running().end_turn()
-        match_state(evening.umpire)
+    def turn(app: AppState) -> None:
+        app.submit(EndTurn())
+        match_state(app.view)
 
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, closing(Feed(Reader)) as feed:
         store = Store(Path(name))
         game = fold(entry.event for entry in history[0])
         store.keep("current", [store.add(log, game) for log in history][-1])
         jobs: dict[str, Callable[[], object]] = {
-            "start-up": lambda: Evening(Store(Path(name))),
-            "a turn": partial(turn, Evening(store)),
+            "start-up": lambda: AppState(Store(Path(name)), feed).close(),
+            "a turn": partial(turn, AppState(store, feed)),
             "the history": lambda: (store.summaries(10), store.records(10)),
         }
         return {what: median(milliseconds(job) for _ in range(RUNS)) for what, job in jobs.items()}

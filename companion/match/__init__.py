@@ -1,1 +1,1 @@
-"""The running match and its store. Nothing here knows about screens."""
+"""The running match: commands go in through `AppState.submit`, and one frozen `View` comes out."""

@@ -1,52 +1,98 @@
-"""The turn in progress: the table as it lies now, set against the table as it was recorded."""
+"""The move being made: the table as it lies now, set against the table as it was recorded."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from companion.layout import Layout
-from engine.errors import BadInput
 from engine.game import Round, amendments, events
 from engine.game.events import Source
+from engine.game.provenance import mended, rows_without
 from engine.melds import SHORTEST_MELD
-from engine.referee import FaultCode, Verdict, judge, judge_discard_turn
-from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.referee import FaultCode, Verdict, check_table, judge, judge_discard_turn
+from engine.tiles import Row, Table, Tile, tiles_of, without
 
 FEWEST_SWEPT = 6  # tiles; a player may well hold a few while rearranging
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What the camera last settled on."""
+
+    layout: Layout
+    discards: Row | None = None  # None if no area is marked for them
+    outside: Row = ()  # tiles that lie outside the marked areas
+
+    def with_rows_outside(self, recorded: Table) -> Layout:
+        """Recorded rows that a marked area cuts off are still there: nobody has taken them."""
+        layout, outside = self.layout, self.outside
+        for row in rows_without(recorded, layout.table) if outside else ():
+            loose = rows_without(layout.table, recorded)
+            part = max((each for each in loose if not without(each, row)), key=len, default=())
+            rest = without(row, part)
+            if rest and not without(rest, outside):
+                kept = layout.without_row(layout.table.index(part)) if part else layout
+                layout, outside = Layout(kept.rows + Layout.of([row]).rows), without(outside, rest)
+        return layout
 
 
 @dataclass(frozen=True)
 class Play:
     round: Round
     layout: Layout
+    unseen: int = 0  # more tiles of this turn, which were only counted
     # The rest are the discard games'.
     source: Source = Source.POOL
     discard: Tile | None = None
-    unseen: int = 0
+    is_pictured: bool = False  # the table's changes come from a camera or a photo
+
+    @classmethod
+    def unbegun(cls, state: Round) -> "Play":
+        return cls(state, Layout.of(state.table))
 
     @cached_property
     def verdict(self) -> Verdict:
-        return self.verdict_for(self.round.to_play)
-
-    def verdict_for(self, player: str) -> Verdict:
-        state, table = self.round, self.layout.table
+        state, table, player = self.round, self.layout.table, self.round.to_play
         opening = player not in state.opened
-        if not state.rules.has_discards:
-            return judge(state.table, table, state.rules, opening=opening, accepted=state.accepted)
-        return judge_discard_turn(
-            state.table,
-            table,
-            state.rules,
-            opening=opening,
-            discard=self.discard,
-            rack=state.racks[player] + 1 - self.unseen,
-            drew_trump=self.source is Source.TRUMP,
-            accepted=state.accepted,
-        )
+        if state.rules.has_discards:
+            return judge_discard_turn(
+                state.table,
+                table,
+                state.rules,
+                opening=opening,
+                discard=self.discard,
+                rack=state.racks[player] + 1 - self.unseen,
+                drew_trump=self.source is Source.TRUMP,
+                accepted=state.accepted,
+            )
+        opening &= not self.unseen  # the tiles that were counted made the initial meld
+        verdict = judge(state.table, table, state.rules, opening=opening, accepted=state.accepted)
+        if self.unseen:
+            faults = (each for each in verdict.faults if each.code is not FaultCode.NOTHING_PLAYED)
+            return replace(verdict, faults=tuple(faults))
+        return verdict
+
+    @property
+    def entered(self) -> object:
+        """All that a player can see of it, leaving out where the camera saw each tile."""
+        return self.layout.table, self.unseen, self.source, self.discard
+
+    @property
+    def count(self) -> int:
+        return len(self.verdict.played) + self.unseen
 
     @cached_property
     def table_changed(self) -> bool:
         return not same_rows(self.layout.table, self.round.table)
+
+    @cached_property
+    def missing(self) -> Row:
+        """Recorded tiles that are not on the table."""
+        return without(tiles_of(self.round.table), self.layout.tiles)
+
+    @property
+    def uncounted(self) -> int:
+        """How many more tiles the table has than the record, counted ones included."""
+        return len(self.layout.tiles) - self.round.down
 
     @property
     def is_begun(self) -> bool:
@@ -67,55 +113,67 @@ class Play:
             for fault in self.verdict.faults
         )
 
-    @cached_property
+    @property
     def is_swept(self) -> bool:
-        gone, down = len(self._missing(self.layout)), len(tiles_of(self.round.table))
-        return gone >= FEWEST_SWEPT and 2 * gone > down
+        gone = len(self.missing)
+        return gone >= FEWEST_SWEPT and 2 * gone > len(tiles_of(self.round.table))
 
     @property
-    def is_first(self) -> bool:
-        return not self.round.table and self.round.last_turn is None
+    def has_only_melds(self) -> bool:
+        state = self.round
+        return check_table(self.layout.table, state.rules, accepted=state.accepted).legal
 
     @property
-    def shows_old_melds(self) -> bool:
-        """Melds on a table that has just been dealt can only be the last round's."""
-        return self.is_first and any(len(row) >= SHORTEST_MELD for row in self.layout.rows)
+    def shows_counted_tiles(self) -> bool:
+        """Whether it is all melds, and has just as many more tiles as were only counted."""
+        adds_up = self.round.unseen > 0 and not (self.uncounted or self.missing)
+        return adds_up and self.has_only_melds
 
     @property
     def shows_only_singles(self) -> bool:
         """As the tiles lie that were turned up to settle who starts."""
-        return self.is_first and not self.discard and all(len(r) == 1 for r in self.layout.rows)
+        is_first = not self.round.table and self.round.last_turn is None
+        singles = all(len(row) == 1 for row in self.layout.rows)
+        return is_first and singles and not (self.discard or self.unseen)
 
-    def uncounted(self, layout: Layout) -> int:
-        """How many more tiles a picture shows than the record has, where some were only counted."""
-        state = self.round
-        down = len(tiles_of(state.table)) + state.unseen
-        return max(len(layout.tiles) - down, 0) if state.unseen else 0
+    def shows_leftovers(self, old_rows: Table) -> bool:
+        """Whether a table just dealt has rows that can only be from the round before."""
+        rows = [row for row in self.layout.table if len(row) >= SHORTEST_MELD]
+        is_old = any(not without(row, old) for row in rows for old in old_rows)
+        return is_old or (bool(rows) and not self.has_only_melds)
 
-    def turn(self, player: str) -> events.Played | events.Discarded:
-        verdict, table = self.verdict_for(player), self.layout.table
+    def as_turn(self) -> events.Played | events.Discarded:
+        verdict, player, table = self.verdict, self.round.to_play, self.layout.table
         if not self.round.rules.has_discards:
-            return events.Played(player, table, overruled=not verdict.legal)
+            return events.Played(player, table, self.unseen, not verdict.legal)
         return events.Discarded(
             player, table, self.discard, self.source, self.unseen, verdict.win, not verdict.legal
         )
 
-    def given_to(self, player: str) -> tuple[events.MovesAmended, bool]:
-        """This play, or if there is none the last one, as another player's; and if it stands.
+    def as_record(self, *, as_play: bool) -> events.MovesAmended:
+        """The amendment that makes the record agree with this table.
 
-        It is judged afresh. If it is illegal as theirs, only the draws before it are recorded.
+        `as_play`: the tiles beyond those counted were played by the player to move.
         """
-        play = self
-        if not self.is_begun or self.only_tidied:
-            last = self.round.last_turn
-            if not (last and last.previous and isinstance(last.move, events.Played)):
-                raise BadInput("There is no play to give to anyone.")
-            play = Play(last.previous, Layout.of(last.table))
-            if last.move.unseen or last.move.overruled or play.verdict_for(player).legal:
-                return amendments.reassigned(last, player), True
-        stands = play.verdict_for(player).legal
-        moves = (*amendments.draws_until(play.round, player), *[play.turn(player)] * stands)
-        return events.MovesAmended(play.round.length, self.round.length, moves), stands
+        state, table = self.round, self.layout.table
+        if not as_play:
+            return amendments.table_mended(state, table)
+        amendments.check_count(state, state.to_play, self.uncounted)
+        counted = events.Played(state.to_play, state.table, self.uncounted)
+        moves = counted, events.TableCorrected(table, whole=True)
+        return events.MovesAmended(state.length, state.length, moves)
+
+    def laid_by_touch(self, layout: Layout) -> "Play":
+        """In a discard game the count is of the whole turn, so a tile tapped in comes off it."""
+        more = max(len(layout.tiles) - len(self.layout.tiles), 0) * self.round.rules.has_discards
+        return replace(self, layout=layout, unseen=max(self.unseen - more, 0))
+
+    def pictured(self, layout: Layout) -> "Play":
+        """A picture that shows a change also shows the tiles that were counted in this turn."""
+        shown = replace(self, layout=layout)
+        if shown.table_changed:
+            return replace(shown, unseen=0, is_pictured=True)
+        return replace(shown, is_pictured=False)
 
     def with_discards(self, before: Row, now: Row) -> "Play":
         """With the draw and the discard that follow from what the discard area holds."""
@@ -125,26 +183,19 @@ class Play:
             source = Source.DISCARD
         return replace(self, discard=new[-1] if new else None, source=source)
 
-    def record_after_edit(self, edited: Layout, *, seen_by_camera: bool) -> Table:
-        """The recorded table, mended where an edit shows that it was misread.
-
-        Changing or removing a recorded tile corrects the record; adding one is part of the turn.
-        Splitting and joining correct it only if a camera made the rows and no turn is begun.
-        """
-        misread = without(self._missing(edited), self._missing(self.layout))
-        told = list(without(edited.tiles, self.layout.tiles))
-        if not self.table_changed and (misread or (seen_by_camera and not told)):
-            return edited.table
-        rows = [list(row) for row in self.round.table]
-        for tile in misread:
-            row = min((row for row in rows if tile in row), key=lambda r: tuple(r) in edited.table)
-            place = row.index(tile)
-            row[place : place + 1] = [told.pop()] if told else []
-        return tuple(tuple(row) for row in rows if row)
-
-    def _missing(self, layout: Layout) -> Row:
-        return without(tiles_of(self.round.table), layout.tiles)
+    def rebased(self, state: Round) -> "Play":
+        """The same move on a record that has been mended, with that mending made in it too."""
+        was, now = tiles_of(self.round.table), tiles_of(state.table)
+        added, removed = without(now, was), without(was, now)
+        is_shown = not (without(added, self.verdict.played) or without(removed, self.missing))
+        if not self.table_changed:
+            return replace(self, round=state, layout=self.layout.retold(state.table))
+        if state.table == self.round.table or (is_shown and (added or removed)):
+            return replace(self, round=state)
+        *_, table = mended([self.round.table, self.layout.table], 0, state.table)
+        return replace(self, round=state, layout=self.layout.retold(table))
 
 
 def same_rows(one: Table, other: Table) -> bool:
-    return Counter(map(sorted_tiles, one)) == Counter(map(sorted_tiles, other))
+    """Whether each row has the same tiles, in whatever order."""
+    return len(one) == len(other) and not rows_without(one, other)

@@ -1,21 +1,27 @@
-"""What the set-up screen remembers for next time."""
+"""What the players have chosen, which is remembered for next time."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from engine.errors import BadInput
 from engine.notation import format_row, parse_row
 from engine.rules import Rules, house_rules
 from engine.tiles import Row
 
+WrittenRow = Annotated[
+    Row, PlainValidator(lambda text: parse_row(str(text))), PlainSerializer(format_row)
+]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Preferences:
     players: tuple[str, ...] = ()
     preset: str = "relaxed"
-    house: dict[str, str | int | bool] = field(default_factory=dict)  # changes to the preset
-    lost: Row = ()
+    house: dict[str, bool | int | str] = field(default_factory=dict)  # changes to the preset
+    lost: WrittenRow = ()
     camera: str = ""  # a source of the feed, or none
     countdown: int = 5  # seconds before a turn passes by itself; 0 for never
     sounds: bool = True
@@ -27,17 +33,16 @@ class Preferences:
         changes = {"name": self.preset, **self.house} if self.house else {}
         return house_rules({"base": self.preset, **changes})
 
-    def stored(self) -> dict[str, object]:
-        return vars(self) | {"lost": format_row(self.lost)}
+    def stored(self) -> Any:
+        return _STORED.dump_python(self, mode="json")
 
-    @classmethod
-    def restored(cls, stored: Any) -> Self:
+    @staticmethod
+    def restored(stored: object) -> "Preferences":
         """Preferences are not worth an error: if they can't be read, they are the defaults."""
-        with suppress(BadInput, LookupError, TypeError):
-            known = {each.name: stored[each.name] for each in fields(cls) if each.name in stored}
-            known |= {name: tuple(known[name]) for name in ("players", "learners")}
-            known["lost"] = parse_row(known["lost"])
-            kept = cls(**known)
-            if kept.rules and isinstance(kept.countdown, int):
+        with suppress(ValidationError, BadInput):
+            if (kept := _STORED.validate_python(stored)).rules:
                 return kept
-        return cls()
+        return Preferences()
+
+
+_STORED = TypeAdapter(Preferences)

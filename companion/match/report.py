@@ -1,10 +1,8 @@
 """The state of a match as JSON. It holds what everyone at the table can see, and no rack."""
 
-import math
 from dataclasses import asdict
 
-from companion.match.phase import Phase
-from companion.match.umpire import Umpire
+from companion.match.view import MatchView, Phase, View
 from companion.storage.codec import FORMAT
 from companion.storage.store import Summary
 from engine.game import standings
@@ -14,37 +12,37 @@ from engine.rules import settings_of
 Json = dict[str, object]
 
 
-def match_state(umpire: Umpire | None) -> Json:
-    return {"format": FORMAT, "match": _match(umpire) if umpire else None}
+def match_state(view: View) -> Json:
+    return {"format": FORMAT, "match": _match(view.match) if view.match else None}
 
 
 def match_summary(summary: Summary) -> Json:
     return asdict(summary) | {"started": summary.started.isoformat()}
 
 
-def _match(umpire: Umpire) -> Json:
-    game = umpire.game
+def _match(match: MatchView) -> Json:
+    game = match.game
     return {
-        "id": umpire.ledger.id,
-        "revision": umpire.ledger.revision,
-        "phase": umpire.phase,
+        "id": match.id,
+        "revision": match.revision,
+        "phase": match.phase,
         "rules": settings_of(game.rules),
         "players": game.players,
-        "round": _round(umpire),
+        "round": _round(match),
         "results": [asdict(result.score) for result in game.results],
         "standings": [asdict(standing) for standing in standings(game)],
     }
 
 
-def _round(umpire: Umpire) -> Json | None:
-    if (play := umpire.play) is None:
+def _round(match: MatchView) -> Json | None:
+    if match.turn is None:
         return None
-    state, seconds = play.round, umpire.turn.seconds_left
-    faults = play.verdict.faults if umpire.phase is Phase.FAULT else ()
+    play, state = match.turn.play, match.turn.play.round
+    faults = play.verdict.faults if match.phase is Phase.FAULT else ()
     return {
-        "number": umpire.game.round_number,
+        "number": match.game.round_number,
         "to_play": state.to_play,
-        "seconds_left": None if seconds is None else math.ceil(seconds),
+        "seconds_left": match.turn.seconds_left,
         "racks": dict(state.racks),
         "opened": [name for name in state.players if name in state.opened],
         "pool": state.pool,

@@ -22,7 +22,7 @@ class HomeScreen(Screen):
         self.host = host
 
     def watching(self) -> object:
-        return self.host.evening.umpire, self.host.evening.store.notice
+        return self.host.view.unfinished, self.host.view.notice
 
     def draw(self) -> ft.Control:
         host, go, icons = self.host, self.host.page_state.go, ft.Icons
@@ -31,7 +31,7 @@ class HomeScreen(Screen):
                 "Check a photo",
                 "Is it legal? What can I play?",
                 icons.PHOTO_CAMERA_ROUNDED,
-                lambda: go(PhotosScreen(host)),
+                lambda: host.go_to_kept(PhotosScreen),
             ),
             _door(
                 "Try an example",
@@ -43,7 +43,7 @@ class HomeScreen(Screen):
                 "Practice",
                 "Puzzles to solve on the screen",
                 icons.EXTENSION_ROUNDED,
-                lambda: open_practice(host.evening.preferences.rules, host.go_home),
+                lambda: open_practice(host.view.preferences.rules, host.go_home),
             ),
             _door(
                 "History",
@@ -65,15 +65,14 @@ class HomeScreen(Screen):
             ),
         ]
         pairs = (w.beside(*doors[first : first + 2], gap=12) for first in range(0, len(doors), 2))
-        notice = host.evening.store.notice
+        notice = host.view.notice
         return w.centred(
             w.column(w.notice(notice) if notice else None, self._welcome(), *pairs), 900
         )
 
     def _welcome(self) -> ft.Control:
         host, narrow = self.host, self.host.page_state.narrow
-        umpire = host.evening.umpire
-        unfinished = umpire is not None and not umpire.game.is_ended
+        unfinished = host.view.unfinished
 
         def start(label: str, action: Action, icon: ft.IconData, main: bool) -> ft.Control:
             weight = c.Weight.IVORY if main else c.Weight.ON_FELT
@@ -87,8 +86,10 @@ class HomeScreen(Screen):
         )
         resume = start("Continue the match", host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True)
         words = "Referee, scorekeeper and coach for Rummikub with real tiles."
-        if umpire and unfinished:
-            words = f"{listed(umpire.game.players)} are in round {umpire.game.round_number}."
+        if unfinished:
+            words = (
+                f"{listed(unfinished.game.players)} are in round {unfinished.game.round_number}."
+            )
         return ft.Container(
             w.column(
                 ft.Semantics(

@@ -1,30 +1,59 @@
 """What the screens of the main page share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from companion.match.evening import Evening
-from companion.match.following import Following
-from companion.screens.kit.page_state import PageState, Screen
+from companion.match.app_state import AppState, MatchUnfinished
+from companion.match.commands import Command
+from companion.match.view import View
+from companion.screens.kit import controls as c
+from companion.screens.kit.page_state import Action, PageState, Screen
+from companion.screens.kit.presses import press
 from companion.server.site import Services
+from engine.messages import phrase
+
+OpenScreen = Callable[["Host"], Screen]
 
 
 @dataclass(frozen=True)
 class Host:
     page_state: PageState
-    evening: Evening
+    app: AppState
     services: Services
-    following: Following
     # Screens lead down to others by importing them, and back up through these.
-    home_screen: Callable[["Host"], Screen]
-    match_screen: Callable[["Host"], Screen]
+    home_screen: OpenScreen
+    match_screen: OpenScreen
+    is_computer: bool = True  # and not a tablet or a TV that is the main screen
+    _kept: dict[OpenScreen, Screen] = field(default_factory=dict)
+
+    @property
+    def view(self) -> View:
+        return self.app.view
 
     @property
     def has_camera(self) -> bool:
+        """Whether one is chosen, with a picture or without."""
         return self.services.feed.status.source is not None
+
+    def press(self, command: Command, then: Action | None = None) -> Action:
+        return press(self.app, command, then)
+
+    def switch_match(self, command: Callable[[int | None], Command]) -> None:
+        """Start or resume a match, asking first if another is being played."""
+        try:
+            self.press(command(None), self.go_to_match)()
+        except MatchUnfinished as refusal:
+            leave = self.press(command(self.view.stamp.match), self.go_to_match)
+            c.confirm(phrase("Leave that match?"), refusal.message, phrase("Yes, leave it"), leave)
 
     def go_home(self) -> None:
         self.page_state.go(self.home_screen(self))
 
     def go_to_match(self) -> None:
         self.page_state.go(self.match_screen(self))
+
+    def go_to_kept(self, screen: OpenScreen) -> None:
+        """A screen that is found as it was left, for as long as the page is open."""
+        if screen not in self._kept:
+            self._kept[screen] = screen(self)
+        self.page_state.go(self._kept[screen])

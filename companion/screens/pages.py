@@ -2,8 +2,7 @@
 
 import flet as ft
 
-from companion.match.evening import Evening
-from companion.match.following import Following
+from companion.match.app_state import AppState
 from companion.screens.flet_support.uploads import Uploads
 from companion.screens.home import HomeScreen
 from companion.screens.host import Host
@@ -16,30 +15,27 @@ from companion.screens.table.match import MatchScreen
 from companion.server.site import Services
 
 
-def open_main_page(
-    evening: Evening, following: Following, services: Services, page: ft.Page, uploads: Uploads
-) -> None:
+def open_main_page(app: AppState, services: Services, page: ft.Page, uploads: Uploads) -> None:
     theme.dress(page)
     page_state = PageState(page, uploads)
-    host = Host(page_state, evening, services, following, HomeScreen, MatchScreen)
+    host = Host(page_state, app, services, HomeScreen, MatchScreen)
     page_state.way_out = host.go_home
-    playing = evening.umpire is not None and not evening.umpire.game.is_ended
-    (host.go_to_match if playing and not evening.store.notice else host.go_home)()
-    show(page_state, each_glance=PageEffects(page, evening).tend)
+    (host.go_to_match if app.view.unfinished and not app.view.notice else host.go_home)()
+    show(page_state, each_poll=PageEffects(page, app).tend)
 
 
 def open_player_page(
-    evening: Evening, services: Services, seat: int, page: ft.Page, uploads: Uploads
+    app: AppState, services: Services, seat: int, page: ft.Page, uploads: Uploads
 ) -> None:
     theme.dress(page)
-    screen = PhoneScreen(evening, services.feed, seat)
+    screen = PhoneScreen(app, services.feed, seat)
     page_state = PageState(page, uploads, screen)
 
     def returned() -> None:
         """The server has just checked the seat's secret again, so this is its holder now."""
         nonlocal screen
-        if screen.player != evening.in_seat(seat):
-            page_state.go(screen := PhoneScreen(evening, services.feed, seat))
+        if screen.player != app.in_seat(seat):
+            page_state.go(screen := PhoneScreen(app, services.feed, seat))
 
     page_state.way_out = lambda: page_state.go(screen)
     show(page_state, on_return=returned)

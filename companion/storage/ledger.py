@@ -8,6 +8,7 @@ from companion.storage.store import Store
 from engine.errors import BadInput
 from engine.game import Game, apply, fold
 from engine.game.events import Event
+from engine.messages import Message
 
 MOST_EVENTS = 20_000  # a long evening has under 1,000
 
@@ -40,7 +41,13 @@ class Ledger:
 
     def record(self, event: Event) -> None:
         if len(self.log) >= MOST_EVENTS:
-            raise BadInput(f"A match has {MOST_EVENTS:,} events at most. Start a new one.")
+            raise BadInput(
+                Message(
+                    "log-too-long",
+                    "A match has {most:,} events at most. Start a new one.",
+                    most=MOST_EVENTS,
+                )
+            )
         game = apply(self.game, event)
         entry = _stamped(event)
         self._store.append(self.id, self.log, entry, self.game, game)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from engine.errors import BadInput
 from engine.game import events
 from engine.game.events import Move, MovesAmended, Source, Turn
-from engine.game.provenance import mended, rows_without
+from engine.game.provenance import mended, rows_without, without_missing
 from engine.game.round import Round
 from engine.melds import SHORTEST_MELD
 from engine.messages import Message
@@ -94,7 +94,7 @@ def handed_to(state: Round, player: str, *, onward: bool = False) -> tuple[Round
     """
     last = state.last_turn
     if last and isinstance(last.move, Turn) and last.move.player == player and not onward:
-        if _before(last).unseen > state.unseen:
+        if _before(last).unseen > state.unseen:  # it would hide those tiles again
             raise BadInput(_SINCE_SHOWN)
         # Tables corrected since then hold that turn's tiles, so they go too.
         kept = (move for move in _moves(state, last) if not isinstance(move, events.TableCorrected))
@@ -129,7 +129,12 @@ def split(state: Round, turn: Round, later_tiles: Row, player: str) -> MovesAmen
 
 
 def table_mended(state: Round, table: Table) -> MovesAmended:
-    """The table was really this. Each tile more or fewer is that of whoever laid it."""
+    """The table was really this. Each tile more or fewer is that of whoever laid it.
+
+    Where some were only counted, a table with more tiles is taken to show all of those.
+    """
+    if state.unseen and sum(map(len, table)) > sum(map(len, state.table)):
+        return _revealed(state, table)
     return retabled(state, mended(state.tables, state.length, table))
 
 
@@ -150,10 +155,11 @@ def retabled(state: Round, tables: Sequence[Table]) -> MovesAmended:
     return _amendment(state, steps[0], moves)
 
 
-def revealed(state: Round, table: Table) -> MovesAmended:
+def _revealed(state: Round, table: Table) -> MovesAmended:
     """The whole table, with the tiles that were only counted. It settles how many those were."""
-    deal = state.history[0]
-    moves = _recounted(deal, _moves(state, deal), table)
+    deal, lying = state.history[0], without_missing(state.table, table)
+    mend = retabled(state, mended(state.tables, state.length, lying))
+    moves = _recounted(deal, _moves(state.amended(mend.start, mend.stop, mend.moves), deal), table)
     return _amendment(state, deal, (*moves, events.TableCorrected(table, whole=True)))
 
 

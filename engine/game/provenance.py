@@ -63,6 +63,13 @@ def retold(before: KnownTable, edited: Table, ids: Iterator[int]) -> KnownTable:
     return tuple(tuple(Known(renamed.get(id_, id_), tile) for id_, tile in row) for row in after)
 
 
+def without_missing(table: Table, edited: Table) -> Table:
+    """The table less its tiles that the edited one lacks, under any name."""
+    ids = count()
+    known = identified(table, ids)
+    return _faces(_renamed(known, {}, _ids(*known) - _ids(*retold(known, edited, ids))))
+
+
 def mended(tables: Sequence[Table], at: int, edited: Table, *, since: int = 0) -> list[Table]:
     """Successive tables, after the one at this index has turned out to be `edited`.
 

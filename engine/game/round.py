@@ -75,7 +75,7 @@ class Round:
     @property
     def accepted(self) -> Table:
         """The rows that are no melds, and stand because the players overruled the referee."""
-        return tuple(row for row in self.table if not is_meld(row))
+        return tuple(row for row in self.table if not is_meld(row, self.rules.high_one))
 
     @property
     def gone_out(self) -> str | None:

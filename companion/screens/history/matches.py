@@ -24,8 +24,8 @@ class HistoryScreen(Screen):
     def __init__(self, host: Host, offset: int = 0) -> None:
         self.host = host
         self.offset = offset
-        self.summaries = host.evening.store.summaries(PAGE + 1, offset)
-        self.records = host.evening.store.records(MOST_RECORDS)
+        self.summaries = host.app.store.summaries(PAGE + 1, offset)
+        self.records = host.app.store.records(MOST_RECORDS)
 
     def draw(self) -> ft.Control:
         host = self.host
@@ -52,7 +52,7 @@ class HistoryScreen(Screen):
         )
         nobody = w.quiet("Records appear once a round is scored.")
         records = w.card(w.heading("Records"), *(list(map(_record, self.records)) or [nobody]))
-        notice = w.notice(host.evening.store.notice) if host.evening.store.notice else None
+        notice = w.notice(host.view.notice) if host.view.notice else None
         return w.centred(
             w.column(c.titled("History", host.go_home), notice, w.beside(matches, records)), WIDEST
         )
@@ -78,13 +78,13 @@ class HistoryScreen(Screen):
         def back() -> None:
             host.page_state.go(HistoryScreen(host))
 
-        host.page_state.go(PastMatchScreen(host, host.evening.ledger(match), back))
+        host.page_state.go(PastMatchScreen(host, match, back))
 
     async def _import(self, content: bytes, name: str) -> None:
         parsed = await self.host.page_state.wait_for(
             "Importing…", partial(exchange.parse_match, content)
         )
-        self._open(exchange.add_match(self.host.evening.store, *parsed))
+        self._open(exchange.add_match(self.host.app.store, *parsed))
 
 
 def _record(record: Record) -> ft.Control:

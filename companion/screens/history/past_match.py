@@ -4,12 +4,13 @@ from functools import partial
 
 import flet as ft
 
+from companion.match import commands as do
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.scoring import scoreboard
-from companion.screens.scoring.score_sheet import ScoringScreen
+from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
 from companion.storage.ledger import Ledger
 from engine.words import listed
@@ -18,10 +19,10 @@ WIDEST = 1080  # pixels
 
 
 class PastMatchScreen(Screen):
-    def __init__(self, host: Host, ledger: Ledger, back: Action) -> None:
+    def __init__(self, host: Host, match: int, back: Action) -> None:
         self.host = host
         self.back = back
-        self.ledger = ledger
+        self.ledger = host.app.ledger(match)
 
     def draw(self) -> ft.Control:
         host, game = self.host, self.ledger.game
@@ -49,15 +50,18 @@ class PastMatchScreen(Screen):
         return w.centred(w.column(title, w.beside(left, rounds)), WIDEST)
 
     def _edit(self, number: int) -> None:
-        back = partial(self.host.page_state.go, self)
-        self.host.page_state.go(ScoringScreen(self.host, self.ledger, number, back))
+        host, match = self.host, self.ledger.id
+
+        def back() -> None:
+            host.page_state.go(PastMatchScreen(host, match, self.back))
+
+        host.page_state.go(PastRoundScreen(host, match, number, back))
 
     def _resume(self) -> None:
-        self.host.evening.resume(self.host.evening.ledger(self.ledger.id))
-        self.host.go_to_match()
+        self.host.switch_match(partial(do.ResumeMatch, self.ledger.id))
 
     def _delete(self) -> None:
-        self.host.evening.delete(self.ledger.id)
+        self.host.app.submit(do.DeleteMatch(self.ledger.id))
         self.back()
 
 

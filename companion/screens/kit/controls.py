@@ -10,6 +10,7 @@ import flet as ft
 from companion.screens.kit import theme
 from companion.screens.kit.page_state import Action, FileWanted, PageState, Sheet, handler
 from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
+from engine.messages import joined, phrase
 from vision import photo
 
 Choice = TypeVar("Choice")
@@ -124,6 +125,11 @@ def list_entry(
     return tappable(box, name, action, 14)
 
 
+def chosen_if(is_chosen: bool, name: str) -> str:
+    """A control's name for a screen reader."""
+    return phrase("{name}, chosen", name=name) if is_chosen else name
+
+
 def choices(
     options: Mapping[Choice, str], chosen: Choice, choose: Callable[[Choice], object], of: str = ""
 ) -> ft.Control:
@@ -131,7 +137,7 @@ def choices(
 
     def option(value: Choice, label: str) -> ft.Control:
         on = value == chosen
-        name = (f"{of}: {label}" if of else label) + (", chosen" if on else "")
+        name = chosen_if(on, joined(of, label, between=": "))
         weight = Weight.MAIN if on else Weight.USUAL
         return button(label, partial(choose, value), None, weight, size=15, name=name)
 
@@ -186,6 +192,7 @@ def entry(
 
 
 def titled(title: str, back: Action | None, *actions: ft.Control | None) -> ft.Control:
+    PageState.current().back = back
     arrow = icon_button("Back", ft.Icons.ARROW_BACK_ROUNDED, back) if back else None
     size = 24 if PageState.current().narrow else 30
     return line(arrow, grow(heading(title, size)), *actions, gap=4)

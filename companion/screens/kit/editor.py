@@ -10,7 +10,8 @@ from companion.layout import Layout, Place
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import PageState, Sheet
+from companion.screens.kit.page_state import Action, PageState, Sheet
+from engine.messages import phrase, plural_phrase
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
 from engine.words import row_in_words
 
@@ -52,28 +53,46 @@ def choose_tile(question: str, choose: Callable[[Tile], object]) -> None:
     page_state.open(Sheet(question, lambda: [keypad.draw()], SHEET_WIDTH))
 
 
+@dataclass(frozen=True)
+class MoveBy:
+    """Says that the editor makes a player's move, and offers the way to mend the record instead."""
+
+    player: str
+    mend_record: Action | None
+
+
 @dataclass
 class Editor:
     """Works on the layout as it was when the finger came down, and reports each change."""
 
     layout: Layout
-    changed: Callable[[Layout, Layout], object]  # from what, to what
+    changed: Callable[[Layout], object]
     is_rack: bool = False
+    high_one: bool = False
+    move: MoveBy | None = None  # otherwise it says what the tiles really are
 
     def ask_about(self, place: Place) -> None:
-        piece = self.layout[place]
-        keypad = Keypad(partial(self._correct, place), piece.tile.colour or Colour.BLACK)
+        laid = self.layout[place]
+        keypad = Keypad(partial(self._correct, place), laid.tile.colour or Colour.BLACK)
+
+        title, change = phrase("Which tile is this?"), phrase("Change it to")
+        if laid.alternatives:
+            change = phrase("Or any other tile")
+        elif self.move:
+            title = phrase("{player}'s move: {tile}", player=self.move.player, tile=laid.tile)
+            change = phrase("Swap it for a tile from the rack")
 
         def draw() -> list[ft.Control]:
             return [
                 self._row(place),
                 *self._likeliest(place, partial(self._correct, place)),
-                w.quiet("Or any other tile" if piece.alternatives else "Change it to"),
+                w.quiet(change),
                 keypad.draw(),
                 self._tools(place),
+                *self._mend_instead(),
             ]
 
-        PageState.current().open(Sheet("Which tile is this?", draw, SHEET_WIDTH))
+        PageState.current().open(Sheet(title, draw, SHEET_WIDTH))
 
     def ask_about_unsure(self) -> None:
         """The unsure tiles one after another, and no others."""
@@ -96,9 +115,10 @@ class Editor:
             return [self._row(place), *likeliest, w.flow(other, none)]
 
         left = len(self.layout.unsure)
-        page_state.open(
-            Sheet("Which tile is this?" + (f" ({left} to check)" if left > 1 else ""), draw)
+        more = plural_phrase(
+            "Which tile is this? ({count} to check)", "Which tile is this? ({count} to check)", left
         )
+        page_state.open(Sheet(more if left > 1 else phrase("Which tile is this?"), draw))
 
     def add_tiles(self, place: Place | None = None) -> None:
         """Tap tiles in, one after another, at a place or as a new row."""
@@ -133,9 +153,19 @@ class Editor:
                         "Take back", take_back if added else None, ft.Icons.BACKSPACE_OUTLINED
                     ),
                 ),
+                *self._mend_instead(),
             ]
 
-        page_state.open(Sheet("Add tiles", draw, SHEET_WIDTH))
+        title = phrase("Add tiles")
+        if self.move:
+            title = phrase("{player}'s move: add tiles", player=self.move.player)
+        page_state.open(Sheet(title, draw, SHEET_WIDTH))
+
+    def _mend_instead(self) -> list[ft.Control]:
+        if not (self.move and self.move.mend_record):
+            return []
+        mend = c.button(phrase("Mend the record"), self.move.mend_record, weight=c.Weight.SLIGHT)
+        return [w.flow(w.quiet(phrase("Was an earlier turn entered wrongly?")), mend, gap=4)]
 
     def _row(self, place: Place) -> ft.Control:
         alone = Layout.of([self.layout.table[place.row]])
@@ -143,17 +173,18 @@ class Editor:
         return tiles.felt(alone, PageState.current().width - 40, marks=marks, largest=36)
 
     def _likeliest(self, place: Place, choose: Callable[[Tile], object]) -> list[ft.Control]:
-        piece = self.layout[place]
-        if not piece.alternatives:
+        laid = self.layout[place]
+        if not laid.alternatives:
             return []
-        faces = dict.fromkeys((piece.tile, *piece.alternatives))
+        faces = dict.fromkeys((laid.tile, *laid.alternatives))
         keys = (tiles.tile(f, 56, partial(choose, f), name=f"It is {f.words}") for f in faces)
         return [w.quiet("Likeliest first"), w.flow(*keys)]
 
     def _tools(self, place: Place) -> ft.Control:
         layout, after = self.layout, Place(place.row, place.column + 1)
         tool = partial(c.button, size=15)
-        remove = tool("Remove tile", lambda: self._finish(layout.without(place)))
+        label = phrase("Take it off") if self.move else phrase("Remove tile")
+        remove = tool(label, lambda: self._finish(layout.without(place)))
         if self.is_rack:
             return w.flow(remove)
         split = partial(self._finish, layout.split(after))
@@ -174,7 +205,9 @@ class Editor:
         alone = self.layout.moved(place, Place(len(self.layout.rows), 0))
         own = c.button("A row of its own", partial(self._finish, alone))
         title = f"Move {self.layout[place].tile.words} to which row?"
-        self._ask_for_row(title, place.row, partial(self.layout.moved_to_row, place), own)
+        self._ask_for_row(
+            title, place.row, partial(self.layout.moved_to_row, place, high_one=self.high_one), own
+        )
 
     def _ask_for_row(
         self, title: str, but: int, outcome: Callable[[int], Layout], *more: ft.Control
@@ -193,7 +226,7 @@ class Editor:
         self._finish(self.layout.corrected(place, face))
 
     def _change(self, layout: Layout) -> None:
-        self.changed(self.layout, layout)
+        self.changed(layout)
         self.layout = layout
 
     def _finish(self, layout: Layout) -> None:

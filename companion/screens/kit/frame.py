@@ -6,39 +6,44 @@ from collections.abc import Callable
 
 import flet as ft
 
+from companion.screens.flet_support.browser_history import BrowserHistory
+from companion.screens.flet_support.sessions import is_connected, revive
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen, Sheet, handler
 
 SHEET_MARGIN = 8  # pixels
-GLANCE = 0.1  # seconds between looks at what a screen is watching
+POLL = 0.1  # seconds between looks at what a screen is watching
 
 log = logging.getLogger(__name__)
 
 
 def show(
-    page_state: PageState, *, each_glance: Action = lambda: None, on_return: Action = lambda: None
+    page_state: PageState, *, each_poll: Action = lambda: None, on_return: Action = lambda: None
 ) -> None:
     """Draw the page_state's screen, and keep it up to date for as long as the page lives."""
     page = page_state.page
+    history = BrowserHistory(page, page_state.go_back)
 
     async def watch() -> None:
         seen = None
         while True:
-            await asyncio.sleep(GLANCE)
-            if page.session.connection is None:
+            await asyncio.sleep(POLL)
+            if not is_connected(page):
                 continue
             if page_state.screen and (now := page_state.screen.watching()) != seen:
                 seen = now
                 page_state.redraw()
             for tick in list(page_state.tickers.values()):
                 tick()
-            each_glance()
+            each_poll()
+            if page_state.screen:
+                place = page_state.screen.place if page_state.back else None
+                history.follow(place, has_sheet=page_state.sheet is not None)
 
     def returned() -> None:
-        # Flet's updater dies if it writes to a socket that is just closing.
-        page.session.start_updates_scheduler()  # type: ignore[no-untyped-call]
+        revive(page)
         page_state.tabbing = False
         on_return()
         page_state.redraw()
@@ -70,6 +75,7 @@ def frame(page_state: PageState) -> ft.Control:
     _, set_drawing = ft.use_state(object())
     page_state.redraw = lambda: set_drawing(object())
     page_state.tickers.clear()
+    page_state.back = None
     try:
         return _layers(page_state)
     except Exception:  # Flet would stop drawing this page for good

@@ -1,58 +1,45 @@
 """What the main page does besides drawing: light or dark, staying awake, and chiming."""
 
-import asyncio
-from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from collections.abc import Callable
 
 import flet as ft
 from flet_audio import Audio, ReleaseMode
 
-from companion.match.evening import Evening
-from companion.match.phase import Phase
+from companion.match.app_state import AppState
+from companion.match.view import Phase
+from companion.screens.flet_support.sessions import BrowserRequests, Request
 from companion.screens.kit.sounds import CHIMES, chime
-
-BROWSER_PATIENCE = 5.0  # seconds
-
-Request = Coroutine[object, object, None]
 
 
 class PageEffects:
-    def __init__(self, page: ft.Page, evening: Evening) -> None:
+    def __init__(self, page: ft.Page, app: AppState) -> None:
         self.page = page
-        self.evening = evening
+        self.app = app
         self.wakelock = ft.Wakelock()
         self.chimes = {name: Audio(chime(name), release_mode=ReleaseMode.STOP) for name in CHIMES}
         self.alarm: str | None = None
         self.awake: object = None
-        self.requests: set[asyncio.Task[None]] = set()
+        self.requests = BrowserRequests()
 
     def tend(self) -> None:
-        page, umpire, preferences = self.page, self.evening.umpire, self.evening.preferences
+        page, match, preferences = self.page, self.app.view.unfinished, self.app.view.preferences
         mode = {each.value: each for each in ft.ThemeMode}.get(preferences.theme)
         if page.theme_mode != mode:
             page.theme_mode = mode
             page.update()
         # A browser drops the lock when its tab is hidden or reloaded.
-        playing = umpire is not None and not umpire.game.is_ended
+        playing = match is not None
         if (awake := (playing, page.app_visible, page.session.connection)) != self.awake:
             self.awake = awake
             switch: Callable[[], Request] = (
                 self.wakelock.enable if playing else self.wakelock.disable
             )
-            self._request(switch())
+            self.requests.send(switch())
         alarm = None
-        if umpire and (umpire.turn.out_of_time or umpire.phase is Phase.FAULT):
-            alarm = "timer" if umpire.turn.out_of_time else "fault"
+        if match and match.turn and match.turn.is_out_of_time:
+            alarm = "timer"
+        elif match and match.phase is Phase.FAULT:
+            alarm = "fault"
         if alarm and alarm != self.alarm and preferences.sounds:
-            self._request(self.chimes[alarm].play())
+            self.requests.send(self.chimes[alarm].play())
         self.alarm = alarm
-
-    def _request(self, call: Request) -> None:
-        async def ask() -> None:
-            # A browser may refuse either, as before the page's first tap. The game goes on.
-            # AttributeError is Flet's answer to a socket that is just closing.
-            with suppress(RuntimeError, TimeoutError, AttributeError):
-                await asyncio.wait_for(call, BROWSER_PATIENCE)
-
-        self.requests.add(task := asyncio.create_task(ask()))
-        task.add_done_callback(self.requests.discard)

@@ -2,6 +2,7 @@
 
 import asyncio
 import inspect
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterator
@@ -14,11 +15,13 @@ import flet as ft
 
 from companion.screens.flet_support.uploads import Uploads
 from engine.errors import BadInput, check_bytes
+from engine.messages import phrase
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
 WIDEST = 1680  # pixels
 NOTE_SECONDS = 8
 KEY_ECHO = 1.0  # seconds; a command this soon after a key came from the keyboard, not a finger
+SPACE_ECHO = 0.6  # seconds after the space bar in which a focused button fires as well
 
 Action = Callable[[], object]
 Result = TypeVar("Result")
@@ -66,6 +69,8 @@ class PageState:
     busy: str = ""  # what is being waited for
     tabbing: bool = False  # the keyboard is on a control, which then has the space bar
     last_key: float = 0.0  # by the monotonic clock
+    space_taken: float = -math.inf  # when the space bar last worked the screen's own action
+    back: Action | None = None  # what the screen's arrow does, and so the browser's Back
     redraw: Callable[[], None] = lambda: None
     way_out: Action | None = None  # to the page's first screen
     wanted: FileWanted | None = None  # by the button that opened the file chooser
@@ -126,7 +131,7 @@ class PageState:
             if inspect.isawaitable(outcome):
                 await outcome
         except BadInput as refusal:
-            self.say(str(refusal))
+            self.say(refusal.message)
         self.redraw()
 
     async def pressed(self, event: ft.KeyboardEvent) -> None:
@@ -135,8 +140,13 @@ class PageState:
         if event.key == "Escape":
             self.tabbing = False
             await self.perform(self.close)
-        elif event.key == " " and self.screen and not (self.sheet or self.tabbing):
-            await self.perform(self.screen.space_bar() or (lambda: None))
+        is_space = event.key == " " and not (self.sheet or self.tabbing)
+        if is_space and self.screen and (action := self.screen.space_bar()):
+            self.space_taken = time.monotonic()
+            await self.perform(action)
+
+    async def go_back(self) -> None:
+        await self.perform(self.close if self.sheet else self.back or (lambda: None))
 
     async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
         """Slow work, kept off the event loop that serves every page."""
@@ -157,7 +167,7 @@ class PageState:
             await self.picker.upload([ft.FilePickerUploadFile(url, id=file.id, name=file.name)])
 
         check_bytes(file.size, wanted.most_bytes, file.name)
-        with self._busy("Fetching the file…"):
+        with self._busy(phrase("Fetching the file…")):
             content = await self.uploads.fetch(file.name, file.size, send_to) if file.size else b""
         await wanted.receive(content, file.name)
 
@@ -172,8 +182,14 @@ class PageState:
 
 
 def handler(action: Action | None) -> Callable[[], Awaitable[None]] | None:
+    """A tap counts only on the screen and the sheet that it was drawn for."""
+    page_state = PageState.current()
+    drawn_for = page_state.screen, page_state.sheet
+
     async def handle() -> None:
         assert action is not None
-        await PageState.current().perform(action)
+        is_echo = time.monotonic() - page_state.space_taken < SPACE_ECHO
+        if page_state.screen is drawn_for[0] and page_state.sheet is drawn_for[1] and not is_echo:
+            await page_state.perform(action)
 
     return handle if action else None

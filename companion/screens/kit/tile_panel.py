@@ -13,7 +13,8 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import PageState
 from companion.snapshot import Snapshot, read_photo
-from engine.words import counted
+from engine.messages import phrase, plural_phrase
+from engine.rules import STANDARD, Rules
 
 TALLEST_PICTURE = 340  # pixels
 
@@ -25,21 +26,28 @@ class TilePanel:
     feed: Feed
     name: str  # "the table", "Ann's rack"
     is_rack: bool = False
-    copies: int = 2
+    rules: Rules = STANDARD
 
     @property
     def editor(self) -> Editor:
-        def keep(_: Layout, layout: Layout) -> None:
+        def keep(layout: Layout) -> None:
             self.changed(self.snapshot.with_layout(layout))
 
-        return Editor(self.snapshot.layout, keep, self.is_rack)
+        return Editor(self.snapshot.layout, keep, self.is_rack, self.rules.high_one)
 
     def buttons(self, *more: ft.Control | None) -> ft.Control:
         typed = c.button(
-            "Tap in", self._tap_in, ft.Icons.TOUCH_APP_ROUNDED, name=f"Tap in {self.name}"
+            phrase("Tap in"),
+            self._tap_in,
+            ft.Icons.TOUCH_APP_ROUNDED,
+            name=phrase("Tap in {what}", what=self.name),
         )
         return w.flow(
-            c.photo_button("Photo", self._read, name=f"Photo of {self.name}"), typed, *more
+            c.photo_button(
+                phrase("Photo"), self._read, name=phrase("Photo of {what}", what=self.name)
+            ),
+            typed,
+            *more,
         )
 
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
@@ -52,7 +60,7 @@ class TilePanel:
                 self.editor.ask_about(place)
 
         size = picture.fitted(snapshot.aspect, width, TALLEST_PICTURE)
-        image = picture.still(snapshot.jpeg, size, f"The photo of {self.name}")
+        image = picture.still(snapshot.jpeg, size, phrase("The photo of {what}", what=self.name))
         shapes = picture.outlines(snapshot.layout, None if self.is_rack else faulty)
         return picture.marked(image, size, shapes, tapped)
 
@@ -74,13 +82,21 @@ class TilePanel:
     async def _read(self, content: bytes, file: str) -> None:
         def read() -> Snapshot:
             reader = self.feed.reader()
-            return read_photo(reader, content, file, rack=self.is_rack, copies=self.copies)
+            return read_photo(reader, content, file, rack=self.is_rack, rules=self.rules)
 
-        self.changed(await PageState.current().wait_for("Reading the photo…", read))
+        self.changed(await PageState.current().wait_for(phrase("Reading the photo…"), read))
 
 
 def unsure_notice(editor: Editor) -> list[ft.Control]:
     if not (count := len(editor.layout.unsure)):
         return []
-    check = c.button("Check", editor.ask_about_unsure, size=14, name="Check the unsure tiles")
-    return [w.notice(f"Not sure about {counted(count, 'tile')}.", theme.DOUBT, check)]
+    check = c.button(
+        phrase("Check"), editor.ask_about_unsure, size=14, name=phrase("Check the unsure tiles")
+    )
+    return [
+        w.notice(
+            plural_phrase("Not sure about {count} tile.", "Not sure about {count} tiles.", count),
+            theme.DOUBT,
+            check,
+        )
+    ]

@@ -8,7 +8,7 @@ import flet as ft
 
 from companion.cameras.feed import Feed
 from companion.layout import Layout, Place
-from companion.match.desk import Desk
+from companion.match.learner_rack import LearnerRack
 from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
@@ -49,11 +49,13 @@ class Ladder:
         self.widest = widest
         self.answer: Answer | None = None
 
-    def draw(self, desk: Desk, state: Round) -> ft.Control:
+    def draw(
+        self, learner: LearnerRack, state: Round, keep: Callable[[Snapshot], object]
+    ) -> ft.Control:
         width = w.inside_card(min(PageState.current().width, self.widest))
-        snapshot = desk.rack(state)
-        rack, keep = snapshot.layout.tiles, partial(desk.show, state)
-        shown = TilePanel(snapshot, keep, self.feed, "your rack", True, state.rules.copies)
+        snapshot = learner.rack(state)
+        rack = snapshot.layout.tiles
+        shown = TilePanel(snapshot, keep, self.feed, "your rack", True, state.rules)
         answer = self.answer
         if answer and (answer.state, answer.position.rack) != (state, rack):
             answer = None
@@ -65,36 +67,38 @@ class Ladder:
             shown.tiles(width, marks=marks)
             or w.quiet("Photograph your rack. Only you will see it."),
             *shown.doubts(),
-            _miscount(desk.player, state, len(rack)),
+            _miscount(learner.player, state, len(rack)),
         )
-        questions = self._questions(desk, state, answer) if rack else None
+        questions = self._questions(learner, state, answer) if rack else None
         return w.column(rack_card, questions, self._answer(answer, width) if answer else None)
 
-    def _questions(self, desk: Desk, state: Round, answer: Answer | None) -> ft.Control:
+    def _questions(self, learner: LearnerRack, state: Round, answer: Answer | None) -> ft.Control:
         def ask(label: str, question: Question, weight: c.Weight = c.Weight.USUAL) -> ft.Control:
             weight = c.Weight.MAIN if answer and answer.asked == label else weight
             return c.button(
-                label, partial(self._ask, desk, state, label, question), None, weight, size=15
+                label, partial(self._ask, learner, state, label, question), None, weight, size=15
             )
 
         rungs = [w.grow(ask(label, partial(ladder, rung=rung))) for rung, label in RUNGS.items()]
-        more = (ask(*each, c.Weight.SLIGHT) for each in _further_questions(desk, state).items())
-        which = partial(self._which_tile, desk, state)
+        more = (ask(*each, c.Weight.SLIGHT) for each in _further_questions(learner, state).items())
+        which = partial(self._which_tile, learner, state)
         why = c.button("Why not this tile?", which, None, c.Weight.SLIGHT, size=15)
         return w.card(
             w.line(*rungs[:2], gap=8), w.line(*rungs[2:], gap=8), w.flow(*more, why, gap=0), gap=8
         )
 
-    def _which_tile(self, desk: Desk, state: Round) -> None:
+    def _which_tile(self, learner: LearnerRack, state: Round) -> None:
         def key(tile: Tile) -> ft.Control:
-            ask = partial(self._ask, desk, state, "", partial(why_not, tile=tile))
+            ask = partial(self._ask, learner, state, "", partial(why_not, tile=tile))
             return tiles.tile(tile, 44, ask, name=f"Why not {tile.words}?")
 
-        faces = dict.fromkeys(sorted_tiles(desk.rack(state).layout.tiles))
+        faces = dict.fromkeys(sorted_tiles(learner.rack(state).layout.tiles))
         PageState.current().open(Sheet("Which tile?", lambda: [w.flow(*map(key, faces), gap=5)]))
 
-    async def _ask(self, desk: Desk, state: Round, label: str, question: Question) -> None:
-        page_state, position = PageState.current(), desk.position(state)
+    async def _ask(
+        self, learner: LearnerRack, state: Round, label: str, question: Question
+    ) -> None:
+        page_state, position = PageState.current(), learner.position(state)
 
         def work() -> Answer:
             frame, view = self.feed.picture(), self.feed.view()
@@ -127,7 +131,7 @@ class Ladder:
         return w.card(said, tip, steps, *moves.outcome(hint, before, width))
 
 
-def _further_questions(desk: Desk, state: Round) -> dict[str, Question]:
+def _further_questions(learner: LearnerRack, state: Round) -> dict[str, Question]:
     def odds(position: Position) -> Advice:
         found = draw_odds(position, state.discards)
         return Advice(found.text, sorted_tiles(found.tiles))
@@ -137,10 +141,10 @@ def _further_questions(desk: Desk, state: Round) -> dict[str, Question]:
         discard = state.discards[-1] if state.discards else None
         questions["Take the discard?"] = partial(advise_draw, discard=discard, trump=state.trump)
     questions["Ask the coach"] = partial(
-        advise, rack_sizes=state.other_racks(desk.player), pool=state.pool
+        advise, rack_sizes=state.other_racks(learner.player), pool=state.pool
     )
     questions[DRAWS] = odds
-    if desk.player not in state.opened and state.rules.initial_meld:
+    if learner.player not in state.opened and state.rules.initial_meld:
         questions[f"How far from {state.rules.initial_meld}?"] = distance_to_opening
     return questions
 

@@ -5,7 +5,8 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.feed import Feed
-from companion.match.evening import Evening
+from companion.match.app_state import AppState
+from companion.match.commands import ShowRack
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -15,47 +16,54 @@ from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.review import review_button
 from companion.screens.scoring.scoreboard import standings_card
 from engine.errors import BadInput
+from engine.game import Game
 
 WIDEST = 720  # pixels
 
 
 class _LearnerScreen(Screen):
-    def __init__(self, evening: Evening, feed: Feed, player: str, *, on_phone: bool) -> None:
-        self.evening = evening
+    def __init__(self, app: AppState, feed: Feed, player: str, *, on_phone: bool) -> None:
+        self.app = app
         self.player = player
         self.on_phone = on_phone
         self.ladder = Ladder(feed, WIDEST)
 
     def watching(self) -> object:
-        umpire = self.evening.umpire
-        return umpire and umpire.game, self.evening.preferences.learners
+        return self.game, self.app.view.preferences.learners, self.app.view.racks_shown
+
+    @property
+    def game(self) -> Game | None:
+        return self.app.view.match.game if self.app.view.match else None
 
     def help(self) -> ft.Control:
         try:
-            desk = self.evening.desk(self.player, on_phone=self.on_phone)
+            learner = self.app.learner_rack(self.player, on_phone=self.on_phone)
         except BadInput as refusal:
-            return w.notice(str(refusal), theme.PLAIN)
-        game = self.evening.running().game
+            return w.notice(refusal.message, theme.PLAIN)
+        game = self.game
+        assert game is not None
         if (state := game.round) is None:
             back = partial(PageState.current().go, self)
-            reviews = (review_button(desk, each.round, back) for each in game.results[-1:])
+            reviews = (review_button(learner, each.round, back) for each in game.results[-1:])
             waiting = w.notice("Your rack can be shown once a round starts.", theme.PLAIN)
             return w.column(waiting, standings_card(game) if game.results else None, *reviews)
-        return self.ladder.draw(desk, state)
+        return self.ladder.draw(
+            learner, state, lambda rack: self.app.submit(ShowRack(self.player, self.on_phone, rack))
+        )
 
 
 class PhoneScreen(_LearnerScreen):
     """It belongs to whoever held the seat when it was opened, and to nobody after them."""
 
-    def __init__(self, evening: Evening, feed: Feed, seat: int) -> None:
-        super().__init__(evening, feed, evening.in_seat(seat) or "", on_phone=True)
+    def __init__(self, app: AppState, feed: Feed, seat: int) -> None:
+        super().__init__(app, feed, app.in_seat(seat) or "", on_phone=True)
         self.seat = seat
 
     def draw(self) -> ft.Control:
-        if self.evening.in_seat(self.seat) != self.player:
+        if self.app.in_seat(self.seat) != self.player:
             words = "This link has ended. Ask for a new code at the main screen."
             return w.centred(w.column(c.titled("Tilesight", None), w.notice(words)), WIDEST)
-        state = self.evening.running().game.round
+        state = self.game.round if self.game else None
         turn = ""
         if state and not state.is_over:
             turn = "Your turn" if state.to_play == self.player else f"{state.to_play}'s turn"
@@ -68,13 +76,12 @@ class PhoneScreen(_LearnerScreen):
 
 class SharedLearnerScreen(_LearnerScreen):
     def __init__(self, host: Host, player: str) -> None:
-        super().__init__(host.evening, host.services.feed, player, on_phone=False)
+        super().__init__(host.app, host.services.feed, player, on_phone=False)
         self.host = host
         self.asked_in: object = None  # the turn for which the rack was uncovered
 
     def draw(self) -> ft.Control:
-        umpire = self.evening.umpire
-        state = umpire.game.round if umpire else None
+        state = self.game.round if self.game else None
         turn = (state.deal, state.last_turn) if state else ()
 
         def uncover() -> None:

@@ -29,7 +29,7 @@ class PhotosScreen(Screen):
         self.host = host
         self.table = Snapshot()
         self.rack = Snapshot()
-        self.rules = host.evening.preferences.rules
+        self.rules = host.view.preferences.rules
         self.opening = False
         self.goal = Goal.TILES
         self.thinking = BackgroundTask[tuple[Hint, str]]()
@@ -59,7 +59,7 @@ class PhotosScreen(Screen):
             self.host.services.feed,
             f"the {part}",
             is_rack=part == "rack",
-            copies=self.rules.copies,
+            rules=self.rules,
         )
 
     def _table(self, width: float, verdict: Verdict) -> ft.Control:

@@ -4,7 +4,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.match.desk import Desk
+from companion.match.learner_rack import LearnerRack
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
@@ -19,16 +19,18 @@ from engine.words import counted
 WIDEST = 720  # pixels
 
 
-def review_button(desk: Desk, state: Round, back: Action) -> ft.Control | None:
-    if not (turns := list(desk.known_turns(state))):
+def review_button(learner: LearnerRack, state: Round, back: Action) -> ft.Control | None:
+    if not (turns := list(learner.known_turns(state))):
         return None
 
     async def open_review() -> None:
         page_state = PageState.current()
         misses = await page_state.wait_for("Looking back over the round…", partial(review, turns))
-        page_state.go(ReviewScreen(desk.player, len(turns), misses, back))
+        page_state.go(ReviewScreen(learner.player, len(turns), misses, back))
 
-    return c.button(f"Review {desk.player}'s round", open_review, ft.Icons.SCHOOL_ROUNDED, size=15)
+    return c.button(
+        f"Review {learner.player}'s round", open_review, ft.Icons.SCHOOL_ROUNDED, size=15
+    )
 
 
 class ReviewScreen(Screen):

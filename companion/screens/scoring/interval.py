@@ -5,7 +5,8 @@ from random import Random
 
 import flet as ft
 
-from companion.match.umpire import Umpire
+from companion.match import commands as do
+from companion.match.view import MatchView
 from companion.screens.history.past_match import export_buttons
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -13,9 +14,10 @@ from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
 from companion.screens.kit.page_state import Sheet
+from companion.screens.kit.undo import undo_and_redo
 from companion.screens.learning.review import review_button
 from companion.screens.scoring import scoreboard
-from companion.screens.scoring.score_sheet import ScoringScreen
+from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.halfway import HalfwayScreen
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
@@ -23,7 +25,7 @@ from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.names import Names
 from companion.screens.setup.phones import open_phones
 from companion.screens.table.live_view import live_view
-from engine.game import events
+from engine.game import Game, events
 from engine.game.players import draws_to_start
 from engine.tiles import Tile
 from engine.words import listed
@@ -35,26 +37,25 @@ _Icons = ft.Icons
 
 
 class Interval:
-    def __init__(self, host: Host, umpire: Umpire) -> None:
+    def __init__(self, host: Host, match_id: int) -> None:
         self.host = host
-        self.umpire = umpire
+        self.match_id = match_id
         self.chosen: str | None = None
         self.turned_up: dict[str, Tile] = {}
         self.trump: Tile | None = None
 
     @property
+    def game(self) -> Game:
+        return self.host.app.ledger(self.match_id).game
+
+    @property
     def starter(self) -> str:
-        game = self.umpire.game
+        game = self.game
         return self.chosen if self.chosen in game.players else game.next_starter
 
-    def draw(self) -> ft.Control:
-        host, game = self.host, self.umpire.game
+    def draw(self, match: MatchView) -> ft.Control:
+        host, game = self.host, match.game
         width = w.half(min(host.page_state.width, WIDEST))
-        undo = (
-            c.button("Undo", self.umpire.undo, _Icons.UNDO_ROUNDED, c.Weight.SLIGHT)
-            if game.before
-            else None
-        )
         next_up = self._farewell() if game.is_ended else self._next_round()
         if game.results:
             left = w.column(scoreboard.standings_card(game), next_up, gap=16)
@@ -66,13 +67,12 @@ class Interval:
             body = w.beside(left, right)
         else:
             body = next_up if game.is_ended else w.beside(next_up, self._table(width))
-        return w.centred(w.column(c.titled(self._title(), host.go_home, undo), body), WIDEST)
-
-    def start(self) -> None:
-        self.umpire.record(events.RoundStarted(self.starter, trump=self.trump))
+        undo, narrow = undo_and_redo(host.app), host.page_state.narrow
+        title = c.titled(self._title(), host.go_home, None if narrow else undo)
+        return w.centred(w.column(title, undo if narrow else None, body), WIDEST)
 
     def _title(self) -> str:
-        game = self.umpire.game
+        game = self.game
         if not game.results:
             return "The match has ended" if game.is_ended else "Ready to play"
         if game.is_ended:
@@ -81,7 +81,7 @@ class Interval:
         return f"{listed(winners)} win{'s' * (len(winners) == 1)} round {len(game.results)}"
 
     def _next_round(self) -> ft.Control:
-        game = self.umpire.game
+        game = self.game
         rules = game.rules
         names = {name: name for name in game.players}
         advice = "Each turn up a tile: the highest starts, and ties draw again."
@@ -108,7 +108,7 @@ class Interval:
             self._trump() if rules.has_discards else None,
             c.button(
                 f"Start round {game.round_number}",
-                self.start,
+                self.host.press(do.Record(events.RoundStarted(self.starter, trump=self.trump))),
                 _Icons.PLAY_ARROW_ROUNDED,
                 c.Weight.MAIN,
                 size=20,
@@ -122,34 +122,34 @@ class Interval:
         )
 
     def _table(self, width: float) -> ft.Control:
-        host, umpire = self.host, self.umpire
+        host = self.host
         inner = w.inside_card(width)
         view = w.middle(live_view(host.services.feed, inner, inner * 9 / 16))
         lost = partial(
             ask_for_lost_tiles,
-            lambda: umpire.game.lost,
-            lambda row: umpire.record(events.TilesLost(row)),
+            lambda: self.game.lost,
+            lambda row: host.app.submit(do.Record(events.TilesLost(row))),
         )
         end = partial(
             c.confirm,
             "End the match?",
             "The standings become final.",
             "Yes, end it",
-            partial(umpire.record, events.MatchEnded()),
+            host.press(do.Record(events.MatchEnded())),
         )
         tool = partial(c.button, size=15)
         return w.card(
             w.heading("At the table"),
-            view if host.has_camera and not umpire.game.results else None,
+            view if host.has_camera and not self.game.results else None,
             w.flow(
                 *self._reviews(),
                 tool("Players", self._change_players, _Icons.GROUP_ROUNDED),
                 tool("Hints and phones", partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
                 tool("Camera", partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
-                tool(lost_tiles_label(umpire.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
+                tool(lost_tiles_label(self.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
                 tool(
                     "Join a round halfway",
-                    lambda: host.page_state.go(HalfwayScreen(host, umpire, self.trump)),
+                    lambda: host.page_state.go(HalfwayScreen(host, self.game, self.trump)),
                     _Icons.LOGIN_ROUNDED,
                 ),
                 tool("End the match", end, _Icons.FLAG_ROUNDED),
@@ -158,12 +158,12 @@ class Interval:
 
     def _reviews(self) -> list[ft.Control | None]:
         """Of racks that were shown on this screen. A phone's is reviewed on that phone."""
-        last = self.umpire.game.results[-1:]
-        desks = self.host.evening.shared_desks()
+        last = self.game.results[-1:]
+        racks = self.host.app.shared_racks()
         return [
-            review_button(desk, each.round, self.host.go_to_match)
+            review_button(rack, each.round, self.host.go_to_match)
             for each in last
-            for desk in desks
+            for rack in racks
         ]
 
     def _farewell(self) -> ft.Control:
@@ -177,29 +177,31 @@ class Interval:
         )
         saved = w.notice("The match is saved in the history.", theme.GOOD)
         return w.card(
-            saved, again, w.flow(*export_buttons(host, self.umpire.ledger), *self._reviews())
+            saved,
+            again,
+            w.flow(*export_buttons(host, host.app.ledger(self.match_id)), *self._reviews()),
         )
 
     def _draw_to_start(self) -> None:
-        game = self.umpire.game
+        game = self.game
         *_, (self.turned_up, (self.chosen, *_)) = draws_to_start(game.players, game.rules, Random())
 
     def _edit(self, number: int) -> None:
         host = self.host
-        host.page_state.go(ScoringScreen(host, self.umpire.ledger, number, host.go_to_match))
+        host.page_state.go(PastRoundScreen(host, self.match_id, number, host.go_to_match))
 
     def _change_players(self) -> None:
-        host, umpire = self.host, self.umpire
-        names = Names(umpire.game.players)
+        host = self.host
+        names = Names(self.game.players)
 
         def save() -> None:
-            host.evening.record(umpire.ledger, events.PlayersChanged(names.players))
+            host.app.submit(do.Record(events.PlayersChanged(names.players)))
             host.page_state.close()
 
         def draw() -> list[ft.Control]:
             return [
                 w.quiet("Those who leave keep their scores. Newcomers start from nought."),
-                names.draw(umpire.game.rules.most_players),
+                names.draw(self.game.rules.most_players),
                 c.button("Save", save, weight=c.Weight.MAIN),
             ]
 

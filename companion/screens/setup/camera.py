@@ -7,6 +7,7 @@ import flet as ft
 
 from companion.cameras.sources import PHONE
 from companion.cameras.webcams import list_webcams
+from companion.match.commands import MarkAreas, UseCamera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
@@ -26,7 +27,7 @@ class CameraChoice:
         self.address: str | None = None  # while one is being typed
 
     def draw(self, after_phone: Callable[[], object] | None = None) -> ft.Control:
-        chosen = self.host.evening.preferences.camera
+        chosen = self.host.view.preferences.camera
         sources = {"": "No camera"} | {webcam.source: webcam.name for webcam in self.webcams}
         if chosen.isdecimal():
             sources.setdefault(chosen, f"Camera {chosen}")
@@ -37,7 +38,7 @@ class CameraChoice:
         def choose(source: str | None) -> None:
             self.address = (other or "") if source is None else None
             if source is not None:
-                self.host.following.use(source)
+                self.host.app.submit(UseCamera(source))
             if source == PHONE:
                 show_camera_code(self.host, after_phone)
 
@@ -49,7 +50,7 @@ class CameraChoice:
 
     def use_typed(self) -> None:
         if self.address is not None:
-            self.host.following.use(self.address.strip().strip('"'))
+            self.host.app.submit(UseCamera(self.address.strip().strip('"')))
             self.address = None
 
     def _address(self) -> ft.Control:
@@ -71,13 +72,12 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
         nonlocal marking
         marking = zone
 
-    def marked() -> None:
+    def marked(zones: Zones) -> None:
         mark(None)
-        host.following.keep_zones()
+        host.app.submit(MarkAreas(zones))
 
-    def unmark() -> None:
-        feed.mark(Zones())
-        marked()
+    async def dragged(zones: Zones) -> None:
+        await host.page_state.perform(partial(marked, zones))
 
     def draw() -> list[ft.Control]:
         width = sheet_width(sheet)
@@ -87,16 +87,16 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
                 chooser,
                 w.quiet("With no camera, tap in each play or just its number of tiles."),
             ]
-        umpire = host.evening.umpire
-        discards = umpire is not None and umpire.game.rules.has_discards
+        discards = host.view.match is not None and host.view.match.game.rules.has_discards
         height = min(width * 9 / 16, host.page_state.height / 2)
-        done = partial(host.page_state.perform, marked)
         tools = w.flow(
             c.button("Mark the playing area", partial(mark, "play")),
             c.button("Mark the discard area", partial(mark, "discard")) if discards else None,
-            c.button("Clear the marks", unmark) if feed.zones != Zones() else None,
+            c.button("Clear the marks", partial(marked, Zones()))
+            if host.view.camera.zones != Zones()
+            else None,
         )
-        view = live_view(feed, width, height, marking=marking, on_marked=done)
+        view = live_view(feed, width, height, marking=marking, on_marked=dragged)
         return [chooser, w.middle(view), tools]
 
     sheet = Sheet("Camera", draw, 800)

@@ -4,8 +4,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.layout import Layout
-from companion.match.umpire import Umpire
+from companion.match import commands as do
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -13,7 +12,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.snapshot import Snapshot
-from engine.game import events
+from engine.game import Game, events
 from engine.referee import check_table
 from engine.tiles import Tile
 
@@ -21,40 +20,34 @@ WIDEST = 1080  # pixels
 
 
 class HalfwayScreen(Screen):
-    def __init__(self, host: Host, umpire: Umpire, trump: Tile | None) -> None:
+    def __init__(self, host: Host, game: Game, trump: Tile | None) -> None:
         self.back = (
             partial(host.page_state.go, host.page_state.screen) if host.page_state.screen else None
         )
         self.trump = trump
         self.host = host
-        self.umpire = umpire
+        self.rules = game.rules
         self.told = Snapshot()
-        game = umpire.game
         self.to_play = game.next_starter
         self.racks = dict.fromkeys(game.players, game.rules.rack_size)
         self.opened = dict.fromkeys(game.players, True)
 
     @property
     def table(self) -> Snapshot:
-        settled = self.host.services.feed.settled
-        from_camera = settled and self.umpire.turn.has_camera
-        return Snapshot(Layout.seen_in(settled.reading)) if settled and from_camera else self.told
+        sight = self.host.view.camera.sight
+        return Snapshot(sight.layout) if sight else self.told
 
     def watching(self) -> object:
-        return self.host.services.feed.settled, self.umpire.turn.has_camera
+        return self.host.view.camera.sight
 
     def draw(self) -> ft.Control:
-        host, rules = self.host, self.umpire.game.rules
+        host, rules = self.host, self.rules
         width = w.inside_card(w.half(min(host.page_state.width, WIDEST)))
-        shown = TilePanel(
-            self.table, self._correct, host.services.feed, "the table", False, rules.copies
-        )
+        shown = TilePanel(self.table, self._correct, host.services.feed, "the table", False, rules)
         verdict = check_table(self.table.layout.table, rules)
         faulty = verdict.faulty_rows
         table = w.card(
-            w.line(
-                w.grow(w.heading("Table")), None if self.umpire.turn.has_camera else shown.buttons()
-            ),
+            w.line(w.grow(w.heading("Table")), None if host.view.has_picture else shown.buttons()),
             shown.picture(width, faulty),
             shown.tiles(width, faulty) or w.quiet("No tiles yet."),
             *shown.doubts(),
@@ -101,15 +94,16 @@ class HalfwayScreen(Screen):
 
     def _correct(self, table: Snapshot) -> None:
         self.told = table
-        if self.umpire.turn.has_camera:
-            self.host.services.feed.correct_table(table.layout.table)
+        if self.host.view.has_picture:
+            self.host.app.submit(do.CorrectReading(table.layout))
 
     def _start(self) -> None:
         opened = tuple(name for name, has in self.opened.items() if has)
-        settled = self.host.services.feed.settled
-        discards = settled.discards if settled and self.umpire.game.rules.has_discards else ()
+        sight = self.host.view.camera.sight
+        discards = (sight and self.rules.has_discards and sight.discards) or ()
         table = self.table.layout.table
-        self.umpire.record(
-            events.RoundStarted(self.to_play, table, dict(self.racks), opened, self.trump, discards)
+        deal = events.RoundStarted(
+            self.to_play, table, dict(self.racks), opened, self.trump, discards
         )
+        self.host.app.submit(do.Record(deal))
         self.host.go_to_match()

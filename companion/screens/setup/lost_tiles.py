@@ -23,7 +23,7 @@ def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object])
     page_state = PageState.current()
 
     def draw() -> list[ft.Control]:
-        editor = Editor(Layout.of([lost()]), lambda _, layout: change(layout.tiles), is_rack=True)
+        editor = Editor(Layout.of([lost()]), lambda layout: change(layout.tiles), is_rack=True)
         found: Action | None = partial(change, ()) if lost() else None
         return [
             w.text("Tiles that your set lacks are left out of the pool's count."),

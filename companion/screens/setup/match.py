@@ -6,6 +6,7 @@ from typing import Any
 
 import flet as ft
 
+from companion.match.commands import StartMatch, UseCamera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
@@ -22,10 +23,13 @@ from engine.words import counted
 class SetupScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.chosen = host.evening.preferences
+        self.chosen = host.view.preferences
         self.names = Names(self.chosen.players)
         self.camera = CameraChoice(host)
-        host.following.switch_on()
+        host.app.submit(UseCamera())
+
+    def watching(self) -> object:
+        return self.host.view.camera.source
 
     def draw(self) -> ft.Control:
         start = c.button(
@@ -90,14 +94,11 @@ class SetupScreen(Screen):
 
     def _start(self) -> None:
         self.camera.use_typed()
-        chosen, evening = self.chosen, self.host.evening
-        evening.begin_match(
-            replace(
-                evening.preferences,
-                players=self.names.players,
-                preset=chosen.preset,
-                house=chosen.house,
-                lost=chosen.lost,
-            )
+        chosen = replace(
+            self.host.view.preferences,
+            players=self.names.players,
+            preset=self.chosen.preset,
+            house=self.chosen.house,
+            lost=self.chosen.lost,
         )
-        self.host.go_to_match()
+        self.host.switch_match(partial(StartMatch, chosen))

@@ -5,6 +5,7 @@ from functools import partial
 
 import flet as ft
 
+from companion.match.commands import Prefer
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
@@ -17,14 +18,18 @@ CODE_SIDE = 280  # pixels
 
 
 def open_phones(host: Host) -> None:
-    evening, phones = host.evening, host.services.phones
+    phones = host.services.phones
+
+    def allow_hints(name: str, allowed: bool) -> None:
+        others = tuple(each for each in host.view.preferences.learners if each != name)
+        host.app.submit(Prefer({"learners": (*others, name) if allowed else others}))
 
     def learner(seat: int, name: str) -> ft.Control:
-        allowed = name in evening.preferences.learners
+        allowed = name in host.view.preferences.learners
         title, words = f"{name}'s phone", f"Only {name} should scan this. It opens their rack."
         code = partial(_show_code, host, player(seat), title, words, partial(open_phones, host))
         return w.line(
-            w.grow(c.toggle(f"Hints for {name}", allowed, partial(evening.allow_hints, name))),
+            w.grow(c.toggle(f"Hints for {name}", allowed, partial(allow_hints, name))),
             c.button("Phone", code if allowed else None, ft.Icons.QR_CODE_ROUNDED, name=title),
         )
 
@@ -34,7 +39,7 @@ def open_phones(host: Host) -> None:
             w.text(
                 "Choose who may have hints: on their own phone, or on this screen in their turn."
             ),
-            *(learner(seat, name) for seat, name in enumerate(evening.players)),
+            *(learner(seat, name) for seat, name in enumerate(host.view.players)),
             w.flow(shut)
             if phones.are_let_in
             else w.quiet("No phone is let in until you show a code."),
@@ -49,7 +54,6 @@ def show_camera_code(host: Host, then: Callable[[], object] | None = None) -> No
 
 
 def _show_code(host: Host, role: Role, title: str, words: str, then: Callable[[], object]) -> None:
-    host.evening.reseat()
     code = host.services.phones.link(role).qr_png
 
     def draw() -> list[ft.Control]:

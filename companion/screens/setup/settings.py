@@ -2,6 +2,7 @@
 
 import flet as ft
 
+from companion.match.commands import Prefer
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
@@ -12,26 +13,25 @@ THEMES = {"system": "As this device", "light": "Light", "dark": "Dark"}
 
 
 def open_settings(host: Host) -> None:
-    evening = host.evening
+    def prefer(**changes: object) -> None:
+        host.app.submit(Prefer(changes))
 
     def draw() -> list[ft.Control]:
-        chosen, passes = evening.preferences, "A legal turn passes by itself after"
+        chosen, passes = host.view.preferences, "A legal turn passes by itself after"
         return [
             w.section(
                 passes,
-                c.choices(
-                    COUNTDOWNS, chosen.countdown, lambda to: evening.prefer(countdown=to), passes
-                ),
+                c.choices(COUNTDOWNS, chosen.countdown, lambda to: prefer(countdown=to), passes),
                 None if host.has_camera else w.quiet("Only with a camera."),
             ),
             w.section(
                 "Light or dark",
-                c.choices(THEMES, chosen.theme, lambda to: evening.prefer(theme=to)),
+                c.choices(THEMES, chosen.theme, lambda to: prefer(theme=to)),
             ),
             c.toggle(
                 "Sounds for the timer and faults",
                 chosen.sounds,
-                lambda on: evening.prefer(sounds=on),
+                lambda on: prefer(sounds=on),
             ),
         ]
 

@@ -1,81 +1,89 @@
 """Whose turn it is, and how long they have."""
 
-import math
-
 import flet as ft
 
-from companion.match.phase import Phase
-from companion.match.play import Play
-from companion.match.umpire import Umpire
+from companion.match.app_state import AppState
+from companion.match.view import MatchView, Phase, TurnView
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
 from companion.screens.kit.page_state import PageState
 from companion.screens.scoring import scoreboard
-from engine.words import counted
+from companion.screens.table.table_view import TableView
+from engine.messages import phrase, plural_phrase
 
 HURRY = 10  # seconds
 LETTER_WIDTH = 0.58  # of the type's size
+CLOCK_SIZE, NARROW_CLOCK_SIZE = 68, 32  # pixels; to be read from across the table
+CLOCK_WIDTH = 2.6  # of its type's size
 
 
-def banner(umpire: Umpire, play: Play) -> ft.Control:
-    headline, status = _words(umpire, play)
-    narrow = PageState.current().narrow
-    room = PageState.current().width * (1 if narrow else 0.6) - (
-        0 if umpire.turn.seconds_left is None else 120
-    )
-    size = max(min(34 if narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
-    about = play.round.gone_out or play.round.to_play
+def banner(table: TableView) -> ft.Control:
+    page_state, state = PageState.current(), table.round
+    headline, status = turn_in_words(table.match, table.turn)
+    timer = None if state.is_over else clock(table.host.app)
+    room = page_state.width * (1 if page_state.narrow else 0.6) - (160 if timer else 0)
+    size = max(min(34 if page_state.narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
+    about = state.gone_out or state.to_play
     said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
-    return w.line(
-        None
-        if PageState.current().narrow
-        else scoreboard.avatar(about, scoreboard.colours(umpire.game)[about], 68),
-        w.grow(said),
-        None if play.round.is_over else _clock(umpire),
-        gap=18,
-    )
+    avatar = scoreboard.avatar(about, scoreboard.colours(table.match.game)[about], 68)
+    return w.line(None if page_state.narrow else avatar, w.grow(said), timer, gap=18)
 
 
-def _words(umpire: Umpire, play: Play) -> tuple[str, str]:
-    state = play.round
-    turn = f"{state.to_play}'s turn"
-    match umpire.phase:
+def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
+    """A headline, and a sentence to go under it."""
+    state, count = turn.play.round, turn.play.count
+    whose = phrase("{player}'s turn", player=state.to_play)
+    match match.phase:
         case Phase.ROUND_OVER if state.gone_out:
-            return f"{state.gone_out} is out!", "Rummikub! The others count what is left."
+            out = phrase("{player} is out!", player=state.gone_out)
+            return out, phrase("Rummikub! The others count what is left.")
         case Phase.ROUND_OVER:
-            return "Nobody can go on", "The pool is empty. The lowest rack wins."
+            return phrase("Nobody can go on"), phrase("The pool is empty. The lowest rack wins.")
         case Phase.PAUSED:
-            return "Paused", f"It will be {turn}."
+            return phrase("Paused"), phrase("It will be {player}'s turn.", player=state.to_play)
         case Phase.DEALING:
-            return "Sweep up and deal", f"{state.to_play} starts once the table is clear."
+            starts = phrase("{player} starts once the table is clear.", player=state.to_play)
+            return phrase("Sweep up and deal"), starts
         case Phase.SWEPT:
-            return "The table was cleared", "Is the round over? These tiles were on it."
+            ask = phrase("Is the round over? These tiles were on it.")
+            return phrase("The table was cleared"), ask
         case Phase.PUTTING_BACK:
-            return "Put it back", "This is the table as it was."
+            return phrase("Put it back"), phrase("This is the table as it was.")
+        case Phase.MISMATCH:
+            return whose, phrase("The table and the record differ.")
         case Phase.REARRANGING:
-            return turn, "Moving tiles…"
+            return whose, phrase("Moving tiles…")
         case Phase.FAULT:
-            return turn, "Something is not right."
+            return whose, phrase("Something is not right.")
+        case Phase.READY if count:
+            return whose, plural_phrase(
+                "Legal: {count} tile played.", "Legal: {count} tiles played.", count
+            )
         case Phase.READY:
-            count = len(play.verdict.played) + play.unseen
-            return turn, f"Legal: {counted(count, 'tile')} played." if count else "Legal."
+            return whose, phrase("Legal.")
     if state.rules.has_discards:
-        return turn, "Draw, meld if you wish, and discard."
+        return whose, phrase("Draw, meld if you wish, and discard.")
     if state.to_play not in state.opened and state.rules.initial_meld:
-        return turn, f"Needs {state.rules.initial_meld} for the initial meld."
-    return turn, "Play a tile, or draw." if state.pool else "Play a tile, or pass."
+        return whose, phrase(
+            "Needs {points} for the initial meld.", points=state.rules.initial_meld
+        )
+    return whose, phrase("Play a tile, or draw.") if state.pool else phrase("Play a tile, or pass.")
 
 
-def _clock(umpire: Umpire) -> ft.Control | None:
-    def seconds() -> int:
-        return math.ceil(umpire.turn.seconds_left or 0)
+def clock(app: AppState) -> ft.Control | None:
+    """The turn's timer, if it has one. It keeps itself up to date."""
+
+    def seconds() -> int | None:
+        match = app.view.match
+        return match.turn.seconds_left if match and match.turn else None
 
     def draw() -> ft.Control:
-        colour = ft.Colors.ERROR if seconds() <= HURRY else theme.INK
-        size = 32 if PageState.current().narrow else 54
-        digits = w.strong(f"{seconds() // 60}:{seconds() % 60:02}", size, colour)
-        box = ft.Container(digits, width=size * 2.9, alignment=ft.Alignment.CENTER_RIGHT)
-        return w.spoken(box, f"{counted(seconds(), 'second')} left")
+        left = seconds() or 0
+        colour = ft.Colors.ERROR if left <= HURRY else theme.INK
+        size = NARROW_CLOCK_SIZE if PageState.current().narrow else CLOCK_SIZE
+        digits = w.strong(f"{left // 60}:{left % 60:02}", size, colour)
+        box = ft.Container(digits, width=size * CLOCK_WIDTH, alignment=ft.Alignment.CENTER_RIGHT)
+        return w.spoken(box, plural_phrase("{count} second left", "{count} seconds left", left))
 
-    return None if umpire.turn.seconds_left is None else ticking("clock", seconds, draw)
+    return None if seconds() is None else ticking("clock", seconds, draw)

@@ -6,54 +6,68 @@ from typing import Any
 
 import flet as ft
 
-from companion.match.play import Play
-from companion.match.umpire import Umpire
+from companion.match import commands as do
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
 from companion.screens.kit.page_state import Action
+from companion.screens.table.table_view import TableView
 from engine.game.events import Source
+from engine.messages import joined, phrase
 from engine.rules import Trump
 
 
-def discard_card(umpire: Umpire, play: Play) -> ft.Control:
-    state = play.round
+def discard_card(table: TableView) -> ft.Control:
+    play, state, seen = table.play, table.round, table.host.view.stamp
 
     def change(**told: Any) -> None:
-        umpire.turn.change_play(replace(play, **told))
+        table.host.app.submit(
+            replace(do.TellDiscard(play.source, play.discard, play.unseen), **told), seen
+        )
 
-    def source(kind: Source, label: str) -> ft.Control:
+    def source(kind: Source, label: str, drew: str) -> ft.Control:
         face = {Source.DISCARD: state.discards[-1:], Source.TRUMP: (state.trump,)}.get(kind, ())
         shown = [tiles.tile(tile, 30) for tile in face if tile]
         ground, ink = theme.GOOD if play.source is kind else theme.PLAIN
-        name = " ".join([f"Drew from the {label.lower()}", *(t.words for t in face if t)])
+        name = joined(drew, *(tile.words for tile in face if tile))
         return _chip(
             [w.strong(label, 15, ink), *shown],
             ground,
-            name + ", chosen" * (play.source is kind),
+            c.chosen_if(play.source is kind, name),
             partial(change, source=kind),
         )
 
-    sources = [source(Source.POOL, "Pool")]
+    sources = [source(Source.POOL, phrase("Pool"), phrase("Drew from the pool"))]
     if state.discards:
-        sources.append(source(Source.DISCARD, "Discard"))
+        sources.append(source(Source.DISCARD, phrase("Discard"), phrase("Drew from the discard")))
     if state.trump and state.rules.trump is not Trump.NEVER:
-        sources.append(source(Source.TRUMP, "Trump"))
-    pick = partial(choose_tile, "Which tile was discarded?", lambda tile: change(discard=tile))
-    thrown = [tiles.tile(play.discard, 30) if play.discard else w.strong("Choose", 15)]
-    name = f"Discarded {play.discard.words}" if play.discard else "Choose the discard"
+        sources.append(source(Source.TRUMP, phrase("Trump"), phrase("Drew from the trump")))
+    pick = partial(
+        choose_tile, phrase("Which tile was discarded?"), lambda tile: change(discard=tile)
+    )
+    thrown = [tiles.tile(play.discard, 30) if play.discard else w.strong(phrase("Choose"), 15)]
+    name = (
+        phrase("Discarded {tile}", tile=play.discard)
+        if play.discard
+        else phrase("Choose the discard")
+    )
     melded = c.stepper(
-        "Melded", play.unseen, range(state.racks[state.to_play] + 2), lambda n: change(unseen=n)
+        phrase("Melded"),
+        play.unseen,
+        range(state.racks[state.to_play] + 2),
+        lambda n: change(unseen=n),
     )
     return ft.Container(
         w.flow(
-            ft.Row([w.quiet("Drew"), *sources], tight=True, spacing=6),
+            ft.Row([w.quiet(phrase("Drew")), *sources], tight=True, spacing=6),
             ft.Row(
-                [w.quiet("Discarded"), _chip(thrown, theme.WELL, name, pick)], tight=True, spacing=6
+                [w.quiet(phrase("Discarded")), _chip(thrown, theme.WELL, name, pick)],
+                tight=True,
+                spacing=6,
             ),
             None
-            if umpire.turn.has_camera or play.table_changed
+            if table.has_picture or (play.table_changed and not play.unseen)
             else ft.Container(melded, width=200),
             gap=16,
         ),

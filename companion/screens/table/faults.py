@@ -1,41 +1,56 @@
-"""What is offered when a turn has gone wrong: illegal, or credited to the wrong player."""
+"""What is offered when a turn has gone wrong: illegal, the wrong player's, or not on the record."""
 
 import math
+from contextlib import suppress
 from functools import partial
 
 import flet as ft
 
+from companion.match import commands as do
+from companion.match.descriptions import effects
 from companion.match.play import Play
-from companion.match.umpire import Umpire
+from companion.match.turn import Stage
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import PageState
 from companion.screens.learning import moves
-from engine.game import amendments, events
+from companion.screens.table.table_view import TableView
+from engine.errors import BadInput
+from engine.game import amendments, apply, events
 from engine.hints import steps_between
-from engine.words import counted
+from engine.messages import joined, phrase, plural_phrase
+from engine.words import tiles_in_words
 
 MOST_FAULTS_SHOWN = 3
 LETTER_WIDTH, LINE_HEIGHT = 8.5, 52  # pixels, in a row of slight buttons
 
 
-def whose_play(
-    umpire: Umpire, play: Play, credited: str, said: ft.Control | None = None
-) -> ft.Control:
+def whose_play(table: TableView, credited: str, said: ft.Control | None = None) -> ft.Control:
     """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
-    state, slight = play.round, partial(c.button, weight=c.Weight.SLIGHT)
+    state, slight = table.round, partial(c.button, weight=c.Weight.SLIGHT)
     last = state.last_turn.move if state.last_turn else None
-    still = None
+    answers = {}
+    if not state.rules.has_discards:
+        answers = {
+            name: (phrase("It was {player}", player=name), do.GivePlay(name))
+            for name in state.players
+            if name != credited
+        }
+    buttons = []
     if isinstance(last, events.Played | events.Discarded):
-        still = slight(f"Still {last.player}'s turn", umpire.still_my_turn)
-    others = [
-        slight(f"It was {name}", partial(umpire.give_to, name))
-        for name in state.players
-        if name != credited and not state.rules.has_discards
-    ]
-    question = w.quiet(f"Not {credited}'s play?", 16) if still or others else None
-    return w.flow(said or question, still, *others, gap=4)
+        still = phrase("Still {player}'s turn", player=last.player)
+        buttons.append(slight(still, table.correction(do.ReopenTurn())))
+    if isinstance(last, events.Turn) and credited == state.to_play and last.player in answers:
+        # That player had the turn before, so either it ended too early or a lap has gone by.
+        if isinstance(last, events.Played):
+            del answers[last.player]
+        if len(state.players) == 2:
+            lap = phrase("{other} drew, then {player}", other=credited, player=last.player)
+            answers[""] = lap, do.GivePlay(last.player, onward=True)
+    buttons += [slight(label, table.correction(command)) for label, command in answers.values()]
+    question = w.quiet(phrase("Not {player}'s play?", player=credited), 16) if buttons else None
+    return w.flow(said or question, *buttons, gap=4)
 
 
 def whose_play_overflow(play: Play, width: float) -> float:
@@ -47,44 +62,102 @@ def whose_play_overflow(play: Play, width: float) -> float:
     return LINE_HEIGHT * (math.ceil(letters * LETTER_WIDTH / width) - 1)
 
 
-def fault_card(umpire: Umpire, play: Play) -> ft.Control:
-    faults = play.verdict.faults
+def fault_card(table: TableView) -> ft.Control:
+    faults = table.play.verdict.faults
     ground, ink = theme.FAULT
     size = 17 if PageState.current().narrow else 20
     reasons: list[ft.Control] = [
         w.strong(fault.message, size, ink) for fault in faults[:MOST_FAULTS_SHOWN]
     ]
-    if more := faults[MOST_FAULTS_SHOWN:]:
-        reasons.append(w.text(f"And {counted(len(more), 'more fault')}.", 16, ink))
-    back = umpire.turn.put_back if play.table_changed else None
+    if more := len(faults[MOST_FAULTS_SHOWN:]):
+        words = plural_phrase("And {count} more fault.", "And {count} more faults.", more)
+        reasons.append(w.text(words, 16, ink))
+    back = table.press(do.PutBack()) if table.play.table_changed else None
     answers = w.flow(
-        c.button("Put it back", back, ft.Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
-        c.button("Allow it", umpire.overrule, size=18),
-        w.text("Misread? Tap the tile.", 16, ink),
+        c.button(phrase("Put it back"), back, ft.Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
+        c.button(phrase("Allow it"), table.press(do.Overrule()), size=18),
+        w.text(phrase("Misread? Tap the tile."), 16, ink) if table.play.is_pictured else None,
         gap=10,
     )
     said = w.column(*map(w.announced, reasons), gap=8)
-    return w.column(
-        w.card(said, answers, ground=ground), whose_play(umpire, play, play.round.to_play), gap=4
-    )
+    whose = whose_play(table, table.round.to_play)
+    return w.column(w.card(said, answers, ground=ground), whose, gap=4)
 
 
-def putting_back_card(umpire: Umpire, play: Play) -> ft.Control:
-    state = play.round
+def putting_back_card(table: TableView) -> ft.Control:
+    play, state = table.play, table.round
     steps = steps_between(play.layout.table, state.table) if play.table_changed else ()
-    guide = moves.steps(steps) if steps else w.notice("The table is as it was.", theme.GOOD)
-    if not umpire.turn.penalty_offered:
-        return w.card(
-            w.flow(c.button("It is back", umpire.turn.carry_on, weight=c.Weight.MAIN)), guide
-        )
+    guide = moves.steps(steps) if steps else w.notice(phrase("The table is as it was."), theme.GOOD)
+    if table.turn.stage is Stage.RESTORING:
+        done = c.button(phrase("It is back"), table.press(do.CarryOn()), weight=c.Weight.MAIN)
+        return w.card(w.flow(done), guide)
+
+    def settle(
+        label: str, ending: events.Turn | None, weight: c.Weight = c.Weight.USUAL
+    ) -> ft.Control:
+        return c.button(label, table.press(do.SettlePenalty(ending)), weight=weight)
+
     count = min(state.rules.penalty_tiles, state.pool)
-    penalty = f"Penalty: {state.to_play} draws {count}" if count else "End the turn"
-    settle = umpire.settle_penalty
+    penalty = phrase("Penalty: {player} draws {count}", player=state.to_play, count=count)
     answers = w.flow(
-        c.button(penalty, partial(settle, events.Penalised(state.to_play)), weight=c.Weight.MAIN),
-        c.button("Draws just one", partial(settle, amendments.idle_turn(state)))
-        if count > 1
-        else None,
-        c.button("Tries again", partial(settle, None)),
+        settle(
+            penalty if count else phrase("End the turn"),
+            events.Penalised(state.to_play),
+            c.Weight.MAIN,
+        ),
+        settle(phrase("Draws just one"), amendments.idle_turn(state)) if count > 1 else None,
+        settle(phrase("Tries again"), None),
     )
     return w.card(answers, guide)
+
+
+def mismatch_card(table: TableView) -> ft.Control:
+    """A question, since nobody saw how it came about. Each answer says what it will do."""
+    play, state = table.play, table.round
+    ground, ink = theme.DOUBT
+
+    def answer(label: str, command: do.Command, outcome: str) -> ft.Control:
+        button = c.button(label, table.press(command), size=15)
+        parts = button, w.text(outcome, 15, ink, expand=not PageState.current().narrow)
+        return w.column(*parts, gap=2) if PageState.current().narrow else w.line(*parts)
+
+    def accepting(label: str, *, as_play: bool) -> ft.Control | None:
+        with suppress(BadInput):  # the counts rule it out
+            after = apply(table.match.game, play.as_record(as_play=as_play)).round
+            assert after is not None
+            outcome = joined(*effects(state, after, tiles=False))
+            return answer(label, do.AcceptTable(as_play), outcome)
+        return None
+
+    answers = [accepting(phrase("The table is right"), as_play=False)]
+    if state.unseen and play.uncounted > 0 and not state.rules.has_discards:
+        played = phrase("{player} has just played them", player=state.to_play)
+        answers.insert(0, accepting(played, as_play=True))
+    if not state.unseen:
+        misread = phrase("The camera has misread it, and is told so.")
+        answers.append(answer(phrase("The record is right"), do.TrustRecord(), misread))
+        judged = phrase("The referee judges it as usual.")
+        answers.append(
+            answer(phrase("It is {player}'s move", player=state.to_play), do.CarryOn(), judged)
+        )
+    return w.card(w.announced(w.strong(_difference(play), 17, ink)), *answers, gap=6, ground=ground)
+
+
+def _difference(play: Play) -> str:
+    if play.missing:
+        return phrase(
+            "Recorded, but not on the table: {tiles}.", tiles=tiles_in_words(play.missing)
+        )
+    if play.uncounted > 0:
+        return plural_phrase(
+            "The table has {count} tile more than were counted.",
+            "The table has {count} tiles more than were counted.",
+            play.uncounted,
+        )
+    if play.uncounted < 0:
+        return plural_phrase(
+            "The table has {count} tile fewer than were counted.",
+            "The table has {count} tiles fewer than were counted.",
+            -play.uncounted,
+        )
+    return phrase("These are not all melds. If a tile was misread, tap it.")

@@ -14,7 +14,7 @@ from companion.cameras.sources import FRAME_GAP
 from companion.layout import Layout
 from companion.screens.kit.picture import Point, fitted, place_at, still
 from engine.messages import joined, phrase
-from vision.live.zones import rectangle
+from vision.live.zones import Polygon, Zones, rectangle
 
 Zone = Literal["play", "discard"]
 
@@ -35,11 +35,11 @@ def live_view(
     *,
     on_tile_tap: Callable[[int], object] | None = None,
     marking: Zone | None = None,
-    on_marked: Callable[[], object] | None = None,
+    on_marked: Callable[[Zones], object] | None = None,
 ) -> ft.Control:
-    """Keeps itself up to date. A tap gives an index into `feed.settled.reading.tiles`.
+    """Keeps itself up to date. A tap gives the tile's id.
 
-    While `marking`, a drag marks that area in the feed. Both callbacks may be coroutines.
+    While `marking`, a drag gives the areas with that one marked. Both callbacks may be coroutines.
     """
     (jpeg, status), set_shown = ft.use_state((feed.preview(), feed.status))
     drag, set_drag = ft.use_state(tuple[Point, ...]())
@@ -66,15 +66,19 @@ def live_view(
         return min(max(at.x / width, 0), 1), min(max(at.y / height, 0), 1)
 
     async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
-        if on_tile_tap and event.local_position and (view := feed.view()):
-            layout = Layout.seen_in(view)
+        view, settled = feed.view(), feed.settled
+        if on_tile_tap and event.local_position and view and settled:
+            layout = Layout.seen_in(
+                view, settled.ids if len(settled.ids) == len(view.tiles) else ()
+            )
             if place := place_at(layout, share(event.local_position), feed.aspect):
-                await _call(on_tile_tap, layout[place].seen)
+                await _call(on_tile_tap, layout[place].id)
 
     async def dragged(event: ft.DragEndEvent[ft.GestureDetector]) -> None:
         set_drag(())
-        if marking and drag and mark(feed, marking, drag[0], share(event.local_position)):
-            await _call(on_marked or (lambda: None))
+        area = drag and _area(drag[0], share(event.local_position))
+        if marking and on_marked and area:
+            await _call(on_marked, replace(feed.zones, **{marking: area}))
 
     layers = [still(jpeg, (width, height), phrase("The table as the camera sees it"))]
     if len(drag) == 2:
@@ -92,13 +96,12 @@ def live_view(
     return _framed(touch, width, height)
 
 
-def mark(feed: Feed, zone: Zone, start: Point, end: Point) -> bool:
-    """Mark the rectangle between two corners, if it is large enough to be meant."""
+def _area(start: Point, end: Point) -> Polygon | None:
+    """The rectangle between two corners, if it is large enough to be meant."""
     (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
     if min(right - left, bottom - top) < SMALLEST_AREA:
-        return False
-    feed.mark(replace(feed.zones, **{zone: rectangle(left, top, right, bottom)}))
-    return True
+        return None
+    return rectangle(left, top, right, bottom)
 
 
 async def _follow(

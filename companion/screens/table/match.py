@@ -1,54 +1,50 @@
-"""The running match: the table during a round, and the interval between rounds."""
+"""The running match: the table during a round, its scoring, and the interval between rounds."""
 
 import flet as ft
 
+from companion.match import commands as do
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.scoring.interval import Interval
-from companion.screens.table.prompts import Prompts
+from companion.screens.scoring.score_sheet import draw_running_sheet
+from companion.screens.table.prompts import big_button
 from companion.screens.table.screen import draw_table
+from companion.screens.table.table_view import TableView
+from engine.messages import phrase
 
 
 class MatchScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
         self.interval: Interval | None = None
-        host.following.switch_on()
+        self.big_button: Action | None = None  # as it was last drawn
+        host.app.submit(do.UseCamera())
 
     @property
     def place(self) -> str:
-        return "interval" if self.interval else "table"
+        match = self.host.view.match
+        return "scoring" if match and match.sheet else "interval" if self.interval else "table"
 
     def watching(self) -> object:
-        if (umpire := self.host.evening.umpire) is None:
-            return None
-        return (
-            (
-                umpire.game,
-                umpire.play,
-                umpire.phase,
-                umpire.turn.problem,
-                umpire.turn.penalty_offered,
-            ),
-            (umpire.turn.passes_in is None, umpire.turn.out_of_time, umpire.turn.handing_over),
-            (umpire.turn.has_camera, self.host.services.feed.status.problem),
-        )
+        return self.host.view
 
     def space_bar(self) -> Action | None:
-        umpire = self.host.evening.umpire
-        return (
-            Prompts(self.host, umpire, umpire.play).big_button()[1]
-            if umpire and umpire.play
-            else None
-        )
+        return self.big_button
 
     def draw(self) -> ft.Control:
-        if (umpire := self.host.evening.umpire) is None:
-            return c.titled("No match is being played", self.host.go_home)
-        if umpire.play:
-            self.interval = None
-            return draw_table(self.host, umpire, umpire.play)
-        if self.interval is None or self.interval.umpire is not umpire:
-            self.interval = Interval(self.host, umpire)
-        return self.interval.draw()
+        host, match = self.host, self.host.view.match
+        self.big_button = None
+        if match is None:
+            return c.titled(phrase("No match is being played"), host.go_home)
+        if match.turn is None:
+            if self.interval is None or self.interval.match_id != match.id:
+                self.interval = Interval(host, match.id)
+            return self.interval.draw(match)
+        self.interval = None
+        if match.sheet:
+            return draw_running_sheet(host, match, match.sheet)
+        table = TableView(host, match, match.turn)
+        host.page_state.back = host.go_home
+        self.big_button = big_button(table)[1] or (lambda: None)
+        return draw_table(table)

@@ -6,88 +6,87 @@ import flet as ft
 
 from companion.cameras.sources import PHONE
 from companion.layout import Layout
-from companion.match.phase import Phase
-from companion.match.play import Play
-from companion.match.umpire import Umpire
+from companion.match.view import Phase
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.tile_panel import unsure_notice
+from companion.screens.kit.undo import undo_and_redo
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.phones import show_camera_code
 from companion.screens.table.banner import banner
 from companion.screens.table.discards import discard_card
+from companion.screens.table.editing import table_editor
 from companion.screens.table.live_view import live_view
 from companion.screens.table.menu import toolbar
-from companion.screens.table.prompts import Prompts
+from companion.screens.table.prompts import prompts, prompts_height
 from companion.screens.table.seats import seats
+from companion.screens.table.table_view import TableView
+from engine.messages import phrase, plural_phrase
 from engine.tiles import tiles_of, without
-from engine.words import counted
 
 SIDE_SHARE = 0.29  # of the page's width, for the picture and the players
 BANNER_HEIGHT = 92  # pixels
 GAP = 14  # pixels
 
 
-def draw_table(host: Host, umpire: Umpire, play: Play) -> ft.Control:
-    page_state, prompts = host.page_state, Prompts(host, umpire, play)
-    editor = Editor(play.layout, umpire.edit)
-    notes = [w.notice(umpire.turn.problem, theme.FAULT)] if umpire.turn.problem else []
-    notes += unsure_notice(editor) if umpire.phase is not Phase.DEALING else []
-    if (
-        play.round.rules.has_discards
-        and umpire.turn.has_camera
-        and not host.services.feed.zones.discard
-    ):
-        mark = c.button("Mark it", partial(open_camera, host, "discard"), size=14)
-        notes.append(w.notice("Show the camera where the discards go.", theme.DOUBT, mark))
-    discards = [discard_card(umpire, play)] if play.round.rules.has_discards else []
+def draw_table(table: TableView) -> ft.Control:
+    host, page_state, editor = table.host, table.host.page_state, table_editor(table)
+    notes = _notes(table, editor)
+    discards = [discard_card(table)] if table.round.rules.has_discards else []
     if page_state.narrow:
         return w.column(
-            toolbar(host, umpire),
-            banner(umpire, play),
+            toolbar(table),
+            banner(table),
             *notes,
-            prompts.draw(),
+            prompts(table),
+            undo_and_redo(host.app),
             *discards,
-            _felt(host, umpire, play, editor, page_state.width, None),
-            seats(umpire, play.round),
-            _picture(host, editor, page_state.width),
+            _felt(table, editor, page_state.width, None),
+            seats(table),
+            picture(host, editor, page_state.width),
         )
     side = max(300, page_state.width * SIDE_SHARE)
     width = page_state.width - side - GAP
-    taken = (
-        BANNER_HEIGHT + prompts.height(width) + 2 * GAP + (72 + GAP) * (len(notes) + len(discards))
-    )
+    cards = (72 + GAP) * (len(notes) + len(discards))
+    taken = BANNER_HEIGHT + prompts_height(table, width) + 2 * GAP + cards
     height = max(page_state.height - 2 * page_state.margin - taken, 180)
     main = w.column(
-        ft.Container(banner(umpire, play), height=BANNER_HEIGHT),
-        _felt(host, umpire, play, editor, width, height),
+        ft.Container(banner(table), height=BANNER_HEIGHT),
+        _felt(table, editor, width, height),
         *notes,
         *discards,
-        prompts.draw(),
+        prompts(table),
         gap=GAP,
     )
-    aside = w.column(
-        ft.Container(toolbar(host, umpire), height=BANNER_HEIGHT),
-        _picture(host, editor, side),
-        seats(umpire, play.round),
-        gap=GAP,
-    )
+    tools = w.column(toolbar(table), undo_and_redo(host.app), gap=0)
+    aside = w.column(tools, picture(host, editor, side), seats(table), gap=8)
     return w.line(
         w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
     )
 
 
-def _felt(
-    host: Host, umpire: Umpire, play: Play, editor: Editor, width: float, height: float | None
-) -> ft.Control:
-    state, phase = play.round, umpire.phase
-    largest = 34 if host.page_state.narrow else 72
+def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
+    host, sight = table.host, table.host.view.camera.sight
+    notes = [w.notice(table.turn.problem, theme.FAULT)] if table.turn.problem else []
+    notes += unsure_notice(editor) if table.match.phase is not Phase.DEALING else []
+    if sight and table.round.rules.has_discards and sight.discards is None:
+        mark = c.button(phrase("Mark it"), partial(open_camera, host, "discard"), size=14)
+        notes.append(w.notice(phrase("Show the camera where the discards go."), theme.DOUBT, mark))
+    if sight and sight.with_rows_outside(table.round.table) != sight.layout:
+        mark = c.button(phrase("Mark it again"), partial(open_camera, host, "play"), size=14)
+        words = phrase("Some melds lie outside the marked area, so a change to them won't be seen.")
+        notes.append(w.notice(words, theme.DOUBT, mark))
+    return notes
+
+
+def _felt(table: TableView, editor: Editor, width: float, height: float | None) -> ft.Control:
+    play, state, phase = table.play, table.round, table.match.phase
+    largest = 34 if table.host.page_state.narrow else 72
     if phase in (Phase.PUTTING_BACK, Phase.SWEPT, Phase.DEALING):
-        recorded = Layout.of(state.table)
-        empty = "The table should be empty"
+        recorded, empty = Layout.of(state.table), phrase("The table should be empty")
         return tiles.felt(recorded, width, height=height, largest=largest, empty=empty)
     if play.table_changed:
         marks = tiles.marks_on(
@@ -97,8 +96,12 @@ def _felt(
         marks = tiles.marks_on(play.layout, last.played, last.previous.table)
     else:
         marks = {}
-    unseen = f"{counted(state.unseen, 'tile')} played, but not tapped in"
-    add = c.button("Add tiles", editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT)
+    unseen = plural_phrase(
+        "{count} tile played, but not tapped in",
+        "{count} tiles played, but not tapped in",
+        state.unseen + play.unseen,
+    )
+    add = c.button(phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT)
     return tiles.felt(
         play.layout,
         width,
@@ -107,22 +110,23 @@ def _felt(
         faulty=play.verdict.faulty_rows if phase is Phase.FAULT else (),
         marks=marks,
         largest=largest,
-        empty=unseen if state.unseen else "No tiles on the table yet",
-        extra=None if umpire.turn.has_camera else add,
+        empty=unseen if state.unseen + play.unseen else phrase("No tiles on the table yet"),
+        extra=None if table.has_picture else add,
     )
 
 
-def _picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
+def picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
     if not host.has_camera:
         return None
 
-    async def tapped(index: int) -> None:
-        if place := next((place for place, piece in editor.layout if piece.seen == index), None):
+    async def tapped(tile_id: int) -> None:
+        if place := next((place for place, laid in editor.layout if laid.id == tile_id), None):
             await host.page_state.perform(partial(editor.ask_about, place))
 
-    feed = host.services.feed
-    view = w.middle(live_view(feed, width, width * 9 / 16, on_tile_tap=tapped))
-    mend = c.button("Camera settings", partial(open_camera, host), weight=c.Weight.SLIGHT)
-    if feed.status.source == PHONE and not host.services.phones.are_let_in:  # as after a restart
-        mend = c.button("Let the phone in", partial(show_camera_code, host), weight=c.Weight.MAIN)
-    return w.column(view, mend if feed.status.problem else None, gap=6)
+    camera = host.view.camera
+    view = w.middle(live_view(host.services.feed, width, width * 9 / 16, on_tile_tap=tapped))
+    mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
+    if camera.source == PHONE and not host.services.phones.are_let_in:  # as after a restart
+        let_in = partial(show_camera_code, host)
+        mend = c.button(phrase("Let the phone in"), let_in, weight=c.Weight.MAIN)
+    return w.column(view, mend if camera.problem else None, gap=6)

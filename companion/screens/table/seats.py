@@ -4,43 +4,54 @@ from functools import partial
 
 import flet as ft
 
-from companion.match.umpire import Umpire
+from companion.match import commands as do
+from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import PageState, Sheet
 from companion.screens.scoring import scoreboard
+from companion.screens.table.table_view import TableView
 from engine.game import Round, events, standings
-from engine.words import counted, signed
+from engine.messages import phrase, plural_phrase
+from engine.words import signed
 
 
-def seats(umpire: Umpire, state: Round) -> ft.Control:
-    points = {each.player: each.points for each in standings(umpire.game)}
-    colours = scoreboard.colours(umpire.game)
+def seats(table: TableView) -> ft.Control:
+    host, game, state = table.host, table.match.game, table.round
+    points = {each.player: each.points for each in standings(game)}
+    colours = scoreboard.colours(game)
     crowded = len(state.players) > 4
 
     def seat(name: str) -> ft.Control:
         ground, ink = (
             theme.GOOD if name == state.to_play and not state.is_over else (theme.CARD, theme.INK)
         )
-        meld = "Has melded" if name in state.opened else "Not melded yet"
+        meld = phrase("Has melded") if name in state.opened else phrase("Not melded yet")
         score = signed(points[name])
         title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
         row = w.line(
             scoreboard.avatar(name, colours[name]),
             w.column(title, w.quiet(meld, 14), gap=0, expand=True),
-            _figure(score, "points", 22, theme.QUIET) if umpire.game.results else None,
+            _figure(score, phrase("points"), 26, theme.QUIET) if game.results else None,
             _count(state.racks[name], ink, crowded),
         )
-        spoken = f"{name}: {counted(state.racks[name], 'tile')}. {meld}. Score {score}"
+        spoken = plural_phrase(
+            "{player}: {count} tile. {melded}. Score {score}",
+            "{player}: {count} tiles. {melded}. Score {score}",
+            state.racks[name],
+            player=name,
+            melded=meld,
+            score=score,
+        )
         return c.tappable(
-            _box(row, ground, crowded), spoken, partial(_recount_rack, umpire, state, name), 16
+            _box(row, ground, crowded), spoken, partial(_recount_rack, host, state, name), 16
         )
 
     icon = ft.Container(ft.Icon(ft.Icons.LAYERS_ROUNDED, color=theme.QUIET, size=28), width=38)
     pool = w.line(
         icon,
-        w.strong("Pool", 19, theme.QUIET, expand=True),
+        w.strong(phrase("Pool"), 19, theme.QUIET, expand=True),
         _count(state.pool, theme.QUIET, crowded),
         gap=12,
     )
@@ -48,8 +59,8 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
         *map(seat, state.players),
         c.tappable(
             _box(pool, theme.PAPER, crowded),
-            f"Pool: {counted(state.pool, 'tile')}",
-            partial(_recount_pool, umpire, state),
+            plural_phrase("Pool: {count} tile", "Pool: {count} tiles", state.pool),
+            partial(_recount_pool, host, state),
             16,
         ),
         gap=6 if crowded else 8,
@@ -57,7 +68,7 @@ def seats(umpire: Umpire, state: Round) -> ft.Control:
 
 
 def _count(number: int, ink: ft.ColorValue, crowded: bool) -> ft.Control:
-    return _figure(str(number), "tile" if number == 1 else "tiles", 24 if crowded else 30, ink)
+    return _figure(str(number), plural_phrase("tile", "tiles", number), 24 if crowded else 30, ink)
 
 
 def _figure(number: str, unit: str, size: float, ink: ft.ColorValue) -> ft.Control:
@@ -78,46 +89,49 @@ def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Contro
     )
 
 
-def _recount_rack(umpire: Umpire, state: Round, name: str) -> None:
+def _recount_rack(host: Host, state: Round, name: str) -> None:
     page_state, size, opened = PageState.current(), state.racks[name], name in state.opened
+    seen = host.view.stamp
 
     def change(new_size: int, has_opened: bool) -> None:
         nonlocal size, opened
         size, opened = new_size, has_opened
 
     def save() -> None:
-        umpire.record(events.RackCounted(name, size, opened))
+        host.app.submit(do.Record(events.RackCounted(name, size, opened)), seen)
         page_state.close()
 
     def draw() -> list[ft.Control]:
         allowed = range(state.racks[name] + state.pool + 1)
         return [
-            c.stepper("Tiles on the rack", size, allowed, lambda to: change(to, opened)),
-            c.toggle("Has made the initial meld", opened, lambda so: change(size, so)),
-            c.button("Save", save, weight=c.Weight.MAIN),
+            c.stepper(phrase("Tiles on the rack"), size, allowed, lambda to: change(to, opened)),
+            c.toggle(phrase("Has made the initial meld"), opened, lambda so: change(size, so)),
+            c.button(phrase("Save"), save, weight=c.Weight.MAIN),
         ]
 
-    page_state.open(Sheet(f"{name}'s tiles", draw))
+    page_state.open(Sheet(phrase("{player}'s tiles", player=name), draw))
 
 
-def _recount_pool(umpire: Umpire, state: Round) -> None:
-    page_state, size = PageState.current(), state.pool
+def _recount_pool(host: Host, state: Round) -> None:
+    page_state, size, seen = PageState.current(), state.pool, host.view.stamp
 
     def change(to: int) -> None:
         nonlocal size
         size = to
 
     def save(count: int) -> None:
-        umpire.record(events.PoolCounted(count))
+        host.app.submit(do.Record(events.PoolCounted(count)), seen)
         page_state.close()
 
     def draw() -> list[ft.Control]:
         return [
-            c.stepper("Tiles in the pool", size, range(state.rules.tile_count), change, tens=True),
+            c.stepper(
+                phrase("Tiles in the pool"), size, range(state.rules.tile_count), change, tens=True
+            ),
             w.line(
-                w.grow(c.button("Save", partial(save, size), weight=c.Weight.MAIN)),
-                c.button("It is empty", partial(save, 0)),
+                w.grow(c.button(phrase("Save"), partial(save, size), weight=c.Weight.MAIN)),
+                c.button(phrase("It is empty"), partial(save, 0)),
             ),
         ]
 
-    page_state.open(Sheet("The pool", draw))
+    page_state.open(Sheet(phrase("The pool"), draw))

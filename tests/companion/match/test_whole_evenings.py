@@ -1,18 +1,20 @@
 """Seeded evenings: one played properly, and others in which anything is tapped at any time."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from companion.layout import Layout
+from companion.match import commands as do
 from companion.match import report
-from companion.match.tally import Tally
+from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.game import amendments, events
-from engine.notation import format_table
+from engine.notation import format_table, parse_table
 from engine.rules import STANDARD
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
@@ -31,55 +33,53 @@ def test_a_self_played_round_needs_no_tap_but_for_draws_and_scores_the_same(stor
         if isinstance(turn.event, events.Played):
             family.move(format_table(turn.event.table), wait=5)
         else:
-            family.umpire.end_turn()
+            family.press(do.EndTurn())
     assert family.round.is_over
-    tally = Tally.of(family.umpire.game, 1)
-    tally.racks = {seats[name]: Snapshot(Layout.of([rack])) for name, rack in truth.racks.items()}
-    assert not tally.is_doubtful
-    assert list(tally.score(family.umpire.game).scores.values()) == list(
-        truth.score.scores.values()
-    )
+    racks = {seats[name]: Snapshot(Layout.of([rack])) for name, rack in truth.racks.items()}
+    sheet = replace(ScoreSheet.of(family.match.game, 1), racks=racks)
+    assert not sheet.is_doubtful
+    assert list(sheet.score(family.match.game).scores.values()) == list(truth.score.scores.values())
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_whatever_is_tapped_the_stored_log_gives_the_game_on_the_screen(store, seed):
     chance = Random(seed)
     family = Family(store, camera=seed % 2, preset="american" if seed % 4 == 3 else "standard")
-    umpire, pick = family.umpire, chance.choice
+    pick = chance.choice
 
-    def some_turn():
-        return pick([state for state in family.round.back() if state.move] or [family.round])
+    def amendment(make, *arguments):
+        turns = family.round.history[1:] or [family.round]
+        return do.Record(make(family.round, pick(turns), *arguments))
 
     anytime = [
         lambda: family.move(pick(TABLES), pick((0, 6, 30)), pick(("", "o1", "o1 o2"))),
-        lambda: umpire.see(None),
-        lambda: umpire.give_to(pick(PLAYERS)),
-        lambda: umpire.count_played(chance.randrange(1, 6)),
-        lambda: umpire.turn.pause(chance.random() < 0.2),
-        lambda: umpire.record(events.RoundStarted(pick(PLAYERS))),
-        lambda: umpire.settle_penalty(pick((None, events.Penalised(pick(PLAYERS))))),
-        *(
-            umpire.end_turn,
-            umpire.end_turn,
-            umpire.overrule,
-            umpire.turn.put_back,
-            umpire.turn.carry_on,
-        ),
-        *(umpire.undo, umpire.still_my_turn, umpire.turn.hold),
+        lambda: pick((family.camera_drops, family.camera_returns, family.restart))(),
+        lambda: do.GivePlay(pick(PLAYERS), chance.random() < 0.2),
+        lambda: do.CountPlay(chance.randrange(1, 6)),
+        lambda: pick((do.Pause, do.OpenScoreSheet))(chance.random() < 0.2),
+        lambda: do.Record(events.RoundStarted(pick(PLAYERS))),
+        lambda: do.SettlePenalty(pick((None, events.Penalised(pick(PLAYERS))))),
+        lambda: do.AcceptTable(chance.random() < 0.5),
+        *(do.EndTurn, do.EndTurn, do.Overrule, do.PutBack, do.CarryOn, do.TrustRecord),
+        *(do.Undo, do.Redo, do.ReopenTurn, do.HoldTurn),
     ]
     in_a_round = [
-        lambda: umpire.edit(umpire.play.layout, layout(pick(TABLES))),
-        lambda: umpire.record(pick((amendments.removed, amendments.joined))(some_turn())),
-        lambda: umpire.record(amendments.reassigned(some_turn(), pick(PLAYERS))),
-        lambda: umpire.record(events.PoolCounted(pick((0, 2, 40)))),
+        lambda: pick((do.LayTiles, do.ShowPhoto, do.CorrectReading))(layout(pick(TABLES))),
+        lambda: amendment(pick((amendments.removed, amendments.made_a_draw))),
+        lambda: amendment(pick((amendments.reassigned, amendments.renamed)), pick(PLAYERS)),
+        lambda: amendment(amendments.counted, chance.randrange(1, 6)),
+        lambda: do.Record(amendments.table_mended(family.round, parse_table(pick(TABLES)))),
+        lambda: do.Record(events.PoolCounted(pick((0, 2, 40)))),
     ]
     for _ in range(300):
         with suppress(BadInput):
-            pick(anytime + in_a_round if family.round else anytime)()
-        assert (umpire.play and umpire.play.round) is family.round
-        assert report.match_state(umpire)["match"]["phase"]
-    stored = Ledger.loaded(store, umpire.ledger.id).game.round
-    assert umpire.ledger.revision > 10
+            if command := pick(anytime + in_a_round if family.round else anytime)():
+                family.press(command)
+        shown = report.match_state(family.app.view)["match"]["round"]
+        assert (family.turn and family.turn.play.round) is family.round
+        assert (shown and shown["racks"]) == (family.round and family.round.racks)
+    stored = Ledger.loaded(store, family.match.id).game.round
+    assert family.match.revision > 10
     assert (stored and (stored.racks, stored.table, stored.pool, stored.to_play)) == (
         (state := family.round) and (state.racks, state.table, state.pool, state.to_play)
     )

@@ -6,8 +6,8 @@ from tests.browser import running_server
 @pytest.fixture(autouse=True)
 def patient_app(monkeypatch):
     """On a busy machine a test is slow between its steps, which is no broken camera or fault."""
-    monkeypatch.setattr("companion.match.progress.PATIENCE", 600)
-    monkeypatch.setattr("companion.match.progress.PATIENCE_WHEN_HALF_MADE", 600)
+    monkeypatch.setattr("companion.match.turn.FAULT_DELAY", 600)
+    monkeypatch.setattr("companion.match.turn.FAULT_DELAY_WHEN_HALF_MADE", 600)
     monkeypatch.setattr("companion.cameras.feed.SILENCE_SECONDS", 600)
 
 

@@ -18,6 +18,9 @@ VIEW = 720, 480
 async def watching_site(services):
     feed = services.feed
 
+    def tile_with(id):
+        return feed.settled.reading.tiles[feed.settled.ids.index(id)].tile
+
     @ft.component
     def screen():
         said, say = ft.use_state("")
@@ -25,9 +28,9 @@ async def watching_site(services):
         view = live_view(
             feed,
             *VIEW,
-            on_tile_tap=lambda index: say(f"Tapped {feed.settled.reading.tiles[index].tile.words}"),
+            on_tile_tap=lambda id: say(f"Tapped {tile_with(id).words}"),
             marking=marking,
-            on_marked=lambda: set_marking(None),
+            on_marked=lambda zones: (feed.send(zones), set_marking(None)),
         )
         mark = ft.Button("Mark", on_click=lambda: set_marking("play"))
         return ft.Column([view, mark, ft.Text(said)])

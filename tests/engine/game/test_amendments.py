@@ -145,7 +145,7 @@ def test_a_draw_that_was_added_empties_the_pool_sooner():
 
 def test_a_picture_settles_the_number_of_the_counted_play_and_not_of_a_later_one():
     game = game_after(COUNTED[0], played("Ben", BENS))
-    game = apply(game, amendments.revealed(game.round, parse_table(f"{BENS} | {CYS}")))
+    game = apply(game, amendments.table_mended(game.round, parse_table(f"{BENS} | {CYS}")))
     assert (counts(game.round), game.round.unseen) == ((10, 11, 14, 64, "Cy"), 0)
     with pytest.raises(BadInput, match="shown since"):
         amendments.counted(game.round, game.round.history[1], 5)

@@ -9,10 +9,11 @@ from engine.coach import PlayedTurn
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.hints import Position
+from engine.messages import Message
 
 
 @dataclass
-class Desk:
+class LearnerRack:
     player: str
     _shown: list[tuple[Round, Snapshot]] = field(default_factory=list, repr=False)
 
@@ -38,9 +39,14 @@ class Desk:
     def position(self, state: Round) -> Position:
         rack = self.rack(state).layout.tiles
         if not rack:
-            raise BadInput("Photograph your rack or tap it in first.")
+            raise BadInput(Message("no-rack", "Photograph your rack or tap it in first."))
         if state.unseen:
-            raise BadInput("Hints need the whole table. Give the main screen a photo of it.")
+            raise BadInput(
+                Message(
+                    "table-unseen",
+                    "Hints need the whole table. Give the main screen a photo of it.",
+                )
+            )
         opening = self.player not in state.opened
         return Position(state.table, rack, state.rules, opening=opening, accepted=state.accepted)
 
@@ -66,6 +72,6 @@ def _after(rack: Layout, turn: Round) -> Layout:
     move = turn.move
     thrown = (move.discard,) if isinstance(move, events.Discarded) and move.discard else ()
     for tile in (*turn.played, *thrown):
-        if place := next((place for place, piece in rack if piece.tile == tile), None):
+        if place := next((place for place, each in rack if each.tile == tile), None):
             rack = rack.without(place)
     return rack

@@ -1,7 +1,8 @@
 """The racks at the end of a round, as they are being entered and checked."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from companion.layout import Layout
@@ -15,34 +16,40 @@ from engine.tiles import JOKER, Row, tiles_of
 from engine.words import counted, listed
 
 
-@dataclass
-class Tally:
+@dataclass(frozen=True)
+class ScoreSheet:
     number: int
     round: Round
     gone_out: str | None
-    never_opened: set[str]
-    racks: dict[str, Snapshot] = field(default_factory=dict)
+    never_opened: frozenset[str]
+    racks: Mapping[str, Snapshot] = field(default_factory=dict)
     win: Win = Win.OPEN
     hand_value: int | None = None
     joker_discard: bool = False
     ending_is_known: bool = True  # if so, and nobody went out, the round was blocked
 
     @classmethod
-    def of(cls, game: Game, number: int) -> Self:
-        """For the round in play, or filled in as a past round was scored."""
+    def of(cls, game: Game, number: int, earlier: Self | None = None) -> Self:
+        """For the round in play, or filled in as a past round was scored.
+
+        An earlier sheet of the same round keeps its racks, and all else unless play has gone on.
+        """
         state = game.round_numbered(number)
+        if earlier and earlier.round.deal is state.deal:
+            is_current = earlier.round is state
+            return earlier if is_current else replace(cls.of(game, number), racks=earlier.racks)
         if number < game.round_number and (past := game.results[number - 1].racks):
             racks = {name: Snapshot(Layout.of([rack])) for name, rack in past.racks.items()}
             out = next((name for name, rack in past.racks.items() if not rack), None)
             finish = past.win or Win.OPEN, past.hand_value, past.joker_discard
-            return cls(number, state, out, set(past.never_opened), racks, *finish)
+            return cls(number, state, out, frozenset(past.never_opened), racks, *finish)
         last = state.last_turn.move if state.last_turn else None
         # Where no turn was recorded, nothing is known against anyone.
-        unopened = set(state.players) - state.opened if last else set()
-        tally = cls(number, state, state.gone_out, unopened, ending_is_known=state.is_over)
+        unopened = frozenset(state.players if last else ()) - state.opened
+        sheet = cls(number, state, state.gone_out, unopened, ending_is_known=state.is_over)
         if isinstance(last, events.Discarded):
-            tally.win, tally.joker_discard = last.win or Win.OPEN, last.discard == JOKER
-        return tally
+            return replace(sheet, win=last.win or Win.OPEN, joker_discard=last.discard == JOKER)
+        return sheet
 
     @property
     def holders(self) -> tuple[str, ...]:
@@ -62,8 +69,11 @@ class Tally:
         unsure = (self.racks[name].layout.unsure for name in self.holders if name in self.racks)
         return any(unsure) or any(map(self.doubts, self.holders))
 
-    def went_out(self, player: str | None) -> None:
-        self.gone_out, self.ending_is_known = player, True
+    def went_out(self, player: str | None) -> Self:
+        return replace(self, gone_out=player, ending_is_known=True)
+
+    def with_rack(self, player: str, rack: Snapshot) -> Self:
+        return replace(self, racks={**self.racks, player: rack})
 
     def rack(self, player: str) -> Row:
         return self.racks.get(player, Snapshot()).layout.tiles if player in self.holders else ()

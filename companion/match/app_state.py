@@ -1,0 +1,247 @@
+"""All that lasts while the app runs, with one way in, `submit`, and one way out, `view`."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from pydantic import ValidationError
+
+from companion.cameras.feed import Feed
+from companion.match import commands as do
+from companion.match.bookmark import TIMER_STEP, Bookmark
+from companion.match.camera_link import CameraLink
+from companion.match.learner_rack import LearnerRack
+from companion.match.preferences import Preferences
+from companion.match.running import RunningMatch
+from companion.match.view import Stamp, View
+from companion.storage.ledger import Ledger
+from companion.storage.store import Store
+from engine.errors import BadInput
+from engine.game import events, fold
+from engine.game.match import NO_ROUND
+from engine.game.players import check_names
+from engine.messages import Message
+from engine.words import listed
+
+NO_MATCH = Message("no-match", "No match is being played.")
+
+
+class Outdated(BadInput):
+    """The command was given while looking at something that has since changed."""
+
+
+class Repeated(Outdated):
+    """The second half of a double press."""
+
+
+class MatchUnfinished(BadInput):
+    """Another match would take the place of one that is being played."""
+
+
+class AppState:
+    """It has no clock and no thread: time is what ticks say. Call it from one thread only."""
+
+    def __init__(
+        self, store: Store, feed: Feed, vacate: Callable[[list[int]], object] = lambda seats: None
+    ) -> None:
+        """`vacate` ends the phone links of seats that have changed hands."""
+        self.store = store
+        self.camera = CameraLink(feed, store)
+        self._vacate = vacate
+        self._preferences = Preferences.restored(store.note("preferences"))
+        self._match: RunningMatch | None = None
+        self._racks: dict[tuple[str, bool], LearnerRack] = {}
+        self._racks_shown = 0
+        self._now: float | None = None
+        self._last_press: tuple[do.Command, Stamp] | None = None
+        self._bookmark: Bookmark | None = None
+        if isinstance(match := store.note("current"), int):
+            with suppress(BadInput):  # it was deleted, or lost to damage, of which the store tells
+                self._carry_on_with(Ledger.loaded(store, match))
+        self._seated = self._players
+        store.after_loss = self._save_again
+        self.view = self._viewed()
+
+    def submit(self, command: do.Command, seen: Stamp | None = None) -> None:
+        """Carry out a command, or raise BadInput and change nothing.
+
+        Whoever acts on something that they were shown gives that view's stamp.
+        """
+        if seen is not None:
+            self._guard(command, seen)
+        try:
+            self._carry_out(command)
+        finally:
+            self._settle()
+        if seen is not None:
+            self._last_press = command, seen
+
+    def close(self) -> None:
+        self.camera.close()
+        self._keep_bookmark(step=1)
+
+    def ledger(self, match: int) -> Ledger:
+        """To read. A past match is changed by `Record`, as the running one is."""
+        if self._match and self._match.ledger.id == match:
+            return self._match.ledger
+        return Ledger.loaded(self.store, match)
+
+    def learner_rack(self, player: str, *, on_phone: bool) -> LearnerRack:
+        """A phone's rack and the shared screen's are kept apart, so neither shows the other's."""
+        if player not in self._players:
+            raise BadInput(Message("not-in-match", "That player is not in this match."))
+        if player not in self._preferences.learners:
+            words = "Hints are switched off for {player}. The host can switch them on."
+            raise BadInput(Message("hints-off", words, player=player))
+        return self._racks.setdefault((player, on_phone), LearnerRack(player))
+
+    def shared_racks(self) -> list[LearnerRack]:
+        return [rack for (_, on_phone), rack in self._racks.items() if not on_phone]
+
+    def in_seat(self, seat: int) -> str | None:
+        """Whom a seat's link stands for. Nobody, until an old holder's link has been ended."""
+        was, now = (dict(enumerate(names)).get(seat) for names in (self._seated, self._players))
+        return now if was == now else None
+
+    def _guard(self, command: do.Command, seen: Stamp) -> None:
+        now = self.view.stamp
+        if (seen.match, seen.revision) != (now.match, now.revision):
+            why = Message("outdated", "That turn had already been recorded.")
+        elif isinstance(command, do.TableCommand) and seen.table != now.table:
+            why = Message("table-changed", "The table has changed meanwhile. Look again.")
+        else:
+            return
+        raise (Repeated if (command, seen) == self._last_press else Outdated)(why)
+
+    def _carry_out(self, command: do.Command) -> None:
+        match command:
+            case do.Tick(now):
+                for news in self.camera.news():
+                    self._carry_out(news)
+                seconds, self._now = 0.0 if self._now is None else now - self._now, now
+                if self._match:
+                    self._match.tick(seconds, self._preferences.countdown)
+            case do.TableSeen(sight):
+                after_gap, self.camera.sight = self.camera.sight is None, sight
+                if self._match:
+                    self._match.see(after_gap=after_gap)
+                    self._match.fill_in_counted()
+            case do.HandsMoving(moving):
+                self.camera.moving = moving
+            case do.UseCamera(None):
+                self.camera.switch_on(self._preferences.camera)
+            case do.UseCamera(str(source)):
+                self.camera.use(source)
+                self._prefer(camera=source)
+            case do.MarkAreas(zones):
+                self.camera.mark(zones)
+            case do.CorrectReading(layout) if self.camera.sight and not self._turn_is_on:
+                self.camera.correct(self.camera.sight.layout, layout)
+            case do.StartMatch(chosen, replacing):
+                check_names(chosen.players)
+                start = events.MatchStarted(chosen.players, chosen.rules, chosen.lost)
+                fold([start])
+                self._check_replacing(replacing)
+                self._switch_to(Ledger.begun(self.store, start))
+                self._prefer(**vars(chosen))
+            case do.ResumeMatch(match, replacing):
+                if not (self._match and self._match.ledger.id == match):
+                    self._check_replacing(replacing)
+                    self._switch_to(Ledger.loaded(self.store, match))
+            case do.ReloadMatch():
+                if (
+                    self._match
+                    and (stored := Ledger.loaded(self.store, self._match.ledger.id)).log
+                    != self._match.ledger.log
+                ):
+                    self._switch_to(stored)
+            case do.DeleteMatch(match):
+                self.store.delete(match)
+                if self._match and self._match.ledger.id == match:
+                    self._match = None
+            case do.Prefer(changes):
+                self._prefer(**changes)
+            case do.ShowRack(player, on_phone, rack):
+                if not (self._match and (state := self._match.game.round)):
+                    raise BadInput(NO_ROUND)
+                self.learner_rack(player, on_phone=on_phone).show(state, rack)
+                self._racks_shown += 1
+            case do.Record(event, int(match)) if match != self.view.stamp.match:
+                self.ledger(match).record(event)
+            case do.MatchCommand():
+                if self._match is None:
+                    raise BadInput(NO_MATCH)
+                self._match.carry_out(command)
+            case _:
+                raise TypeError(f"{command} is no command")
+
+    def _settle(self) -> None:
+        """Bring all that follows from the match up to date with it."""
+        # Racks shown for scoring must not be taken for the table.
+        self.camera.pause(self._match is not None and self._match.is_interrupted)
+        if self._seated != self._players:
+            pairs = enumerate(zip_longest(self._seated, self._players))
+            with suppress(BadInput):  # it is tried again at the next tick
+                self._vacate([seat for seat, (was, now) in pairs if was != now])
+                self._seated = self._players
+        self._keep_bookmark()
+        self.view = self._viewed()
+
+    def _viewed(self) -> View:
+        match = self._match.view(self._preferences.countdown) if self._match else None
+        return View(
+            self._preferences, match, self.camera.view, self.store.notice, self._racks_shown
+        )
+
+    @property
+    def _players(self) -> tuple[str, ...]:
+        return self._match.game.players if self._match else ()
+
+    @property
+    def _turn_is_on(self) -> bool:
+        return self._match is not None and self._match.turn is not None
+
+    def _prefer(self, **changes: Any) -> None:
+        """They hold from now, even if they can't be saved for next time."""
+        self._preferences = replace(self._preferences, **changes)
+        self.store.keep("preferences", self._preferences.stored())
+
+    def _check_replacing(self, agreed: int | None) -> None:
+        if (match := self.view.unfinished) and match.id != agreed:
+            words = "{players} are in the middle of a match. It will stay in the history."
+            raise MatchUnfinished(
+                Message("match-unfinished", words, players=listed(match.game.players))
+            )
+
+    def _switch_to(self, ledger: Ledger) -> None:
+        self.store.keep("current", ledger.id)
+        self._match, self._racks = RunningMatch(ledger, self.camera), {}
+        self.camera.restart(ledger.game.rules)
+        self._match.see(after_gap=True)
+
+    def _carry_on_with(self, ledger: Ledger) -> None:
+        """After a restart."""
+        self._match = RunningMatch(ledger, self.camera)
+        with suppress(ValidationError):
+            self._bookmark = Bookmark.model_validate(self.store.note("bookmark"))
+            self._bookmark.restore(self._match)
+        self.camera.restart(ledger.game.rules, keep_corrections=True)
+        if not ledger.game.is_ended:
+            self.camera.switch_on(self._preferences.camera)
+
+    def _keep_bookmark(self, step: int = TIMER_STEP) -> None:
+        """Play goes on if it can't be written, and it is not tried again until it changes."""
+        bookmark = self._match and Bookmark.of(self._match, step)
+        if bookmark and bookmark != self._bookmark:
+            self._bookmark = bookmark
+            with suppress(BadInput):
+                self.store.keep("bookmark", bookmark.model_dump(mode="json"))
+
+    def _save_again(self) -> None:
+        self._prefer()
+        if self._match:
+            ledger = self._match.ledger
+            self.store.restore(ledger.id, ledger.log, ledger.game)
+            self.store.keep("current", ledger.id)

@@ -1,0 +1,153 @@
+"""Between the camera's feed and the match: news comes up one queue, and requests go down another.
+
+Neither side waits for the other. Each request has a number, so a table that the tracker made before
+it had heard the latest one is known to be out of date, and is dropped.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import astuple, replace
+from queue import SimpleQueue
+
+from pydantic import TypeAdapter, ValidationError
+
+from companion.cameras.feed import Feed, Restart, Status
+from companion.cameras.sources import PHONE, check_source, is_file
+from companion.layout import Layout
+from companion.match.commands import HandsMoving, TableSeen
+from companion.match.play import Sight
+from companion.match.view import CameraView
+from companion.storage.store import Store
+from engine.errors import BadInput
+from engine.rules import Rules
+from vision.live.corrections import Correction, Pin
+from vision.live.settled import Settled
+from vision.live.zones import Polygon, Zones
+
+DRIFT = 0.005  # of the picture; less is the tracker's jitter, and not worth a write
+
+Point = tuple[float, float]
+
+_PINS = TypeAdapter(tuple[Pin, ...])
+_AREAS = TypeAdapter(tuple[Polygon | None, Polygon | None])
+
+
+class CameraLink:
+    def __init__(self, feed: Feed, store: Store) -> None:
+        self.sight: Sight | None = None  # None while there is no picture
+        self.moving = False
+        self._feed = feed
+        self._store = store
+        self._status = feed.status
+        self._zones = Zones()
+        self._asked = 0  # the number of the last request
+        self._kept_told: object = []
+        self._kept_places: Sequence[Point] = ()
+        self._news = SimpleQueue[Settled | Status]()
+        self.close = feed.subscribe(self._news.put)
+
+    @property
+    def view(self) -> CameraView:
+        return CameraView(self._status.source, self._status.problem, self.sight, self._zones)
+
+    @property
+    def video(self) -> str | None:
+        """The file that stands in for a camera, if one does."""
+        source = self._feed.status.source
+        return source if source and source != PHONE and is_file(source) else None
+
+    def news(self) -> Iterator[TableSeen | HandsMoving]:
+        """All that is waiting, in the order in which it happened."""
+        while not self._news.empty():
+            news = self._news.get()
+            if isinstance(news, Status):
+                self._status = news
+                yield HandsMoving(news.moving)
+                if self.sight and not self._has_picture:
+                    yield TableSeen(None)
+            elif self._has_picture and news.handled >= self._asked:
+                self._zones = self._feed.zones
+                layout = Layout.seen_in(news.reading, news.ids).rising()
+                discards = news.discards if self._zones.discard else None
+                yield TableSeen(Sight(layout, discards, news.outside))
+        self._keep()
+
+    def switch_on(self, source: str) -> None:
+        """The camera that was chosen last, with its marked areas, unless one is running."""
+        if self._feed.status.source is None and source:
+            self.use(source, check=False)
+            with suppress(ValidationError, BadInput):
+                zones = Zones(*_AREAS.validate_python(self._store.note("zones")))
+                self._asked = self._feed.send(self._feed.as_sent(zones))
+
+    def use(self, source: str, *, check: bool = True) -> None:
+        """A path or an address that could never work is refused, and the camera stays as it is."""
+        if check and source not in ("", PHONE):
+            check_source(source)
+        if (source or None) != self._feed.status.source or self.video:
+            self._feed.use(source or None)
+
+    def mark(self, zones: Zones) -> None:
+        self._zones, self._asked = zones, self._feed.send(zones)
+        self._store.keep("zones", astuple(self._feed.as_sent(zones)))
+
+    def pause(self, paused: bool) -> None:
+        self._feed.paused = paused
+
+    def restart(self, rules: Rules, *, keep_corrections: bool = False) -> None:
+        """Have the table read afresh."""
+        pins: tuple[Pin, ...] = ()
+        with suppress(ValidationError, BadInput):
+            if keep_corrections:
+                pins = _PINS.validate_python(self._store.note("corrections"))
+            else:
+                self._kept_told = []
+                self._store.keep("corrections", [])
+        self._asked = self._feed.send(Restart(rules.copies, pins))
+
+    def correct(self, was: Layout, layout: Layout) -> None:
+        """Tell the tracker of the rows that a player has changed."""
+        if self.sight is None or was == layout:
+            return
+        shown = (each.id for row in was.rows if row not in layout.rows for each in row)
+        told = (row for row in layout.rows if row not in was.rows)
+        correction = Correction(
+            tuple(each for each in shown if each is not None),
+            tuple(tuple((each.id, each.tile) for each in row) for row in told),
+        )
+        self._asked = self._feed.send(correction)
+        self.sight = replace(self.sight, layout=layout)
+
+    def read_rack(self) -> Layout:
+        """The tiles shown to the camera that are neither melds nor discards. Not for the loop."""
+        reading, zones = self._feed.read_rack(), self._feed.zones
+        for index in reversed(range(len(reading.tiles))):
+            if zones.discards(reading.tiles[index].centre, (reading.width, reading.height)):
+                reading = reading.without(index)
+        return Layout.seen_in(reading)
+
+    @property
+    def _has_picture(self) -> bool:
+        return bool(self._status.source) and not self._status.problem
+
+    def _keep(self) -> None:
+        """Corrections and marked areas move with the table when the camera is knocked."""
+        settled = self._feed.settled
+        if settled is None or settled.handled < self._asked:
+            return
+        # The areas as the camera sends them: after a restart a mirror has yet to be noticed.
+        areas = astuple(self._feed.as_sent(self._feed.zones))
+        places = [corner for pin in settled.pins for corner in pin.corners]
+        places += [corner for area in areas for corner in area or ()]
+        told = [(pin.read, pin.told, pin.row) for pin in settled.pins]
+        if told != self._kept_told or _has_moved(self._kept_places, places):
+            self._kept_told, self._kept_places = told, places
+            with suppress(BadInput):
+                self._store.keep("corrections", _PINS.dump_python(settled.pins, mode="json"))
+                if any(areas):
+                    self._store.keep("zones", areas)
+
+
+def _has_moved(was: Sequence[Point], now: Sequence[Point]) -> bool:
+    return len(was) != len(now) or max(map(math.dist, was, now), default=0) > DRIFT

@@ -1,0 +1,115 @@
+"""All that screens, phones and the API know of the app, as one frozen value."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from companion.match.play import Play, Sight
+from companion.match.preferences import Preferences
+from companion.match.score_sheet import ScoreSheet
+from companion.match.turn import Stage
+from engine.game import Game
+from vision.live.zones import Zones
+
+
+class Phase(StrEnum):
+    """What a match is waiting for. The values are part of the JSON API."""
+
+    BETWEEN_ROUNDS = "between-rounds"
+    PAUSED = "paused"
+    DEALING = "dealing"
+    THINKING = "thinking"
+    REARRANGING = "rearranging"
+    READY = "ready"
+    FAULT = "fault"
+    PUTTING_BACK = "putting-back"
+    SWEPT = "swept"
+    MISMATCH = "mismatch"
+    ROUND_OVER = "round-over"
+    ENDED = "ended"
+
+
+PHASES = {
+    Stage.JUST_DEALT: Phase.THINKING,
+    Stage.DEALING: Phase.DEALING,
+    Stage.THINKING: Phase.THINKING,
+    Stage.REARRANGING: Phase.REARRANGING,
+    Stage.READY: Phase.READY,
+    Stage.HELD: Phase.READY,
+    Stage.FAULT: Phase.FAULT,
+    Stage.PENALTY: Phase.PUTTING_BACK,
+    Stage.RESTORING: Phase.PUTTING_BACK,
+    Stage.SWEPT: Phase.SWEPT,
+    Stage.MISMATCH: Phase.MISMATCH,
+}
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a player was looking at. A command that comes with an old one is refused."""
+
+    match: int | None = None
+    revision: int = 0
+    table: object = None
+
+
+@dataclass(frozen=True)
+class TurnView:
+    play: Play
+    stage: Stage
+    problem: str  # what went wrong unasked
+    is_out_of_time: bool
+    is_counting_down: bool
+    is_handing_over: bool  # the last turn has only just ended, so no button should end this one
+    # These change by the second, so they make no new view: a clock's own part reads them.
+    seconds_left: int | None = field(compare=False)
+    passes_in: int | None = field(compare=False)
+
+
+@dataclass(frozen=True)
+class MatchView:
+    id: int
+    revision: int  # grows with every event, an undo included
+    game: Game
+    phase: Phase
+    turn: TurnView | None  # None between rounds
+    sheet: ScoreSheet | None  # while the round in play is being scored
+    undo: str  # says what it would take back; empty if nothing
+    redo: str
+
+
+@dataclass(frozen=True)
+class CameraView:
+    source: str | None = None
+    problem: str | None = None  # why there is no picture
+    sight: Sight | None = None
+    zones: Zones = field(default_factory=Zones)  # as last marked, or as they moved with the table
+
+
+@dataclass(frozen=True)
+class View:
+    """It holds no learner's rack, only how often one has changed."""
+
+    preferences: Preferences
+    match: MatchView | None
+    camera: CameraView
+    notice: str  # after the file of games was found damaged or gone
+    racks_shown: int
+
+    @property
+    def stamp(self) -> Stamp:
+        if (match := self.match) is None:
+            return Stamp()
+        return Stamp(match.id, match.revision, match.turn and match.turn.play.entered)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.match.game.players if self.match else ()
+
+    @property
+    def unfinished(self) -> MatchView | None:
+        return self.match if self.match and not self.match.game.is_ended else None
+
+    @property
+    def has_picture(self) -> bool:
+        """Whether a camera is showing the table just now."""
+        return self.camera.sight is not None
