@@ -13,6 +13,7 @@ from companion.screens.learning.practice import open_practice
 from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.settings import open_settings
 from companion.screens.setup.teach import TeachScreen
+from engine.messages import phrase
 from engine.notation import parse_row
 from engine.words import listed
 
@@ -28,38 +29,38 @@ class HomeScreen(Screen):
         host, go, icons = self.host, self.host.page_state.go, ft.Icons
         doors = [
             _door(
-                "Check a photo",
-                "Is it legal? What can I play?",
+                phrase("Check a photo"),
+                phrase("Is it legal? What can I play?"),
                 icons.PHOTO_CAMERA_ROUNDED,
                 lambda: host.go_to_kept(PhotosScreen),
             ),
             _door(
-                "Try an example",
-                "See it work, with no tiles at hand",
+                phrase("Try an example"),
+                phrase("See it work, with no tiles at hand"),
                 icons.AUTO_AWESOME_ROUNDED,
                 self._example,
             ),
             _door(
-                "Practice",
-                "Puzzles to solve on the screen",
+                phrase("Practice"),
+                phrase("Puzzles to solve on the screen"),
                 icons.EXTENSION_ROUNDED,
                 lambda: open_practice(host.view.preferences.rules, host.go_home),
             ),
             _door(
-                "History",
-                "Past matches and players' records",
+                phrase("History"),
+                phrase("Past matches and players' records"),
                 icons.EMOJI_EVENTS_ROUNDED,
                 lambda: go(HistoryScreen(host)),
             ),
             _door(
-                "Teach it my set",
-                "If your tiles are often misread",
+                phrase("Teach it my set"),
+                phrase("If your tiles are often misread"),
                 icons.SCHOOL_ROUNDED,
                 lambda: go(TeachScreen(host)),
             ),
             _door(
-                "Settings",
-                "Sounds, countdown, light or dark",
+                phrase("Settings"),
+                phrase("Language, voice, light or dark"),
                 icons.TUNE_ROUNDED,
                 lambda: open_settings(host),
             ),
@@ -79,16 +80,20 @@ class HomeScreen(Screen):
             return c.button(label, action, icon, weight, size=19)
 
         new = start(
-            "New match",
+            phrase("New match"),
             lambda: host.page_state.go(SetupScreen(host)),
             ft.Icons.ADD_ROUNDED,
             not unfinished,
         )
-        resume = start("Continue the match", host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True)
-        words = "Referee, scorekeeper and coach for Rummikub with real tiles."
+        resume = start(
+            phrase("Continue the match"), host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True
+        )
+        words = phrase("Referee, scorekeeper and coach for Rummikub with real tiles.")
         if unfinished:
-            words = (
-                f"{listed(unfinished.game.players)} are in round {unfinished.game.round_number}."
+            words = phrase(
+                "{players} are in round {number}.",
+                players=listed(unfinished.game.players),
+                number=unfinished.game.round_number,
             )
         return ft.Container(
             w.column(

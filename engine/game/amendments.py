@@ -194,8 +194,13 @@ def _as_if_unplayed(state: Round, turn: Round) -> list[Move]:
         assert move is not None
         if isinstance(move, events.Discarded):
             if discard_lies and move.source is Source.DISCARD:
-                words = "That can't be taken back, because {player} took its discard."
-                raise BadInput(Message("discard-taken", words, player=move.player))
+                raise BadInput(
+                    Message(
+                        "discard-taken",
+                        "That can't be taken back, because {player} took its discard.",
+                        player=move.player,
+                    )
+                )
             discard_lies = False
         if changed := rows_without(made, step.table):
             raise BadInput(_built_on(move, changed[0]))

@@ -126,9 +126,13 @@ class Round:
 
     def after(self, move: Move) -> "Round":
         if isinstance(move, Turn) and move.player != self.to_play and not self.is_over:
-            words = "It is {player}'s turn, not that of {other}."
             raise BadInput(
-                Message("out-of-turn", words, player=self.to_play, other=quoted(move.player))
+                Message(
+                    "out-of-turn",
+                    "It is {player}'s turn, not that of {other}.",
+                    player=self.to_play,
+                    other=quoted(move.player),
+                )
             )
         return self._after(move)
 

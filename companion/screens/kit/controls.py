@@ -158,12 +158,16 @@ def stepper(
         return partial(change, number) if number in allowed else None
 
     number = ft.Container(strong(str(value), 22), width=44, alignment=ft.Alignment.CENTER)
-    fewer = icon_button(f"{name}: fewer", ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - 1))
-    more = icon_button(f"{name}: more", ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + 1))
+    fewer = icon_button(
+        phrase("{name}: fewer", name=name), ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - 1)
+    )
+    more = icon_button(
+        phrase("{name}: more", name=name), ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + 1)
+    )
     if not tens:
         return line(text(name, 16, expand=True), fewer, number, more, gap=0)
-    ten_fewer = button("\u221210", to(value - 10), name=f"{name}: ten fewer")
-    ten_more = button("+10", to(value + 10), name=f"{name}: ten more")
+    ten_fewer = button("\u221210", to(value - 10), name=phrase("{name}: ten fewer", name=name))
+    ten_more = button("+10", to(value + 10), name=phrase("{name}: ten more", name=name))
     return column(
         text(name, 16), line(ten_fewer, grow(), fewer, number, more, grow(), ten_more, gap=0)
     )
@@ -193,7 +197,7 @@ def entry(
 
 def titled(title: str, back: Action | None, *actions: ft.Control | None) -> ft.Control:
     PageState.current().back = back
-    arrow = icon_button("Back", ft.Icons.ARROW_BACK_ROUNDED, back) if back else None
+    arrow = icon_button(phrase("Back"), ft.Icons.ARROW_BACK_ROUNDED, back) if back else None
     size = 24 if PageState.current().narrow else 30
     return line(arrow, grow(heading(title, size)), *actions, gap=4)
 
@@ -206,7 +210,9 @@ def confirm(question: str, explanation: str, yes: str, action: Action) -> None:
         return action()
 
     def draw() -> list[ft.Control]:
-        answers = flow(button(yes, agreed, weight=Weight.MAIN), button("Not now", page_state.close))
+        answers = flow(
+            button(yes, agreed, weight=Weight.MAIN), button(phrase("Not now"), page_state.close)
+        )
         return [text(explanation), answers]
 
     page_state.open(Sheet(question, draw))

@@ -11,7 +11,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Sheet
-from engine.messages import phrase, plural_phrase
+from engine.messages import phrase
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
 from engine.words import row_in_words
 
@@ -29,7 +29,9 @@ class Keypad:
         def keys(colour: Colour, *more: Tile) -> ft.Control:
             faces = (*(Tile(colour, number) for number in NUMBERS), *more)
             drawn = (
-                tiles.tile(face, 42, partial(self.choose, face), name=f"Choose {face.words}")
+                tiles.tile(
+                    face, 42, partial(self.choose, face), name=phrase("Choose {tile}", tile=face)
+                )
                 for face in faces
             )
             return w.flow(*drawn, gap=4)
@@ -37,7 +39,7 @@ class Keypad:
         if not PageState.current().narrow:
             *others, last = Colour
             return w.column(*map(keys, others), keys(last, JOKER), gap=5)
-        names = {colour: colour.word.title() for colour in Colour}
+        names = {colour: phrase("{colour:capital}", colour=colour.word) for colour in Colour}
         tabs = c.choices(names, self.colour, partial(setattr, self, "colour"))
         return w.column(tabs, keys(self.colour, JOKER))
 
@@ -107,17 +109,15 @@ class Editor:
             self.ask_about_unsure()
 
         def draw() -> list[ft.Control]:
-            other = c.button("Another tile", partial(self.ask_about, place))
-            none = c.button("It is not a tile", lambda: answer(self.layout.without(place)))
+            other = c.button(phrase("Another tile"), partial(self.ask_about, place))
+            none = c.button(phrase("It is not a tile"), lambda: answer(self.layout.without(place)))
             likeliest = self._likeliest(
                 place, lambda face: answer(self.layout.corrected(place, face))
             )
             return [self._row(place), *likeliest, w.flow(other, none)]
 
         left = len(self.layout.unsure)
-        more = plural_phrase(
-            "Which tile is this? ({count} to check)", "Which tile is this? ({count} to check)", left
-        )
+        more = phrase("Which tile is this? ({left} to check)", left=left)
         page_state.open(Sheet(more if left > 1 else phrase("Which tile is this?"), draw))
 
     def add_tiles(self, place: Place | None = None) -> None:
@@ -142,15 +142,21 @@ class Editor:
 
         def draw() -> list[ft.Control]:
             shown = Layout(self.layout.rows[start.row : start.row + 1])
-            another = c.button("Next row", self.add_tiles if added else None, ft.Icons.ADD_ROUNDED)
+            another = c.button(
+                phrase("Next row"), self.add_tiles if added else None, ft.Icons.ADD_ROUNDED
+            )
             return [
-                tiles.felt(shown, 320, height=84, largest=34, empty="Tap the tiles below"),
+                tiles.felt(shown, 320, height=84, largest=34, empty=phrase("Tap the tiles below")),
                 keypad.draw(),
                 w.flow(
-                    c.button("Done", page_state.close, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN),
+                    c.button(
+                        phrase("Done"), page_state.close, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN
+                    ),
                     None if self.is_rack else another,
                     c.button(
-                        "Take back", take_back if added else None, ft.Icons.BACKSPACE_OUTLINED
+                        phrase("Take back"),
+                        take_back if added else None,
+                        ft.Icons.BACKSPACE_OUTLINED,
                     ),
                 ),
                 *self._mend_instead(),
@@ -177,8 +183,11 @@ class Editor:
         if not laid.alternatives:
             return []
         faces = dict.fromkeys((laid.tile, *laid.alternatives))
-        keys = (tiles.tile(f, 56, partial(choose, f), name=f"It is {f.words}") for f in faces)
-        return [w.quiet("Likeliest first"), w.flow(*keys)]
+        keys = (
+            tiles.tile(f, 56, partial(choose, f), name=phrase("It is {tile}", tile=f))
+            for f in faces
+        )
+        return [w.quiet(phrase("Likeliest first")), w.flow(*keys)]
 
     def _tools(self, place: Place) -> ft.Control:
         layout, after = self.layout, Place(place.row, place.column + 1)
@@ -190,21 +199,27 @@ class Editor:
         split = partial(self._finish, layout.split(after))
         return w.flow(
             remove,
-            tool("Add before", partial(self.add_tiles, place)),
-            tool("Add after", partial(self.add_tiles, after)),
-            tool("Move tile", partial(self._move, place)),
-            tool("Split after it", split if after.column < len(layout.rows[place.row]) else None),
-            tool("Join rows", partial(self._join, place.row) if len(layout.rows) > 1 else None),
-            tool("Remove row", lambda: self._finish(layout.without_row(place.row))),
+            tool(phrase("Add before"), partial(self.add_tiles, place)),
+            tool(phrase("Add after"), partial(self.add_tiles, after)),
+            tool(phrase("Move tile"), partial(self._move, place)),
+            tool(
+                phrase("Split after it"),
+                split if after.column < len(layout.rows[place.row]) else None,
+            ),
+            tool(
+                phrase("Join rows"),
+                partial(self._join, place.row) if len(layout.rows) > 1 else None,
+            ),
+            tool(phrase("Remove row"), lambda: self._finish(layout.without_row(place.row))),
         )
 
     def _join(self, row: int) -> None:
-        self._ask_for_row("Join it to which row?", row, partial(self.layout.joined, row))
+        self._ask_for_row(phrase("Join it to which row?"), row, partial(self.layout.joined, row))
 
     def _move(self, place: Place) -> None:
         alone = self.layout.moved(place, Place(len(self.layout.rows), 0))
-        own = c.button("A row of its own", partial(self._finish, alone))
-        title = f"Move {self.layout[place].tile.words} to which row?"
+        own = c.button(phrase("A row of its own"), partial(self._finish, alone))
+        title = phrase("Move {tile} to which row?", tile=self.layout[place].tile)
         self._ask_for_row(
             title, place.row, partial(self.layout.moved_to_row, place, high_one=self.high_one), own
         )

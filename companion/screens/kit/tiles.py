@@ -12,6 +12,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, handler
 from companion.screens.kit.tile_art import TALLNESS, tile_svg
+from engine.messages import phrase
 from engine.tiles import Row, Tile
 from engine.words import row_in_words
 
@@ -21,6 +22,7 @@ ROW_GAP = 0.55  # tile widths between rows side by side, or they read as one fro
 ROW_PADDING = 5  # pixels, with the row's outline
 EXTRA_LENGTH = 4  # tiles' worth of room for a button among the rows
 SMALLEST = 30  # pixels of width; a longer row wraps instead
+NO_TILES = phrase("No tiles on the table yet")
 
 Marks = Mapping[Place, str]  # the colour of a tile's ring
 
@@ -34,7 +36,7 @@ def tile(
     unsure: bool = False,
     name: str | None = None,
 ) -> ft.Control:
-    name = name or face.words + (", unsure" if unsure else "")
+    name = name or (phrase("{tile}, unsure", tile=face) if unsure else face.words)
     art: ft.Control = ft.Image(
         tile_svg(face), width=size, height=size * TALLNESS, exclude_from_semantics=True
     )
@@ -66,7 +68,7 @@ def row(tiles: Row, size: float = 34, marked: Iterable[Tile] = ()) -> ft.Control
     """A row to look at. Each marked tile has a ring."""
     layout = Layout.of([tiles])
     marks = marks_on(layout, marked)
-    drawn = [tile(piece.tile, size, ring=marks.get(place)) for place, piece in layout]
+    drawn = [tile(each.tile, size, ring=marks.get(place)) for place, each in layout]
     return ft.Semantics(content=w.flow(*drawn, gap=SEAM), label=row_in_words(tiles), container=True)
 
 
@@ -78,9 +80,9 @@ def marks_on(
 ) -> Marks:
     """A ring for one copy of each tile, sought first in the rows that are not as they were."""
     wanted, table, marks = Counter(tiles), layout.table, {}
-    for place, piece in sorted(layout, key=lambda found: table[found[0].row] in old_rows):
-        if wanted[piece.tile] > 0:
-            wanted[piece.tile] -= 1
+    for place, each in sorted(layout, key=lambda found: table[found[0].row] in old_rows):
+        if wanted[each.tile] > 0:
+            wanted[each.tile] -= 1
             marks[place] = ring
     return marks
 
@@ -94,7 +96,7 @@ def felt(
     faulty: Collection[int] = (),
     marks: Marks | None = None,
     largest: float = 44,
-    empty: str = "No tiles on the table yet",
+    empty: str = NO_TILES,
     put: Callable[[int], Action | None] | None = None,
     extra: ft.Control | None = None,
 ) -> ft.Control:
@@ -104,7 +106,7 @@ def felt(
     """
     padding = 12
     room = None if height is None else height - 2 * padding
-    lengths = [len(pieces) + bool(put) for pieces in layout.rows] + [EXTRA_LENGTH] * bool(extra)
+    lengths = [len(laid) + bool(put) for laid in layout.rows] + [EXTRA_LENGTH] * bool(extra)
     size = fitting(lengths, width - 2 * padding, room, largest)
     rows = [
         _meld(layout, index, size, tap, index in faulty, marks or {}, put)
@@ -146,14 +148,14 @@ def _meld(
     marks: Marks,
     put: Callable[[int], Action | None] | None,
 ) -> ft.Control:
-    words = row_in_words(tuple(piece.tile for piece in layout.rows[index]))
+    words = row_in_words(tuple(each.tile for each in layout.rows[index]))
     drawn: list[ft.Control] = []
-    for column, piece in enumerate(layout.rows[index]):
+    for column, each in enumerate(layout.rows[index]):
         place = Place(index, column)
         action = partial(tap, place) if tap else None
-        drawn.append(tile(piece.tile, size, action, ring=marks.get(place), unsure=piece.unsure))
+        drawn.append(tile(each.tile, size, action, ring=marks.get(place), unsure=each.unsure))
     if put:
-        drawn.append(_slot(f"Put on {words}", size, put(index)))
+        drawn.append(_slot(phrase("Put on {row}", row=words), size, put(index)))
     outlined = ft.Container(
         w.flow(*drawn, gap=SEAM),
         padding=ROW_PADDING - 3,
@@ -162,7 +164,9 @@ def _meld(
         bgcolor=theme.FAULT_MARK if faulty else None,
     )
     return ft.Semantics(
-        content=outlined, label=words + (", at fault" if faulty else ""), container=True
+        content=outlined,
+        label=phrase("{row}, at fault", row=words) if faulty else words,
+        container=True,
     )
 
 

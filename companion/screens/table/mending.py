@@ -48,7 +48,6 @@ class MendingScreen(Screen):
             tap=editor.ask_about,
             faulty=verdict.faulty_rows,
             largest=34 if host.page_state.narrow else 52,
-            empty=phrase("No tiles on the table yet"),
             extra=add,
         )
         words = phrase(

@@ -110,7 +110,7 @@ def _felt(table: TableView, editor: Editor, width: float, height: float | None) 
         faulty=play.verdict.faulty_rows if phase is Phase.FAULT else (),
         marks=marks,
         largest=largest,
-        empty=unseen if state.unseen + play.unseen else phrase("No tiles on the table yet"),
+        empty=unseen if state.unseen + play.unseen else tiles.NO_TILES,
         extra=None if table.has_picture else add,
     )
 
