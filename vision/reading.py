@@ -1,6 +1,7 @@
 """What was seen in one picture: the value that the stages of vision pass on."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +72,7 @@ class Reading:
     def table(self) -> Table:
         return tuple(tuple(self.tiles[index].tile for index in row) for row in self.rows)
 
-    @property
+    @cached_property
     def poses(self) -> Floats:
         return poses_of(np.array([tile.corners for tile in self.tiles]))
 

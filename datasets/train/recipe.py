@@ -14,6 +14,7 @@ from datasets.train import classifier, detector, warm_start
 from datasets.train.export import export
 from datasets.train.loop import Loss, Stage, train
 from datasets.train.networks import Classifier, Detector
+from datasets.train.quantise import quantise
 from datasets.train.shards import Sample
 
 SCENES = 16_000
@@ -63,7 +64,7 @@ class Recipe:
             steps, checkpoint = max(1, round(stage.steps * _TUNING)), work / f"{name}-real.pt"
             stage = replace(stage, checkpoint=checkpoint, steps=steps, rate=_TUNING_RATE)
             train(network, self.loss, replace(stage, real=real, real_share=_REAL_SHARE))
-        self._export(network, rendered, out)
+        self._ship(network, rendered, work, out)
 
     def tune(
         self,
@@ -88,7 +89,13 @@ class Recipe:
             real_share=_WARM_REAL_SHARE if real else 0,
         )
         train(network, self.loss, stage)
-        self._export(network, rendered, out)
+        self._ship(network, rendered, work, out)
+
+    def _ship(self, network: nn.Module, samples: Sequence[Sample], work: Path, out: Path) -> None:
+        """The float32 model stays in work/float32, as only that can be trained further."""
+        self._export(network, samples, work / "float32")
+        out.mkdir(parents=True, exist_ok=True)
+        quantise(work / "float32" / self.file, self.inputs(samples), out / self.file)
 
     def _export(self, network: nn.Module, samples: Sequence[Sample], folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""From ONNX back to PyTorch, so that training can carry on from a pair of shipped models."""
+"""From ONNX back to PyTorch, so that training can carry on from a pair of float32 models."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -7,11 +7,13 @@ import pytest
 
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 
+import models  # noqa: E402
 from datasets.render.variety import training_picture  # noqa: E402
-from datasets.train import loop  # noqa: E402
-from datasets.train.export import ExportMismatchError, check_same  # noqa: E402
+from datasets.train import loop, warm_start  # noqa: E402
+from datasets.train.export import ExportMismatchError, check_same, export  # noqa: E402
 from datasets.train.recipe import CLASSIFIER, DETECTOR  # noqa: E402
 from datasets.train.shards import samples  # noqa: E402
+from engine.errors import BadInput  # noqa: E402
 from vision.outputs import decode_poses, encode_poses  # noqa: E402
 from vision.poses import half_turned  # noqa: E402
 
@@ -61,5 +63,19 @@ def test_an_export_holds_no_paths_and_its_check_notices_another_network(pictures
     CLASSIFIER.make(pictures, (), tmp_path, tmp_path / "out", effort=1e-4)
     model = (tmp_path / "out" / CLASSIFIER.file).read_bytes()
     assert b"networks.py" not in model
+    assert str(tmp_path).encode() not in model
+    assert b"QuantizeLinear" in model
     with pytest.raises(ExportMismatchError):
         check_same(CLASSIFIER.network().eval(), model, CLASSIFIER.inputs(pictures))
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_training_can_carry_on_from_a_float32_model_but_not_from_an_int8_one(pictures, tmp_path):
+    inputs, trained = DETECTOR.inputs(pictures[:2]), DETECTOR.network()
+    trained(torch.from_numpy(inputs))  # gives its norms statistics of their own
+    export(trained, inputs, DETECTOR.free_axes, ["cells"], tmp_path / "a.onnx")
+    network = DETECTOR.network()
+    warm_start.load(network, tmp_path / "a.onnx", torch.from_numpy(inputs))
+    check_same(network, (tmp_path / "a.onnx").read_bytes(), inputs)
+    with pytest.raises(BadInput, match="not a float32 model"):
+        warm_start.load(network, models.FOLDER / models.DETECTOR, torch.from_numpy(inputs))
