@@ -15,6 +15,7 @@ from companion.match import report
 from companion.match.app_state import AppState, Outdated
 from companion.match.commands import EndTurn
 from companion.match.report import Json
+from companion.screens.scoring import printed_sheet
 from companion.server.bodies import read_body
 from companion.storage import exchange
 from companion.storage.database import NotSaved
@@ -24,7 +25,7 @@ from engine.notation import row_as_list
 
 MOST_COMMAND_BYTES = 1000
 
-_STATUSES = {Outdated: 409, NotSaved: 507}
+_STATUSES = {Outdated: 409, exchange.Diverged: 409, NotSaved: 507}
 
 
 class _Press(BaseModel):
@@ -80,11 +81,11 @@ def host_routes(app: AppState) -> APIRouter:
         return {"matches": [report.match_summary(summary) for summary in summaries]}
 
     @routes.post("/matches")
-    async def add(request: Request) -> Json:
+    async def add(request: Request, keep: exchange.Keep | None = None) -> Json:
         content = await read_body(request, exchange.MOST_BYTES, "That match")
         with _refused_as(400):
             parsed = await asyncio.to_thread(exchange.parse_match, content)
-            return {"id": exchange.add_match(app.store, *parsed)}
+            return {"id": app.import_match(*parsed, keep)}
 
     @routes.get("/matches/{match}")
     async def export(match: MatchNumber) -> Response:
@@ -93,6 +94,10 @@ def host_routes(app: AppState) -> APIRouter:
     @routes.get("/matches/{match}/scores.csv")
     async def scores(match: MatchNumber) -> Response:
         return Response(exchange.scores_csv(ledger(match).game), media_type="text/csv")
+
+    @routes.get("/matches/{match}/sheet")
+    async def sheet(match: MatchNumber) -> Response:
+        return Response(printed_sheet.page(ledger(match)), media_type="text/html")
 
     return routes
 

@@ -16,12 +16,14 @@ from companion.match.learner_rack import LearnerRack
 from companion.match.preferences import Preferences
 from companion.match.running import RunningMatch
 from companion.match.view import Stamp, View
+from companion.storage import exchange
+from companion.storage.codec import Entry
 from companion.storage.ledger import Ledger
 from companion.storage.store import Store
 from engine.errors import BadInput
-from engine.game import events, fold
+from engine.game import Game, events, fold
 from engine.game.match import NO_ROUND
-from engine.game.players import check_names
+from engine.game.players import check_names, name_key
 from engine.messages import Message
 from engine.words import listed
 
@@ -78,6 +80,12 @@ class AppState:
         if seen is not None:
             self._last_press = command, seen
 
+    def import_match(self, log: list[Entry], game: Game, keep: exchange.Keep | None = None) -> int:
+        """As `exchange.add_match`, which may bring the running match up to date too."""
+        match = exchange.add_match(self.store, log, game, keep)
+        self.submit(do.ReloadMatch())
+        return match
+
     def close(self) -> None:
         self.camera.close()
         self._keep_bookmark(step=1)
@@ -93,8 +101,13 @@ class AppState:
         if player not in self._players:
             raise BadInput(Message("not-in-match", "That player is not in this match."))
         if player not in self._preferences.learners:
-            words = "Hints are switched off for {player}. The host can switch them on."
-            raise BadInput(Message("hints-off", words, player=player))
+            raise BadInput(
+                Message(
+                    "hints-off",
+                    "Hints are switched off for {player}. The host can switch them on.",
+                    player=player,
+                )
+            )
         return self._racks.setdefault((player, on_phone), LearnerRack(player))
 
     def shared_racks(self) -> list[LearnerRack]:
@@ -139,12 +152,14 @@ class AppState:
                 self.camera.mark(zones)
             case do.CorrectReading(layout) if self.camera.sight and not self._turn_is_on:
                 self.camera.correct(self.camera.sight.layout, layout)
-            case do.StartMatch(chosen, replacing):
+            case do.StartMatch(chosen, replacing, is_score_only, goal):
                 check_names(chosen.players)
-                start = events.MatchStarted(chosen.players, chosen.rules, chosen.lost)
-                fold([start])
+                rules = chosen.pad_rules if is_score_only else chosen.rules
+                start = events.MatchStarted(chosen.players, rules, chosen.lost, is_score_only)
+                first = (start,) if goal == events.GoalSet() else (start, goal)
+                fold(first)
                 self._check_replacing(replacing)
-                self._switch_to(Ledger.begun(self.store, start))
+                self._switch_to(Ledger.begun(self.store, *first))
                 self._prefer(**vars(chosen))
             case do.ResumeMatch(match, replacing):
                 if not (self._match and self._match.ledger.id == match):
@@ -161,6 +176,8 @@ class AppState:
                 self.store.delete(match)
                 if self._match and self._match.ledger.id == match:
                     self._match = None
+            case do.RenamePlayer(old, new, matches):
+                self._rename(old, new, matches)
             case do.Prefer(changes):
                 self._prefer(**changes)
             case do.ShowRack(player, on_phone, rack):
@@ -208,11 +225,26 @@ class AppState:
         self._preferences = replace(self._preferences, **changes)
         self.store.keep("preferences", self._preferences.stored())
 
+    def _rename(self, old: str, new: str, matches: tuple[int, ...]) -> None:
+        def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
+            spelt = (new if name_key(name) == name_key(old) else name for name in names)
+            return tuple(dict.fromkeys(spelt))
+
+        self.store.rename(old, new, matches)
+        if self._match and self._match.ledger.id in matches:
+            self._carry_on_with(Ledger.loaded(self.store, self._match.ledger.id))
+            self._seated, self._racks = renamed(self._seated), {}
+        chosen = self._preferences
+        self._prefer(players=renamed(chosen.players), learners=renamed(chosen.learners))
+
     def _check_replacing(self, agreed: int | None) -> None:
         if (match := self.view.unfinished) and match.id != agreed:
-            words = "{players} are in the middle of a match. It will stay in the history."
             raise MatchUnfinished(
-                Message("match-unfinished", words, players=listed(match.game.players))
+                Message(
+                    "match-unfinished",
+                    "{players} are in the middle of a match. It will stay in the history.",
+                    players=listed(match.game.players),
+                )
             )
 
     def _switch_to(self, ledger: Ledger) -> None:
@@ -222,13 +254,13 @@ class AppState:
         self._match.see(after_gap=True)
 
     def _carry_on_with(self, ledger: Ledger) -> None:
-        """After a restart."""
+        """After a restart, or a change of name."""
         self._match = RunningMatch(ledger, self.camera)
         with suppress(ValidationError):
             self._bookmark = Bookmark.model_validate(self.store.note("bookmark"))
             self._bookmark.restore(self._match)
         self.camera.restart(ledger.game.rules, keep_corrections=True)
-        if not ledger.game.is_ended:
+        if not (ledger.game.is_ended or ledger.game.is_score_only):
             self.camera.switch_on(self._preferences.camera)
 
     def _keep_bookmark(self, step: int = TIMER_STEP) -> None:

@@ -10,7 +10,7 @@ from companion.match.play import Play
 from companion.match.preferences import WrittenRow
 from companion.match.running import Activity, RunningMatch
 from companion.match.score_sheet import ScoreSheet
-from companion.match.turn import Stage
+from companion.match.turn import Stage, TurnState
 from companion.snapshot import Snapshot
 from engine.game.events import Source
 from engine.referee import Win
@@ -23,14 +23,27 @@ class _Sheet(BaseModel):
     ending_is_known: bool
     never_opened: frozenset[str]
     racks: dict[str, tuple[WrittenRow, ...]]
+    typed: dict[str, str]
     win: Win
-    hand_value: int | None
     joker_discard: bool
+    could_open: frozenset[str]
+    fewest: str | None
+    as_scores: bool
+
+    @classmethod
+    def of(cls, sheet: ScoreSheet) -> Self:
+        fields: dict[str, Any] = {name: getattr(sheet, name) for name in cls.model_fields}
+        fields["racks"] = {name: rack.layout.table for name, rack in sheet.racks.items()}
+        return cls.model_construct(**fields)
+
+    def restore(self, match: RunningMatch) -> None:
+        racks = {name: Snapshot(Layout.of(rows)) for name, rows in self.racks.items()}
+        entered: dict[str, Any] = {**dict(self), "racks": racks}
+        if {self.gone_out, *racks, *self.typed} <= {None, *match.game.players}:  # none renamed
+            match.sheet = replace(ScoreSheet.of(match.game, match.game.round_number), **entered)
 
 
-class Bookmark(BaseModel):
-    match: int
-    revision: int  # it holds only for the log as it was then
+class _Turn(BaseModel):
     activity: Activity
     stage: Stage
     seconds_used: int
@@ -39,37 +52,22 @@ class Bookmark(BaseModel):
     unseen: int
     source: Source
     discard: WrittenRow
-    sheet: _Sheet | None
 
     @classmethod
-    def of(cls, match: RunningMatch, step: int = TIMER_STEP) -> Self | None:
-        if match.turn is None:
-            return None
-        turn = match.turn.without_camera()
-        play, sheet, entered = turn.play, match.sheet, None
-        if sheet and sheet.round.deal is play.round.deal:
-            racks = {name: rack.layout.table for name, rack in sheet.racks.items()}
-            fields: dict[str, Any] = {name: getattr(sheet, name) for name in _Sheet.model_fields}
-            fields["racks"] = racks
-            entered = _Sheet.model_construct(**fields)
+    def of(cls, turn: TurnState, activity: Activity, step: int) -> Self:
+        play = turn.play
         return cls.model_construct(
-            match=match.ledger.id,
-            revision=match.ledger.revision,
-            activity=match.activity,
+            activity=activity,
             stage=turn.stage,
             seconds_used=0 if turn.seconds_left is None else int(turn.seconds_used // step * step),
-            table=turn.play.layout.table,
+            table=play.layout.table,
             is_pictured=play.is_pictured,
             unseen=play.unseen,
             source=play.source,
             discard=(play.discard,) if play.discard else (),
-            sheet=entered,
         )
 
-    def restore(self, match: RunningMatch) -> None:
-        turn, game = match.turn, match.game
-        if turn is None or (self.match, self.revision) != (match.ledger.id, match.ledger.revision):
-            return
+    def restore(self, match: RunningMatch, turn: TurnState) -> None:
         discard = self.discard[0] if self.discard else None
         play = Play(
             turn.play.round,
@@ -81,7 +79,29 @@ class Bookmark(BaseModel):
         )
         match.turn = replace(turn, play=play, stage=self.stage, seconds_used=self.seconds_used)
         match.activity = self.activity
+
+
+class Bookmark(BaseModel):
+    match: int
+    revision: int  # it holds only for the log as it was then
+    turn: _Turn | None
+    sheet: _Sheet | None
+
+    @classmethod
+    def of(cls, match: RunningMatch, step: int = TIMER_STEP) -> Self:
+        turn, sheet, state = match.turn, match.sheet, match.game.round
+        is_open = sheet and (match.game.is_score_only or (state and state.deal is sheet.round.deal))
+        return cls.model_construct(
+            match=match.ledger.id,
+            revision=match.ledger.revision,
+            turn=turn and _Turn.of(turn.without_camera(), match.activity, step),
+            sheet=_Sheet.of(sheet) if sheet and is_open else None,
+        )
+
+    def restore(self, match: RunningMatch) -> None:
+        if (self.match, self.revision) != (match.ledger.id, match.ledger.revision):
+            return
+        if self.turn and match.turn:
+            self.turn.restore(match, match.turn)
         if self.sheet:
-            racks = {name: Snapshot(Layout.of(rows)) for name, rows in self.sheet.racks.items()}
-            entered: dict[str, Any] = {**dict(self.sheet), "racks": racks}
-            match.sheet = replace(ScoreSheet.of(game, game.round_number), **entered)
+            self.sheet.restore(match)

@@ -9,7 +9,7 @@ from companion.match.play import Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
-from engine.game.events import Event, Source, Turn
+from engine.game.events import Event, GoalSet, Source, Turn
 from engine.tiles import Tile
 from vision.live.zones import Zones
 
@@ -63,6 +63,8 @@ class MarkAreas(Command):
 class StartMatch(Command):
     chosen: Preferences
     replacing: int | None = None  # the unfinished match that the players have agreed to leave
+    is_score_only: bool = False
+    goal: GoalSet = field(default_factory=GoalSet)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,13 @@ class ReloadMatch(Command):
 @dataclass(frozen=True)
 class DeleteMatch(Command):
     match: int
+
+
+@dataclass(frozen=True)
+class RenamePlayer(Command):
+    old: str
+    new: str
+    matches: tuple[int, ...]
 
 
 @dataclass(frozen=True)

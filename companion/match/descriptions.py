@@ -93,10 +93,14 @@ def last_event_in_words(game: Game) -> Message:
             return phrase("the change of players")
         case events.TilesLost():
             return phrase("the lost tiles")
+        case events.GoalSet():
+            return phrase("when the match ends")
+        case (
+            events.RoundScored(number) | events.TotalsEntered(number) | events.PointsEntered(number)
+        ):
+            return phrase("the scores of round {number}", number=number)
         case events.MatchEnded():
             return phrase("the end of the match")
-    if game.before and game.results is not game.before.results:
-        return phrase("the scores")
     return phrase("the last change")
 
 

@@ -1,14 +1,15 @@
 """What the players have chosen, which is remembered for next time."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from engine.errors import BadInput
 from engine.notation import format_row, parse_row
-from engine.rules import Rules, house_rules
+from engine.rules import Box, Rules, house_rules, in_box
+from engine.rules.rule_set import LIMITS
 from engine.tiles import Row
 
 WrittenRow = Annotated[
@@ -32,6 +33,15 @@ class Preferences:
     def rules(self) -> Rules:
         changes = {"name": self.preset, **self.house} if self.house else {}
         return house_rules({"base": self.preset, **changes})
+
+    @property
+    def pad_rules(self) -> Rules:
+        """Nobody who only keeps score is asked which box they have, or turned away from it."""
+        rules = self.rules
+        if len(self.players) > rules.most_players:
+            rules = in_box(rules, Box.SIX_PLAYERS)
+        seats = min(LIMITS["most_players"][-1], (rules.tile_count - 1) // rules.rack_size)
+        return replace(rules, most_players=seats)
 
     def stored(self) -> Any:
         return _STORED.dump_python(self, mode="json")

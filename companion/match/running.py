@@ -19,7 +19,7 @@ from companion.storage.ledger import Ledger
 from engine.errors import BadInput
 from engine.game import Game, Round, amendments, events
 from engine.game.events import Event
-from engine.game.match import NO_ROUND
+from engine.game.match import MOST_ROUNDS, NO_ROUND
 from engine.game.players import check_names
 from engine.game.provenance import mended
 from engine.messages import Message, phrase
@@ -43,6 +43,7 @@ class RunningMatch:
         self._camera = camera
         self._old_rows: Table = ()  # that may still lie there from the round before
         self._enter_round()
+        self._turn_pad()
 
     @property
     def game(self) -> Game:
@@ -80,7 +81,7 @@ class RunningMatch:
         redo = (
             by_hand if turn and turn.redoable else game.undone and last_event_in_words(game.undone)
         )
-        sheet = self.sheet if self.activity is Activity.SCORING else None
+        sheet = self.sheet if self.activity is Activity.SCORING or game.is_score_only else None
         revision = self.ledger.revision
         return MatchView(
             self.ledger.id, revision, game, self.phase, shown, sheet, undo or "", redo or ""
@@ -96,6 +97,8 @@ class RunningMatch:
                 self._undo()
             case do.Redo():
                 self._redo()
+            case do.FillScoreSheet(sheet) if self.sheet:
+                self.sheet = sheet
             case _ if self.turn is None:
                 raise BadInput(NO_ROUND)
             case do.Pause(paused):
@@ -104,8 +107,6 @@ class RunningMatch:
             case do.OpenScoreSheet(is_open):
                 self.sheet = ScoreSheet.of(self.game, self.game.round_number, self.sheet)
                 self.activity = Activity.SCORING if is_open else Activity.PLAYING
-            case do.FillScoreSheet(sheet):
-                self.sheet = sheet
             case _:
                 self._in_turn(command, self._turn)
 
@@ -339,6 +340,7 @@ class RunningMatch:
         """Store the event, and go on from the round as it then is."""
         before = self.game.round
         self.ledger.record(event)
+        self._turn_pad()
         after = self.game.round
         if after is before:
             return
@@ -351,6 +353,13 @@ class RunningMatch:
             self._next_turn()
         else:
             self._follow_amendment(before, after, is_undo=isinstance(event, events.Undone))
+
+    def _turn_pad(self) -> None:
+        """Where only the score is kept, the next round's sheet always lies open."""
+        game = self.game
+        if game.is_score_only:
+            is_over = game.is_ended or len(game.results) >= MOST_ROUNDS
+            self.sheet = None if is_over else ScoreSheet.of(game, game.round_number, self.sheet)
 
     def _enter_round(self) -> None:
         state, self.activity = self.game.round, Activity.PLAYING

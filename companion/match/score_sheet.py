@@ -1,19 +1,36 @@
-"""The racks at the end of a round, as they are being entered and checked."""
+"""The end of a round as it is being entered: who went out, and each rack's tiles or its total."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import StrEnum
 from typing import Self
 
 from companion.layout import Layout
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
-from engine.game import Game, Round, apply, events
+from engine.game import Game, Result, Round, apply, events
+from engine.messages import Message
+from engine.openings import can_open
 from engine.referee import Win
 from engine.rules import Variant
-from engine.scores import RoundScore
-from engine.tiles import JOKER, Row, tiles_of
-from engine.words import counted, listed
+from engine.scores import RoundScore, rack_value, score_totals
+from engine.tiles import JOKER, NUMBERS, Row, tiles_of
+from engine.words import listed
+
+LIKELY_TILES = 20  # a rack is seldom worth more than so many of the highest number
+
+_SUM = re.compile(r"-?((J|[0-9]{1,5})\+){0,40}(J|[0-9]{1,5})?")  # as far as it has been typed
+
+
+class Key(StrEnum):
+    """The keys besides the digits."""
+
+    PLUS = "+"
+    JOKER = "J"
+    SIGN = "-"
+    BACK = "back"
 
 
 @dataclass(frozen=True)
@@ -21,12 +38,17 @@ class ScoreSheet:
     number: int
     round: Round
     gone_out: str | None
-    never_opened: frozenset[str]
+    never_opened: frozenset[str] = frozenset()
     racks: Mapping[str, Snapshot] = field(default_factory=dict)
+    typed: Mapping[str, str] = field(default_factory=dict)  # sums such as "5+12+J"
     win: Win = Win.OPEN
-    hand_value: int | None = None
     joker_discard: bool = False
     ending_is_known: bool = True  # if so, and nobody went out, the round was blocked
+    could_open: frozenset[str] = frozenset()  # of those who never did, where no tiles show it
+    fewest: str | None = None  # who has fewer tiles, of those whose totals tie
+    as_scores: bool = False  # what is typed is each player's score, not what their rack is worth
+    selected: str | None = None
+    overwrites: bool = False  # the next key begins the selected number anew
 
     @classmethod
     def of(cls, game: Game, number: int, earlier: Self | None = None) -> Self:
@@ -35,14 +57,15 @@ class ScoreSheet:
         An earlier sheet of the same round keeps its racks, and all else unless play has gone on.
         """
         state = game.round_numbered(number)
-        if earlier and earlier.round.deal is state.deal:
-            is_current = earlier.round is state
-            return earlier if is_current else replace(cls.of(game, number), racks=earlier.racks)
-        if number < game.round_number and (past := game.results[number - 1].racks):
-            racks = {name: Snapshot(Layout.of([rack])) for name, rack in past.racks.items()}
-            out = next((name for name, rack in past.racks.items() if not rack), None)
-            finish = past.win or Win.OPEN, past.hand_value, past.joker_discard
-            return cls(number, state, out, frozenset(past.never_opened), racks, *finish)
+        if earlier and game.is_score_only:
+            if (earlier.number, earlier.round.players) == (number, state.players):
+                return earlier
+        elif earlier and earlier.round.deal is state.deal:
+            typed = {} if earlier.as_scores else earlier.typed
+            later = replace(cls.of(game, number), racks=earlier.racks, typed=typed)
+            return earlier if earlier.round is state else later
+        if number < game.round_number:
+            return cls(number, state, None)._as_scored(game.results[number - 1])
         last = state.last_turn.move if state.last_turn else None
         # Where no turn was recorded, nothing is known against anyone.
         unopened = frozenset(state.players if last else ()) - state.opened
@@ -51,32 +74,153 @@ class ScoreSheet:
             return replace(sheet, win=last.win or Win.OPEN, joker_discard=last.discard == JOKER)
         return sheet
 
+    def _as_scored(self, result: Result) -> Self:
+        if (past := result.racks or result.totals) is None:
+            return self._as_entered(result.score)
+        if isinstance(past, events.RoundScored):
+            out = next((name for name, rack in past.racks.items() if not rack), None)
+            racks = {name: Snapshot(Layout.of([rack])) for name, rack in past.racks.items() if rack}
+            sheet = replace(self, gone_out=out, racks=racks)
+        else:
+            typed = {name: str(total) for name, total in past.totals.items() if total}
+            could_open = frozenset(past.could_open)
+            sheet = replace(self, gone_out=past.went_out, typed=typed, could_open=could_open)
+            sheet = replace(sheet, fewest=past.fewest)
+        if sheet.gone_out and past.hand_value:
+            sheet = replace(sheet, typed={**sheet.typed, sheet.gone_out: str(abs(past.hand_value))})
+        return replace(
+            sheet,
+            never_opened=frozenset(past.never_opened),
+            win=past.win or Win.OPEN,
+            joker_discard=past.joker_discard,
+        )
+
+    def _as_entered(self, score: RoundScore) -> Self:
+        """Scores are shown as racks' totals if those give them, so that the winner's follows."""
+        out, *others = score.winners
+        totals = {name: abs(points) * (name != out) for name, points in score.scores.items()}
+        is_plain = score_totals(totals, self.round.rules, went_out=out) == score
+        shown = {name: total for name, total in totals.items() if name != out}
+        typed = {name: str(value) for name, value in (shown if is_plain else score.scores).items()}
+        return replace(self, gone_out=None if others else out, typed=typed, as_scores=not is_plain)
+
     @property
     def holders(self) -> tuple[str, ...]:
         return tuple(name for name in self.round.players if name != self.gone_out)
 
     @property
+    def fields(self) -> tuple[str, ...]:
+        """The players for whom a number is wanted. That of one who won by Hand is its value."""
+        if not self.ending_is_known:
+            return ()
+        if self.as_scores:
+            return self.round.players
+        by_hand = self.asks_how_it_was_won and self.win is Win.HAND
+        return tuple(
+            name
+            for name in self.round.players
+            if (by_hand if name == self.gone_out else not self._pays_flat(name))
+        )
+
+    @property
+    def blanks(self) -> tuple[str, ...]:
+        return tuple(name for name in self.fields if self.total(name) is None)
+
+    @property
+    def cursor(self) -> str | None:
+        """Whose number the keys go to."""
+        return self.selected if self.selected in self.fields else next(iter(self.blanks), None)
+
+    @property
+    def next_blank(self) -> str | None:
+        return next((name for name in self.blanks if name != self.cursor), None)
+
+    @property
     def asks_how_it_was_won(self) -> bool:
-        return self.round.rules.variant is Variant.INTERNATIONAL and self.gone_out is not None
+        is_international = self.round.rules.variant is Variant.INTERNATIONAL
+        return is_international and self.gone_out is not None and not self.as_scores
 
     @property
     def asks_who_opened(self) -> bool:
-        rules = self.round.rules
-        return bool(rules.never_opened_penalty or rules.blocked_bonus) or self.asks_how_it_was_won
+        matters = self._flat_score or self.round.rules.blocked_bonus or self.asks_how_it_was_won
+        return bool(matters) and not self.as_scores
+
+    def asks_if_could_open(self, player: str) -> bool:
+        doubles = self._pays_flat(player) and not self.round.rules.low_score_wins
+        return doubles and not (self.rack(player) or self.as_scores)
+
+    @property
+    def tied(self) -> tuple[str, ...]:
+        """Those who share the lowest total of a blocked round, if no tiles can tell them apart."""
+        if self.gone_out or self.blanks or self.as_scores or not self.ending_is_known:
+            return ()
+        scoring = replace(self, fewest=None)._totals()
+        if all(map(self.rack, scoring.totals)):
+            return ()
+        winners = scoring.score(self.round.rules).winners
+        return winners if len(winners) > 1 else ()
 
     @property
     def is_doubtful(self) -> bool:
-        unsure = (self.racks[name].layout.unsure for name in self.holders if name in self.racks)
+        unsure = (self.racks[name].layout.unsure for name in self.holders if self.rack(name))
         return any(unsure) or any(map(self.doubts, self.holders))
 
     def went_out(self, player: str | None) -> Self:
-        return replace(self, gone_out=player, ending_is_known=True)
+        if self.ending_is_known and player == self.gone_out:
+            return self
+        # A Hand's value must not be taken for a rack's, nor the other way round.
+        changing = () if self.as_scores else (player, self.gone_out)
+        typed = {name: text for name, text in self.typed.items() if name not in changing}
+        return replace(self, gone_out=player, ending_is_known=True, typed=typed, selected=None)
 
     def with_rack(self, player: str, rack: Snapshot) -> Self:
-        return replace(self, racks={**self.racks, player: rack})
+        typed = {name: text for name, text in self.typed.items() if name != player}
+        return replace(self, racks={**self.racks, player: rack}, typed=typed, selected=None)
+
+    def typing_scores(self, so: bool) -> Self:
+        return replace(self, as_scores=so, typed={}, selected=None)
+
+    def select(self, player: str | None) -> Self:
+        return replace(self, selected=player, overwrites=True)
+
+    def pressed(self, key: str) -> Self:
+        """A digit or a `Key`. One that would make no number changes nothing."""
+        if (player := self.cursor) is None:
+            return self
+        text = self.text(player)
+        if key == Key.BACK:
+            text = text[:-1]
+        elif key == Key.SIGN:  # on a rack's total, people type it out of habit
+            text = text if not self.as_scores else text[1:] if text[:1] == "-" else f"-{text}"
+        else:
+            text = "" if self.overwrites and key != Key.PLUS else text
+            stands_apart = Key.JOKER in (key, text[-1:]) and key != Key.PLUS
+            text += "+" * (stands_apart and text[-1:].isalnum()) + key
+        if (text == self.text(player) and not self.overwrites) or not _SUM.fullmatch(text):
+            return self
+        racks = {name: rack for name, rack in self.racks.items() if name != player}
+        return replace(
+            self,
+            racks=self.racks if self.as_scores else racks,
+            typed={**self.typed, player: text},
+            selected=player,
+            overwrites=False,
+        )
 
     def rack(self, player: str) -> Row:
-        return self.racks.get(player, Snapshot()).layout.tiles if player in self.holders else ()
+        is_shown = player in self.holders and player in self.racks and not self.as_scores
+        return self.racks[player].layout.tiles if is_shown else ()
+
+    def text(self, player: str) -> str:
+        rack = self.rack(player)
+        return str(rack_value(rack, self.round.rules)) if rack else self.typed.get(player, "")
+
+    def total(self, player: str) -> int | None:
+        text = self.text(player)
+        terms = text.replace(Key.JOKER, str(self.round.rules.joker_penalty))
+        if numbers := re.findall("[0-9]+", terms):
+            return sum(map(int, numbers)) * (-1 if text.startswith("-") else 1)
+        return None
 
     def expected(self, player: str) -> int | None:
         """The rack's size by the record, if the record follows the round to its end."""
@@ -84,50 +228,117 @@ class ScoreSheet:
 
     def doubts(self, player: str) -> list[str]:
         """What speaks against a rack. The players may score it all the same."""
-        rack, rules, doubts = self.rack(player), self.round.rules, []
-        if rack and (expected := self.expected(player)) not in (None, len(rack)):
+        rack, rules, expected = self.rack(player), self.round.rules, self.expected(player)
+        doubts: list[str] = []
+        if not rack:
+            most = (expected or LIKELY_TILES) * max(NUMBERS) + rules.jokers * rules.joker_penalty
+            is_total = player in self.fields and not self.as_scores
+            if is_total and (self.total(player) or 0) > most:
+                doubts.append(
+                    Message(
+                        "total-unlikely",
+                        "That is a great deal for {player}'s rack. Is it typed rightly?",
+                        player=player,
+                    )
+                )
+        elif expected not in (None, len(rack)):
             doubts.append(
-                f"That is {counted(len(rack), 'tile')}, but {player} should have {expected}."
+                Message.plural(
+                    "rack-size-differs",
+                    "That is {count} tile, but {player} should have {expected}.",
+                    "That is {count} tiles, but {player} should have {expected}.",
+                    len(rack),
+                    player=player,
+                    expected=expected,
+                )
             )
         racks = (self.rack(name) for name in self.holders)
         in_view = Counter(tiles_of((*self.round.table, self.round.discards, *racks)))
-        doubts += [
-            f"With the table and the other racks, that makes {counted(in_view[tile], tile.words)}. "
-            f"The set has {rules.copies_of(tile)}."
+        return doubts + [
+            Message.plural(
+                "rack-has-extra-copy",
+                "With the table and the other racks, that makes {count} {tile}. The set has {n}.",
+                "With the table and the other racks, that makes {count} {tile}s. The set has {n}.",
+                in_view[tile],
+                tile=tile,
+                n=rules.copies_of(tile),
+            )
             for tile in dict.fromkeys(rack)
             if in_view[tile] > rules.copies_of(tile)
         ]
-        return doubts
 
-    def event(self) -> events.RoundScored:
+    def event(self) -> events.Scoring:
+        """Raises BadInput with what is still to be said, or can't be."""
         if not self.ending_is_known:
-            raise BadInput("Say who went out, or that nobody did.")
-        if waiting := [name for name in self.holders if not self.rack(name)]:
-            raise BadInput(f"Still to come: the tiles of {listed(waiting)}.")
-        racks = {name: self.rack(name) for name in self.round.players}
-        unopened = tuple(name for name in self.holders if name in self.never_opened)
-        if not self.asks_how_it_was_won:
-            return events.RoundScored(self.number, racks, unopened)
-        value = self.hand_value if self.win is Win.HAND else None
-        return events.RoundScored(self.number, racks, unopened, self.win, value, self.joker_discard)
+            raise BadInput(Message("ending-unknown", "Say who went out, or that nobody did."))
+        if self.blanks:
+            raise BadInput(
+                Message("racks-missing", "Still to come: {players}.", players=listed(self.blanks))
+            )
+        if self.as_scores:
+            return self._points()
+        typed = self._totals()
+        if all(map(self.rack, self.holders)):
+            racks = {name: self.rack(name) for name in self.round.players}
+            finish = typed.win, typed.hand_value, typed.joker_discard
+            return events.RoundScored(self.number, racks, typed.never_opened, *finish)
+        self._check_noughts()
+        return typed if typed.fewest in self.tied else replace(typed, fewest=None)
 
     def score(self, game: Game) -> RoundScore:
         return apply(game, self.event()).results[self.number - 1].score
 
+    @property
+    def _flat_score(self) -> int:
+        rules = self.round.rules
+        return rules.never_melded_score if rules.low_score_wins else rules.never_opened_penalty
 
-def typed_points(game: Game, number: int, typed: dict[str, str]) -> events.PointsEntered:
-    """Scores as people write them. One left blank balances the rest, where scores sum to zero."""
-    points = {}
-    for name, text in typed.items():
-        if written := "".join(text.split()).replace("\u2212", "-").replace("\u2013", "-"):
-            try:
-                points[name] = int(written[:20])
-            except ValueError:
-                raise BadInput(f"{name}'s score must be a whole number, such as -12.") from None
-    blank = [name for name in game.round_numbered(number).players if name not in points]
-    if len(blank) == 1 and not game.rules.low_score_wins:
-        points = {name: -abs(lost) for name, lost in points.items()}
-        points[blank[0]] = -sum(points.values())
-    elif blank:
-        raise BadInput(f"Still to come: the score of {listed(blank)}.")
-    return events.PointsEntered(number, points)
+    def _pays_flat(self, player: str) -> bool:
+        return player in self.never_opened and player in self.holders and bool(self._flat_score)
+
+    def _totals(self) -> events.TotalsEntered:
+        rules, out = self.round.rules, self.gone_out
+        unopened = tuple(name for name in self.holders if name in self.never_opened)
+        could_open = tuple(
+            name
+            for name in filter(self._pays_flat, unopened)
+            if (name in self.could_open and self.asks_if_could_open(name))
+            or can_open(self.rack(name), rules.initial_meld, rules.high_one)
+        )
+        totals = {name: (self.total(name) or 0) * (name != out) for name in self.round.players}
+        scoring = events.TotalsEntered(self.number, totals, out, unopened, could_open, self.fewest)
+        if not (out and self.asks_how_it_was_won):
+            return scoring
+        value = self.total(out) if self.win is Win.HAND else None
+        return replace(scoring, win=self.win, hand_value=value, joker_discard=self.joker_discard)
+
+    def _check_noughts(self) -> None:
+        """In a blocked round one 0 scores as going out does, except where that has a bonus."""
+        rules = self.round.rules
+        empty = [name for name in self.holders if name in self.fields and self.total(name) == 0]
+        allowed = self.gone_out is None and not rules.low_score_wins
+        if len(empty) > allowed and rules.joker_penalty:
+            raise BadInput(
+                Message(
+                    "rack-worth-nothing",
+                    "A rack worth 0 is empty. If {player} went out, choose that above.",
+                    player=empty[-1],
+                )
+            )
+
+    def _points(self) -> events.PointsEntered:
+        """Taken as they are, unless they would make another player win."""
+        points = {name: self.total(name) or 0 for name in self.round.players}
+        is_low = self.round.rules.low_score_wins
+        best = (min if is_low else max)(points.values())
+        if self.gone_out and [n for n in points if points[n] == best] != [self.gone_out]:
+            raise BadInput(
+                Message(
+                    "winner-not-best",
+                    "{player} went out, and so must have the best score. Is a minus missing?",
+                    player=self.gone_out,
+                )
+            )
+        if not (self.gone_out or is_low) and min(points.values()) >= 0 and best:
+            raise BadInput(Message("nobody-loses", "Nobody has lost points. Is a minus missing?"))
+        return events.PointsEntered(self.number, points)

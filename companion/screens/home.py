@@ -10,6 +10,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.learning.photos import PhotosScreen
 from companion.screens.learning.practice import open_practice
+from companion.screens.scoring.pad import PadSetupScreen
 from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.settings import open_settings
 from companion.screens.setup.teach import TeachScreen
@@ -89,6 +90,12 @@ class HomeScreen(Screen):
             phrase("Continue the match"), host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True
         )
         words = phrase("Referee, scorekeeper and coach for Rummikub with real tiles.")
+        pad = start(
+            phrase("Just keep score"),
+            lambda: host.page_state.go(PadSetupScreen(host)),
+            ft.Icons.EDIT_ROUNDED,
+            False,
+        )
         if unfinished:
             words = phrase(
                 "{players} are in round {number}.",
@@ -104,7 +111,7 @@ class HomeScreen(Screen):
                 w.heading("Tilesight", 44 if narrow else 60, "#FFFFFF"),
                 w.text(words, 19, theme.ON_FELT),
                 ft.Container(height=4),
-                w.flow(resume if unfinished else None, new, gap=10),
+                w.flow(resume if unfinished else None, new, pad, gap=10),
             ),
             bgcolor=theme.FELT,
             padding=24 if narrow else 44,

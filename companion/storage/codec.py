@@ -48,6 +48,8 @@ KINDS: dict[str, type[Event]] = {
     "points-entered": events.PointsEntered,
     "match-ended": events.MatchEnded,
     "undone": events.Undone,
+    "totals-entered": events.TotalsEntered,
+    "goal-set": events.GoalSet,
 }
 _NAMES = {kind: name for name, kind in KINDS.items()}
 

@@ -133,8 +133,14 @@ class Store:
         """In all of these matches or in none. With a known name, two records become one."""
         check_names([new])
         if name_key(old) != name_key(new) and set(matches) & set(self.matches_of(new)):
-            words = "{old} and {new} played in the same match, so they can't have one name."
-            raise BadInput(Message("played-together", words, old=old, new=new))
+            raise BadInput(
+                Message(
+                    "played-together",
+                    "{old} and {new} played in the same match, so they can't have one name.",
+                    old=old,
+                    new=new,
+                )
+            )
         changed = {match: _with_name(self.load(match)[0], old, new) for match in matches}
         past = [*(self.note(RENAMED_NOTE) or ()), *((match, old, new) for match in matches)]
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from engine.referee import Win
 from engine.rules import Rules
+from engine.scores import Finish, RoundScore, score_totals
 from engine.tiles import Row, Table, Tile
 
 
@@ -96,6 +97,7 @@ class MatchStarted:
     players: tuple[str, ...]  # clockwise
     rules: Rules
     lost: Row = ()  # tiles that the set lacks
+    score_only: bool = False  # no turns are recorded, so a round is scored without being started
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,11 +142,45 @@ class RoundScored:
 
 
 @dataclass(frozen=True, slots=True)
+class TotalsEntered:
+    """As `RoundScored`, with only what each rack was worth."""
+
+    round: int
+    totals: dict[str, int]
+    went_out: str | None = None  # None if the round was blocked
+    never_opened: tuple[str, ...] = ()
+    could_open: tuple[str, ...] = ()  # those of them whose rack held an initial meld
+    fewest: str | None = None  # who had the fewest tiles, of those who tie for the lowest total
+    win: Win | None = None
+    hand_value: int | None = None
+    joker_discard: bool = False
+
+    def score(self, rules: Rules) -> RoundScore:
+        return score_totals(
+            self.totals,
+            rules,
+            went_out=self.went_out,
+            never_opened=self.never_opened,
+            could_open=self.could_open,
+            fewest=self.fewest,
+            finish=Finish(self.win, self.hand_value, self.joker_discard) if self.win else None,
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class PointsEntered:
     """A round's scores as the players worked them out, in place of its racks."""
 
     round: int
     points: dict[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class GoalSet:
+    """The match ends by itself after so many rounds, or once a total has reached these points."""
+
+    rounds: int | None = None
+    points: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,6 +193,7 @@ class Undone:
     """Takes back the latest event that still stands."""
 
 
+Scoring = RoundScored | TotalsEntered | PointsEntered
 Event = (
     Move
     | MovesAmended
@@ -165,8 +202,8 @@ Event = (
     | TilesLost
     | RoundStarted
     | RoundAbandoned
-    | RoundScored
-    | PointsEntered
+    | Scoring
+    | GoalSet
     | MatchEnded
     | Undone
 )

@@ -10,7 +10,7 @@ from engine.game.players import check_players
 from engine.game.round import Round
 from engine.messages import Message
 from engine.referee import check_tiles_exist
-from engine.rules import Rules
+from engine.rules import MatchRanking, Rules
 from engine.scores import Finish, RoundScore, score_round
 from engine.tiles import Row
 
@@ -25,7 +25,8 @@ class Result:
 
     round: Round
     score: RoundScore
-    racks: events.RoundScored | None  # None if the points were entered as numbers
+    racks: events.RoundScored | None  # None if only numbers were entered
+    totals: events.TotalsEntered | None = None  # if those were what the racks were worth
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -39,6 +40,28 @@ class Game:
     event: Event | None = None  # what an undo would take back
     before: "Game | None" = field(default=None, repr=False)
     undone: "Game | None" = field(default=None, repr=False)  # to redo it, apply its `event` again
+    is_score_only: bool = False
+    goal: events.GoalSet = field(default_factory=events.GoalSet)
+
+    @property
+    def everyone(self) -> tuple[str, ...]:
+        """Who is playing or has played, in the order in which they sat down."""
+        past = (name for result in self.results for name in result.round.players)
+        return tuple(dict.fromkeys((*past, *self.players)))
+
+    @property
+    def ranks_by_wins(self) -> bool:
+        """A race to a score is won on points, whatever the rule book says."""
+        return self.rules.match_ranking is MatchRanking.WINS and not self.goal.points
+
+    @property
+    def has_reached_goal(self) -> bool:
+        if self.goal.rounds and len(self.results) >= self.goal.rounds:
+            return True
+        return self.goal.points is not None and any(
+            sum(result.score.scores.get(name, 0) for result in self.results) >= self.goal.points
+            for name in self.players
+        )
 
     @property
     def round_number(self) -> int:
@@ -54,7 +77,10 @@ class Game:
     def round_numbered(self, number: int) -> Round:
         if 1 <= number <= len(self.results):
             return self.results[number - 1].round
-        if number != self.round_number or self.round is None:
+        is_next = number == self.round_number and not self.is_ended
+        if is_next and self.is_score_only and self.round is None:
+            return _dealt(self, events.RoundStarted(self.next_starter))
+        if not is_next or self.round is None:
             raise BadInput(
                 Message("no-such-round", "There is no round {number} to score.", number=number)
             )
@@ -85,12 +111,14 @@ def _started(first: Event | None) -> Game:
     if not isinstance(first, events.MatchStarted):
         raise BadInput(Message("not-started", "A match begins with its players and rules."))
     check_players(first.players, first.rules)
-    return _losing(Game(first.rules, first.players), first.lost)
+    return _losing(Game(first.rules, first.players, is_score_only=first.score_only), first.lost)
 
 
 def _after(game: Game, event: Event) -> Game:
-    if isinstance(event, events.RoundScored | events.PointsEntered):
-        return _scoring(game, event)
+    if isinstance(event, events.Scoring):
+        return _ending(game, _scoring(game, event))
+    if isinstance(event, events.GoalSet) and (game.has_reached_goal or not game.is_ended):
+        return _ending(game, replace(game, goal=_checked_goal(event)))
     if game.is_ended:
         raise BadInput(Message("match-ended", "The match has ended."))
     if isinstance(event, Move):
@@ -100,19 +128,11 @@ def _after(game: Game, event: Event) -> Game:
             return replace(game, round=_in_play(game).amended(start, stop, moves))
         case events.RoundAbandoned():
             _in_play(game)
-            return replace(game, round=None)
+            return _ending(game, replace(game, round=None))
         case events.MatchEnded():
             return replace(game, round=None, is_ended=True)
         case events.RoundStarted() if game.round is None:
-            if len(game.results) >= MOST_ROUNDS:
-                raise BadInput(
-                    Message(
-                        "match-too-long",
-                        "A match has {most} rounds at most. Start a new one.",
-                        most=MOST_ROUNDS,
-                    )
-                )
-            return replace(game, round=Round.dealt(event, game.players, game.rules, game.lost))
+            return replace(game, round=_dealt(game, event))
         case events.PlayersChanged(players) if game.round is None:
             check_players(players, game.rules)
             return replace(game, players=players)
@@ -121,6 +141,30 @@ def _after(game: Game, event: Event) -> Game:
         case events.MatchStarted():
             raise BadInput(Message("already-started", "The match has already started."))
     raise BadInput(Message("round-in-play", "That has to wait until this round is scored."))
+
+
+def _dealt(game: Game, deal: events.RoundStarted) -> Round:
+    if len(game.results) >= MOST_ROUNDS:
+        raise BadInput(
+            Message(
+                "match-too-long",
+                "A match has {most} rounds at most. Start a new one.",
+                most=MOST_ROUNDS,
+            )
+        )
+    return Round.dealt(deal, game.players, game.rules, game.lost)
+
+
+def _checked_goal(goal: events.GoalSet) -> events.GoalSet:
+    if any(number is not None and number < 1 for number in (goal.rounds, goal.points)):
+        raise BadInput(Message("bad-goal", "A match is played to at least 1 round or point."))
+    return goal
+
+
+def _ending(before: Game, game: Game) -> Game:
+    """A match that its goal ended goes on if a score is mended, unlike one that was called off."""
+    was_called_off = before.is_ended and not before.has_reached_goal
+    return replace(game, is_ended=was_called_off or (game.round is None and game.has_reached_goal))
 
 
 def _in_play(game: Game) -> Round:
@@ -138,10 +182,13 @@ def _losing(game: Game, lost: Row) -> Game:
     return replace(game, lost=lost)
 
 
-def _scoring(game: Game, event: events.RoundScored | events.PointsEntered) -> Game:
+def _scoring(game: Game, event: events.Scoring) -> Game:
     played = game.round_numbered(event.round)
     if isinstance(event, events.RoundScored):
         result = Result(played, _score_racks(played, event), event)
+    elif isinstance(event, events.TotalsEntered):
+        totals = replace(event, totals=_in_seat_order(played, event.totals))
+        result = Result(played, totals.score(played.rules), None, event)
     else:
         result = Result(played, _score_points(played, event), None)
     results = (*game.results[: event.round - 1], result, *game.results[event.round :])
@@ -161,13 +208,17 @@ def _score_racks(played: Round, event: events.RoundScored) -> RoundScore:
     )
 
 
-def _score_points(played: Round, event: events.PointsEntered) -> RoundScore:
-    if set(event.points) != set(played.players):
+def _in_seat_order(played: Round, points: dict[str, int]) -> dict[str, int]:
+    if set(points) != set(played.players):
         raise BadInput(Message("score-missing", "A round needs a score for each of its players."))
-    if any(abs(points) > MOST_POINTS for points in event.points.values()):
+    if any(abs(each) > MOST_POINTS for each in points.values()):
         raise BadInput(
             Message("score-too-large", "A score is at most {most:,} points.", most=MOST_POINTS)
         )
-    points = {name: event.points[name] for name in played.players}
+    return {name: points[name] for name in played.players}
+
+
+def _score_points(played: Round, event: events.PointsEntered) -> RoundScore:
+    points = _in_seat_order(played, event.points)
     best = (min if played.rules.low_score_wins else max)(points.values())
     return RoundScore(tuple(name for name in points if points[name] == best), points)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from engine.game.match import Game
-from engine.rules import MatchRanking
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +23,8 @@ def standings(game: Game) -> tuple[Standing, ...]:
     wins = {name: sum(name in score.winners for score in scores) for name in names}
 
     def rank(name: str) -> tuple[int, int]:
-        by_wins = game.rules.match_ranking is MatchRanking.WINS
-        return -wins[name] * by_wins, points[name] * (1 if game.rules.low_score_wins else -1)
+        better = 1 if game.rules.low_score_wins else -1
+        return -wins[name] * game.ranks_by_wins, points[name] * better
 
     ranks = sorted(map(rank, names))
     return tuple(

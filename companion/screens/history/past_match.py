@@ -9,13 +9,14 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
-from companion.screens.scoring import scoreboard
+from companion.screens.scoring import printed_sheet, scoreboard, wording
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
 from companion.storage.ledger import Ledger
+from engine.messages import phrase
 from engine.words import listed
 
-WIDEST = 1080  # pixels
+WIDEST = 900  # pixels
 
 
 class PastMatchScreen(Screen):
@@ -27,27 +28,31 @@ class PastMatchScreen(Screen):
     def draw(self) -> ft.Control:
         host, game = self.host, self.ledger.game
         width = min(host.page_state.width, WIDEST)
-        started = self.ledger.started.astimezone()
         delete = partial(
             c.confirm,
-            "Delete this match?",
-            f"The match of {listed(game.players)} will be gone for good.",
-            "Delete it",
+            phrase("Delete this match?"),
+            phrase("The match of {players} will be gone for good.", players=listed(game.players)),
+            phrase("Delete it"),
             self._delete,
         )
-        actions = w.flow(
-            None
-            if game.is_ended
-            else c.button("Continue this match", self._resume, weight=c.Weight.MAIN),
-            *export_buttons(host, self.ledger),
-            c.button("Delete", delete, ft.Icons.DELETE_OUTLINE_ROUNDED),
+        resume = c.button(
+            phrase("Continue this match"), self._resume, weight=c.Weight.MAIN, size=15
         )
-        rounds: ft.Control = w.quiet("No round was scored.")
-        if game.results:
-            rounds = scoreboard.rounds_card(game, w.half(width), self._edit)
-        title = c.titled(f"{started.day} {started:%B %Y}", self.back)
-        left = w.column(scoreboard.standings_card(game), actions)
-        return w.centred(w.column(title, w.beside(left, rounds)), WIDEST)
+        actions = w.flow(
+            None if game.is_ended else resume,
+            sheet_button(self.ledger.id),
+            *export_buttons(host, self.ledger),
+            c.button(phrase("Delete"), delete, ft.Icons.DELETE_OUTLINE_ROUNDED, size=15),
+        )
+        page = w.column(
+            c.titled(wording.day_of(self.ledger.started), self.back),
+            scoreboard.standings_card(game, width),
+            actions,
+            scoreboard.rounds_card(game, width, self._edit)
+            if game.results
+            else w.quiet(phrase("No round was scored.")),
+        )
+        return w.centred(page, WIDEST)
 
     def _edit(self, number: int) -> None:
         host, match = self.host, self.ledger.id
@@ -77,4 +82,15 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
         )
 
     icon = ft.Icons.DOWNLOAD_ROUNDED
-    return [c.button("Scores (CSV)", scores, icon), c.button("Match (JSON)", match, icon)]
+    return [
+        c.button(phrase("Scores (CSV)"), scores, icon, size=15),
+        c.button(phrase("Match (JSON)"), match, icon, size=15),
+    ]
+
+
+def sheet_button(match: int, weight: c.Weight = c.Weight.USUAL, size: float = 15) -> ft.Control:
+    label = phrase("Print or save the sheet")
+    button = c.button(label, lambda: None, ft.Icons.PRINT_ROUNDED, weight, size=size)
+    # A browser opens a tab only from within the tap itself.
+    button.action = ft.OpenUrl(printed_sheet.address(match), target=ft.UrlTarget.BLANK)
+    return button

@@ -73,7 +73,7 @@ def button(
     )
 
 
-def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.Control:
+def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.IconButton:
     return ft.IconButton(
         ft.Icon(icon, semantics_label=name, size=26),
         width=48,
@@ -92,8 +92,14 @@ def file_button(
     name: str | None = None,
     kind: ft.FilePickerFileType = ft.FilePickerFileType.ANY,
 ) -> ft.Control:
+    """With no label, it is only its icon."""
     page_state = PageState.current()
-    chooser = button(label, partial(setattr, page_state, "wanted", wanted), icon, weight, name=name)
+    want = partial(setattr, page_state, "wanted", wanted)
+    chooser = (
+        button(label, want, icon, weight, name=name)
+        if label
+        else icon_button(name or "", icon, want)
+    )
     # iOS opens a file chooser only from within the tap itself, so the browser has to do it.
     chooser.action = ft.PickFiles(
         page_state.picker, file_type=kind, cancel_upload_on_window_blur=False

@@ -75,6 +75,7 @@ def frame(page_state: PageState) -> ft.Control:
     _, set_drawing = ft.use_state(object())
     page_state.redraw = lambda: set_drawing(object())
     page_state.tickers.clear()
+    page_state.typing = None
     page_state.back = None
     try:
         return _layers(page_state)

@@ -69,8 +69,9 @@ class PageState:
     busy: str = ""  # what is being waited for
     tabbing: bool = False  # the keyboard is on a control, which then has the space bar
     last_key: float = 0.0  # by the monotonic clock
-    space_taken: float = -math.inf  # when the space bar last worked the screen's own action
+    space_taken: float = -math.inf  # when Space or Enter last worked the screen's own action
     back: Action | None = None  # what the screen's arrow does, and so the browser's Back
+    typing: Callable[[str], Action | None] | None = None  # what a key does on the screen's keypad
     redraw: Callable[[], None] = lambda: None
     way_out: Action | None = None  # to the page's first screen
     wanted: FileWanted | None = None  # by the button that opened the file chooser
@@ -105,7 +106,7 @@ class PageState:
         return self.page.height or NARROW
 
     def go(self, screen: Screen) -> None:
-        self.screen, self.sheet = screen, None
+        self.screen, self.sheet, self.typing = screen, None, None
 
     def open(self, sheet: Sheet) -> None:
         self.sheet = sheet
@@ -143,6 +144,12 @@ class PageState:
         is_space = event.key == " " and not (self.sheet or self.tabbing)
         if is_space and self.screen and (action := self.screen.space_bar()):
             self.space_taken = time.monotonic()
+            await self.perform(action)
+        is_enter = event.key.endswith("Enter")
+        is_for_other = self.sheet or event.ctrl or event.meta or (is_enter and self.tabbing)
+        if self.typing and not is_for_other and (action := self.typing(event.key)):
+            self.tabbing = False
+            self.space_taken = time.monotonic() if is_enter else self.space_taken
             await self.perform(action)
 
     async def go_back(self) -> None:

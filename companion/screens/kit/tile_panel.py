@@ -50,6 +50,15 @@ class TilePanel:
             *more,
         )
 
+    def icon_buttons(self) -> list[ft.Control]:
+        """As `buttons`, where there is no room for words."""
+        photo = phrase("Photo of {what}", what=self.name)
+        typed = phrase("Tap in {what}", what=self.name)
+        return [
+            c.photo_button("", self._read, name=photo),
+            c.icon_button(typed, ft.Icons.TOUCH_APP_OUTLINED, self._tap_in),
+        ]
+
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
         snapshot = self.snapshot
         if not snapshot.jpeg:

@@ -1,47 +1,32 @@
-"""Scoring a round from the racks that are left, or scoring a past one again."""
+"""Entering the end of a round: who went out, and the others' racks, typed or photographed."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import flet as ft
 
 from companion.match import commands as do
-from companion.match.score_sheet import ScoreSheet, typed_points
-from companion.match.view import MatchView
+from companion.match.score_sheet import Key, ScoreSheet
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import Action, Screen, Sheet
+from companion.screens.kit.page_state import Action, Screen
 from companion.screens.kit.tile_panel import TilePanel
+from companion.screens.scoring import keypad, scoreboard
 from companion.screens.table.live_view import live_view
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import Game
-from engine.game.events import Event
+from engine.messages import joined, phrase, plural_phrase
 from engine.referee import Win
-from engine.scores import rack_value
-from engine.words import counted, scored
+from engine.words import scored
 
-WIDEST = 860  # pixels
-
+CARD_WIDTH = 470  # pixels
 
 Change = Callable[[ScoreSheet], ScoreSheet]
-
-
-def draw_running_sheet(host: Host, match: MatchView, sheet: ScoreSheet) -> ft.Control:
-    """The sheet of the round in play, which every page shares and a restart keeps."""
-
-    def change(how: Change) -> None:
-        if (now := host.view.match) and now.sheet:
-            host.app.submit(do.FillScoreSheet(how(now.sheet)))
-
-    def save(event: Event) -> Action:
-        return host.press(do.Record(event), host.page_state.close)
-
-    close = host.press(do.OpenScoreSheet(False))
-    return _Scoring(host, match.game, sheet, change, save, close).draw()
 
 
 class PastRoundScreen(Screen):
@@ -53,167 +38,237 @@ class PastRoundScreen(Screen):
         self.back = back
 
     def draw(self) -> ft.Control:
-        def change(how: Change) -> None:
-            self.sheet = how(self.sheet)
+        def save(sheet: ScoreSheet) -> None:
+            self.host.app.submit(do.Record(sheet.event(), self.match))
+            self.back()
 
-        def save(event: Event) -> Action:
-            return self.host.press(do.Record(event, self.match), self.back)
-
-        return _Scoring(self.host, self.game, self.sheet, change, save, self.back).draw()
+        keep = partial(setattr, self, "sheet")
+        form = ScoreForm(self.host, self.game, self.sheet, lambda: self.sheet, keep, save)
+        return form.page(self.back)
 
 
 @dataclass(frozen=True)
-class _Scoring:
+class ScoreForm:
     host: Host
     game: Game
-    sheet: ScoreSheet
-    change: Callable[[Change], None]
-    save: Callable[[Event], Action]
-    back: Action
+    sheet: ScoreSheet  # as it is drawn
+    current: Callable[[], ScoreSheet | None]  # keys may come faster than the page is drawn
+    keep: Callable[[ScoreSheet], object]
+    save: Callable[[ScoreSheet], object]
+
+    @classmethod
+    def running(cls, host: Host, game: Game, sheet: ScoreSheet) -> "ScoreForm":
+        """The sheet of the round in play, which every page shares and a restart keeps."""
+        drawn_in = host.view.stamp.match
+
+        def current() -> ScoreSheet | None:
+            match = host.view.match
+            now = match.sheet if match and match.id == drawn_in else None
+            return now if now and now.number == sheet.number else None
+
+        return cls(
+            host,
+            game,
+            sheet,
+            current,
+            lambda changed: host.app.submit(do.FillScoreSheet(changed)),
+            lambda whole: host.app.submit(do.Record(whole.event())),
+        )
+
+    def page(self, back: Action) -> ft.Control:
+        """On a screen of its own."""
+        title = c.titled(phrase("Score round {number}", number=self.sheet.number), back)
+        if not (self._has_camera and self.sheet.ending_is_known):
+            return w.centred(w.column(title, self.card()), CARD_WIDTH)
+        width = w.inside_card(w.half(min(self.host.page_state.width, 2 * CARD_WIDTH)))
+        camera = w.card(
+            w.middle(live_view(self.host.services.feed, width, width * 9 / 16)),
+            w.text(
+                phrase(
+                    "Lay one rack at a time face up beside the melds, and tap its camera button."
+                )
+            ),
+        )
+        body = w.beside(self.card(), camera)
+        return w.centred(w.column(title, body), 2 * CARD_WIDTH + w.COLUMN_GAP)
+
+    def card(self) -> ft.Control:
+        sheet, question = self.sheet, phrase("Who went out?")
+        who: dict[str | None, str] = {name: name for name in sheet.round.players}
+        who[None] = phrase("Nobody: blocked")
+        went_out = c.choices(
+            who,
+            sheet.gone_out if sheet.ending_is_known else "",
+            lambda name: self._change(lambda it: it.went_out(name)),
+            phrase("Went out"),
+        )
+        if not sheet.ending_is_known:
+            return w.card(w.heading(question, 20), went_out)
+        self.host.page_state.typing = self._action_of
+        listed = (name for name in sheet.round.players if name in (*sheet.fields, *sheet.holders))
+        return w.card(
+            w.heading(question, 20),
+            went_out,
+            *self._kind_of_win(),
+            *(part for name in listed for part in self._player(name)),
+            *self._tie(),
+            *self._outcome(),
+            w.flow(
+                c.button(
+                    phrase("Type what the racks are worth")
+                    if sheet.as_scores
+                    else phrase("Type your own scores instead"),
+                    partial(self._change, lambda it: it.typing_scores(not sheet.as_scores)),
+                    weight=c.Weight.SLIGHT,
+                    size=14,
+                )
+            ),
+            gap=8,
+        )
 
     @property
-    def is_past(self) -> bool:
-        return self.sheet.number < self.game.round_number
+    def _has_camera(self) -> bool:
+        is_past = self.sheet.number < self.game.round_number
+        return self.host.has_camera and not (is_past or self.game.is_score_only)
 
-    def draw(self) -> ft.Control:
-        sheet = self.sheet
-        who: dict[str | None, str] = {name: name for name in sheet.round.players}
-        who[None] = "Nobody: blocked"
-        chosen = sheet.gone_out if sheet.ending_is_known else ""
-        went_out = c.choices(
-            who, chosen, lambda name: self.change(lambda it: it.went_out(name)), "Went out"
-        )
-        page = w.column(
-            c.titled(f"Score round {sheet.number}", self.back),
-            w.card(w.heading("Who went out?", 19), went_out, *self._kind_of_win()),
-            self._camera(),
-            *map(self._rack, sheet.holders if sheet.ending_is_known else ()),
-            *self._outcome(),
-            w.flow(c.button("Type the points instead", self._type_points, weight=c.Weight.SLIGHT)),
-        )
-        return w.centred(page, WIDEST)
+    def _change(self, how: Change) -> None:
+        if now := self.current():
+            self.keep(how(now))
 
-    def _camera(self) -> ft.Control | None:
-        if self.is_past or not (self.host.has_camera and self.sheet.ending_is_known):
-            return None
-        view = live_view(self.host.services.feed, 280, 158)
-        words = w.text(
-            "Lay one rack at a time face up beside the melds, and tap its Camera button."
-        )
-        return (
-            w.card(w.middle(view), words)
-            if self.host.page_state.narrow
-            else w.card(w.line(view, w.grow(words), gap=18))
-        )
+    def _set(self, field: str, value: Any) -> None:
+        self._change(lambda it: replace(it, **{field: value}))
 
-    def _rack(self, player: str) -> ft.Control:
-        sheet, rules, feed = self.sheet, self.sheet.round.rules, self.host.services.feed
+    def _press(self, key: str) -> None:
+        self._change(lambda it: it.pressed(key))
+
+    def _onward(self) -> None:
+        if (now := self.current()) and now.next_blank:
+            self.keep(now.select(now.next_blank))
+        elif now:
+            self.save(now)
+
+    def _action_of(self, label: str) -> Action | None:
+        if label in keypad.ENTER:
+            return self._onward
+        return partial(self._press, key) if (key := keypad.key_labelled(label)) else None
+
+    def _player(self, player: str) -> list[ft.Control | None]:
+        sheet, page_state = self.sheet, self.host.page_state
+        has_rack = player in sheet.holders and not sheet.as_scores
+        rack_name = phrase("{player}'s rack", player=player)
 
         def keep(rack: Snapshot) -> None:
-            self.change(lambda it: it.with_rack(player, rack))
+            self._change(lambda it: it.with_rack(player, rack))
 
-        name = f"{player}'s rack"
-        shown = TilePanel(sheet.racks.get(player, Snapshot()), keep, feed, name, True, rules)
-        rack, expected = sheet.rack(player), sheet.expected(player)
+        rack = sheet.racks.get(player, Snapshot())
+        panel = TilePanel(rack, keep, self.host.services.feed, rack_name, True, sheet.round.rules)
 
         async def from_camera() -> None:
             read = self.host.app.camera.read_rack
-            keep(Snapshot(await self.host.page_state.wait_for("Reading the rack…", read)))
+            keep(Snapshot(await page_state.wait_for(phrase("Reading the rack…"), read)))
 
-        def never_opened(so: bool) -> None:
-            self.change(
-                lambda it: replace(
-                    it, never_opened=it.never_opened - {player} | ({player} if so else set())
-                )
-            )
-
-        summary = f"Should have {counted(expected, 'tile')}" if expected else "No tiles yet"
-        if rack:
-            summary = f"{counted(len(rack), 'tile')}, worth {rack_value(rack, rules)}"
-        camera = c.button(
-            "Camera", from_camera, ft.Icons.VIDEOCAM_ROUNDED, name=f"Read {name} from the camera"
+        camera = c.icon_button(
+            phrase("Read {rack} from the camera", rack=rack_name),
+            ft.Icons.VIDEOCAM_OUTLINED,
+            from_camera,
         )
-        title = w.column(w.heading(player), w.quiet(summary), gap=0)
-        buttons = shown.buttons(camera if self.host.has_camera and not self.is_past else None)
-        unopened = c.toggle(f"{player} never melded", player in sheet.never_opened, never_opened)
-        return w.card(
-            *(
-                [title, buttons]
-                if self.host.page_state.narrow
-                else [w.line(w.grow(title), buttons)]
-            ),
-            shown.tiles(w.inside_card(min(self.host.page_state.width, WIDEST))),
-            *shown.doubts(),
+        name = w.column(
+            w.strong(player, 19, scoreboard.colours(self.game)[player], one_line=True),
+            w.quiet(self._about(player), 13),
+            gap=0,
+            expand=True,
+        )
+        tools = [camera] * self._has_camera + panel.icon_buttons() if has_rack else []
+        parts = [w.line(name, *tools, self._number(player), gap=0)]
+        if not has_rack:
+            return [*parts]
+        return [
+            *parts,
+            panel.tiles(w.inside_card(min(page_state.width, CARD_WIDTH))),
+            *panel.doubts(),
             *map(w.notice, sheet.doubts(player)),
-            unopened if sheet.asks_who_opened else None,
-        )
+            self._toggle(phrase("{player} never melded", player=player), "never_opened", player)
+            if sheet.asks_who_opened
+            else None,
+            self._toggle(phrase("{player} could have melded", player=player), "could_open", player)
+            if sheet.asks_if_could_open(player)
+            else None,
+        ]
 
-    def _kind_of_win(self) -> list[ft.Control | None]:
+    def _about(self, player: str) -> str:
+        sheet = self.sheet
+        if sheet.as_scores:
+            return phrase("Score")
+        if player == sheet.gone_out:
+            return phrase("The Hand's value")
+        if rack := sheet.rack(player):
+            return plural_phrase("{count} tile", "{count} tiles", len(rack))
+        if not sheet.text(player).isdecimal() and sheet.total(player) is not None:
+            return sheet.text(player).replace("+", " + ")
+        if expected := sheet.expected(player):
+            return plural_phrase("Should have {count} tile", "Should have {count} tiles", expected)
+        return phrase("Left on the rack")
+
+    def _number(self, player: str) -> ft.Control | None:
+        sheet = self.sheet
+        if player not in sheet.fields:
+            return None
+        total = sheet.total(player)
+        shown = (sheet.text(player) if total is None else str(total)).replace("-", "\u2212")
+        label = phrase("{player}'s number: {number}", player=player, number=shown or phrase("none"))
+        select = partial(self._change, lambda it: it.select(player))
+        return keypad.display(shown, label, select, is_active=player == sheet.cursor)
+
+    def _toggle(self, label: str, field: str, player: str) -> ft.Control:
+        def turn(so: bool) -> None:
+            if now := self.current():
+                self._set(field, getattr(now, field) - {player} | ({player} if so else set()))
+
+        return c.toggle(label, player in getattr(self.sheet, field), turn)
+
+    def _kind_of_win(self) -> list[ft.Control]:
         sheet = self.sheet
         if not sheet.asks_how_it_was_won:
             return []
-
-        def typed(value: str) -> None:
-            digits = value.strip().lstrip("-\u2212")[:9]
-            worth = int(digits) if digits.isdecimal() else None
-            self.change(lambda it: replace(it, hand_value=worth))
-            self.host.page_state.redraw()
-
-        kinds = {win: win.title() for win in Win}
-        value = c.entry(
-            "What the Hand's pattern is worth", str(sheet.hand_value or ""), typed, key="hand"
-        )
+        kinds = {Win.OPEN: phrase("Open"), Win.FOOT: phrase("Foot"), Win.HAND: phrase("Hand")}
         return [
             w.quiet(
-                "Open: over several turns. Foot: all at once, using others' melds. "
-                "Hand: all at once, in melds of their own."
+                phrase(
+                    "Open: over several turns. Foot: all at once, using others' melds. "
+                    "Hand: all at once, in melds of their own."
+                )
             ),
-            c.choices(
-                kinds, sheet.win, lambda win: self.change(lambda it: replace(it, win=win)), "Won by"
-            ),
-            w.line(value) if sheet.win is Win.HAND else None,
+            c.choices(kinds, sheet.win, partial(self._set, "win"), phrase("Won by")),
             c.toggle(
-                "The last discard was a joker, which doubles the round",
+                phrase("The last discard was a joker, which doubles the round"),
                 sheet.joker_discard,
-                lambda so: self.change(lambda it: replace(it, joker_discard=so)),
+                partial(self._set, "joker_discard"),
             ),
         ]
 
+    def _tie(self) -> list[ft.Control]:
+        if not (tied := self.sheet.tied):
+            return []
+        who: dict[str | None, str] = {name: name for name in tied}
+        who[None] = phrase("The same")
+        chosen = self.sheet.fewest if self.sheet.fewest in tied else None
+        return [
+            w.text(phrase("A tie. Who has the fewest tiles?"), 16),
+            c.choices(who, chosen, partial(self._set, "fewest"), phrase("Fewest tiles")),
+        ]
+
     def _outcome(self) -> list[ft.Control]:
-        sheet, save = self.sheet, None
+        sheet, label = self.sheet, phrase("Save the scores")
+        onward: Action | None = self._onward
         try:
             scores = sheet.score(self.game).scores
         except BadInput as refusal:
-            said = w.notice(refusal.message, theme.PLAIN)
+            said = w.notice(refusal.message, theme.PLAIN if sheet.blanks else theme.FAULT)
+            label, onward = (phrase("Next"), onward) if sheet.next_blank else (label, None)
         else:
-            sums = ",  ".join(scored(name, points) for name, points in scores.items())
-            said, save = w.notice(sums, theme.GOOD), self.save(sheet.event())
-        label = "Save the scores" + (" anyway" if save and sheet.is_doubtful else "")
-        return [said, c.button(label, save, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN, size=20)]
-
-    def _type_points(self) -> None:
-        game, number = self.game, self.sheet.number
-        past = game.results[number - 1].score.scores if self.is_past else {}
-        typed = {name: str(past.get(name, "")) for name in self.sheet.round.players}
-        words = (
-            "Type what each loser's rack is worth, and leave the winner blank. "
-            "Or type every score, with a minus for a loss."
-        )
-
-        def save() -> None:
-            self.save(typed_points(game, number, typed))()
-
-        def draw() -> list[ft.Control]:
-            fields = (
-                w.line(
-                    c.entry(f"{name}'s points", text, partial(typed.__setitem__, name), key=name)
-                )
-                for name, text in typed.items()
-            )
-            return [
-                w.text("Fill in every score." if game.rules.low_score_wins else words),
-                *fields,
-                c.button("Save the points", save, weight=c.Weight.MAIN),
-            ]
-
-        self.host.page_state.open(Sheet(f"Points for round {number}", draw))
+            sums = (scored(name, points) for name, points in scores.items())
+            said = w.notice(joined(*sums, between=",  "), theme.GOOD)
+            label = phrase("Save the scores anyway") if sheet.is_doubtful else label
+        extra = Key.SIGN if sheet.as_scores else Key.JOKER
+        main = c.button(label, onward, weight=c.Weight.MAIN, size=17)
+        return [said, keypad.keys(self._press, extra, main) if sheet.cursor else main]

@@ -1,5 +1,6 @@
-"""The standings, and each round's scores."""
+"""A match's scores: the totals, to be read from across the table, and each round under them."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -8,17 +9,23 @@ import flet as ft
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
+from companion.screens.scoring import wording
 from companion.screens.scoring.chart import totals_chart
 from engine.game import Game, Standing, standings
-from engine.words import counted, listed, scored, signed
+from engine.messages import joined, phrase
+from engine.words import scored, signed
+
+LARGEST_TOTAL = 112  # pixels
+FIGURE_WIDTH = 0.64  # of the type's size
+NARROWEST_TOTAL = 104  # pixels for a player; with less, the totals take two rows
+LEADER = "#F4BE45"
+NUMBER_ROOM, PENCIL_ROOM = 30, 48  # pixels
 
 
 def colours(game: Game) -> dict[str, str]:
     """A player keeps their colour through the match, whoever comes or goes."""
-    past = (name for result in game.results for name in result.round.players)
     palette = theme.SEAT_COLOURS
-    names = dict.fromkeys((*past, *game.players))
-    return {name: palette[index % len(palette)] for index, name in enumerate(names)}
+    return {name: palette[index % len(palette)] for index, name in enumerate(game.everyone)}
 
 
 def avatar(name: str, colour: str, size: float = 38) -> ft.Control:
@@ -34,42 +41,107 @@ def avatar(name: str, colour: str, size: float = 38) -> ft.Control:
     return ft.Semantics(content=disc, exclude_semantics=True)
 
 
-def leaders(game: Game) -> str:
-    first = [each.player for each in standings(game) if each.place == 1]
-    verb = "win" if game.is_ended else "lead"
-    return f"{listed(first)} {verb}{'s' * (len(first) == 1)}"
+def standings_card(game: Game, width: float = 320) -> ft.Control:
+    """In the order of the seats, so that nobody has to look for their own.
 
+    It fills any room. The width, in pixels, sets how large the figures are.
+    """
+    seated = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
+    padding = 20 if width > 500 else 10
+    inner = width - 2 * padding
+    rows = math.ceil(len(seated) / max(inner // NARROWEST_TOTAL, 1))
+    across = math.ceil(len(seated) / rows)
+    figures = max(3, *(len(signed(each.points)) for each in seated))
+    size = min(LARGEST_TOTAL, (inner / across - padding) / (figures * FIGURE_WIDTH))
 
-def standings_card(game: Game) -> ft.Control:
-    def entry(each: Standing) -> ft.Control:
-        won = f"{counted(each.wins, 'round')} won" + (
-            "" if each.player in game.players else ", left"
+    def total(each: Standing) -> ft.Control:
+        leads = each.place == 1 and bool(game.results)
+        ink = LEADER if leads else "#FFFFFF"
+        won = wording.rounds_won(each.wins)
+        if each.player not in game.players:
+            won = phrase("{won}, left", won=won)
+        cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(size / 4, 16))
+        name = w.strong(each.player, max(size / 3.2, 17), ink, one_line=True)
+        named = ft.Row(
+            [*[cup] * leads, ft.Container(name, expand=True, expand_loose=True)],
+            alignment=ft.MainAxisAlignment.CENTER,
+            spacing=4,
         )
-        row = w.line(
-            ft.Container(w.strong(str(each.place), 20, theme.QUIET), width=20),
-            avatar(each.player, colours(game)[each.player]),
-            w.column(w.strong(each.player, 21), w.quiet(won), gap=0, expand=True),
-            w.strong(signed(each.points), 28),
+        column = ft.Column(
+            [
+                named,
+                w.strong(signed(each.points), size, ink),
+                w.text(won, max(size / 5.5, 12), theme.ON_FELT),
+            ],
+            horizontal_alignment=ft.CrossAxisAlignment.CENTER,
+            spacing=0,
         )
-        return w.spoken(row, f"Place {each.place}: {each.player}, {each.points} points, {won}")
+        said = phrase(
+            "Place {place}: {player}, {points} points, {won}",
+            place=each.place,
+            player=each.player,
+            points=each.points,
+            won=won,
+        )
+        return w.grow(w.spoken(column, said))
 
-    low = w.quiet("Low scores are good.") if game.rules.low_score_wins else None
-    return w.card(w.heading("Standings"), low, *map(entry, standings(game)))
+    lines = (
+        ft.Row(
+            list(map(total, seated[first : first + across])),
+            spacing=0,
+            alignment=ft.MainAxisAlignment.CENTER,
+            vertical_alignment=ft.CrossAxisAlignment.START,
+        )
+        for first in range(0, len(seated), across)
+    )
+    return ft.Container(
+        w.column(*lines, gap=padding),
+        bgcolor=theme.FELT,
+        padding=ft.Padding.symmetric(horizontal=padding, vertical=padding * 1.3),
+        border_radius=w.RADIUS,
+    )
 
 
 def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.Control:
+    """The newest round first, next to the totals."""
+    inner = w.inside_card(width)
+    room = (inner - NUMBER_ROOM - PENCIL_ROOM) / len(game.everyone)
+    size = min(24, room / (4.4 * FIGURE_WIDTH))
+
+    def row(label: ft.Control | None, cells: list[ft.Control | None]) -> ft.Control:
+        boxes = (ft.Container(cell, width=room, alignment=ft.Alignment.CENTER) for cell in cells)
+        return w.line(ft.Container(label, width=NUMBER_ROOM), *boxes, gap=0)
+
     def entry(number: int) -> ft.Control:
         score = game.results[number - 1].score
-        points = (
-            (w.strong if name in score.winners else w.text)(scored(name, value), 16)
-            for name, value in score.scores.items()
+
+        def cell(name: str) -> ft.Control | None:
+            if name not in score.scores:
+                return None
+            points = signed(score.scores[name])
+            won = name in score.winners
+            return w.strong(points, size, theme.ACCENT) if won else w.text(points, size)
+
+        sums = joined(
+            *(scored(name, points) for name, points in score.scores.items()), between=", "
         )
-        return w.line(
-            ft.Container(w.quiet(f"Round {number}"), width=72),
-            w.grow(w.flow(*points, gap=14)),
-            c.icon_button(f"Edit round {number}", ft.Icons.EDIT_OUTLINED, partial(edit, number)),
+        said = phrase("Round {number}: {scores}", number=number, scores=sums)
+        pencil = c.icon_button(
+            phrase("Edit round {number}", number=number),
+            ft.Icons.EDIT_OUTLINED,
+            partial(edit, number),
+        )
+        cells = row(w.quiet(str(number)), list(map(cell, game.everyone)))
+        return ft.Container(
+            w.line(w.spoken(cells, said), pencil, gap=0),
+            border=ft.Border.only(top=ft.BorderSide(1, theme.LINE)),
         )
 
-    newest_first = range(len(game.results), 0, -1)
-    chart = totals_chart(game, colours(game), w.inside_card(width))
-    return w.card(w.heading("Round by round"), chart, *map(entry, newest_first), gap=4)
+    inks = colours(game)
+    names = row(None, [w.strong(name, min(size, 17), inks[name], one_line=True) for name in inks])
+    return w.card(
+        ft.Container(ft.Semantics(content=names, exclude_semantics=True), height=34),
+        *map(entry, range(len(game.results), 0, -1)),
+        totals_chart(game, inks, inner) if len(game.results) > 1 else None,
+        gap=0,
+    )

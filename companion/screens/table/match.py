@@ -7,7 +7,8 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.scoring.interval import Interval
-from companion.screens.scoring.score_sheet import draw_running_sheet
+from companion.screens.scoring.pad import draw_pad
+from companion.screens.scoring.score_sheet import ScoreForm
 from companion.screens.table.prompts import big_button
 from companion.screens.table.screen import draw_table
 from companion.screens.table.table_view import TableView
@@ -19,12 +20,15 @@ class MatchScreen(Screen):
         self.host = host
         self.interval: Interval | None = None
         self.big_button: Action | None = None  # as it was last drawn
-        host.app.submit(do.UseCamera())
+        if not (host.view.match and host.view.match.game.is_score_only):
+            host.app.submit(do.UseCamera())
 
     @property
     def place(self) -> str:
         match = self.host.view.match
-        return "scoring" if match and match.sheet else "interval" if self.interval else "table"
+        if match and match.sheet:
+            return f"scoring {match.sheet.number}"
+        return "interval" if self.interval else "table"
 
     def watching(self) -> object:
         return self.host.view
@@ -37,13 +41,16 @@ class MatchScreen(Screen):
         self.big_button = None
         if match is None:
             return c.titled(phrase("No match is being played"), host.go_home)
+        if match.turn is None and match.game.is_score_only:
+            return draw_pad(host, match)
         if match.turn is None:
             if self.interval is None or self.interval.match_id != match.id:
                 self.interval = Interval(host, match.id)
             return self.interval.draw(match)
         self.interval = None
         if match.sheet:
-            return draw_running_sheet(host, match, match.sheet)
+            form = ScoreForm.running(host, match.game, match.sheet)
+            return form.page(host.press(do.OpenScoreSheet(False)))
         table = TableView(host, match, match.turn)
         host.page_state.back = host.go_home
         self.big_button = big_button(table)[1] or (lambda: None)

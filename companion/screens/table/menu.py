@@ -128,7 +128,7 @@ def _standings(host: Host, match: MatchView) -> None:
     def draw() -> list[ft.Control]:
         game = match.game
         rounds = [scoreboard.rounds_card(game, sheet_width(sheet), edit)] if game.results else []
-        return [scoreboard.standings_card(game), *rounds]
+        return [scoreboard.standings_card(game, sheet_width(sheet)), *rounds]
 
     sheet = Sheet(phrase("The match so far"), draw, 600)
     host.page_state.open(sheet)

@@ -2,7 +2,7 @@ import pytest
 
 from companion.match import commands as do
 from companion.match.app_state import AppState
-from companion.match.score_sheet import ScoreSheet, typed_points
+from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import events
@@ -56,20 +56,12 @@ def test_racks_are_checked_against_their_size_and_the_table(store):
     sheet = ScoreSheet.of(game, 1)
     sheet = sheet.with_rack("Ben", Snapshot(layout("J k5")))
     assert sheet.doubts("Ben") == []
-    with pytest.raises(BadInput, match="the tiles of Cy"):
+    with pytest.raises(BadInput, match="Still to come: Cy"):
         sheet.event()
     sheet = sheet.with_rack("Cy", Snapshot(layout("J")))
     size, copies = sheet.doubts("Cy")
     assert "should have 2" in size and "3 jokers" in copies
     assert sheet.score(game).scores == {"Ann": 65, "Ben": -35, "Cy": -30}
-
-
-def test_points_are_taken_as_people_write_them(store):
-    game = Family(store).match.game
-    typed = {"Ann": " 12", "Ben": "", "Cy": "\u2212 3"}
-    assert typed_points(game, 1, typed).points == {"Ann": -12, "Ben": 15, "Cy": -3}
-    with pytest.raises(BadInput, match="whole number"):
-        typed_points(game, 1, typed | {"Ben": "lots"})
 
 
 def test_a_round_scored_early_is_not_taken_for_a_blocked_one(store):

@@ -1,0 +1,163 @@
+"""The score pad: a match with no referee, only who went out and what the others had left."""
+
+from dataclasses import replace
+from functools import partial
+
+import flet as ft
+
+from companion.match import commands as do
+from companion.match.view import MatchView
+from companion.screens.history.past_match import export_buttons, sheet_button
+from companion.screens.host import Host
+from companion.screens.kit import controls as c
+from companion.screens.kit import widgets as w
+from companion.screens.kit.page_state import Screen
+from companion.screens.kit.undo import undo_and_redo
+from companion.screens.scoring import scoreboard, wording
+from companion.screens.scoring.match_tools import (
+    end_button,
+    goal_button,
+    goal_choice,
+    players_button,
+)
+from companion.screens.scoring.score_sheet import CARD_WIDTH, PastRoundScreen, ScoreForm
+from companion.screens.setup import rule_books
+from companion.screens.setup.names import Names
+from engine.game import Game
+from engine.game.events import GoalSet
+from engine.messages import joined, phrase
+from engine.rules import MatchRanking
+from engine.rules.rule_set import LIMITS
+
+WIDEST = 1400  # pixels
+
+
+class PadSetupScreen(Screen):
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.chosen = host.view.preferences
+        self.names = Names(self.chosen.players)
+        self.goal = host.view.match.game.goal if host.view.match else GoalSet()
+
+    def draw(self) -> ft.Control:
+        players = w.card(
+            w.heading(phrase("Players")), self.names.draw(LIMITS["most_players"][-1]), gap=8
+        )
+        rounds = len(self.names.players) or 2
+        ending = w.card(
+            w.heading(phrase("The match ends")),
+            goal_choice(self.goal, rounds, partial(setattr, self, "goal")),
+        )
+        start = c.button(
+            phrase("Start scoring"), self._start, ft.Icons.EDIT_ROUNDED, c.Weight.MAIN, size=20
+        )
+        title = c.titled(phrase("Just keep score"), self.host.go_home)
+        right = w.column(ending, self._scoring(), start, gap=16)
+        return w.centred(w.column(title, w.beside(players, right)), 1080)
+
+    def _scoring(self) -> ft.Control:
+        rules = self.chosen.rules
+        rankings = {
+            MatchRanking.WINS: phrase("Most rounds won"),
+            MatchRanking.POINTS: phrase("Best score"),
+        }
+        ranking = c.choices(
+            rankings,
+            rules.match_ranking,
+            partial(self._house_rule, "match_ranking"),
+            phrase("Won by"),
+        )
+        book = phrase("{title} rules", title=rule_books.title_of(self.chosen.preset))
+        other = partial(rule_books.choose_preset, self.chosen.preset, self._choose_preset)
+        house = partial(rule_books.choose_house_rules, lambda: self.chosen.rules, self._house_rule)
+        return w.card(
+            w.heading(phrase("It is won by")),
+            w.text(rankings[MatchRanking.POINTS]) if self.goal.points else ranking,
+            w.flow(
+                c.button(book, other, name=phrase("Change the rule set")),
+                c.button(phrase("House rules"), house),
+            ),
+        )
+
+    def _choose_preset(self, name: str) -> None:
+        self.chosen = replace(self.chosen, preset=name, house={})
+
+    def _house_rule(self, field: str, value: str) -> None:
+        self.chosen = replace(self.chosen, house=self.chosen.house | {field: value})
+
+    def _start(self) -> None:
+        chosen = replace(
+            self.host.view.preferences,
+            players=self.names.players,
+            preset=self.chosen.preset,
+            house=self.chosen.house,
+        )
+        self.host.switch_match(partial(do.StartMatch, chosen, is_score_only=True, goal=self.goal))
+
+
+def draw_pad(host: Host, match: MatchView) -> ft.Control:
+    page_state, game = host.page_state, match.game
+    width = min(page_state.width, WIDEST)
+    side = min(CARD_WIDTH, width / 2)
+    board = width if page_state.narrow else width - side - w.COLUMN_GAP
+
+    def edit(number: int) -> None:
+        page_state.go(PastRoundScreen(host, match.id, number, host.go_to_match))
+
+    if match.sheet:
+        entry = ScoreForm.running(host, game, match.sheet).card()
+    else:
+        entry = _farewell(host, match)
+    totals = scoreboard.standings_card(game, board)
+    rounds = scoreboard.rounds_card(game, board, edit) if game.results else None
+    undo = undo_and_redo(host.app) if game.results or match.redo else None
+    tools = w.column(
+        w.quiet(joined(_next_starter(game), wording.how_it_is_won(game))),
+        None if game.is_ended else _tools(host, match),
+    )
+    title = c.titled(_title(game), host.go_home, None if page_state.narrow else undo)
+    if page_state.narrow:
+        return w.column(title, totals, entry, rounds, undo, tools, gap=10)
+    left = w.grow(w.grouped(w.column(totals, rounds, gap=16)))
+    right = ft.Container(w.grouped(w.column(entry, tools)), width=side)
+    return w.centred(w.column(title, w.line(left, right, gap=w.COLUMN_GAP, top=True)), WIDEST)
+
+
+def _title(game: Game) -> str:
+    if game.is_ended:
+        return wording.headline(game)
+    if game.goal.rounds:
+        return phrase(
+            "Round {number} of {rounds}", number=game.round_number, rounds=game.goal.rounds
+        )
+    return phrase("Round {number}", number=game.round_number)
+
+
+def _next_starter(game: Game) -> str:
+    if game.is_ended or not game.results:
+        return ""
+    return phrase("{player} starts this round.", player=game.next_starter)
+
+
+def _tools(host: Host, match: MatchView) -> ft.Control:
+    return w.flow(
+        players_button(host, match),
+        goal_button(host, match),
+        sheet_button(match.id) if match.game.results else None,
+        end_button(host),
+    )
+
+
+def _farewell(host: Host, match: MatchView) -> ft.Control:
+    game = match.game
+    chosen = replace(host.view.preferences, players=game.players)
+    again = host.press(do.StartMatch(chosen, is_score_only=True, goal=game.goal))
+    return w.card(
+        w.text(phrase("The match is saved in the history.")),
+        sheet_button(match.id, c.Weight.MAIN, 19),
+        w.flow(
+            c.button(phrase("Play again"), again, ft.Icons.REPLAY_ROUNDED),
+            goal_button(host, match) if game.has_reached_goal else None,
+            *export_buttons(host, host.app.ledger(match.id)),
+        ),
+    )

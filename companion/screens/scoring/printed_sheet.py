@@ -1,0 +1,60 @@
+"""A match's scores as a plain page of its own, which a browser can print or save as a picture."""
+
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from companion.screens.scoring.wording import day_of, headline, rounds_won
+from companion.storage import exchange
+from companion.storage.ledger import Ledger
+from engine.game import standings
+from engine.messages import phrase
+from engine.words import signed
+
+
+def address(match: int) -> str:
+    return f"/api/matches/{match}/sheet"
+
+
+def page(ledger: Ledger) -> str:
+    game = ledger.game
+    columns = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
+    rounds = (
+        _row(
+            str(index + 1),
+            [
+                (_points(each.rounds[index]), each.player in result.score.winners)
+                for each in columns
+            ],
+        )
+        for index, result in enumerate(game.results)
+    )
+    leads = [each.place == 1 and bool(game.results) for each in columns]
+    totals = [(signed(each.points), lead) for each, lead in zip(columns, leads, strict=True)]
+    words = {
+        "title": headline(game),
+        "day": day_of(ledger.started),
+        "file": exchange.file_name(ledger, "png"),
+        "print": phrase("Print"),
+        "save": phrase("Save as a picture"),
+    }
+    template = (files(__package__) / "printed_sheet.html").read_text(encoding="utf-8")
+    return Template(template).substitute(
+        {name: escape(text) for name, text in words.items()},
+        names=_row(phrase("Round"), [(each.player, False) for each in columns], "th"),
+        rounds="\n".join(rounds),
+        totals=_row(phrase("Total"), totals),
+        wins=_row("", [(rounds_won(each.wins), False) for each in columns]),
+    )
+
+
+def _points(points: int | None) -> str:
+    return "" if points is None else signed(points)
+
+
+def _row(label: str, cells: list[tuple[str, bool]], tag: str = "td") -> str:
+    """Each cell is its text, and whether that is a winner's."""
+    marked = (
+        f"<{tag}{' class=won' * won}><bdi>{escape(text)}</bdi></{tag}>" for text, won in cells
+    )
+    return f"<tr><th><bdi>{escape(label)}</bdi></th>{''.join(marked)}</tr>"

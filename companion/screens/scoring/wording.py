@@ -1,0 +1,46 @@
+"""How a match stands, in words."""
+
+from datetime import datetime
+
+from engine.game import Game, standings
+from engine.messages import Message, phrase, plural_phrase
+from engine.words import listed
+
+
+def day_of(moment: datetime) -> Message:
+    local = moment.astimezone()
+    return phrase("{day} {month} {year}", day=local.day, month=f"{local:%B}", year=local.year)
+
+
+def headline(game: Game) -> Message:
+    if not game.results:
+        return phrase("The match has ended") if game.is_ended else phrase("No scores yet")
+    first = [each.player for each in standings(game) if each.place == 1]
+    count, names = len(first), listed(first)
+    if game.is_ended:
+        return plural_phrase(
+            "{names} wins the match!", "{names} win the match!", count, names=names
+        )
+    return plural_phrase("{names} leads", "{names} lead", count, names=names)
+
+
+def rounds_won(count: int) -> Message:
+    return plural_phrase("{count} round won", "{count} rounds won", count)
+
+
+def how_it_is_won(game: Game) -> Message:
+    if game.ranks_by_wins:
+        return phrase("Most rounds won wins, and then points.")
+    return (
+        phrase("Low scores are good.") if game.rules.low_score_wins else phrase("Most points wins.")
+    )
+
+
+def goal_of(game: Game) -> Message:
+    if game.goal.rounds:
+        return plural_phrase(
+            "Ends after {count} round", "Ends after {count} rounds", game.goal.rounds
+        )
+    if game.goal.points:
+        return phrase("Ends at {points} points", points=game.goal.points)
+    return phrase("No set end")
