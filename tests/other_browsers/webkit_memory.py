@@ -19,8 +19,9 @@ from tests.other_browsers.drivers import webkit
 from tests.waiting import eventually
 
 EXAMPLE = Path(__file__).parents[2] / "companion" / "examples" / "table.jpg"
-READINGS = 12
-LEVEL = 0.1  # MB a frame; collecting garbage moves it by less, and a leak of pictures by 3
+READINGS = 10
+SAMPLE_GAP = 10  # frames
+LEVEL = 0.05  # MB a frame; keeping each frame's JPEG would be 0.1, and its pixels 3
 
 
 class EndlessFeed:
@@ -52,9 +53,12 @@ def measure(frames, folder):
     with running_server(folder, lambda _: nullcontext(site)) as server, webkit(folder) as browser:
         browser.open(server.url)
         for goal in np.linspace(0, frames, READINGS + 1)[1:]:
+            samples = [megabytes(browser)]
             while (shown := feed.frames) < goal:
-                eventually(lambda shown=shown: feed.frames > shown)
-            readings.append((feed.frames, megabytes(browser)))
+                eventually(lambda shown=shown: feed.frames > shown + SAMPLE_GAP)
+                samples.append(megabytes(browser))
+            # The least is what a collection of garbage left.
+            readings.append((feed.frames, min(samples)))
             print(f"{readings[-1][0]:6} frames {readings[-1][1]:6.0f} MB", flush=True)
         if browser.pixels_of("The table as the camera sees it").std(axis=(0, 1)).min() < 10:
             sys.exit("The live view is blank.")

@@ -4,6 +4,11 @@
 // then keeps 3 MB for every frame of the live view.
 const LAST_PAINT = 1000; // milliseconds for which a deleted picture may still be on the screen
 
+function empty(image) {
+  URL.revokeObjectURL(image.src);
+  image.removeAttribute("src");
+}
+
 addEventListener("flutter-first-frame", () => {
   const kit = window.flutterCanvasKit;
   for (const name of kit ? ["MakeLazyImageFromTextureSource", "MakeImageFromCanvasImageSource"] : []) {
@@ -14,7 +19,7 @@ addEventListener("flutter-first-frame", () => {
         const remove = picture.delete;
         picture.delete = () => {
           remove.call(picture);
-          setTimeout(() => source.removeAttribute("src"), LAST_PAINT);
+          setTimeout(() => empty(source), LAST_PAINT);
         };
       }
       return picture;
