@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.layout import Layout
 from engine.rules import STANDARD, Rules
-from vision.live.glance import shrink
+from vision.live.thumbnail import shrink
 from vision.photo import decode_photo
 from vision.reader import Reader
 from vision.reading import Picture, Reading

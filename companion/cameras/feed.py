@@ -17,11 +17,13 @@ from engine.messages import Message
 from engine.tiles import Table, Tile
 from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
-from vision.live.mirror import flipped
+from vision.live.racks import shown_rack
 from vision.live.settled import Settled
-from vision.live.shown_rack import shown_rack
+from vision.live.thumbnail import flipped
 from vision.live.tracker import Tracker
 from vision.live.zones import Zones
+from vision.palette import Palette
+from vision.plane import Plane
 from vision.reader import Reader
 from vision.reading import Picture, Reading
 
@@ -53,10 +55,11 @@ class Restart:
 
     copies: int = 2  # of each tile in the set
     pins: tuple[Pin, ...] = ()  # corrections that hold where the same misreading is seen again
+    high_one: bool = False  # a 1 may follow 13
 
 
 Request = Correction | Zones | Restart
-Listener = Callable[[Settled | Status], None]
+Subscriber = Callable[[Settled | Status], None]
 
 
 class Feed:
@@ -71,13 +74,13 @@ class Feed:
         open_reader: Callable[[], Reader],
         dispatch: Callable[[Callable[[], None]], object] = lambda call: call(),
     ) -> None:
-        """The reader is opened when first needed. `dispatch` runs each call to a listener."""
+        """The reader is opened when first needed. `dispatch` runs each call to a subscriber."""
         self.status = Status()
         self.paused = False  # the picture goes on, but nothing in it is a move
         self.reader = cache(open_reader)  # share it, so that a set taught to it is seen here too
         self._dispatch = dispatch
-        self._listeners: list[Listener] = []
-        self._tracker = Tracker(lambda picture: self.reader().read(picture))
+        self._subscribers: list[Subscriber] = []
+        self._tracker = Tracker(self._read)
         self._tracking = threading.RLock()  # held for as long as the tracker is at work
         self._handled = 0  # the number of the last request applied
         self._outages_tracked = 0
@@ -118,12 +121,12 @@ class Feed:
         frame = self._frame
         return float(frame.picture.shape[1] / frame.picture.shape[0]) if frame else 16 / 9
 
-    def subscribe(self, listener: Listener) -> Callable[[], None]:
+    def subscribe(self, listener: Subscriber) -> Callable[[], None]:
         """Hear of each new table and status, until the function returned is called."""
-        self._listeners = [*self._listeners, listener]
+        self._subscribers = [*self._subscribers, listener]
 
         def unsubscribe() -> None:
-            self._listeners = [each for each in self._listeners if each is not listener]
+            self._subscribers = [each for each in self._subscribers if each is not listener]
 
         return unsubscribe
 
@@ -216,7 +219,8 @@ class Feed:
             raise BadInput(
                 Message("no-picture", "The camera shows no picture. Tap the tiles in instead.")
             )
-        rack = shown_rack(self.reader().read(picture, rack=True), self.view())
+        everything = self.reader().read(picture, rack=True)
+        rack = shown_rack(everything, self.view(), self._tracker.settings)
         if not rack.tiles:
             raise BadInput(
                 Message(
@@ -227,7 +231,7 @@ class Feed:
 
     def close(self) -> None:
         camera = self._camera
-        self._listeners = []
+        self._subscribers = []
         self.use(None)
         with self._state:
             self._is_closed = True
@@ -235,6 +239,11 @@ class Feed:
         self._thread.join()
         if camera:
             camera.join(SILENCE_SECONDS)
+
+    def _read(
+        self, picture: Picture, plane: Plane | None = None, palette: Palette | None = None
+    ) -> Reading:
+        return self.reader().read(picture, plane=plane, palette=palette)
 
     def _follow(self) -> None:
         while not self._is_closed:
@@ -257,7 +266,7 @@ class Feed:
 
     @contextmanager
     def _up_to_date(self) -> Iterator[Tracker]:
-        """The tracker, with every request applied. Listeners hear the news once it is free."""
+        """The tracker, with every request applied. Subscribers hear the news once it is free."""
         try:
             with self._tracking:
                 if self._outages_tracked != (outages := self._outages):
@@ -273,7 +282,7 @@ class Feed:
     def _apply(self, request: Request) -> None:
         tracker = self._tracker
         if isinstance(request, Restart):
-            tracker.restart(request.copies, request.pins)
+            tracker.restart(request.copies, request.pins, request.high_one)
             return
         settled = tracker.mark(request) if isinstance(request, Zones) else tracker.amend(request)
         with self._state:
@@ -336,15 +345,15 @@ class Feed:
             self._news.append(status)
 
     def _tell(self) -> None:
-        """Pass the news on in order, with no lock held: a listener may call the feed."""
+        """Pass the news on in order, with no lock held: a subscriber may call the feed."""
         with self._state:
             if self._is_telling:
                 return
             self._is_telling = True
         try:
             while news := self._next_news():
-                for listener in self._listeners:
-                    self._dispatch(partial(listener, news))
+                for subscriber in self._subscribers:
+                    self._dispatch(partial(subscriber, news))
         except BaseException:
             self._is_telling = False
             raise

@@ -4,9 +4,8 @@ import cv2
 import numpy as np
 
 from vision.live.geometry import grown, stacked
-from vision.live.glance import shrink
-from vision.live.mirror import flipped
-from vision.live.overlay import Overlay
+from vision.live.table import Overlay
+from vision.live.thumbnail import flipped, shrink
 from vision.live.zones import in_pixels
 from vision.reading import Floats, Picture
 

@@ -6,13 +6,11 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from engine.notation import parse_tile
 from engine.tiles import FACES, Row, Table, Tile
 from vision.chains import Chain
+from vision.live.association.track import Track
 from vision.live.geometry import centres, gaps, pair_up, stacked
-from vision.live.looks import SAME_PLACE
-from vision.live.track import Track
-from vision.live.tracked import TrackedTable
+from vision.live.table import TrackedTable
 from vision.reading import Floats
 
 Place = tuple[int, int]  # a row of the told table, and a place in it
@@ -20,7 +18,7 @@ ToldRow = tuple[tuple[int | None, Tile], ...]
 
 # For the tiles of a row that the camera has not seen at all: far outside any picture.
 NOWHERE = np.array([[0, 0], [40, 0], [40, 56], [0, 56]], np.float32) - 10_000
-SAME_MISREADING = 0.25  # the probability that a fresh reading gives to what was read before
+NAMED = {str(face): face for face in FACES}
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,7 @@ def corrected(tracked: TrackedTable, index: int, tile: Tile | None) -> TrackedTa
 
 
 def amended(tracked: TrackedTable, correction: Correction, ids: Iterator[int]) -> TrackedTable:
-    """With only those tiles pinned whose row differs from the reading."""
+    """With only those tiles pinned that were unsure, or whose row differs from the reading."""
     tracks = {track.id: track for track in tracked.tracks}
     named = {each for row in correction.rows for each, _ in row if each is not None}
     spoken = (named | set(correction.shown)) & tracks.keys()
@@ -69,7 +67,7 @@ def amended(tracked: TrackedTable, correction: Correction, ids: Iterator[int]) -
             if each is None:
                 missed = _added(tile, at, known, next(ids))
                 others = [track for track in tracks.values() if track.id not in spoken]
-                track = _already_there(missed, others) or missed
+                track = _already_there(missed, others, tracked.settings.same_place) or missed
                 tracks[track.id] = replace(track, dismissed=False)
                 spoken.add(track.id)
                 rows[-1][track.id] = tile
@@ -80,10 +78,13 @@ def amended(tracked: TrackedTable, correction: Correction, ids: Iterator[int]) -
     found, standing = (_among(spoken, each) for each in (lying, tracked.told_rows))
     untouched = [tuple(each for each in row if each not in spoken) for row in tracked.told_rows]
     reshaped = [tuple(row) for row in rows if tuple(row) not in found or tuple(row) in standing]
+    both = zip(tracked.playing, tracked.reading.tiles, strict=True)
+    unsure = {track.id for track, seen in both if seen.unsure}
     for row in rows:
         # A row's other tiles are pinned too, lest the rules read them anew to fit the correction.
-        if tuple(row) not in found or any(tracks[each].shown != row[each] for each in row):
-            tracks |= {each: replace(tracks[each], told=tile) for each, tile in row.items()}
+        differs = tuple(row) not in found or any(tracks[each].shown != row[each] for each in row)
+        pinned = row.keys() if differs else row.keys() & unsure
+        tracks |= {each: replace(tracks[each], told=row[each]) for each in pinned}
     told_rows = tuple(row for row in (*untouched, *reshaped) if row)
     return replace(tracked, tracks=tuple(tracks.values()), told_rows=told_rows)
 
@@ -121,11 +122,16 @@ def pins_of(tracked: TrackedTable) -> tuple[Pin, ...]:
 def repinned(tracked: TrackedTable, pins: Sequence[Pin], ids: Iterator[int]) -> TrackedTable:
     """A table read afresh, corrected where the same misreading lies in the same place."""
     places = stacked(np.array(pin.corners, np.float32) * tracked.size for pin in pins)
-    pairs = pair_up(places, stacked(track.corners for track in tracked.tracks), SAME_PLACE)
+    pairs = pair_up(
+        places, stacked(track.corners for track in tracked.tracks), tracked.settings.same_place
+    )
     held: dict[int, Track] = {}
     for index, track in ((index, tracked.tracks[found]) for index, found in pairs.items()):
-        read, told = (name and parse_tile(name) for name in (pins[index].read, pins[index].told))
-        if any(face and track.odds[face.face] >= SAME_MISREADING for face in (read, told)):
+        read, told = (name and NAMED[name] for name in (pins[index].read, pins[index].told))
+        if any(
+            face and track.probabilities[face.face] >= tracked.settings.likely
+            for face in (read, told)
+        ):
             held[index] = replace(track, told=told or None, dismissed=not told)
 
     for index, pin in enumerate(pins):
@@ -137,7 +143,7 @@ def repinned(tracked: TrackedTable, pins: Sequence[Pin], ids: Iterator[int]) -> 
             )
             if beside is not None or not row:
                 anchor = None if beside is None else held[beside].id
-                held[index] = _missed(parse_tile(pin.told), places[index], anchor, next(ids))
+                held[index] = _missed(NAMED[pin.told], places[index], anchor, next(ids))
 
     numbers = dict.fromkeys(pin.row for pin in pins if pin.row is not None)
     rows = (tuple(held[at].id for at in sorted(held) if pins[at].row == n) for n in numbers)
@@ -151,13 +157,13 @@ def _among(ids: Collection[int], rows: Sequence[Sequence[int]]) -> set[Chain]:
     return {*kept, *(row[::-1] for row in kept)}
 
 
-def _already_there(missed: Track, others: Sequence[Track]) -> Track | None:
+def _already_there(missed: Track, others: Sequence[Track], reach: float) -> Track | None:
     """The camera, or an earlier correction, may have supplied the tile while this one waited."""
 
     def is_it(track: Track) -> bool:
         if missed.beside is None:
-            return track.closeup is None and track.beside is None
-        return bool(gaps(missed.corners[None], track.corners[None])[0, 0] < SAME_PLACE)
+            return not track.has_place
+        return bool(gaps(missed.corners[None], track.corners[None])[0, 0] < reach)
 
     return next((t for t in others if (t.told or t.shown) == missed.told and is_it(t)), None)
 
@@ -165,10 +171,10 @@ def _already_there(missed: Track, others: Sequence[Track]) -> Track | None:
 def _as_it_lies(row: Row, lying: Table) -> Row:
     """A row may be told from either end."""
 
-    def likeness(way: Row) -> float:
+    def similarity(way: Row) -> float:
         return max((SequenceMatcher(None, way, other).ratio() for other in lying), default=0)
 
-    return max(row, row[::-1], key=likeness)
+    return max(row, row[::-1], key=similarity)
 
 
 def _aligned(tracked: TrackedTable, table: Table) -> dict[Place, int]:
@@ -228,7 +234,13 @@ def _added(tile: Tile, at: int, row: dict[int, Track], number: int) -> Track:
 
 
 def _missed(tile: Tile, corners: Floats, beside: int | None, number: int) -> Track:
-    odds = np.array([face == tile for face in FACES], np.float32)
+    certain = np.array([face == tile for face in FACES], np.float32)
     return Track(
-        id=number, corners=corners, odds=odds, weight=1.0, closeup=None, told=tile, beside=beside
+        id=number,
+        corners=corners,
+        probabilities=certain,
+        weight=1.0,
+        closeup=None,
+        told=tile,
+        beside=beside,
     )

@@ -6,28 +6,30 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.plane import Homography as Homography
 from vision.poses import TALLNESS
 from vision.reading import Floats
 
-Homography = NDArray[np.float64]  # a "pose": from the pixels of one view to those of another
+# A warp is a homography from the pixels of one view to those of another.
 Mask = NDArray[np.bool_]
+Size = tuple[int, int]  # width, height
+Box = tuple[int, int, int, int]  # left, top, right and bottom, in pixels
 
 UNMOVED: Homography = np.eye(3)
 
-# Perspective can be wild away from the points that it was fitted to. It is used only if they
-# span this share of the view, and it fits this many times more of them than a plain turn does.
-LEAST_SPREAD = 0.08
-CLEAR_GAIN = 1.1
 
-
-def carry(points: Floats, pose: Homography) -> Floats:
+def carry(points: Floats, warp: Homography) -> Floats:
     """Where points, in an array of any shape that ends in x and y, lie in the other view."""
-    lifted = points @ pose[:, :2].T + pose[:, 2]
+    lifted = points @ warp[:, :2].T + warp[:, 2]
     return np.asarray(lifted[..., :2] / lifted[..., 2:], np.float32)
 
 
-def inverse(pose: Homography) -> Homography:
-    return np.asarray(np.linalg.inv(pose), np.float64)
+def inverse(warp: Homography) -> Homography:
+    return np.asarray(np.linalg.inv(warp), np.float64)
+
+
+def is_unmoved(warp: Homography) -> bool:
+    return bool(np.abs(warp - UNMOVED).max() < 1e-6)
 
 
 def scaling(factor: float) -> Homography:
@@ -36,23 +38,10 @@ def scaling(factor: float) -> Homography:
     return np.array([[factor, 0, shift], [0, factor, shift], [0, 0, 1]])
 
 
-def fit(
-    here: Floats, there: Floats, tolerance: float, area: float
-) -> tuple[Homography, int] | None:
-    """The pose that takes most of the points to their partners, and how many it takes."""
-    if len(here) < 3:
-        return None
-    turn, agree = cv2.estimateAffinePartial2D(here, there, ransacReprojThreshold=tolerance)
-    fitted, most = None, 0
-    if turn is not None and np.linalg.det(turn[:, :2]) > 0.01:
-        fitted, most = np.vstack([turn, [0, 0, 1]]), int(agree.sum())
-    if len(here) >= max(6, CLEAR_GAIN * most):
-        pose, agree = cv2.findHomography(here, there, cv2.RANSAC, tolerance)
-        if pose is not None and agree.sum() >= max(6, CLEAR_GAIN * most):
-            spread = cv2.contourArea(cv2.convexHull(here[agree.ravel() > 0]))
-            if spread >= LEAST_SPREAD * area and np.linalg.det(pose[:2, :2]) > 0:
-                fitted, most = pose, int(agree.sum())
-    return None if fitted is None else (np.asarray(fitted, np.float64), most)
+def frame_outline(size: Size, rim: float = 0.0) -> Floats:
+    """A picture's corners, or those of what is left without this share of it on each side."""
+    near, far = rim, 1 - rim
+    return np.asarray(np.array([[near, near], [far, near], [far, far], [near, far]]) * size, "f4")
 
 
 def stacked(outlines: Iterable[Floats]) -> Floats:
@@ -64,14 +53,15 @@ def centres(corners: Floats) -> Floats:
     return np.asarray(corners.mean(axis=-2))
 
 
-def widths(corners: Floats) -> Floats:
+def top_edges(corners: Floats) -> Floats:
+    """The length of each, in pixels: the tile's width as the picture shows it."""
     return np.asarray(np.linalg.norm(corners[..., 1, :] - corners[..., 0, :], axis=-1))
 
 
 def gaps(these: Floats, those: Floats) -> Floats:
     """From the centre of each of these tiles to each of those, in widths of the first."""
     apart = np.linalg.norm(centres(these)[:, None] - centres(those)[None], axis=-1)
-    return np.asarray(apart / widths(these)[:, None])
+    return np.asarray(apart / top_edges(these)[:, None])
 
 
 def pair_up(these: Floats, those: Floats, reach: float) -> dict[int, int]:
@@ -94,9 +84,50 @@ def grown(corners: Floats, margin: float) -> Floats:
     return np.asarray(corners + margin * outward, np.float32)
 
 
-def footprints(outlines: Iterable[Floats], shape: tuple[int, ...]) -> Mask:
+def footprints(outlines: Floats, shape: tuple[int, ...]) -> Mask:
     """The pixels of a picture of this shape that lie within any of the outlines."""
     mask = np.zeros(shape[:2], np.uint8)
-    for outline in outlines:
-        cv2.fillPoly(mask, [np.rint(np.clip(outline, -1e5, 1e5)).astype(np.int32)], 1)
-    return mask > 0
+    for outline in np.rint(np.clip(outlines, -1e4, 1e4)).astype(np.int32).reshape(-1, 4, 2):
+        cv2.fillConvexPoly(mask, outline, 1)
+    return mask.view(np.bool_)
+
+
+def dilated(mask: Mask, reach: float) -> Mask:
+    """With all that lies within so many of its pixels."""
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(reach) + 1,) * 2)
+    return np.asarray(cv2.dilate(mask.view(np.uint8), disc) > 0)
+
+
+class Grid:
+    """Square cells over a picture, in which to keep account of its places."""
+
+    def __init__(self, size: Size, shape: tuple[int, ...]) -> None:
+        self.size, self.shape = size, shape
+        self.scale = shape[1] / size[0]  # cells to a pixel
+
+    def mask(self, outlines: Floats) -> Mask:
+        """The cells under the outlines. One that is out of view has the nearest cell."""
+        mask = footprints(carry(outlines, scaling(self.scale)), self.shape)
+        mask[self._cells(outlines)] = True
+        return mask
+
+    def at(self, mask: Mask, outlines: Floats) -> Mask:
+        """For each outline, whether the mask holds its centre."""
+        return np.asarray(mask[self._cells(outlines)])
+
+    def boxes(self, mask: Mask) -> list[Box]:
+        """Rectangles that hold the mask and lie apart."""
+        filled = mask.astype(np.uint8)
+        while True:
+            stats = cv2.connectedComponentsWithStats(filled)[2][1:].tolist()
+            if all(width * height == area for _, _, width, height, area in stats):
+                break
+            for x, y, width, height, _ in stats:
+                filled[y : y + height, x : x + width] = 1
+        edges = np.array([(x, y, x + w, y + h) for x, y, w, h, _ in stats]).reshape(-1, 4)
+        pixels = edges * np.tile(np.divide(self.size, self.shape[::-1]), 2)
+        return [tuple(box) for box in np.rint(pixels).astype(int).tolist()]
+
+    def _cells(self, outlines: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        x, y = np.clip(centres(outlines) * self.scale, 0, np.array(self.shape[::-1]) - 1).T
+        return y.astype(np.intp), x.astype(np.intp)

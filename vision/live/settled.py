@@ -6,6 +6,8 @@ from engine.tiles import Row, Table, from_either_end
 from vision.live.corrections import Pin
 from vision.reading import Reading
 
+NOTHING = Reading(0, 0, (), (), is_rack=True)
+
 
 @dataclass(frozen=True, eq=False)
 class Settled:
@@ -18,6 +20,8 @@ class Settled:
     pins: tuple[Pin, ...] = ()  # all the corrections that stand
     handled: int = 0  # the number of the last request that a feed had applied before this
     outside: Row = ()  # still tracked, but left out for lying outside the marked areas
+    aside: Reading = NOTHING  # those tiles and the ones on racks: face up, but not in play
+    aside_ids: tuple[int, ...] = ()
 
     @property
     def table(self) -> Table:

@@ -1,110 +1,163 @@
-"""When to read a frame, and when the looks taken are enough to go by."""
+"""Place by place: when to read, and when what was read is enough to go by.
 
-import math
-from collections import deque
+A place that changes is unsettled. Once it keeps still it is read, and if it shows what is known
+already, that is all. Otherwise it is a candidate, and is read again until it can be weighed.
+"""
 
-from engine.tiles import Table
-from vision.live.geometry import Mask
-from vision.live.looks import Look
-from vision.live.settled import same_table
+from dataclasses import replace
 
-# All in seconds.
-SETTLING = 0.85  # without a movement near the tiles
-LOOK_GAP = 0.28  # between looks at a change
-BUSY_GAP = 0.5  # between looks while something moves far from the tiles
-WAITING_GAP = 1.0  # between looks while a hand rests on its work
-ROUTINE_GAP = 3.0  # between looks at a table where nothing happens
-BLACKOUT = 2.5  # without a frame, after which anything may have happened
-LONGEST_HOLD = 25.0  # on one change after another: what passes for an arm must not freeze the game
-RESTLESS = 90.0  # of movement without a break
+import cv2
+import numpy as np
 
-ENOUGH_LOOKS = 3  # if they agree
-MOST_LOOKS = 5
+from vision.live.association.observations import Observation
+from vision.live.geometry import Grid, Mask, Size, dilated, grown, stacked
+from vision.live.settings import TrackerSettings
+from vision.live.thumbnail import solid_changes
+from vision.reading import Floats
+
+CELL = 4  # pixels of a thumbnail along a cell's side: about a third of a tile's width
+LONG_AGO = -1e12  # seconds
 
 
 class Stillness:
-    def __init__(self) -> None:
-        self.looks: deque[Look] = deque(maxlen=MOST_LOOKS)
-        self.stirred_afar: Mask | None = None  # since the last look
-        self._now = self._first_proposed = self._stirred_afar_at = -math.inf
-        self._stirred = self._restless = self._looked = -math.inf
-        self._proposed: tuple[Table, float] | None = None
-        self._gap = LOOK_GAP
+    """Masks are of its grid, which stays with the frame when the camera moves."""
 
-    def advance(self, time: float) -> None:
-        interrupted = not 0 <= time - self._now < BLACKOUT
+    def __init__(self, settings: TrackerSettings) -> None:
+        self._settings = settings
+        self._now = LONG_AGO
+        self._begin((1, 1), (1, 1))
+
+    def _begin(self, size: Size, shape: tuple[int, ...]) -> None:
+        self.grid = Grid(size, shape)
+        self.observations: list[Observation] = []
+        self._moved_at = np.full(shape, LONG_AGO)
+        self._moving_since = np.full(shape, LONG_AGO)
+        self._read_at = np.full(shape, LONG_AGO)
+        self._disturbed_at = np.full(shape, self._now, np.float64)  # by what may be a hand
+        self._changed_at = np.full(shape, self._now, np.float64)
+        self._unsettled: Mask = np.ones(shape, np.bool_)
+        self._touched: Mask = np.ones(shape, np.bool_)  # disturbed since it was last settled
+        self._held: Mask = np.zeros(shape, np.bool_)
+
+    def advance(self, time: float, size: Size, changed: Mask, tile: float) -> None:
+        """Take the pixels of a thumbnail that changed, and a tile's width in the frame's."""
+        settings = self._settings
+        interrupted = not 0 <= time - self._now < settings.blackout_seconds
         self._now = time
-        if interrupted:
-            self._restless = time
-            self.stir()
+        if interrupted or size != self.grid.size:
+            self._begin(size, tuple(max(1, round(side / CELL)) for side in changed.shape))
+            return
+        if not changed.any():
+            return
+        reach = settings.disturbance_reach * tile * self.grid.scale
+        moved = dilated(self._in_cells(solid_changes(changed), 1), reach)
+        self._moving_since[moved & (time - self._moved_at > settings.settling_seconds)] = time
+        self._moved_at[moved] = time
+        self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
+        # Too slight or too constant to be waited out, but it may be a tile all the same.
+        stirred = dilated(self._in_cells(changed, settings.least_changed_pixels), reach / 2)
+        self._changed_at[stirred & ~self._unsettled] = time
+        self._unsettled |= stirred
 
-    def stir(self) -> None:
-        """Something moved near the tiles."""
-        self.looks.clear()
-        self._stirred = self._looked = self._now
-        self._gap, self.stirred_afar = LOOK_GAP, None
-
-    def pose_for_photo(self) -> None:
-        """Whoever takes a photo has waited for the hands to leave."""
-        self.stir()
-        self._stirred = self._looked = -math.inf
-
-    def stir_afar(self, where: Mask) -> None:
-        earlier = self.stirred_afar
-        self.stirred_afar = where if earlier is None else where | earlier
-        self._gap, self._stirred_afar_at = min(self._gap, BUSY_GAP), self._now
-
-    def was_near_after_all(self) -> None:
-        """Tiles have turned up where something stirred."""
-        self.looks.clear()
-        self._stirred = self._stirred_afar_at
-
-    def add(self, look: Look) -> None:
-        self.looks.append(look)
-        self._looked, self.stirred_afar = self._now, None
-        self._gap = LOOK_GAP if len(self.looks) < MOST_LOOKS else WAITING_GAP
-
-    def rest(self, *, soon: bool = False) -> None:
-        """The looks have been dealt with."""
-        self.looks.clear()
-        self._looked = self._restless = self._now
-        self._proposed = None
-        self._gap = WAITING_GAP if soon else ROUTINE_GAP
-
-    def waited_for(self, table: Table) -> float:
-        """For how long the looks have shown this table, however a resting hand has twitched."""
-        if self._proposed is None:
-            self._first_proposed = self._now
-        if self._now - self._first_proposed > LONGEST_HOLD:
-            return math.inf
-        if self._proposed is None or not same_table(self._proposed[0], table):
-            self._proposed = table, self._now
-        return self._now - self._proposed[1]
-
-    def is_enough(self, agreed: bool) -> bool:
-        return len(self.looks) >= (ENOUGH_LOOKS if agreed else MOST_LOOKS)
+    def forget(self, *, is_photo: bool = False) -> None:
+        """Anything may have happened. Whoever takes a photo has waited for the hands to leave."""
+        self._begin(self.grid.size, self.grid.shape)
+        if is_photo:
+            self._disturbed_at[:] = self._changed_at[:] = LONG_AGO
 
     @property
-    def last_look(self) -> Look | None:
-        return self.looks[-1] if self.looks else None
+    def still(self) -> Mask:
+        """Where a reading would be worth having."""
+        return self._now - self._disturbed_at >= self._settings.pause_seconds
 
     @property
-    def look_is_due(self) -> bool:
-        return self._now - self._looked >= self._gap
+    def due(self) -> Mask:
+        """Where one is needed."""
+        is_time = self._now - self._read_at >= self._settings.waiting_seconds
+        eager = self._unread | (self.candidates & ~self._held)
+        return np.asarray(self._unsettled & self.still & (eager | is_time))
 
     @property
-    def is_quiet(self) -> bool:
-        return self._now - self._stirred >= SETTLING
+    def differences(self) -> Floats:
+        """The outlines of tiles that have lately been read otherwise than they are known."""
+        return stacked(
+            outline
+            for each in self.observations
+            for outline in each.differences[self.grid.at(each.cells, each.differences)]
+        )
 
     @property
-    def is_calm(self) -> bool:
-        """Whether nothing has just moved far from the tiles either."""
-        return not 0 <= self._now - self._stirred_afar_at < LOOK_GAP
+    def candidates(self) -> Mask:
+        """The cells around those."""
+        return self.grid.mask(grown(self.differences, self._settings.change_reach))
 
     @property
-    def is_resting(self) -> bool:
-        return self.is_quiet and not self.looks
+    def unfinished(self) -> Mask:
+        """Where hands have been, and what they did is not yet known or not yet believed."""
+        return self._unread | (self.candidates & self._unsettled)
 
     @property
-    def is_restless(self) -> bool:
-        return self._now - self._restless > RESTLESS
+    def active(self) -> Mask:
+        """Where hands are at work, or have left a change that is not yet believed."""
+        recent = self._now - self._disturbed_at < self._settings.settling_seconds
+        return recent | (self.candidates & self._touched)
+
+    def add(self, observation: Observation) -> None:
+        """At each place, the oldest observation makes way for it."""
+        full = observation.cells & (self._counts >= self._settings.most_observations)
+        kept = []
+        for earlier in self.observations:
+            kept.append(replace(earlier, cells=earlier.cells & ~full))
+            full &= ~earlier.cells
+        self.observations = [each for each in (*kept, observation) if each.cells.any()]
+        self._read_at[observation.cells] = self._now
+        self._unsettled |= observation.cells
+
+    def ready(self, disputed: Floats) -> Mask:
+        """The candidates that can be weighed; those with a disputed tile take more observations.
+
+        Each is ready as a whole or not at all, lest half of a row be taken for all of it.
+        """
+        settings, candidates = self._settings, self.candidates
+        is_alone = self._now - self._disturbed_at.max() >= settings.settling_seconds
+        wait = settings.settling_seconds + (0 if is_alone else settings.grace_seconds)
+        needed = np.where(
+            self.grid.mask(disputed), settings.most_observations, settings.enough_observations
+        )
+        ripe = (self._counts >= needed) & (self._now - self._changed_at >= wait)
+        numbers = cv2.connectedComponents(candidates.view(np.uint8))[1]
+        waiting = np.isin(numbers, numbers[candidates & self._unsettled & ~ripe])
+        return candidates & self._unsettled & ~waiting
+
+    def hold(self, cells: Mask) -> None:
+        """They were weighed, and must wait."""
+        self._held |= cells
+
+    def settle(self, cells: Mask) -> None:
+        for state in (self._unsettled, self._touched, self._held):
+            state &= ~cells
+        self._drop_observations(cells)
+
+    @property
+    def _unread(self) -> Mask:
+        return self._disturbed_at > self._read_at
+
+    @property
+    def _counts(self) -> np.ndarray:
+        return sum((each.cells for each in self.observations), np.zeros(self.grid.shape, np.uint8))
+
+    def _disturb(self, cells: Mask) -> None:
+        self._disturbed_at[cells] = self._changed_at[cells] = self._now
+        self._unsettled |= cells
+        self._touched |= cells
+        self._held &= ~cells
+        self._drop_observations(cells)
+
+    def _drop_observations(self, cells: Mask) -> None:
+        left = (replace(each, cells=each.cells & ~cells) for each in self.observations)
+        self.observations = [each for each in left if each.cells.any()]
+
+    def _in_cells(self, pixels: Mask, least: int) -> Mask:
+        counts = pixels.view(np.uint8) * np.uint8(CELL * CELL)
+        shrunk = cv2.resize(counts, self.grid.shape[::-1], interpolation=cv2.INTER_AREA)
+        return np.asarray(shrunk >= least)

@@ -5,92 +5,105 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
+from engine.melds import SHORTEST_MELD
+from engine.messages import Message
 from engine.tiles import Table, Tile, sorted_tiles, tiles_of, without
 from vision.live import corrections
-from vision.live.advice import BLIND, Advice, advise, brightness
-from vision.live.backdrop import Backdrop
-from vision.live.bearings import Bearings, View
+from vision.live.advice import LOST, TOO_DARK, advise
+from vision.live.association.evidence import Evidence
+from vision.live.association.matching import differences, matched
+from vision.live.association.observations import Detection, Observation, pooled
 from vision.live.corrections import Correction, Pin
+from vision.live.debounce import Debounce, wait_for
 from vision.live.frame import Frame
-from vision.live.geometry import Mask, carry, inverse, stacked
-from vision.live.glance import Glance
-from vision.live.looks import Look, pooled
-from vision.live.matching import matched
-from vision.live.overlay import Overlay
-from vision.live.patience import patience
+from vision.live.geometry import (
+    Mask,
+    carry,
+    dilated,
+    frame_outline,
+    inverse,
+    is_unmoved,
+    pair_up,
+    stacked,
+    top_edges,
+)
+from vision.live.occlusion.background import Background
+from vision.live.patches import PatchReader
 from vision.live.racks import with_racks
+from vision.live.registration.camera import Registration, View, is_mirrored
+from vision.live.settings import TrackerSettings
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
-from vision.live.survey import Survey
-from vision.live.tracked import TrackedTable
+from vision.live.table import Overlay, TrackedTable
+from vision.live.thumbnail import Thumbnail
 from vision.live.zones import Zones
 from vision.reading import Picture, Reading
 
-RESTING_GAP = 0.19  # seconds between the frames that are glanced at while nothing happens
-LEAST_STIR = 6  # pixels of a glance; fewer are noise
-NEW_TABLE_SECONDS = 8.0  # of seeing a meld's worth of tiles in a strange place
-
 
 class Tracker:
-    """Give it frames in order of time, at any rate. It reads only those that it needs."""
+    """Give it frames in order of time, at any rate. It reads only the parts that it needs."""
 
-    def __init__(self, read: Callable[[Picture], Reading]) -> None:
+    def __init__(
+        self, read: Callable[[Picture], Reading], settings: TrackerSettings | None = None
+    ) -> None:
+        self.settings = settings = settings or TrackerSettings()
         self.settled: Settled | None = None
+        self.advice: tuple[Message, ...] = ()
+        self.is_confirmed = False  # frames have borne the table out since a `restart` or `doubt`
+        self._reader = PatchReader(read)
         self._ids = itertools.count()
-        self._bearings = Bearings(read)
-        self._stillness = Stillness()
+        self._registration = Registration(self._reader.whole, settings)
+        self._stillness = Stillness(settings)
+        self._debounce = Debounce(settings)
         # These two are in the pixels of the frame on which the table last settled.
-        self._tracked = TrackedTable(self._bearings.size)
-        self._backdrop: Backdrop | None = None
-        self._time = -math.inf
+        self._tracked = TrackedTable(settings, self._registration.size)
+        self._background: Background | None = None
+        self._pins: tuple[Pin, ...] = ()  # for the first table after a restart
+        self._time = self._whole_read_at = -math.inf
+        self._is_blind = False  # the last frame that was read was dark, or not of this table
         self._elsewhere_since: float | None = None
-        self._advice: set[Advice] = set()
-        self._pins: tuple[Pin, ...] = ()  # to be applied to the first table after a restart
-        self._is_confirmed = False
 
     @property
     def moving(self) -> bool:
         """Whether hands are at work, or have left a change that is not yet believed."""
-        return not self._stillness.is_resting
+        return not self._is_blind and bool((self._stillness.active & self._watched()).any())
 
     @property
     def has_table(self) -> bool:
         """Whether a table has settled since the last restart."""
-        return self._backdrop is not None and not self._backdrop.is_blank
-
-    @property
-    def is_confirmed(self) -> bool:
-        """Whether frames have borne the settled table out since the last `restart` or `doubt`."""
-        return self._is_confirmed
-
-    @property
-    def advice(self) -> tuple[Advice, ...]:
-        needed = {Advice.RESTLESS} if self._stillness.is_restless else self._advice
-        return tuple(advice for advice in Advice if advice in needed)
+        return self._background is not None and not self._background.is_blank
 
     @property
     def overlay(self) -> Overlay:
-        bearings = self._bearings
-        return Overlay(self._tracked, bearings.pose, bearings.size, bearings.mirrored)
+        camera = self._registration
+        return Overlay(
+            self._tracked, camera.warp, camera.size, camera.mirrored, camera.from_reference
+        )
 
     def see(self, frame: Frame) -> Settled | None:
         """The table, if with this frame it has settled on something new."""
-        stillness = self._stillness
-        too_soon = stillness.is_resting and 0 <= frame.time - self._time < RESTING_GAP
-        if too_soon and not frame.is_photo:
+        if 0 <= frame.time - self._time < self.settings.frame_seconds and not frame.is_photo:
             return None
         self._time = frame.time
-        stillness.advance(frame.time)
-        picture, glance, stirred = self._bearings.follow(frame.picture)
-        if self.settled is None and self._backdrop is None:
-            self._adopt(replace(self._tracked, size=glance.size))
+        picture, thumbnail, changed = self._registration.follow(frame.picture)
+        if self.settled is None and self._background is None:
+            self._adopt(replace(self._tracked, size=thumbnail.size))
+        self._stillness.advance(frame.time, thumbnail.size, changed, self._tile_pixels(50))
         if frame.is_photo:
-            stillness.pose_for_photo()
-        elif stirred.all() or self._is_near(stirred, glance, stillness.last_look):
-            stillness.stir()
-        elif stirred.any():
-            stillness.stir_afar(stirred)
-        return self._look(frame, picture, glance) if stillness.look_is_due else None
+            self._stillness.forget(is_photo=True)
+        due, is_routine = self._stillness.due, frame.is_photo or self._is_routine_due()
+        if not is_routine and (self._is_blind or not due.any()):
+            return None
+        if thumbnail.brightness < self.settings.blind:
+            self._go_blind(TOO_DARK)
+            return None
+        if not is_routine and (view := self._view_patches(picture, thumbnail, due)):
+            return self._observe(frame, view, due, is_routine=False)
+        if view := self._view_whole(frame, picture, thumbnail, is_routine):
+            return self._observe(frame, view, self._stillness.still, is_routine=is_routine)
+        return None
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
@@ -106,115 +119,210 @@ class Tracker:
 
     def mark(self, zones: Zones) -> Settled | None:
         """Set the playing and discard areas, as they lie in the newest frame."""
-        zones = zones.carried(inverse(self._bearings.pose), self._bearings.size, self._tracked.size)
+        camera = self._registration
+        zones = zones.carried(inverse(camera.warp), camera.size, self._tracked.size)
         return self._amend(replace(self._tracked, zones=zones))
 
-    def restart(self, copies: int = 2, pins: tuple[Pin, ...] = ()) -> None:
+    def restart(self, copies: int = 2, pins: tuple[Pin, ...] = (), high_one: bool = False) -> None:
         """Forget every tile, covered ones too, and read afresh a set with this many of each."""
-        self._tracked = replace(self._tracked, copies=copies)
-        self._backdrop, self._pins = None, pins
+        self._tracked = replace(self._tracked, copies=copies, high_one=high_one)
+        self._background, self._pins = None, pins
         self.doubt()
 
     def doubt(self) -> None:
         """Frames were missed, so report the next table that is seen even if it is the same."""
-        self._is_confirmed = False
-        self._stillness.stir()
+        self.is_confirmed = False
+        self._stillness.forget()
 
-    def _is_near(self, stirred: Mask | None, glance: Glance, look: Look | None) -> bool:
-        """People fidget at their racks all evening; only what stirs near the table counts."""
-        if stirred is None or not stirred.any():
-            return False
-        seen = stacked(tile.corners for tile in (look.reading.tiles if look else ()))
-        around = self._tracked.surroundings(carry(seen, inverse(look.pose)) if look else seen)
-        return bool((stirred & glance.mask(carry(around, self._bearings.pose))).sum() >= LEAST_STIR)
+    def _is_routine_due(self) -> bool:
+        """Now and then all of the picture is read, in case a change was too slight to notice."""
+        settings = self.settings
+        if self._background is None and not self._is_blind:
+            return bool(self._stillness.due.any())
+        is_unclear = any(track.unclear_since is not None for track in self._tracked.tracks)
+        if self._is_blind:
+            gap = settings.waiting_seconds
+        elif is_unmoved(self._registration.warp) and not is_unclear:
+            gap = settings.routine_seconds
+        else:
+            gap = settings.wary_routine_seconds
+        return not 0 <= self._time - self._whole_read_at < gap and bool(self._stillness.still.any())
 
-    def _look(self, frame: Frame, picture: Picture, glance: Glance) -> Settled | None:
-        if brightness(glance) < BLIND:
-            return self._hold(Advice.TOO_DARK)
-        stillness, bearings, backdrop = self._stillness, self._bearings, self._backdrop
-        settled = backdrop.latest if backdrop else None
-        view = bearings.view(picture, glance, settled, self._tracked.reading)
+    def _view_patches(self, picture: Picture, thumbnail: Thumbnail, due: Mask) -> View | None:
+        """None if it takes the whole picture to tell where the camera points."""
+        assert self._background is not None
+        settings, grid, camera = self.settings, self._stillness.grid, self._registration
+        boxes = grid.boxes(
+            dilated(due, settings.patch_margin * self._tile_pixels(100) * grid.scale)
+        )
+        area = sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
+        if area > settings.largest_patches * math.prod(grid.size):
+            return None
+        is_located = camera.confirm(thumbnail, self._background.latest)
+        if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
+            return None
+        plane = self._tracked.plane if self._tracked.is_plane_known else None
+        reading = self._reader.patches(picture, boxes, plane and plane.moved(camera.warp))
+        if is_mirrored(reading):
+            return None
+        if is_located is None:
+            known = carry(self._tracked.outlines, camera.warp)
+            known = known[grid.at(due, known)]
+            found = pair_up(known, stacked(t.corners for t in reading.tiles), settings.same_place)
+            if 2 * (len(known) - len(found)) > len(self._tracked.outlines):
+                return None
+        return View(picture, thumbnail, reading)
+
+    def _view_whole(
+        self, frame: Frame, picture: Picture, thumbnail: Thumbnail, is_routine: bool
+    ) -> View | None:
+        stillness, camera, background = self._stillness, self._registration, self._background
+        is_urgent = is_routine or stillness.candidates.any()
+        if not is_urgent and 0 <= frame.time - self._whole_read_at < self.settings.whole_seconds:
+            return None
+        self._whole_read_at, was_mirrored = frame.time, camera.mirrored
+        keyframe = background.latest if background else None
+        view = camera.view(picture, thumbnail, keyframe, self._tracked.reading)
         if view.lost and self._tracked.in_play and not self._is_a_new_table(view, frame):
-            return self._hold(Advice.LOST)
-        self._elsewhere_since = None
-        if backdrop is None or view.lost or view.afresh:
-            stillness.looks.clear()
-            self._adopt(self._tracked.carried(bearings.pose, bearings.size))
-            backdrop = self._backdrop = Backdrop.of(view.picture, view.glance, frame.time)
-        look = Look(view.reading, bearings.pose)
-        if self._is_near(stillness.stirred_afar, view.glance, look):
-            stillness.was_near_after_all()
-        stillness.add(look)
-        return self._weigh(frame, view, backdrop)
+            self._go_blind(LOST)
+            return None
+        self._elsewhere_since, self._is_blind = None, False
+        if view.lost or view.afresh:
+            self._adopt(self._tracked.carried(camera.warp, camera.size))
+            self._background = Background.of(view.picture, view.thumbnail, frame.time)
+        if view.lost or view.afresh or camera.mirrored != was_mirrored:
+            stillness.observations.clear()
+        return view
 
     def _is_a_new_table(self, view: View, frame: Frame) -> bool:
-        if sum(not tile.unsure for tile in view.reading.tiles) < 3:
+        if sum(not tile.unsure for tile in view.reading.tiles) < SHORTEST_MELD:
             self._elsewhere_since = None
             return False
         if self._elsewhere_since is None:
             self._elsewhere_since = frame.time
-        return frame.is_photo or frame.time - self._elsewhere_since >= NEW_TABLE_SECONDS
+        waited = frame.time - self._elsewhere_since
+        return frame.is_photo or waited >= self.settings.new_table_seconds
 
-    def _hold(self, advice: Advice) -> Settled | None:
+    def _go_blind(self, advice: Message) -> None:
         """Nothing can be made of this frame, so the table stays as it was."""
-        self._advice = {advice}
-        self._stillness.rest(soon=True)
-        return None
+        self.advice, self._is_blind, self._whole_read_at = (advice,), True, self._time
+        self._stillness.observations.clear()
 
-    def _weigh(self, frame: Frame, view: View, backdrop: Backdrop) -> Settled | None:
-        """Settle on what the looks show. One look can confirm the table, but not change it."""
-        stillness, pose = self._stillness, self._bearings.pose
-        sightings, agreed = pooled(stillness.looks)
-        enough = stillness.is_enough(agreed)
-        if not stillness.is_quiet or not (enough or len(stillness.looks) == 1):
-            return None
-        before = self._tracked.carried(pose, view.glance.size)
-        survey = Survey(frame, view, backdrop, pose, sightings, before.outlines)
-        known = () if backdrop.is_blank else before.tracks
-        tracks = with_racks(matched(known, survey, self._ids), known, view.glance)
-        after = replace(before, tracks=tracks)
-        if backdrop.is_blank and self._pins:
+    def _observe(
+        self, frame: Frame, view: View, cells: Mask, *, is_routine: bool
+    ) -> Settled | None:
+        """One observation can confirm a place, but it takes several to change it."""
+        stillness, camera, settings = self._stillness, self._registration, self.settings
+        before = self._tracked.carried(camera.warp, camera.size)
+        known = before.tracks if self.has_table else ()
+        unlike = differences(known, view.reading, settings)
+        stillness.add(Observation(view.reading, camera.from_reference, cells, unlike))
+        confirmed = cells & ~stillness.candidates
+
+        # Otherwise only a change is worth the cost of weighing.
+        must_weigh = is_routine or not self.is_confirmed or not self.has_table
+        looked_at = stillness.candidates | (confirmed & must_weigh)
+        detections = pooled(stillness.observations, looked_at, stillness.grid, settings)
+        disputed = stacked(d.corners for d in detections if d.is_proof and not d.unanimous)
+        ready = cells if frame.is_photo else stillness.ready(disputed)
+        settled = None
+        if must_weigh or (ready & cells).any():
+            scope = ready | (confirmed & must_weigh)
+            found = stillness.grid.at(scope, stacked(each.corners for each in detections))
+            usual = [d for d, is_in in zip(detections, found, strict=True) if is_in and d.usual]
+            settled = self._weigh(frame, view, before, usual, scope)
+        stillness.settle(confirmed)
+        if not stillness.candidates.any() and not (stillness.unfinished & self._watched()).any():
+            self._debounce.reset()
+        return settled
+
+    def _weigh(
+        self,
+        frame: Frame,
+        view: View,
+        before: TrackedTable,
+        detections: list[Detection],
+        scope: Mask,
+    ) -> Settled | None:
+        """Settle on what was detected in these cells, unless it must wait."""
+        assert self._background is not None
+        stillness, grid, is_first = self._stillness, self._stillness.grid, not self.has_table
+        unfinished = stillness.unfinished & ~scope
+        middle = grid.mask(frame_outline(grid.size, self.settings.rim)[None])
+        is_quiet = not (unfinished & (middle | self._watched())).any()
+        if not is_quiet and (is_first or not self.is_confirmed):
+            return None  # part of a table must not pass for all of it
+
+        warp, known = self._registration.warp, () if is_first else before.tracks
+        evidence = Evidence(frame, view, self._background, warp, detections, before.outlines)
+        outlines = stacked(track.corners for track in known)
+        tracks = matched(known, grid.at(scope, outlines), evidence, self._ids)
+        after = before.followed_by(with_racks(tracks, known, view.thumbnail, before.high_one))
+        if is_first and self._pins:
             after = corrections.repinned(after, self._pins, self._ids)
-        changed = backdrop.is_blank or not after.is_like(before)
+        changed = is_first or not after.is_like(before)
         if changed and not frame.is_photo:
-            waited = stillness.waited_for(after.reading.table)
-            if not enough or waited < patience(before, after, survey.strangers):
+            unaccounted = list(itertools.compress(known, grid.at(unfinished, outlines)))
+            wait = wait_for(before, after, evidence.occluders, unaccounted, is_quiet=is_quiet)
+            if self._debounce.waited_for(after.reading.table, frame.time) < wait:
+                stillness.hold(scope)
                 return None
-        stillness.rest()
+            self._debounce.reset()
+
         self._adopt(after.remembered())
-        self._backdrop = survey.strangers.backdrop(after.outlines, is_calm=stillness.is_calm)
+        self._background = evidence.occluders.background(
+            after.outlines, is_quiet=is_quiet, is_still=bool(stillness.still.all())
+        )
+        stillness.settle(scope)
         seen = stacked(track.corners for track in after.in_play if track.closeup)
-        self._advice = advise(view.picture, view.glance, seen)
-        is_news, self._is_confirmed = changed or not self._is_confirmed, True
+        self.advice = advise(view.picture, view.thumbnail, seen)
+        is_news, self.is_confirmed, self._pins = changed or not self.is_confirmed, True, ()
         return self._report(is_news)
+
+    def _watched(self) -> Mask:
+        """Where a movement may be a move: around the tiles in play, and any that may join them.
+        People fidget at their racks all evening."""
+        warp, tracked = self._registration.warp, self._tracked
+        joining = tracked.could_join(carry(self._stillness.differences, inverse(warp)))
+        tiles = stacked([*(track.corners for track in tracked.in_play), *joining])
+        return self._stillness.grid.mask(carry(tiles, warp))
+
+    def _tile_pixels(self, percentile: float) -> float:
+        """How wide the tiles are in the newest frame."""
+        tiles = self._tracked.samples
+        if not len(tiles):
+            tiles = self._stillness.differences
+        if not len(tiles):
+            return self.settings.usual_width * max(self._registration.size)
+        return float(np.percentile(top_edges(carry(tiles, self._registration.warp)), percentile))
 
     def _adopt(self, tracked: TrackedTable) -> None:
         """Take tracks that are in the newest frame's pixels."""
         self._tracked = tracked
-        self._bearings.settle()
+        self._registration.settle()
 
     def _amend(self, tracked: TrackedTable) -> Settled | None:
         self._tracked = tracked.remembered()
-        return self._report(changed=True) if self.settled else None
+        return self._report(is_news=True) if self.settled else None
 
-    def _report(self, changed: bool) -> Settled | None:
+    def _report(self, is_news: bool) -> Settled | None:
         tracked, before = self._tracked, self.settled
-        reading = tracked.reading
-        was, now = tiles_of(before.table if before else ()), tiles_of(reading.table)
-        settled = Settled(
+        was, now = tiles_of(before.table if before else ()), tiles_of(tracked.reading.table)
+        self.settled = Settled(
             self._time,
-            reading,
+            tracked.reading,
             tracked.discards,
             added=sorted_tiles(without(now, was)),
             removed=sorted_tiles(without(was, now)),
             ids=tuple(track.id for track in tracked.playing),
             pins=corrections.pins_of(tracked),
             outside=tracked.outside,
+            aside=tracked.aside,
+            aside_ids=tuple(track.id for track in tracked.set_aside),
         )
-        if before and not changed:
-            self.settled = replace(
-                settled, time=before.time, added=before.added, removed=before.removed
-            )
-            return None
-        self.settled = settled
-        return settled
+        if before is None or is_news:
+            return self.settled
+        self.settled = replace(
+            self.settled, time=before.time, added=before.added, removed=before.removed
+        )
+        return None

@@ -5,11 +5,10 @@ from dataclasses import astuple, dataclass
 import cv2
 import numpy as np
 
-from vision.live.geometry import Homography, carry
+from vision.live.geometry import Homography, Size, carry
 from vision.reading import Floats
 
 Polygon = tuple[tuple[float, float], ...]  # x and y as shares of the picture's width and height
-Size = tuple[int, int]  # width, height
 
 
 @dataclass(frozen=True)
@@ -23,13 +22,13 @@ class Zones:
     def discards(self, point: Floats, size: Size) -> bool:
         return self.discard is not None and _holds(self.discard, point, size)
 
-    def carried(self, pose: Homography, size: Size, new_size: Size) -> "Zones":
+    def carried(self, warp: Homography, size: Size, new_size: Size) -> "Zones":
         """The same parts of the table in another view."""
 
         def moved(polygon: Polygon | None) -> Polygon | None:
             if polygon is None:
                 return None
-            points = carry(in_pixels(polygon, size), pose) / new_size
+            points = carry(in_pixels(polygon, size), warp) / new_size
             return tuple((float(x), float(y)) for x, y in points)
 
         return Zones(moved(self.play), moved(self.discard))

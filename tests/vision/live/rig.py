@@ -26,8 +26,8 @@ def rows(table):
 class Rig:
     def __init__(self, table=TABLE, *, read=None, film=None, **studio):
         self.film = film or small_film(**studio)
-        self.reads = 0
-        self._read = read or reader().read
+        self.reads = self.pixels_read = 0
+        self._read = read
         self.tracker = Tracker(self._counted)
         self.film.lay(parse_table(table))
         self.play(self.film.rest(2))
@@ -50,6 +50,9 @@ class Rig:
     def index(self, name):
         return [seen.tile for seen in self.tracker.settled.reading.tiles].index(parse_tile(name))
 
-    def _counted(self, picture):
+    def _counted(self, picture, plane, palette):
         self.reads += 1
-        return self._read(picture)
+        self.pixels_read += picture.shape[0] * picture.shape[1]
+        if self._read:
+            return self._read(picture)
+        return reader().read(picture, plane=plane, palette=palette)

@@ -7,14 +7,23 @@ import numpy as np
 import pytest
 
 from datasets.render import surface
+from engine.notation import parse_tile
 from tests.vision.live.rig import NEXT, TABLE, Rig, rows, small_film
-from vision.live.advice import Advice
+from vision.live.advice import CUT_OFF, LOST, TOO_DARK
+
+
+def covered(rig):
+    return [track.shown for track in rig.tracker.overlay.settled.tracks if track.covered]
 
 
 @pytest.mark.parametrize("top", [surface.wood, surface.plain, surface.checked])
 def test_a_hand_resting_on_a_meld_changes_nothing(top):
     rig = Rig(surface=top)
-    assert rig.play(rig.film.rest_hand(10, rig.placed("b11"))) == []
+    frames = list(rig.film.rest_hand(10, rig.placed("b11")))
+    assert rig.play(frames[:100]) == []
+    assert parse_tile("b11") in covered(rig)
+    assert rig.play(frames[100:]) + rig.move(NEXT) == [rows(NEXT)]
+    assert covered(rig) == []
 
 
 def test_a_hand_of_the_tables_own_colour_changes_nothing():
@@ -26,13 +35,17 @@ def test_a_hand_of_the_tables_own_colour_changes_nothing():
         colour = np.median(picture[::8, ::8].reshape(-1, 3), axis=0).tolist()
         return cv2.circle(picture, centre, 95, colour, -1)
 
-    assert rig.play(rig.film.rest(10), camouflaged) + rig.play(rig.film.rest()) == []
+    assert rig.play(rig.film.rest(10), camouflaged) == []
+    assert parse_tile("r4") in covered(rig)
+    assert rig.play(rig.film.rest()) + rig.move(NEXT) == [rows(NEXT)]
 
 
 def test_a_mug_that_has_not_moved_does_not_hold_up_a_move_beside_it():
     rig = Rig()
     end = rig.placed("r6")
-    assert rig.play(rig.film.put_mug(replace(end, x=end.x + 3.4))) == []
+    assert (
+        rig.play(rig.film.put_mug(replace(end, x=end.x + 3.4))) + rig.play(rig.film.rest(5)) == []
+    )
     assert rig.move(NEXT) == [rows(NEXT)]
 
 
@@ -87,8 +100,8 @@ def test_a_feed_that_is_mirrored_from_the_start_is_turned_round():
 @pytest.mark.parametrize(
     ("spoil", "advice"),
     [
-        (lambda picture: picture // 16, Advice.TOO_DARK),
-        (lambda picture: np.full_like(picture, (190, 150, 120)), Advice.LOST),
+        (lambda picture: picture // 16, TOO_DARK),
+        (lambda picture: np.full_like(picture, (190, 150, 120)), LOST),
     ],
     ids=["lights off", "camera fallen"],
 )
@@ -105,4 +118,4 @@ def test_tiles_that_a_knock_puts_out_of_the_picture_are_kept():
     left = min(seen.centre[0] for seen in rig.tracker.settled.reading.tiles)
     rig.film.change(knock=(-(left + 40) / rig.film.studio.camera.width, 0, 0, 1))
     assert rig.play(rig.film.rest(5)) == []
-    assert rig.tracker.advice == (Advice.CUT_OFF,)
+    assert rig.tracker.advice == (CUT_OFF,)

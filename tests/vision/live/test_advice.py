@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 
 from tests.pictures import laid, picture_of, reader
-from vision.live.advice import Advice, advise
+from vision.live.advice import BLUR, CUT_OFF, GLARE, TOO_DARK, TOO_FAR, advise
 from vision.live.geometry import stacked
-from vision.live.glance import Glance
+from vision.live.settings import TrackerSettings
+from vision.live.thumbnail import Thumbnail
 
 TILES = laid("r3 r4 r5 r6 | k9 b9 o9 | o10 o11 o12 | b1 b2 b3")
 
@@ -13,7 +14,8 @@ TILES = laid("r3 r4 r5 r6 | k9 b9 o9 | o10 o11 o12 | b1 b2 b3")
 def advice_on(picture, seen_in=None):
     """The tiles may be known from an earlier, better picture, as they are to a tracker."""
     tiles = reader().read(picture if seen_in is None else seen_in).tiles
-    return advise(picture, Glance(picture), stacked(tile.corners for tile in tiles))
+    thumbnail = Thumbnail(picture, TrackerSettings())
+    return set(advise(picture, thumbnail, stacked(tile.corners for tile in tiles)))
 
 
 def with_glare(picture):
@@ -27,15 +29,15 @@ def test_a_good_view_needs_no_advice():
 
 
 def test_a_camera_that_is_too_far_is_told_so():
-    assert advice_on(picture_of(TILES, scale=20)) == {Advice.TOO_FAR}
+    assert advice_on(picture_of(TILES, scale=20)) == {TOO_FAR}
 
 
 @pytest.mark.parametrize(
     ("spoil", "advice"),
     [
-        (lambda picture: picture // 5, Advice.TOO_DARK),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), Advice.BLUR),
-        (with_glare, Advice.GLARE),
+        (lambda picture: picture // 5, TOO_DARK),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3.5), BLUR),
+        (with_glare, GLARE),
     ],
     ids=["dark", "blur", "glare"],
 )
@@ -45,4 +47,4 @@ def test_each_flaw_of_the_picture_gets_its_own_advice(spoil, advice):
 
 
 def test_a_row_that_runs_out_of_the_picture_is_pointed_out():
-    assert advice_on(picture_of(TILES)[:, :490].copy()) == {Advice.CUT_OFF}
+    assert advice_on(picture_of(TILES)[:, :490].copy()) == {CUT_OFF}

@@ -32,7 +32,9 @@ def test_only_the_marked_area_is_the_table_and_it_follows_a_knock():
     settled = rig.tracker.mark(Zones(play=around(rig, "k9", "o9")))
     assert rows(settled.table) == rows("k9 b9 o9")
     rig.film.change(knock=(0.07, 0.1, 0, 1))
-    assert rig.play(rig.film.rest()) + rig.move(NEXT) == []
+    assert rig.play(rig.film.rest()) == []
+    assert rig.move(NEXT) == [rows("k9 b9 o9")]
+    assert rows(rig.tracker.settled.aside.table) == rows(NEXT.replace("| k9 b9 o9", ""))
     assert rows(rig.tracker.mark(Zones()).table) == rows(NEXT)
 
 

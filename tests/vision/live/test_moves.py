@@ -44,7 +44,7 @@ def test_a_tile_swapped_for_another_of_its_colour_is_seen():
         for placed in rig.film.tiles
     )
     still = rig.film.studio.still(swapped)
-    assert rig.play(rig.film.rest(5), lambda _: still) == [rows(TABLE.replace("r6", "r8"))]
+    assert rig.play(rig.film.rest(8), lambda _: still) == [rows(TABLE.replace("r6", "r8"))]
 
 
 def test_a_hand_that_stops_over_a_half_made_move_makes_no_table():

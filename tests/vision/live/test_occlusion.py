@@ -9,13 +9,15 @@ from datasets.render import surface
 from engine.notation import parse_table
 from tests.pictures import reader
 from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, rows, small_film
-from vision.live import patches
-from vision.live.backdrop import Backdrop
-from vision.live.bearings import Bearings
 from vision.live.geometry import carry
-from vision.live.glance import Glance
-from vision.live.surface import likeness
+from vision.live.occlusion import blobs
+from vision.live.occlusion.background import Background, compare_surfaces
+from vision.live.registration.camera import Registration
+from vision.live.registration.landmarks import polished
+from vision.live.settings import TrackerSettings
+from vision.live.thumbnail import Thumbnail
 
+SETTINGS = TrackerSettings()
 SKIN = (150, 170, 230)
 
 
@@ -29,37 +31,37 @@ def woven(colour, depth, light):
 @pytest.mark.parametrize("depth", [0, 0.6], ids=["plain", "woven"])
 def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights, depth):
     before, after = (woven(colour, depth, light) for light in lights)
-    assert likeness(before, after, np.ones((60, 60), bool)).shaded.mean() > 0.95
+    assert compare_surfaces(before, after, np.ones((60, 60), bool), SETTINGS).shaded.mean() > 0.95
 
 
 @pytest.mark.parametrize(("top", "seed"), [(surface.wood, 315), (surface.checked, 314)])
 def test_a_view_that_an_arm_has_dragged_along_is_put_back(top, seed):
     picture = Studio(surface=top, seed=seed).still(())
-    bearings = Bearings(reader().read)
-    _, glance, _ = bearings.follow(picture)
-    bearings.settle()
-    settled, empty = Backdrop.of(picture, glance, 0).latest, reader().read(picture)
-    corners = np.array([[0, 0], glance.size], np.float32)
+    registration = Registration(reader().read, SETTINGS)
+    _, thumbnail, _ = registration.follow(picture)
+    registration.settle()
+    settled, empty = Background.of(picture, thumbnail, 0).latest, reader().read(picture)
+    corners = np.array([[0, 0], thumbnail.size], np.float32)
     for drag in (0.02, 0.05, 0.09):
-        bearings.pose = np.array([[1 - drag, 0, drag * 1150], [0, 1, 0], [0, 0, 1]])
-        bearings.view(picture, glance, settled, empty)
-        assert carry(corners, bearings.pose) == pytest.approx(corners, abs=1)
+        registration.warp = np.array([[1 - drag, 0, drag * 1150], [0, 1, 0], [0, 0, 1]])
+        registration.view(picture, thumbnail, settled, empty)
+        assert carry(corners, registration.warp) == pytest.approx(corners, abs=1)
 
 
-def test_the_grain_mends_a_pose_that_is_out_on_one_side():
-    glance = Glance(Studio(surface=surface.wood, seed=444).still(()))
+def test_the_grain_mends_a_warp_that_is_out_on_one_side():
+    thumbnail = Thumbnail(Studio(surface=surface.wood, seed=444).still(()), SETTINGS)
     stretched = np.array([[0.995, 0, 6], [0, 1, 0], [0, 0, 1]])
-    corners = np.array([[0, 0], glance.size], np.float32)
-    assert carry(corners, glance.polished(glance, stretched)) == pytest.approx(corners, abs=2)
+    corners = np.array([[0, 0], thumbnail.size], np.float32)
+    assert carry(corners, polished(thumbnail, thumbnail, stretched)) == pytest.approx(
+        corners, abs=2
+    )
 
 
 def test_a_shadows_edge_is_too_thin_for_an_arm_but_a_strip_between_rows_is_not():
     changed, table = np.zeros((100, 100), bool), np.ones((100, 100), bool)
     changed[10:17] = changed[60:67] = True
     table[40:60] = table[67:87] = False
-    assert np.flatnonzero(patches.broad(changed, table, 12).any(axis=1)).tolist() == [
-        *range(60, 67)
-    ]
+    assert np.flatnonzero(blobs.broad(changed, table, 12).any(axis=1)).tolist() == [*range(60, 67)]
 
 
 def test_tiles_laid_on_a_pattern_by_a_hand_that_lingered_can_be_taken_back():

@@ -8,9 +8,10 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.live.geometry import Mask, carry, footprints, grown, scaling, widths
-from vision.live.glance import relit, shrink
-from vision.live.surface import among, likeness
+from vision.live.geometry import Mask, carry, footprints, grown, scaling, top_edges
+from vision.live.occlusion.background import among, compare_surfaces
+from vision.live.settings import TrackerSettings
+from vision.live.thumbnail import relit, shrink
 from vision.reading import Floats, Picture
 
 # A close-up is upright, with the tile in the middle and some table all round. In its pixels:
@@ -20,17 +21,9 @@ OUTLINE = MARGIN + np.array([[0, 0], [WIDTH, 0], [WIDTH, HEIGHT], [0, HEIGHT]], 
 INNER_FACE = np.s_[MARGIN + 2 : MARGIN + HEIGHT - 2, MARGIN + 3 : MARGIN + WIDTH - 3]
 NEAR_FACE = np.s_[MARGIN - 2 : MARGIN + HEIGHT + 2, MARGIN - 1 : MARGIN + WIDTH + 1]
 
-SIDES_AND_SHADOW = 0.45  # tile widths around a tile's face that change when it goes
-SAME_SHAPE = 0.94  # correlation of two inks; a small 6 and 8 reach 0.91
-SAME_COLOUR = 0.985  # cosine between two inks
-UNCHANGED = 25  # levels
-LEAST_RING = 40  # pixels of bare table, at half size, on which to judge
-RING_INTACT, RING_HALF_INTACT = 0.8, 0.55
-LIKE_TABLE = 0.85
 
-
-class Fate(Enum):
-    THERE = auto()  # it looks as it did
+class Visibility(Enum):
+    VISIBLE = auto()  # it looks as it did
     COVERED = auto()
     UNCLEAR = auto()  # probably bare table, but under another light or beside something new
     GONE = auto()
@@ -41,6 +34,7 @@ class Closeup:
     pixels: Picture
     bare: Mask  # in view, and clear of every tile
     light: Floats  # of the room, by channel, on the tracker's running scale
+    settings: TrackerSettings
 
     @cached_property
     def ink(self) -> Floats:
@@ -69,65 +63,73 @@ class Closeup:
         inked = ink.sum(axis=2, keepdims=True) ** 2
         found = around[y : y + ink.shape[0], x : x + ink.shape[1]]
         old, new = (ink * inked).sum(axis=(0, 1)), (found * inked).sum(axis=(0, 1))
-        alike = old @ new > SAME_COLOUR * np.linalg.norm(old) * np.linalg.norm(new)
-        return bool(best > SAME_SHAPE and alike)
+        alike = old @ new > self.settings.same_ink * np.linalg.norm(old) * np.linalg.norm(new)
+        return bool(best > self.settings.same_shape and alike)
 
     def shows_again(self, later: "Closeup", *, exactly: bool = False) -> bool:
         """Whether this place, tile or not, has the colours that it had, give or take a pixel."""
         before = cv2.blur(relit(self.pixels, later.light / self.light), (5, 5))
         now = cv2.blur(later.pixels, (5, 5))
         difference = max(_excess(before, now), _excess(now, before))
-        return bool(difference < (UNCHANGED / 2 if exactly else UNCHANGED))
+        return bool(difference < self.settings.unchanged / (2 if exactly else 1))
 
-    def fate(self, later: "Closeup", gain: Floats | None = None) -> Fate:
+    def visibility(self, later: "Closeup", gain: Floats | None = None) -> Visibility:
         """Taking a tile away changes its own place. A hand or a mug also changes the ring of
         table around it, and doesn't look like that table.
 
         The gain is how the light has changed here, if not as it has in the whole room.
         """
         if self.same_ink(later):
-            return Fate.THERE
+            return Visibility.VISIBLE
+        settings = self.settings
         gain = later.light / self.light if gain is None else gain
         before, after = _half(relit(self.pixels, gain)), _half(later.pixels)
         ring = (self.bare & later.bare)[::2, ::2]
-        middle = footprints([carry(grown(OUTLINE, -0.2), scaling(0.5))], after.shape)
-        place, body = after[middle], before[middle]
-        still_white = among(place, np.median(body, axis=0, keepdims=True), 0.85).mean() > 0.5
-        if ring.sum() < LEAST_RING:
-            return Fate.COVERED if still_white else Fate.UNCLEAR
-        alike = likeness(before, after, ring)
+        middle = footprints(carry(grown(OUTLINE, -0.2), scaling(0.5)), after.shape)
+        place, body = after[middle], np.median(before[middle], axis=0, keepdims=True)
+        still_white = among(place, body, settings.tile_in_shade, settings).mean() > 0.5
+        if ring.sum() < settings.least_ring_pixels:
+            return Visibility.COVERED if still_white else Visibility.UNCLEAR
+        alike = compare_surfaces(before, after, ring, settings)
         intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
-        if shaded < RING_HALF_INTACT:
-            return Fate.COVERED
-        if among(place, after[alike.shaded], darkest=0.55).mean() >= LIKE_TABLE:
-            return Fate.GONE if intact >= RING_INTACT else Fate.UNCLEAR
+        if shaded < settings.ring_half_intact:
+            return Visibility.COVERED
+        like_table = among(place, after[alike.shaded], settings.table_in_shade, settings)
+        if like_table.mean() >= settings.like_table:
+            return Visibility.GONE if intact >= settings.ring_intact else Visibility.UNCLEAR
         # Something no larger than the tile: the tile itself, or a pattern that lay under it.
-        return Fate.UNCLEAR if intact > RING_INTACT and not still_white else Fate.COVERED
+        return (
+            Visibility.UNCLEAR
+            if intact > settings.ring_intact and not still_white
+            else Visibility.COVERED
+        )
 
 
-class Scene:
+class Closeups:
     """One picture, from which close-ups are cut."""
 
-    def __init__(self, picture: Picture, tiles: Floats, light: Floats) -> None:
-        self._light = light
+    def __init__(
+        self, picture: Picture, tiles: Floats, light: Floats, settings: TrackerSettings
+    ) -> None:
+        self._light, self._settings = light, settings
         self.size = picture.shape[1], picture.shape[0]
         # Sampling a tile much more coarsely than its pixels would alias the table's grain.
-        width = float(np.median(widths(tiles))) if len(tiles) else 0
+        width = float(np.median(top_edges(tiles))) if len(tiles) else 0
         halvings = int(math.log2(max(1, width / WIDTH)))
         self._picture = shrink(picture, max(self.size) >> halvings)
         self._shrinking = scaling(self._picture.shape[1] / picture.shape[1])
-        taken = carry(grown(tiles, SIDES_AND_SHADOW), self._shrinking)
+        taken = carry(grown(tiles, settings.sides_and_shadow), self._shrinking)
         self._bare = (~footprints(taken, self._picture.shape)).view(np.uint8)
 
     def shows(self, corners: Floats) -> bool:
         inner = grown(corners, -0.15)
         return bool((inner >= 0).all() and (inner < self.size).all())
 
-    def closeup(self, corners: Floats) -> Closeup:
+    def of(self, corners: Floats) -> Closeup:
         upright = cv2.getPerspectiveTransform(carry(corners, self._shrinking), OUTLINE)
         pixels = cv2.warpPerspective(self._picture, upright, SIZE, borderMode=cv2.BORDER_REPLICATE)
         bare = cv2.warpPerspective(self._bare, upright, SIZE, flags=cv2.INTER_NEAREST)
-        return Closeup(np.asarray(pixels), np.asarray(bare > 0), self._light)
+        return Closeup(np.asarray(pixels), np.asarray(bare > 0), self._light, self._settings)
 
 
 def _half(pixels: Picture) -> Picture:

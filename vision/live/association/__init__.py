@@ -1,0 +1,1 @@
+"""Which of the tiles now seen are the tiles already known."""

@@ -1,0 +1,1 @@
+"""What hides the table: hands, arms and mugs, as against shadows and lamps."""

@@ -1,0 +1,1 @@
+"""How the camera has moved since the table last settled."""

@@ -1,0 +1,135 @@
+"""A small copy of a frame: enough to tell how the camera, the light and the hands have moved."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.live.geometry import (
+    Homography,
+    Mask,
+    carry,
+    footprints,
+    frame_outline,
+    inverse,
+    is_unmoved,
+    scaling,
+)
+from vision.live.settings import TrackerSettings
+from vision.reading import Floats, Picture
+
+LONG_SIDE = 480  # pixels
+LANDMARK_WINDOW = (15, 15)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
+
+
+def shrink(picture: Picture, long_side: int) -> Picture:
+    """The picture, made no longer than this. Halving first is many times quicker than one step."""
+    height, width = picture.shape[:2]
+    factor = long_side / max(height, width)
+    if factor >= 1:
+        return picture
+    size = max(1, round(width * factor)), max(1, round(height * factor))
+    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+        half = picture.shape[1] // 2, picture.shape[0] // 2
+        picture = np.asarray(cv2.resize(picture, half), np.uint8)
+    return picture if picture.shape[1::-1] == size else np.asarray(cv2.resize(picture, size))
+
+
+def flipped(picture: Picture) -> Picture:
+    return np.asarray(cv2.flip(picture, 1), np.uint8)
+
+
+def light_gain(before: Picture, after: Picture) -> Floats:
+    """How much brighter each channel has become, going by most of the picture."""
+    ratios = (after[::12, ::12] + np.float32(2)) / (before[::12, ::12] + np.float32(2))
+    return np.asarray(np.median(ratios.reshape(-1, 3), axis=0), np.float32)
+
+
+def relit(picture: Picture, gain: Floats) -> Picture:
+    return np.asarray(cv2.transform(picture, np.diag(gain)), np.uint8)
+
+
+def brightest(picture: Picture) -> Picture:
+    """Each pixel's highest channel. NumPy's own `max` takes thirty times as long."""
+    return np.asarray(np.maximum(np.maximum(picture[..., 0], picture[..., 1]), picture[..., 2]))
+
+
+def relief_of(picture: Picture) -> Picture:
+    """Grey levels relative to their surroundings, which lamps and shadows leave alone."""
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 20
+    return np.asarray(cv2.convertScaleAbs(grey / cv2.blur(grey, (21, 21)), alpha=128), np.uint8)
+
+
+class Thumbnail:
+    """Warps and outlines given to it are in the frame's pixels; masks are in its own."""
+
+    def __init__(self, picture: Picture, settings: TrackerSettings) -> None:
+        self.settings = settings
+        self.size = picture.shape[1], picture.shape[0]
+        self.small = shrink(picture, LONG_SIDE)
+        self.scale = self.small.shape[1] / picture.shape[1]
+        self.shrinking = scaling(self.scale)
+
+    def mask(self, outlines: Floats) -> Mask:
+        return footprints(carry(outlines, self.shrinking), self.small.shape)
+
+    def seen_from(self, other: "Thumbnail", warp: Homography) -> tuple[Picture, Mask]:
+        """This one as the other's camera would have seen it, and which pixels it did see."""
+        step = other.shrinking @ warp @ inverse(self.shrinking)
+        height, width = other.small.shape[:2]
+        if self.small.shape == other.small.shape and is_unmoved(step):
+            return self.small, np.ones((height, width), np.bool_)
+        warped = cv2.warpPerspective(
+            self.small, step, (width, height), borderMode=cv2.BORDER_REPLICATE
+        )
+        return np.asarray(warped), other.mask(carry(frame_outline(self.size), warp))
+
+    def changed_since(self, earlier: "Thumbnail", warp: Homography) -> Mask:
+        """The pixels that leave the range of their neighbours in the earlier one, for another
+        reason than the room's light, a soft shadow or a lamp's bands."""
+        before, seen = earlier.seen_from(self, warp)
+        before = relit(before, light_gain(before, self.small))
+        flicker, least = self.settings.flicker, self.settings.least_change
+        highest = cv2.convertScaleAbs(cv2.dilate(before, _NEIGHBOURS), None, 1 + flicker, least)
+        lowest = cv2.addWeighted(cv2.erode(before, _NEIGHBOURS), 1 - flicker, before, 0, -least)
+        changed = (cv2.inRange(self.small, lowest, highest) == 0) & seen
+        if changed.any():
+            changed &= cv2.inRange(self._lit_as(before), lowest, highest) == 0
+        return np.asarray(changed)
+
+    @cached_property
+    def brightness(self) -> float:
+        """That of its brightest parts."""
+        return float(np.percentile(brightest(self.small[::3, ::3]), 99.5))
+
+    @cached_property
+    def relief(self) -> Picture:
+        return relief_of(self.small)
+
+    @cached_property
+    def landmarks(self) -> tuple[Floats, Floats]:
+        """Corners to follow, spread over the picture, and the contrast around each."""
+        most = self.settings.most_landmarks
+        corners = cv2.goodFeaturesToTrack(self.relief, most, 0.003, LONG_SIDE / 30)
+        points = np.asarray([] if corners is None else corners, np.float32).reshape(-1, 2)
+        power = cv2.blur(np.square(self.relief.astype(np.float32) - 128), LANDMARK_WINDOW)
+        contrast = np.sqrt(power[points[:, 1].astype(int), points[:, 0].astype(int)])
+        plain = contrast > self.settings.landmark_contrast
+        return points[plain], contrast[plain]
+
+    def _lit_as(self, before: Picture) -> Picture:
+        """With each neighbourhood as bright as it was. Colours and sharp edges stay changed."""
+        old, new = (
+            cv2.blur(cv2.cvtColor(each, cv2.COLOR_BGR2GRAY), (7, 7))
+            for each in (before, self.small)
+        )
+        deepest, unit = self.settings.deepest_shadow, 128
+        gain = cv2.divide(old, new, scale=unit).clip(round(unit * deepest), round(unit / deepest))
+        gains = cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR)
+        return np.asarray(cv2.multiply(self.small, gains, scale=1 / unit))
+
+
+def solid_changes(changed: Mask) -> Mask:
+    """Those that are more than an edge which has shifted a little."""
+    return np.asarray(cv2.erode(changed.view(np.uint8), _NEIGHBOURS) > 0)
