@@ -30,7 +30,8 @@ async def open_site(services: Services) -> AsyncIterator[Site]:
     ticking = asyncio.create_task(_keep_time(app))
     try:
         yield Site(
-            main=partial(open_main_page, app, services),
+            main=partial(open_main_page, app, services, is_computer=True),
+            screen_main=partial(open_main_page, app, services, is_computer=False),
             player_main=partial(open_player_page, app, services),
             routes=api.host_routes(app),
             player_routes=api.player_routes(app),

@@ -1,5 +1,7 @@
 """The first screen."""
 
+from functools import partial
+
 import flet as ft
 
 from companion.screens.history.matches import HistoryScreen
@@ -12,6 +14,7 @@ from companion.screens.learning.photos import PhotosScreen
 from companion.screens.learning.practice import open_practice
 from companion.screens.scoring.pad import PadSetupScreen
 from companion.screens.setup.match import SetupScreen
+from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
 from companion.screens.setup.teach import TeachScreen
 from engine.messages import phrase
@@ -53,12 +56,7 @@ class HomeScreen(Screen):
                 icons.EMOJI_EVENTS_ROUNDED,
                 lambda: go(HistoryScreen(host)),
             ),
-            _door(
-                phrase("Teach it my set"),
-                phrase("If your tiles are often misread"),
-                icons.SCHOOL_ROUNDED,
-                lambda: go(TeachScreen(host)),
-            ),
+            *(self._computers_doors() if host.is_computer else ()),
             _door(
                 phrase("Settings"),
                 phrase("Language, voice, light or dark"),
@@ -67,10 +65,40 @@ class HomeScreen(Screen):
             ),
         ]
         pairs = (w.beside(*doors[first : first + 2], gap=12) for first in range(0, len(doors), 2))
-        notice = host.view.notice
+        notice, leave = host.view.notice, self._quit() if host.is_computer else None
         return w.centred(
-            w.column(w.notice(notice) if notice else None, self._welcome(), *pairs), 900
+            w.column(w.notice(notice) if notice else None, self._welcome(), *pairs, leave), 900
         )
+
+    def _computers_doors(self) -> list[ft.Control]:
+        host = self.host
+        return [
+            _door(
+                phrase("Teach it my set"),
+                phrase("If your tiles are often misread"),
+                ft.Icons.SCHOOL_ROUNDED,
+                lambda: host.page_state.go(TeachScreen(host)),
+            ),
+            _door(
+                phrase("Phones and tablets"),
+                phrase("For the players, or as the main screen"),
+                ft.Icons.QR_CODE_ROUNDED,
+                lambda: open_phones(host),
+            ),
+        ]
+
+    def _quit(self) -> ft.Control:
+        ask = partial(
+            c.confirm,
+            phrase("Quit Tilesight?"),
+            phrase(
+                "The camera and the phones stop too. A match carries on when you start it again."
+            ),
+            phrase("Yes, quit"),
+            self.host.services.quit,
+        )
+        icon = ft.Icons.POWER_SETTINGS_NEW_ROUNDED
+        return w.middle(c.button(phrase("Quit"), ask, icon, c.Weight.SLIGHT))
 
     def _welcome(self) -> ft.Control:
         host, narrow = self.host, self.host.page_state.narrow

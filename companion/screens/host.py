@@ -1,4 +1,4 @@
-"""What the screens of the main page share."""
+"""What the screens of one page share."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,8 +9,10 @@ from companion.match.view import View
 from companion.screens.kit import controls as c
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.presses import press
+from companion.screens.kit.text_size import TextSize
 from companion.server.site import Services
-from engine.messages import phrase
+from engine.errors import BadInput
+from engine.messages import Message, phrase
 
 OpenScreen = Callable[["Host"], Screen]
 
@@ -20,10 +22,11 @@ class Host:
     page_state: PageState
     app: AppState
     services: Services
+    text_size: TextSize
     # Screens lead down to others by importing them, and back up through these.
     home_screen: OpenScreen
     match_screen: OpenScreen
-    is_computer: bool = True  # and not a tablet or a TV that is the main screen
+    is_computer: bool = True  # and not another device, which has no say in its files and links
     _kept: dict[OpenScreen, Screen] = field(default_factory=dict)
 
     @property
@@ -34,6 +37,11 @@ class Host:
     def has_camera(self) -> bool:
         """Whether one is chosen, with a picture or without."""
         return self.services.feed.status.source is not None
+
+    def require_computer(self) -> None:
+        """Its matters are not drawn elsewhere, and so can't be tapped. This refuses a stray one."""
+        if not self.is_computer:
+            raise BadInput(Message("host-only", "That can be done only at the computer."))
 
     def press(self, command: Command, then: Action | None = None) -> Action:
         return press(self.app, command, then)

@@ -10,15 +10,20 @@ from companion.screens.kit import theme
 from companion.screens.kit.frame import show
 from companion.screens.kit.page_effects import PageEffects
 from companion.screens.kit.page_state import PageState
+from companion.screens.kit.text_size import TextSize
 from companion.screens.learning.learner import PhoneScreen
 from companion.screens.table.match import MatchScreen
 from companion.server.site import Services
 
 
-def open_main_page(app: AppState, services: Services, page: ft.Page, uploads: Uploads) -> None:
+def open_main_page(
+    app: AppState, services: Services, page: ft.Page, uploads: Uploads, *, is_computer: bool
+) -> None:
     theme.dress(page)
     page_state = PageState(page, uploads)
-    host = Host(page_state, app, services, HomeScreen, MatchScreen)
+    host = Host(
+        page_state, app, services, TextSize(page_state), HomeScreen, MatchScreen, is_computer
+    )
     page_state.way_out = host.go_home
     (host.go_to_match if app.view.unfinished and not app.view.notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)

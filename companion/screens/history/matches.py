@@ -46,7 +46,9 @@ class HistoryScreen(Screen):
             w.flow(
                 c.button(phrase("Newer"), newer) if self.offset else None,
                 c.button(phrase("Older"), older) if len(self.summaries) > PAGE else None,
-                c.file_button(phrase("Import a match"), wanted, ft.Icons.UPLOAD_ROUNDED),
+                c.file_button(phrase("Import a match"), wanted, ft.Icons.UPLOAD_ROUNDED)
+                if host.is_computer
+                else None,
             ),
             gap=10,
         )

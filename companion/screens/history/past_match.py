@@ -42,7 +42,9 @@ class PastMatchScreen(Screen):
             None if game.is_ended else resume,
             sheet_button(self.ledger.id),
             *export_buttons(host, self.ledger),
-            c.button(phrase("Delete"), delete, ft.Icons.DELETE_OUTLINE_ROUNDED, size=15),
+            c.button(phrase("Delete"), delete, ft.Icons.DELETE_OUTLINE_ROUNDED, size=15)
+            if host.is_computer
+            else None,
         )
         page = w.column(
             c.titled(wording.day_of(self.ledger.started), self.back),
@@ -71,6 +73,9 @@ class PastMatchScreen(Screen):
 
 
 def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
+    if not host.is_computer:
+        return []
+
     async def scores() -> None:
         await host.page_state.download(
             exchange.file_name(ledger, "csv"), exchange.scores_csv(ledger.game)

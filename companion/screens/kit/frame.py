@@ -12,6 +12,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen, Sheet, handler
+from engine.messages import phrase
 
 SHEET_MARGIN = 8  # pixels
 POLL = 0.1  # seconds between looks at what a screen is watching
@@ -32,7 +33,8 @@ def show(
             await asyncio.sleep(POLL)
             if not is_connected(page):
                 continue
-            if page_state.screen and (now := page_state.screen.watching()) != seen:
+            screen, sheet = page_state.screen, page_state.sheet
+            if (now := (screen and screen.watching(), sheet and sheet.watching())) != seen:
                 seen = now
                 page_state.redraw()
             for tick in list(page_state.tickers.values()):
@@ -66,8 +68,7 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
 
 def sheet_width(sheet: Sheet) -> float:
     """The pixels that a sheet's content has."""
-    page_width = PageState.current().page.width or 0
-    return w.inside_card(min(sheet.width, page_width - 2 * SHEET_MARGIN))
+    return w.inside_card(min(sheet.width, PageState.current().whole_width - 2 * SHEET_MARGIN))
 
 
 @ft.component
@@ -88,9 +89,9 @@ def frame(page_state: PageState) -> ft.Control:
 class _Mishap(Screen):
     def draw(self) -> ft.Control:
         page_state = PageState.current()
-        words = w.text("That screen could not be shown. Every recorded turn is safe.")
-        back = c.button("Start again", page_state.way_out, weight=c.Weight.MAIN)
-        return w.centred(w.card(w.heading("Something went wrong"), words, back), 520)
+        words = w.text(phrase("That screen could not be shown. Every recorded turn is safe."))
+        back = c.button(phrase("Start again"), page_state.way_out, weight=c.Weight.MAIN)
+        return w.centred(w.card(w.heading(phrase("Something went wrong")), words, back), 520)
 
 
 def _layers(page_state: PageState) -> ft.Control:
@@ -111,11 +112,23 @@ def _layers(page_state: PageState) -> ft.Control:
         layers.append(_sheet(page_state, page_state.sheet))
     if page_state.note or page_state.busy:
         layers.append(_note(page_state))
-    return ft.Stack(layers, fit=ft.StackFit.EXPAND, expand=True)
+    if page_state.zoom == 1:
+        return ft.Stack(layers, fit=ft.StackFit.EXPAND, expand=True)
+    enlarged = ft.Stack(
+        layers,
+        fit=ft.StackFit.EXPAND,
+        left=0,
+        top=0,
+        width=page_state.whole_width,
+        height=page_state.height,
+        scale=ft.Scale(page_state.zoom, alignment=ft.Alignment.TOP_LEFT),
+        key="enlarged",
+    )
+    return ft.Stack([enlarged], fit=ft.StackFit.EXPAND, expand=True)
 
 
 def _sheet(page_state: PageState, sheet: Sheet) -> ft.Control:
-    close = c.icon_button("Close", ft.Icons.CLOSE_ROUNDED, page_state.close)
+    close = c.icon_button(phrase("Close"), ft.Icons.CLOSE_ROUNDED, page_state.close)
     paper = ft.Container(
         w.column(w.line(w.grow(w.heading(sheet.title)), close), *sheet.draw()),
         width=sheet_width(sheet) + w.CARD_FRAME,

@@ -8,6 +8,7 @@ from flet_audio import Audio, ReleaseMode
 from companion.match.app_state import AppState
 from companion.match.view import Phase
 from companion.screens.flet_support.sessions import BrowserRequests, Request
+from companion.screens.kit import theme
 from companion.screens.kit.sounds import CHIMES, chime
 
 
@@ -23,10 +24,7 @@ class PageEffects:
 
     def tend(self) -> None:
         page, match, preferences = self.page, self.app.view.unfinished, self.app.view.preferences
-        mode = {each.value: each for each in ft.ThemeMode}.get(preferences.theme)
-        if page.theme_mode != mode:
-            page.theme_mode = mode
-            page.update()
+        theme.follow(page, preferences.theme)
         # A browser drops the lock when its tab is hidden or reloaded.
         playing = match is not None
         if (awake := (playing, page.app_visible, page.session.connection)) != self.awake:

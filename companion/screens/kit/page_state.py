@@ -18,6 +18,7 @@ from engine.errors import BadInput, check_bytes
 from engine.messages import phrase
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
+NARROWEST = 300  # pixels; a page is not enlarged so far that less than this fits across
 WIDEST = 1680  # pixels
 NOTE_SECONDS = 8
 KEY_ECHO = 1.0  # seconds; a command this soon after a key came from the keyboard, not a finger
@@ -51,6 +52,7 @@ class Sheet:
     title: str
     draw: Callable[[], list[ft.Control]]
     width: float = 520
+    watching: Callable[[], object] = lambda: None  # as a screen's
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class PageState:
     sheet: Sheet | None = None
     note: str = ""
     busy: str = ""  # what is being waited for
+    text_size: float = 1.0  # how far the page should be enlarged
     tabbing: bool = False  # the keyboard is on a control, which then has the space bar
     last_key: float = 0.0  # by the monotonic clock
     space_taken: float = -math.inf  # when Space or Enter last worked the screen's own action
@@ -89,8 +92,17 @@ class PageState:
         return page_state
 
     @property
+    def zoom(self) -> float:
+        """The browser's pixels to each of the page's, in which all else is measured."""
+        return max(1.0, min(self.text_size, (self.page.width or NARROW) / NARROWEST))
+
+    @property
+    def whole_width(self) -> float:
+        return (self.page.width or NARROW) / self.zoom
+
+    @property
     def narrow(self) -> bool:
-        return (self.page.width or NARROW) < NARROW
+        return self.whole_width < NARROW
 
     @property
     def margin(self) -> float:
@@ -99,11 +111,11 @@ class PageState:
     @property
     def width(self) -> float:
         """Of the page's content, in pixels."""
-        return min(self.page.width or NARROW, WIDEST) - 2 * self.margin
+        return min(self.whole_width, WIDEST) - 2 * self.margin
 
     @property
     def height(self) -> float:
-        return self.page.height or NARROW
+        return (self.page.height or NARROW) / self.zoom
 
     def go(self, screen: Screen) -> None:
         self.screen, self.sheet, self.typing = screen, None, None

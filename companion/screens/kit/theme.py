@@ -99,3 +99,11 @@ def dress(page: ft.Page) -> None:
     page.dark_theme = ft.Theme(color_scheme=_DARK, font_family=BODY_FONT)
     page.padding = 0
     page.spacing = 0
+
+
+def follow(page: ft.Page, preferred: str) -> None:
+    """Light, dark, or as the device has it."""
+    mode = {each.value: each for each in ft.ThemeMode}.get(preferred)
+    if page.theme_mode != mode:
+        page.theme_mode = mode
+        page.update()

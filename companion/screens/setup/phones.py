@@ -1,64 +1,159 @@
-"""Letting phones in: as the camera, and for learners' hints."""
+"""Who may have hints, and letting devices in: players' phones, a main screen and a camera."""
 
-from collections.abc import Callable
+import sys
+from dataclasses import dataclass
 from functools import partial
 
 import flet as ft
 
+from companion.cameras.sources import PHONE
 from companion.match.commands import Prefer
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
+from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import Sheet
+from companion.screens.kit.frame import sheet_width
+from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.kit.picture import still
-from companion.server.phones import CERTIFICATE_NOTICE
-from companion.server.roles import CAMERA, Role, player
+from companion.server.phones import CERTIFICATE_NOTICE, PLAIN_NOTICE, WINDOWS_FIREWALL_NOTICE
+from companion.server.roles import CAMERA, PHONE_ROLES, PLAIN_ROLES, SCREEN, Role, player
+from engine.messages import phrase
 
-CODE_SIDE = 280  # pixels
+CODE_SIDE = 260  # pixels
+
+
+@dataclass(frozen=True)
+class Device:
+    role: Role
+    title: str
+    instruction: str
+
+
+CAMERA_PHONE = Device(
+    CAMERA,
+    phrase("A phone as the camera"),
+    phrase("Scan this with the phone that will watch the table."),
+)
+MAIN_SCREEN = Device(
+    SCREEN,
+    phrase("A tablet or TV as the main screen"),
+    phrase("Scan this with the tablet or phone that the whole table will use."),
+)
 
 
 def open_phones(host: Host) -> None:
     phones = host.services.phones
 
-    def allow_hints(name: str, allowed: bool) -> None:
+    def draw() -> list[ft.Control]:
+        hints = [_hints(host)] if host.view.players else []
+        if not host.is_computer:
+            return [*hints, w.quiet(phrase("Devices are let in at the computer."))]
+        devices = [*map(_players_phone, enumerate(host.view.players)), MAIN_SCREEN]
+        if host.view.camera.source == PHONE or phones.has_link(CAMERA):
+            devices.append(CAMERA_PHONE)
+        return [
+            *hints,
+            w.section(phrase("Devices"), *(_entry(host, device) for device in devices)),
+            *_choices(host),
+        ]
+
+    def watching() -> object:
+        return [phones.is_here(role) for role in PHONE_ROLES]
+
+    title = phrase("Hints and phones") if host.view.players else phrase("Phones and tablets")
+    host.page_state.open(Sheet(title, draw, watching=watching))
+
+
+def show_camera_code(host: Host, then: Action | None = None) -> None:
+    _show_code(host, CAMERA_PHONE, then or host.page_state.close)
+
+
+def _players_phone(seated: tuple[int, str]) -> Device:
+    seat, name = seated
+    return Device(
+        player(seat),
+        phrase("{player}'s phone", player=name),
+        phrase("Only {player} should scan this. It opens their rack.", player=name),
+    )
+
+
+def _hints(host: Host) -> ft.Control:
+    def allow(name: str, allowed: bool) -> None:
         others = tuple(each for each in host.view.preferences.learners if each != name)
         host.app.submit(Prefer({"learners": (*others, name) if allowed else others}))
 
-    def learner(seat: int, name: str) -> ft.Control:
-        allowed = name in host.view.preferences.learners
-        title, words = f"{name}'s phone", f"Only {name} should scan this. It opens their rack."
-        code = partial(_show_code, host, player(seat), title, words, partial(open_phones, host))
-        return w.line(
-            w.grow(c.toggle(f"Hints for {name}", allowed, partial(allow_hints, name))),
-            c.button("Phone", code if allowed else None, ft.Icons.QR_CODE_ROUNDED, name=title),
-        )
+    learners = host.view.preferences.learners
+    switches = (
+        c.toggle(phrase("Hints for {player}", player=name), name in learners, partial(allow, name))
+        for name in host.view.players
+    )
+    where = w.quiet(phrase("On their own phone, or on this screen in their turn."))
+    return w.section(phrase("Hints"), where, w.column(*switches, gap=0))
+
+
+def _entry(host: Host, device: Device) -> ft.Control:
+    phones, role = host.services.phones, device.role
+    state = None
+    if phones.is_here(role):
+        state = w.text(phrase("Connected"), 14, theme.ACCENT)
+    elif phones.has_link(role):
+        state = w.quiet(phrase("Has a code, and is not connected"), 14)
+    withdraw = c.button(
+        phrase("Withdraw"),
+        partial(phones.revoke, role),
+        weight=c.Weight.SLIGHT,
+        size=14,
+        name=phrase("Withdraw the code: {device}", device=device.title),
+    )
+    show = partial(_show_code, host, device, partial(open_phones, host))
+    return w.line(
+        w.column(w.text(device.title, 16), state, gap=0, expand=True),
+        withdraw if phones.has_link(role) else None,
+        c.button(phrase("Code"), show, ft.Icons.QR_CODE_ROUNDED, size=15, name=device.title),
+        gap=4,
+    )
+
+
+def _choices(host: Host) -> list[ft.Control]:
+    phones = host.services.phones
+    if not (phones.are_let_in or any(map(phones.has_link, PHONE_ROLES))):
+        return [w.quiet(phrase("No phone is let in until you show a code."))]
+    back = phrase("Let them back in whenever Tilesight starts")
+    return [
+        c.toggle(back, phones.choices.come_back, phones.let_come_back),
+        w.flow(
+            None if phones.are_let_in else c.button(phrase("Let them back in"), phones.let_in),
+            c.button(phrase("Shut all phones out"), phones.shut_out, ft.Icons.LOCK_ROUNDED),
+        ),
+    ]
+
+
+def _show_code(host: Host, device: Device, then: Action) -> None:
+    host.require_computer()
+    phones, role = host.services.phones, device.role
+    link = phones.link(role)
+    code = link.qr_png
+
+    def use_plain_links(plain: bool) -> None:
+        phones.use_plain_links(plain)
+        _show_code(host, device, then)
 
     def draw() -> list[ft.Control]:
-        shut = c.button("Shut all phones out", phones.shut_out, ft.Icons.LOCK_ROUNDED)
-        return [
-            w.text(
-                "Choose who may have hints: on their own phone, or on this screen in their turn."
-            ),
-            *(learner(seat, name) for seat, name in enumerate(host.view.players)),
-            w.flow(shut)
-            if phones.are_let_in
-            else w.quiet("No phone is let in until you show a code."),
-        ]
+        side = min(CODE_SIDE, sheet_width(sheet))
+        shown = w.middle(still(code, (side, side), phrase("QR code")))
+        done = w.flow(c.button(phrase("Done"), then, weight=c.Weight.MAIN))
+        if phones.is_here(role):
+            return [w.notice(phrase("It has arrived."), theme.GOOD), shown, done]
+        parts = [w.text(device.instruction), shown]
+        if role == SCREEN:
+            parts.append(w.quiet(phrase("On a TV, type in: {address}", address=link.url)))
+        parts.append(w.quiet(PLAIN_NOTICE if link.is_plain else CERTIFICATE_NOTICE))
+        if sys.platform == "win32":
+            parts.append(w.quiet(WINDOWS_FIREWALL_NOTICE))
+        if role in PLAIN_ROLES:
+            plain = phrase("Plain links, with no warning and less privacy")
+            parts.append(c.toggle(plain, link.is_plain, use_plain_links))
+        return [*parts, done]
 
-    host.page_state.open(Sheet("Hints and phones", draw))
-
-
-def show_camera_code(host: Host, then: Callable[[], object] | None = None) -> None:
-    words = "Scan this with the phone that will watch the table."
-    _show_code(host, CAMERA, "A phone as the camera", words, then or host.page_state.close)
-
-
-def _show_code(host: Host, role: Role, title: str, words: str, then: Callable[[], object]) -> None:
-    code = host.services.phones.link(role).qr_png
-
-    def draw() -> list[ft.Control]:
-        image = still(code, (CODE_SIDE, CODE_SIDE), "QR code")
-        done = c.button("Done", then, weight=c.Weight.MAIN)
-        return [w.text(words), w.middle(image), w.quiet(CERTIFICATE_NOTICE), w.flow(done)]
-
-    host.page_state.open(Sheet(title, draw))
+    sheet = Sheet(device.title, draw, watching=partial(phones.is_here, role))
+    host.page_state.open(sheet)

@@ -7,9 +7,11 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Sheet
+from engine.messages import phrase
 
-COUNTDOWNS = {3: "3 s", 5: "5 s", 10: "10 s", 20: "20 s", 0: "Never"}
-THEMES = {"system": "As this device", "light": "Light", "dark": "Dark"}
+COUNTDOWNS = {seconds: phrase("{seconds} s", seconds=seconds) for seconds in (3, 5, 10, 20)}
+COUNTDOWNS[0] = phrase("Never")
+THEMES = {"system": phrase("As this device"), "light": phrase("Light"), "dark": phrase("Dark")}
 
 
 def open_settings(host: Host) -> None:
@@ -17,22 +19,23 @@ def open_settings(host: Host) -> None:
         host.app.submit(Prefer(changes))
 
     def draw() -> list[ft.Control]:
-        chosen, passes = host.view.preferences, "A legal turn passes by itself after"
+        chosen, passes = host.view.preferences, phrase("A legal turn passes by itself after")
         return [
             w.section(
                 passes,
                 c.choices(COUNTDOWNS, chosen.countdown, lambda to: prefer(countdown=to), passes),
-                None if host.has_camera else w.quiet("Only with a camera."),
+                None if host.has_camera else w.quiet(phrase("Only with a camera.")),
             ),
             w.section(
-                "Light or dark",
+                phrase("Light or dark"),
                 c.choices(THEMES, chosen.theme, lambda to: prefer(theme=to)),
             ),
+            host.text_size.chooser(),
             c.toggle(
-                "Sounds for the timer and faults",
+                phrase("Sounds for the timer and faults"),
                 chosen.sounds,
                 lambda on: prefer(sounds=on),
             ),
         ]
 
-    host.page_state.open(Sheet("Settings", draw))
+    host.page_state.open(Sheet(phrase("Settings"), draw))

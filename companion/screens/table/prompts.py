@@ -111,7 +111,7 @@ def _beside_it(table: TableView) -> ft.Control | None:
         return None
     if phase in (Phase.THINKING, Phase.REARRANGING, Phase.READY):
         label = phrase("Played more") if phase is Phase.READY else phrase("Played tiles")
-        return usual(label, partial(_ask_how_many, table))
+        return usual(label, partial(ask_how_many, table))
     return None
 
 
@@ -147,7 +147,7 @@ def _time_is_up(table: TableView) -> ft.Control:
     return w.notice(words, theme.DOUBT, more)
 
 
-def _ask_how_many(table: TableView) -> None:
+def ask_how_many(table: TableView) -> None:
     host, state = table.host, table.round
     entered = table.play.count if table.play.verdict.legal else 0
     held = state.racks[state.to_play] - entered

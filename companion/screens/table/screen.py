@@ -126,7 +126,8 @@ def picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
     camera = host.view.camera
     view = w.middle(live_view(host.services.feed, width, width * 9 / 16, on_tile_tap=tapped))
     mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
-    if camera.source == PHONE and not host.services.phones.are_let_in:  # as after a restart
+    is_kept_out = camera.source == PHONE and not host.services.phones.are_let_in
+    if is_kept_out and host.is_computer:  # as after a restart
         let_in = partial(show_camera_code, host)
         mend = c.button(phrase("Let the phone in"), let_in, weight=c.Weight.MAIN)
     return w.column(view, mend if camera.problem else None, gap=6)
