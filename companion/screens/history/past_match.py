@@ -40,7 +40,7 @@ class PastMatchScreen(Screen):
         )
         actions = w.flow(
             None if game.is_ended else resume,
-            sheet_button(self.ledger.id),
+            sheet_button(host, self.ledger.id),
             *export_buttons(host, self.ledger),
             c.button(phrase("Delete"), delete, ft.Icons.DELETE_OUTLINE_ROUNDED, size=15)
             if host.is_computer
@@ -93,7 +93,11 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
     ]
 
 
-def sheet_button(match: int, weight: c.Weight = c.Weight.USUAL, size: float = 15) -> ft.Control:
+def sheet_button(
+    host: Host, match: int, weight: c.Weight = c.Weight.USUAL, size: float = 15
+) -> ft.Control | None:
+    if not host.is_computer:
+        return None
     label = phrase("Print or save the sheet")
     button = c.button(label, lambda: None, ft.Icons.PRINT_ROUNDED, weight, size=size)
     # A browser opens a tab only from within the tap itself.

@@ -26,9 +26,8 @@ from companion.screens.setup.phones import open_phones
 from companion.screens.table.live_view import live_view
 from engine.game import Game, events
 from engine.game.players import draws_to_start
-from engine.messages import joined, phrase, plural_phrase
+from engine.messages import joined, phrase
 from engine.tiles import Tile
-from engine.words import listed
 
 WIDEST = 1080  # pixels
 STACKS = phrase("Stack the rest in sevens. The odd tile, face up on the last stack, is the trump.")
@@ -67,23 +66,8 @@ class Interval:
         else:
             body = w.beside(next_up, table) if table else next_up
         undo, narrow = undo_and_redo(host.app), host.page_state.narrow
-        title = c.titled(self._title(), host.go_home, None if narrow else undo)
+        title = c.titled(wording.between_rounds(game), host.go_home, None if narrow else undo)
         return w.centred(w.column(title, undo if narrow else None, body), WIDEST)
-
-    def _title(self) -> str:
-        game = self.game
-        if game.is_ended:
-            return wording.headline(game)
-        if not game.results:
-            return phrase("Ready to play")
-        winners = game.results[-1].score.winners
-        return plural_phrase(
-            "{names} wins round {number}",
-            "{names} win round {number}",
-            len(winners),
-            names=listed(winners),
-            number=len(game.results),
-        )
 
     def _next_round(self) -> ft.Control:
         game = self.game
@@ -189,7 +173,7 @@ class Interval:
             saved,
             again,
             w.flow(
-                sheet_button(match.id),
+                sheet_button(self.host, match.id),
                 goal_button(host, match) if match.game.has_reached_goal else None,
                 *export_buttons(host, host.app.ledger(match.id)),
                 *self._reviews(),

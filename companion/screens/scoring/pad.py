@@ -143,7 +143,7 @@ def _tools(host: Host, match: MatchView) -> ft.Control:
     return w.flow(
         players_button(host, match),
         goal_button(host, match),
-        sheet_button(match.id) if match.game.results else None,
+        sheet_button(host, match.id) if match.game.results else None,
         end_button(host),
     )
 
@@ -154,7 +154,7 @@ def _farewell(host: Host, match: MatchView) -> ft.Control:
     again = host.press(do.StartMatch(chosen, is_score_only=True, goal=game.goal))
     return w.card(
         w.text(phrase("The match is saved in the history.")),
-        sheet_button(match.id, c.Weight.MAIN, 19),
+        sheet_button(host, match.id, c.Weight.MAIN, 19),
         w.flow(
             c.button(phrase("Play again"), again, ft.Icons.REPLAY_ROUNDED),
             goal_button(host, match) if game.has_reached_goal else None,

@@ -24,6 +24,21 @@ def headline(game: Game) -> Message:
     return plural_phrase("{names} leads", "{names} lead", count, names=names)
 
 
+def between_rounds(game: Game) -> Message:
+    if game.is_ended:
+        return headline(game)
+    if not game.results:
+        return phrase("Ready to play")
+    winners = game.results[-1].score.winners
+    return plural_phrase(
+        "{names} wins round {number}",
+        "{names} win round {number}",
+        len(winners),
+        names=listed(winners),
+        number=len(game.results),
+    )
+
+
 def rounds_won(count: int) -> Message:
     return plural_phrase("{count} round won", "{count} rounds won", count)
 
