@@ -135,7 +135,7 @@ def test_a_row_that_the_players_allowed_is_no_fault_later_and_hints_leave_it(sto
     family.move(f"r12 r13 r1 | {OPENING}", wait=5)
     assert family.racks == (11, 11, 14)
     family.press(do.ShowRack("Cy", True, Snapshot(layout("r11"))))
-    position = family.app.learner_rack("Cy", on_phone=True).position(family.round)
+    position = family.app.learner_rack("Cy", on_phone=True).situation(family.round).position
     assert position.melds == parse_table(OPENING)
 
 
