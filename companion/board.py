@@ -37,7 +37,7 @@ class Board:
 
 def _with(row: Row, tiles: Row, high_one: bool) -> Row:
     for tile in tiles:
-        column = best_column(row, tile)
+        column = best_column(row, tile, high_one)
         row = (*row[:column], tile, *row[column:])
     return in_order(row, high_one) if is_out_of_order(row, high_one) else row
 

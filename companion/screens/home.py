@@ -10,9 +10,12 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
+from companion.screens.learning.lesson import LearnScreen
 from companion.screens.learning.photos import PhotosScreen
-from companion.screens.learning.practice import open_practice
+from companion.screens.learning.puzzles import open_practice
+from companion.screens.learning.repair import RepairScreen
 from companion.screens.scoring.pad import PadSetupScreen
+from companion.screens.setup.camera import open_camera
 from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
@@ -36,7 +39,7 @@ class HomeScreen(Screen):
                 phrase("Check a photo"),
                 phrase("Is it legal? What can I play?"),
                 icons.PHOTO_CAMERA_ROUNDED,
-                lambda: host.go_to_kept(PhotosScreen),
+                lambda: host.go_to_kept(_photos),
             ),
             _door(
                 phrase("Try an example"),
@@ -45,10 +48,22 @@ class HomeScreen(Screen):
                 self._example,
             ),
             _door(
+                phrase("Learn to play"),
+                phrase("A short lesson, and a round to practise"),
+                icons.MENU_BOOK_ROUNDED,
+                lambda: host.go_to_kept(_lesson),
+            ),
+            _door(
                 phrase("Practice"),
                 phrase("Puzzles to solve on the screen"),
                 icons.EXTENSION_ROUNDED,
                 lambda: open_practice(host.view.preferences.rules, host.go_home),
+            ),
+            _door(
+                phrase("Repair the table"),
+                phrase("When nobody remembers how it lay"),
+                icons.BUILD_ROUNDED,
+                lambda: go(_repair(host)),
             ),
             _door(
                 phrase("History"),
@@ -147,9 +162,23 @@ class HomeScreen(Screen):
         )
 
     async def _example(self) -> None:
-        screen = PhotosScreen(self.host)
+        screen = _photos(self.host)
         self.host.page_state.go(screen)
         await screen.try_example()
+
+
+def _photos(host: Host) -> PhotosScreen:
+    feed, rules = host.services.feed, host.view.preferences.rules
+    return PhotosScreen(feed, rules, host.go_home, host.services.data_dir)
+
+
+def _repair(host: Host) -> Screen:
+    camera = partial(open_camera, host) if host.is_computer else None
+    return RepairScreen(host.services.feed, host.view.preferences.rules, host.go_home, camera)
+
+
+def _lesson(host: Host) -> Screen:
+    return LearnScreen(host.view.preferences.rules, host.go_home)
 
 
 def _door(title: str, words: str, icon: ft.IconData, action: Action) -> ft.Control:

@@ -13,7 +13,8 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import PageState
 from companion.snapshot import Snapshot, read_photo
-from engine.messages import phrase, plural_phrase
+from engine.errors import BadInput
+from engine.messages import Message, joined, phrase, plural_phrase
 from engine.rules import STANDARD, Rules
 
 TALLEST_PICTURE = 340  # pixels
@@ -42,22 +43,11 @@ class TilePanel:
             ft.Icons.TOUCH_APP_ROUNDED,
             name=phrase("Tap in {what}", what=self.name),
         )
-        return w.flow(
-            c.photo_button(
-                phrase("Photo"), self._read, name=phrase("Photo of {what}", what=self.name)
-            ),
-            typed,
-            *more,
-        )
+        return w.flow(self.photo_button(), typed, *more)
 
-    def icon_buttons(self) -> list[ft.Control]:
-        """As `buttons`, where there is no room for words."""
-        photo = phrase("Photo of {what}", what=self.name)
-        typed = phrase("Tap in {what}", what=self.name)
-        return [
-            c.photo_button("", self._read, name=photo),
-            c.icon_button(typed, ft.Icons.TOUCH_APP_OUTLINED, self._tap_in),
-        ]
+    def photo_button(self) -> ft.Control:
+        name = phrase("Photo of {what}", what=self.name)
+        return c.photo_button(phrase("Photo"), self._read, name=name)
 
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
         snapshot = self.snapshot
@@ -93,7 +83,11 @@ class TilePanel:
             reader = self.feed.reader()
             return read_photo(reader, content, file, rack=self.is_rack, rules=self.rules)
 
-        self.changed(await PageState.current().wait_for(phrase("Reading the photo…"), read))
+        photo = await PageState.current().wait_for(phrase("Reading the photo…"), read)
+        if not photo.layout.rows and self.snapshot.layout.rows:
+            kept = Message("tiles-kept", "The tiles are kept as they were.")
+            raise BadInput(joined(*photo.warnings, kept))
+        self.changed(photo)
 
 
 def unsure_notice(editor: Editor) -> list[ft.Control]:

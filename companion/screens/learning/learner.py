@@ -1,98 +1,184 @@
 """A learner's rack and hints: on their own phone, or on the shared screen when asked for."""
 
+from dataclasses import replace
 from functools import partial
 
 import flet as ft
 
 from companion.cameras.feed import Feed
+from companion.layout import Layout
 from companion.match.app_state import AppState
 from companion.match.commands import ShowRack
+from companion.match.learner_rack import KnownRack, LearnerRack
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
-from companion.screens.kit import theme
+from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import PageState, Screen
+from companion.screens.kit.editor import choose_tile
+from companion.screens.kit.page_state import Action, PageState, Screen
+from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.review import review_button
 from companion.screens.scoring.scoreboard import standings_card
+from companion.snapshot import Snapshot, table_close_up
 from engine.errors import BadInput
-from engine.game import Game
+from engine.game import Game, Round
+from engine.messages import phrase, plural_phrase
+from engine.tiles import Tile
 
 WIDEST = 720  # pixels
 
 
-class _LearnerScreen(Screen):
-    def __init__(self, app: AppState, feed: Feed, player: str, *, on_phone: bool) -> None:
-        self.app = app
-        self.player = player
-        self.on_phone = on_phone
-        self.ladder = Ladder(feed, WIDEST)
+class HintsPanel:
+    """One player's rack, the ladder, and the review of their last round. Keep it between draws."""
 
-    def watching(self) -> object:
-        return self.game, self.app.view.preferences.learners, self.app.view.racks_shown
+    def __init__(self, app: AppState, feed: Feed, player: str, *, on_phone: bool) -> None:
+        self.app, self.feed, self.player, self.on_phone = app, feed, player, on_phone
+        self.ladder = Ladder(self._table_picture)
 
     @property
     def game(self) -> Game | None:
         return self.app.view.match.game if self.app.view.match else None
 
-    def help(self) -> ft.Control:
+    def watching(self) -> object:
+        return self.game, self.app.view.preferences.learners, self.app.view.racks_shown
+
+    def draw(self, width: float, back: Action) -> ft.Control:
+        """`back` leads from the review to the screen that holds this panel."""
         try:
             learner = self.app.learner_rack(self.player, on_phone=self.on_phone)
         except BadInput as refusal:
             return w.notice(refusal.message, theme.PLAIN)
         game = self.game
         assert game is not None
-        if (state := game.round) is None:
-            back = partial(PageState.current().go, self)
-            reviews = (review_button(learner, each.round, back) for each in game.results[-1:])
-            waiting = w.notice("Your rack can be shown once a round starts.", theme.PLAIN)
-            return w.column(waiting, standings_card(game) if game.results else None, *reviews)
-        return self.ladder.draw(
-            learner, state, lambda rack: self.app.submit(ShowRack(self.player, self.on_phone, rack))
+        reviews = [review_button(learner, each.round, back) for each in game.results[-1:]]
+        if game.round is None:
+            waiting = phrase("Your rack can be shown once a round starts.")
+            return w.column(w.notice(waiting, theme.PLAIN), *reviews)
+        return w.column(*self._in_round(learner, game, game.round, width), *reviews)
+
+    def _in_round(
+        self, learner: LearnerRack, game: Game, state: Round, width: float
+    ) -> list[ft.Control | None]:
+        rack = learner.known(state)
+        shown = TilePanel(
+            rack.snapshot, self._keep, self.feed, phrase("your rack"), True, state.rules
+        )
+        marks, below = None, None
+        try:
+            situation = learner.situation(state, game.lost)
+            marks = tiles.marks_on(rack.snapshot.layout, self.ladder.pointed_at(situation))
+            below = self.ladder.draw(situation, width)
+        except BadInput as refusal:
+            below = w.notice(refusal.message) if rack.tiles else None
+        rack_card = w.card(
+            w.line(w.grow(w.heading(phrase("Rack"), 20)), shown.buttons()),
+            shown.tiles(w.inside_card(width), marks=marks)
+            or w.quiet(phrase("Photograph your rack. Only you will see it.")),
+            *shown.doubts(),
+            None if rack.problem else self._about_draws(rack, shown, learner, state),
+        )
+        return [rack_card, below]
+
+    def _about_draws(
+        self, rack: KnownRack, shown: TilePanel, learner: LearnerRack, state: Round
+    ) -> ft.Control | None:
+        has_discards = state.rules.has_discards
+        if len(rack.tiles) > rack.held:
+            ahead = phrase("This is one tile more than you hold: the one that you have just drawn?")
+            return None if has_discards else w.notice(ahead, theme.PLAIN)
+        if rack.missing and not learner.has_drawn_since_shown(state):
+            words = phrase(
+                "You hold {held} tiles, and this shows {shown}. Hints know only these.",
+                held=rack.held,
+                shown=len(rack.tiles),
+            )
+        elif count := rack.missing or rack.may_have_drawn * has_discards:
+            words = plural_phrase(
+                "Which tile did you draw?", "Which {count} tiles did you draw?", count
+            )
+        else:
+            return None
+
+        def add(drawn: Snapshot) -> None:
+            self._keep(rack.with_drawn(drawn))
+
+        def tapped(tile: Tile) -> None:
+            add(Snapshot(Layout.of([[tile]])))
+
+        by_tap = partial(choose_tile, phrase("Which tile?"), tapped)
+        return w.notice(
+            words,
+            theme.DOUBT,
+            c.button(phrase("Tap it in"), by_tap, ft.Icons.TOUCH_APP_ROUNDED, c.Weight.MAIN),
+            replace(shown, changed=add, name=phrase("the new tile")).photo_button(),
         )
 
+    def _table_picture(self) -> Snapshot | None:
+        frame, view = self.feed.picture(), self.feed.view()
+        return table_close_up(frame, view) if frame is not None and view and view.tiles else None
 
-class PhoneScreen(_LearnerScreen):
+    def _keep(self, rack: Snapshot) -> None:
+        self.app.submit(ShowRack(self.player, self.on_phone, rack))
+
+
+class PhoneScreen(Screen):
     """It belongs to whoever held the seat when it was opened, and to nobody after them."""
 
     def __init__(self, app: AppState, feed: Feed, seat: int) -> None:
-        super().__init__(app, feed, app.in_seat(seat) or "", on_phone=True)
-        self.seat = seat
+        self.app, self.seat, self.player = app, seat, app.in_seat(seat) or ""
+        self.panel = HintsPanel(app, feed, self.player, on_phone=True)
+
+    def watching(self) -> object:
+        return self.panel.watching()
 
     def draw(self) -> ft.Control:
         if self.app.in_seat(self.seat) != self.player:
-            words = "This link has ended. Ask for a new code at the main screen."
+            words = phrase("This link has ended. Ask for a new code at the main screen.")
             return w.centred(w.column(c.titled("Tilesight", None), w.notice(words)), WIDEST)
-        state = self.game.round if self.game else None
+        game = self.panel.game
+        state = game.round if game else None
         turn = ""
-        if state and not state.is_over:
-            turn = "Your turn" if state.to_play == self.player else f"{state.to_play}'s turn"
         mine = state is not None and state.to_play == self.player
+        if state and not state.is_over:
+            turn = phrase("Your turn") if mine else phrase("{player}'s turn", player=state.to_play)
         title = c.titled(
             self.player, None, w.strong(turn, 17, theme.ACCENT if mine else theme.QUIET)
         )
-        return w.centred(w.column(title, self.help()), WIDEST)
+        standings = standings_card(game) if game and game.results and not state else None
+        return w.centred(w.column(title, _panel_on(self, self.panel), standings), WIDEST)
 
 
-class SharedLearnerScreen(_LearnerScreen):
+class SharedLearnerScreen(Screen):
     def __init__(self, host: Host, player: str) -> None:
-        super().__init__(host.app, host.services.feed, player, on_phone=False)
-        self.host = host
+        self.host, self.player = host, player
+        self.panel = HintsPanel(host.app, host.services.feed, player, on_phone=False)
         self.asked_in: object = None  # the turn for which the rack was uncovered
 
+    def watching(self) -> object:
+        return self.panel.watching()
+
     def draw(self) -> ft.Control:
-        state = self.game.round if self.game else None
+        state = self.panel.game and self.panel.game.round
         turn = (state.deal, state.last_turn) if state else ()
-
-        def uncover() -> None:
-            self.asked_in = turn
-
+        uncover = partial(setattr, self, "asked_in", turn)
         covered = w.card(
-            w.heading(f"For {self.player}'s eyes only"),
+            w.heading(phrase("For {player}'s eyes only", player=self.player)),
             w.text(
-                "Turn the screen away from the others. The rack is hidden again when the turn ends."
+                phrase(
+                    "Turn the screen away from the others. "
+                    "The rack is hidden again when the turn ends."
+                )
             ),
-            c.button("Show my rack", uncover, ft.Icons.VISIBILITY_ROUNDED, c.Weight.MAIN, size=20),
+            c.button(
+                phrase("Show my rack"), uncover, ft.Icons.VISIBILITY_ROUNDED, c.Weight.MAIN, size=20
+            ),
         )
-        title = c.titled(f"Hints for {self.player}", self.host.go_to_match)
-        return w.centred(w.column(title, self.help() if self.asked_in == turn else covered), WIDEST)
+        title = c.titled(phrase("Hints for {player}", player=self.player), self.host.go_to_match)
+        body = _panel_on(self, self.panel) if self.asked_in == turn else covered
+        return w.centred(w.column(title, body), WIDEST)
+
+
+def _panel_on(screen: Screen, panel: HintsPanel) -> ft.Control:
+    page_state = PageState.current()
+    return panel.draw(min(page_state.width, WIDEST), partial(page_state.go, screen))

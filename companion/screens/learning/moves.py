@@ -1,47 +1,139 @@
-"""A move, drawn as tiles step by step."""
+"""A move, step by step: as a list, as tiles that slide, and on a picture of the real table."""
 
+import math
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import flet as ft
 
-from companion.layout import Layout
+from companion.layout import Outline, Place
 from companion.screens.kit import controls as c
-from companion.screens.kit import theme, tiles
+from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
-from engine.hints import Hint, Step
+from companion.screens.kit.frame import ticking
+from companion.screens.kit.tile_panel import TALLEST_PICTURE
+from companion.screens.learning.sliding_tiles import SlidingTiles
+from companion.snapshot import Snapshot
+from engine.hints import Action, Step
+from engine.messages import phrase
 from engine.tiles import Table
 
 TILE = 30  # pixels
+SECONDS_A_STEP = 2.2
+SECONDS_BEFORE = 1.2  # to see how the table lies
+BARB = 0.035  # of the picture's height: the length of an arrow's head
+BARB_ANGLE = 0.5  # radians
+
+
+class MoveShow:
+    """It plays once by itself. A tap on a step, or on an arrow, stops it there."""
+
+    def __init__(
+        self, before: Table, sequence: Sequence[Step], seen: Snapshot | None = None
+    ) -> None:
+        """`seen` is a picture of the table before the move."""
+        self.before, self.sequence, self.seen = before, sequence, seen
+        self._started: float | None = time.monotonic()
+        self._stopped_at = 0
+
+    def done(self) -> int:
+        """How many steps have been shown."""
+        if self._started is None:
+            return self._stopped_at
+        steps = (time.monotonic() - self._started - SECONDS_BEFORE) / SECONDS_A_STEP
+        return min(max(math.ceil(steps), 0), len(self.sequence))
+
+    def draw(self, width: float) -> ft.Control:
+        if all(step.action is Action.DISCARD for step in self.sequence):
+            return steps(self.sequence)
+        sliding = SlidingTiles(self.before, self.sequence, width)
+        return ticking(f"move {id(self)}", self.done, partial(self._draw, sliding, width))
+
+    def _draw(self, sliding: SlidingTiles, width: float) -> ft.Control:
+        done, count = self.done(), len(self.sequence)
+
+        def arrow(name: str, icon: ft.IconData, to: int) -> ft.Control:
+            return c.icon_button(
+                name, icon, partial(self._stop_at, to) if 0 <= to <= count else None
+            )
+
+        where = phrase("Step {step} of {steps}", step=done, steps=count)
+        controls = w.line(
+            arrow(phrase("Previous step"), ft.Icons.CHEVRON_LEFT_ROUNDED, done - 1),
+            arrow(phrase("Next step"), ft.Icons.CHEVRON_RIGHT_ROUNDED, done + 1),
+            w.grow(w.quiet(where if done else phrase("Before the move"))),
+            c.icon_button(phrase("Play it again"), ft.Icons.REPLAY_ROUNDED, self._replay),
+            gap=2,
+        )
+        listed = steps(self.sequence, done - 1, lambda index: self._stop_at(index + 1))
+        return w.column(
+            self._picture(max(done - 1, 0), width), sliding.draw(done), controls, listed, gap=6
+        )
+
+    def _picture(self, index: int, width: float) -> ft.Control | None:
+        """The real tiles that the step moves, and an arrow to those that they join."""
+        if not (self.seen and self.seen.jpeg):
+            return None
+        seen = self.seen
+
+        def outlines(places: Sequence[tuple[int, int]]) -> list[Outline]:
+            found = (seen.layout.place_like(self.before, Place(*at)) for at in places)
+            return [seen.layout[at].outline for at in found if at and seen.layout[at].outline]
+
+        touched = {at for step in self.sequence for at in (*step.marks, *step.beside)}
+        if not touched or not all(
+            seen.layout.place_like(self.before, Place(*at)) for at in touched
+        ):
+            return None
+        step = self.sequence[index]
+        moving, beside = outlines(step.marks), outlines(step.beside)
+        shapes = [(each, theme.NEW_MARK) for each in beside]
+        shapes += [(each, theme.DOUBT_MARK) for each in moving]
+        if moving and beside and step.action in (Action.MOVE, Action.JOIN):
+            shapes.append((_arrow(moving, beside, seen.aspect), theme.DOUBT_MARK))
+        size = picture.fitted(seen.aspect, width, TALLEST_PICTURE)
+        image = picture.still(seen.jpeg, size, phrase("The table, with this step's tiles marked"))
+        return picture.marked(image, size, shapes)
+
+    def _stop_at(self, done: int) -> None:
+        self._started, self._stopped_at = None, done
+
+    def _replay(self) -> None:
+        self._started = time.monotonic()
 
 
 def steps(
     sequence: Sequence[Step],
     chosen: int | None = None,
     choose: Callable[[int], object] | None = None,
-    under_chosen: ft.Control | None = None,
 ) -> ft.Control:
+    """Steps that can be chosen are shown elsewhere. The others are each drawn as tiles."""
     drawn = []
     for index, step in enumerate(sequence):
-        box = _step(index + 1, step, index == chosen)
-        name = f"Step {index + 1}: {step.text}"
+        box = _step(index + 1, step.text, None if choose else _rows(step), index == chosen)
+        name = phrase("Step {number}: {step}", number=index + 1, step=step.text)
         drawn.append(c.tappable(box, name, partial(choose, index), 14) if choose else box)
-        if index == chosen and under_chosen:
-            drawn.append(under_chosen)
-    return w.column(*drawn, gap=8)
+    return w.column(*drawn, gap=6)
 
 
-def move(hint: Hint, before: Table, width: float) -> ft.Control:
-    return w.column(steps(hint.steps), *outcome(hint, before, width))
+def _arrow(start: list[Outline], end: list[Outline], aspect: float) -> Outline:
+    """As an outline that doubles back on itself."""
+
+    def middle(outlines: list[Outline]) -> tuple[float, float]:
+        xs, ys = zip(*(corner for outline in outlines for corner in outline), strict=True)
+        return sum(xs) / len(xs), sum(ys) / len(ys)
+
+    tail, head = middle(start), middle(end)
+    back = math.atan2(tail[1] - head[1], (tail[0] - head[0]) * aspect)
+    left, right = (
+        (head[0] + BARB * math.cos(angle) / aspect, head[1] + BARB * math.sin(angle))
+        for angle in (back - BARB_ANGLE, back + BARB_ANGLE)
+    )
+    return tail, head, left, right, head
 
 
-def outcome(hint: Hint, before: Table, width: float) -> list[ft.Control]:
-    after = Layout.of(hint.table)
-    marks = tiles.marks_on(after, hint.played, before)
-    return [w.quiet("The table afterwards"), tiles.felt(after, width, marks=marks, largest=34)]
-
-
-def _step(number: int, step: Step, chosen: bool) -> ft.Control:
+def _rows(step: Step) -> ft.Control:
     def sign(icon: ft.IconData) -> ft.Control:
         return ft.Icon(icon, color=theme.QUIET, size=20)
 
@@ -50,6 +142,12 @@ def _step(number: int, step: Step, chosen: bool) -> ft.Control:
         starts += [sign(ft.Icons.ADD_ROUNDED), tiles.row(step.from_rack, TILE, step.from_rack)]
     ends = [tiles.row(row, TILE, step.from_rack) for row in step.made]
     arrow = sign(ft.Icons.ARROW_FORWARD_ROUNDED) if starts and ends else None
+    rows = w.flow(*starts, arrow, *ends, gap=6)
+    rows.spacing = TILE * tiles.ROW_GAP
+    return ft.Semantics(content=rows, exclude_semantics=True)
+
+
+def _step(number: int, text: str, rows: ft.Control | None, chosen: bool) -> ft.Control:
     badge = ft.Container(
         w.strong(str(number), 15, theme.ON_ACCENT),
         width=28,
@@ -58,11 +156,8 @@ def _step(number: int, step: Step, chosen: bool) -> ft.Control:
         bgcolor=theme.ACCENT,
         border_radius=14,
     )
-    rows = w.flow(*starts, arrow, *ends, gap=6)
-    rows.spacing = TILE * tiles.ROW_GAP
-    picture = ft.Semantics(content=rows, exclude_semantics=True)
     return ft.Container(
-        w.line(badge, w.column(w.text(step.text), picture, gap=8, expand=True), top=True),
+        w.line(badge, w.column(w.text(text), rows, gap=8, expand=True), top=True),
         bgcolor=theme.WELL,
         padding=10,
         border_radius=14,

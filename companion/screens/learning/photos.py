@@ -1,63 +1,87 @@
 """A photo of the table and one of a rack: what is on them, what is illegal, and the best move."""
 
 from functools import partial
+from pathlib import Path
 
 import flet as ft
 
 from companion.calibration import Outcome, teach_from_corrections
-from companion.screens.host import Host
+from companion.cameras.feed import Feed
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.background import BackgroundTask
-from companion.screens.kit.page_state import Screen
-from companion.screens.kit.tile_panel import TilePanel
-from companion.screens.learning import moves
+from companion.screens.kit.page_state import Action, PageState, Screen
+from companion.screens.kit.tile_panel import TilePanel, unsure_notice
+from companion.screens.learning.ladder import RUNGS, Answer, Question
+from companion.screens.learning.repair import RepairScreen
 from companion.screens.setup import rule_books
 from companion.snapshot import Snapshot, read_example
+from engine.coach import Situation
 from engine.errors import BadInput
-from engine.hints import Goal, Hint, Position, distance_to_opening, hint
+from engine.hints import Goal, Position, Rung
+from engine.messages import joined, phrase
 from engine.referee import Verdict, check_table
-from engine.rules import preset
-from engine.words import counted
+from engine.rules import Rules, preset
 
-GOALS = {Goal.TILES: "Most tiles", Goal.POINTS: "Most points"}
+QUESTIONS: dict[str, Question] = {
+    RUNGS[Rung.BEST_MOVE]: partial(Situation.rung, rung=Rung.BEST_MOVE),
+    phrase("Most tiles"): Situation.most,
+    phrase("Most points"): partial(Situation.most, goal=Goal.POINTS),
+}
 
 
 class PhotosScreen(Screen):
-    def __init__(self, host: Host) -> None:
-        self.host = host
+    def __init__(
+        self, feed: Feed, rules: Rules, back: Action, data_dir: Path | None = None
+    ) -> None:
+        """With a `data_dir`, the set can be taught from corrections."""
+        self.feed, self.rules, self.back, self.data_dir = feed, rules, back, data_dir
         self.table = Snapshot()
         self.rack = Snapshot()
-        self.rules = host.view.preferences.rules
         self.opening = False
-        self.goal = Goal.TILES
-        self.thinking = BackgroundTask[tuple[Hint, str]]()
+        self.asked = next(iter(QUESTIONS))
+        self.thinking = BackgroundTask[Answer]()
+
+    @property
+    def place(self) -> str:
+        """On a phone the answer comes first once there is one, and is scrolled to."""
+        return "move" if self._has_answer else "photos"
 
     async def try_example(self) -> None:
         def read() -> list[Snapshot]:
-            return [read_example(self.host.services.feed.reader(), rack=r) for r in (False, True)]
+            return [read_example(self.feed.reader(), rack=rack) for rack in (False, True)]
 
-        self.table, self.rack = await self.host.page_state.wait_for("Reading the photos…", read)
+        doing = phrase("Reading the photos…")
+        self.table, self.rack = await PageState.current().wait_for(doing, read)
 
     def draw(self) -> ft.Control:
-        page_state = self.host.page_state
+        page_state = PageState.current()
         width = w.inside_card(w.half(page_state.width))
         verdict = check_table(self.table.layout.table, self.rules)
         photos = w.column(self._table(width, verdict), self._rack(width), gap=16)
-        example = c.button("Try an example", self.try_example, weight=c.Weight.SLIGHT)
+        parts = [photos, self._move(width, verdict)]
+        if page_state.narrow and self._has_answer:
+            parts.reverse()
+        example = c.button(phrase("Try an example"), self.try_example, weight=c.Weight.SLIGHT)
         return w.column(
-            c.titled("Check a photo", self.host.go_home, None if page_state.narrow else example),
-            w.beside(photos, self._move(width, verdict)),
+            c.titled(phrase("Check a photo"), self.back, None if page_state.narrow else example),
+            w.beside(*parts),
             example if page_state.narrow else None,
+        )
+
+    @property
+    def _has_answer(self) -> bool:
+        return (
+            bool(self.rack.layout.rows) and check_table(self.table.layout.table, self.rules).legal
         )
 
     def _shown(self, part: str) -> TilePanel:
         return TilePanel(
             getattr(self, part),
             partial(setattr, self, part),
-            self.host.services.feed,
-            f"the {part}",
+            self.feed,
+            phrase("the rack") if part == "rack" else phrase("the table"),
             is_rack=part == "rack",
             rules=self.rules,
         )
@@ -67,13 +91,15 @@ class PhotosScreen(Screen):
         faulty = verdict.faulty_rows
         said: list[ft.Control]
         if not self.table.layout.rows:
-            said = [w.quiet("From above, with every row in view. Skip it if the table is empty.")]
+            words = phrase("From above, with every row in view. Skip it if the table is empty.")
+            said = [w.quiet(words)]
         elif verdict.legal:
-            said = [w.notice("Every row is legal. Tap any tile to correct it.", theme.GOOD)]
+            said = [w.notice(phrase("Every row is legal. Tap any tile to correct it."), theme.GOOD)]
         else:
             said = [w.notice(fault.message, theme.FAULT) for fault in verdict.faults]
+            said.append(w.flow(c.button(phrase("Repair it"), self._repair, ft.Icons.BUILD_ROUNDED)))
         return w.card(
-            w.line(w.grow(w.heading("Table")), shown.buttons()),
+            w.line(w.grow(w.heading(phrase("Table"))), shown.buttons()),
             shown.picture(width, faulty),
             *shown.doubts(),
             *said,
@@ -85,74 +111,73 @@ class PhotosScreen(Screen):
     def _rack(self, width: float) -> ft.Control:
         shown = self._shown("rack")
         return w.card(
-            w.line(w.grow(w.heading("Rack")), shown.buttons()),
+            w.line(w.grow(w.heading(phrase("Rack"))), shown.buttons()),
             shown.picture(width),
             *shown.doubts(),
-            shown.tiles(width) or w.quiet("From your seat, or with the tiles laid flat."),
+            shown.tiles(width) or w.quiet(phrase("From your seat, or with the tiles laid flat.")),
             self._offer_to_learn(self.rack),
         )
 
+    def _repair(self) -> None:
+        page_state = PageState.current()
+        screen = RepairScreen(self.feed, self.rules, partial(page_state.go, self))
+        screen.table = self.table
+        page_state.go(screen)
+
     def _offer_to_learn(self, photo: Snapshot) -> ft.Control | None:
-        page_state, services = self.host.page_state, self.host.services
+        page_state, data_dir = PageState.current(), self.data_dir
+        if not (data_dir and photo.is_corrected):
+            return None
 
         def learn() -> Outcome:
-            return teach_from_corrections(
-                services.feed.reader(), *photo.lesson(), services.data_dir
-            )
+            return teach_from_corrections(self.feed.reader(), *photo.lesson(), data_dir)
 
         async def asked() -> None:
-            page_state.say((await page_state.wait_for("Learning…", learn)).text)
+            page_state.say((await page_state.wait_for(phrase("Learning…"), learn)).text)
 
-        offer = c.button(
-            "Learn my set from these corrections", asked, weight=c.Weight.SLIGHT, size=15
-        )
-        return w.flow(offer) if photo.is_corrected else None
+        label = phrase("Learn my set from these corrections")
+        return w.flow(c.button(label, asked, weight=c.Weight.SLIGHT, size=15))
 
     def _move(self, width: float, verdict: Verdict) -> ft.Control:
         def choose(name: str) -> None:
             self.rules = preset(name)
 
         rules = c.button(
-            f"Rules: {rule_books.title_of(self.rules.name)}",
+            phrase("Rules: {name}", name=rule_books.title_of(self.rules.name)),
             partial(rule_books.choose_preset, self.rules.name, choose),
             weight=c.Weight.SLIGHT,
             size=15,
         )
+        opening = c.toggle(
+            phrase("I have yet to make my initial meld"),
+            self.opening,
+            partial(setattr, self, "opening"),
+        )
+        labels = {label: label for label in QUESTIONS}
         return w.card(
+            w.heading(phrase("Your move")),
             *self._answer(width, verdict),
             ft.Divider(height=1, color=theme.LINE),
-            c.toggle(
-                "I have yet to make my initial meld",
-                self.opening,
-                partial(setattr, self, "opening"),
-            ),
-            w.flow(c.choices(GOALS, self.goal, partial(setattr, self, "goal")), rules),
+            opening if self.table.layout.rows else None,
+            w.flow(c.choices(labels, self.asked, partial(setattr, self, "asked")), rules),
         )
 
-    def _answer(self, width: float, verdict: Verdict) -> list[ft.Control]:
-        title = w.heading("Your move")
+    def _answer(self, width: float, verdict: Verdict) -> list[ft.Control | None]:
         if not verdict.legal:
-            return [title, w.text("Put the table right first. If a tile was misread, tap it.")]
+            return [w.text(phrase("Put the table right first. If a tile was misread, tap it."))]
         if not self.rack.layout.rows:
-            return [title, w.text("Add your rack, and the best move will be shown here.")]
+            return [w.text(phrase("Add your rack, and the best move will be shown here."))]
         table = self.table.layout.table
         try:
-            position = Position(table, self.rack.layout.tiles, self.rules, opening=self.opening)
+            # With no tile on the table, nobody has made an initial meld.
+            position = Position(
+                table, self.rack.layout.tiles, self.rules, self.opening or not table
+            )
         except BadInput as refusal:
-            return [title, w.notice(f"{refusal} Tap the tile that was misread.", theme.FAULT)]
-        answer = self.thinking.about(_best_move, position, self.goal)
-        if answer is None:
-            return [title, w.quiet("Thinking…")]
-        best, otherwise = answer
-        if not best.steps:
-            return [w.heading("No move"), w.text(otherwise)]
-        headline = f"Play {counted(len(best.played), 'tile')}" if best.played else "Discard"
-        return [w.heading(headline), moves.move(best, table, width)]
-
-
-def _best_move(position: Position, goal: Goal) -> tuple[Hint, str]:
-    """The move, and what to say if there is none."""
-    best = hint(position, goal=goal)
-    if position.opening and not best.played:
-        return best, distance_to_opening(position).text
-    return best, "None of your tiles can be played. Draw one."
+            words = joined(refusal.message, phrase("Tap the tile that was misread."))
+            return [w.notice(words, theme.FAULT)]
+        question, is_narrow = QUESTIONS[self.asked], PageState.current().narrow
+        seen = Snapshot(self.table.layout, self.table.jpeg, self.table.aspect)
+        answer = self.thinking.about(Answer.to, self.asked, question, Situation(position), seen)
+        doubts = unsure_notice(self._shown("rack").editor) if is_narrow else []
+        return [*doubts, *(answer.draw(width) if answer else [w.quiet(phrase("Thinking…"))])]

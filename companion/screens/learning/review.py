@@ -1,5 +1,6 @@
-"""After a round: the plays and wins that a player missed, where their rack was known."""
+"""After a round: what a player missed, where their rack was known, what mattered most first."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import flet as ft
@@ -9,12 +10,13 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen
-from companion.screens.learning import moves
-from companion.screens.learning.practice import PuzzleScreen
-from engine.coach import Miss, review
+from companion.screens.learning.moves import MoveShow
+from companion.screens.learning.puzzles import PuzzleScreen
+from engine.coach import Miss, PlayedTurn, review
+from engine.coach.misses import Lapse
 from engine.game import Round
+from engine.messages import joined, phrase, plural_phrase
 from engine.puzzles import Puzzle
-from engine.words import counted
 
 WIDEST = 720  # pixels
 
@@ -22,51 +24,76 @@ WIDEST = 720  # pixels
 def review_button(learner: LearnerRack, state: Round, back: Action) -> ft.Control | None:
     if not (turns := list(learner.known_turns(state))):
         return None
+    title = phrase("{player}'s round", player=learner.player)
+    unknown = len(learner.turns(state)) - len(turns)
+    label = phrase("Review {player}'s round", player=learner.player)
+    opening = partial(open_review, title, turns, back, unknown)
+    return c.button(label, opening, ft.Icons.SCHOOL_ROUNDED, size=15)
 
-    async def open_review() -> None:
-        page_state = PageState.current()
-        misses = await page_state.wait_for("Looking back over the round…", partial(review, turns))
-        page_state.go(ReviewScreen(learner.player, len(turns), misses, back))
 
-    return c.button(
-        f"Review {learner.player}'s round", open_review, ft.Icons.SCHOOL_ROUNDED, size=15
+async def open_review(
+    title: str, turns: Sequence[PlayedTurn], back: Action, unknown: int = 0
+) -> None:
+    """`unknown` counts the player's other turns, of which too little was seen."""
+    page_state = PageState.current()
+    misses = await page_state.wait_for(
+        phrase("Looking back over the round…"), partial(review, turns)
     )
+    page_state.go(ReviewScreen(title, _summary(len(turns), unknown, misses), misses, back))
+
+
+def _summary(known: int, unknown: int, misses: list[Miss]) -> str:
+    found = plural_phrase(
+        "Nothing was missed in {count} turn.", "Nothing was missed in {count} turns.", known
+    )
+    if misses:
+        found = plural_phrase(
+            "From {count} turn, with what mattered most first.",
+            "From {count} turns, with what mattered most first.",
+            known,
+        )
+    left_out = plural_phrase(
+        "{count} other turn is left out, as the whole rack or table was not known.",
+        "{count} other turns are left out, as the whole rack or table was not known.",
+        unknown,
+    )
+    return joined(found, left_out if unknown else "")
 
 
 class ReviewScreen(Screen):
-    def __init__(self, player: str, turns: int, misses: list[Miss], back: Action) -> None:
-        self.player = player
-        self.turns = turns
-        self.misses = misses
-        self.back = back
-        self.opened: Miss | None = None
+    def __init__(self, title: str, summary: str, misses: list[Miss], back: Action) -> None:
+        self.title, self.summary, self.misses, self.back = title, summary, misses, back
+        self.shows: dict[int, MoveShow] = {}  # by turn
 
     def draw(self) -> ft.Control:
-        known = f"the {counted(self.turns, 'turn')} for which the rack was shown"
-        summary = w.notice(f"Nothing was missed in {known}.", theme.GOOD)
-        if self.misses:
-            summary = w.quiet(f"From {known}. Holding tiles back can be the better play.", 16)
-        title = c.titled(f"{self.player}'s round", self.back)
-        return w.centred(w.column(title, summary, *map(self._miss, self.misses)), WIDEST)
+        summary = w.quiet(self.summary, 16) if self.misses else w.notice(self.summary, theme.GOOD)
+        page = w.column(c.titled(self.title, self.back), summary, *map(self._miss, self.misses))
+        return w.centred(page, WIDEST)
 
     def _miss(self, miss: Miss) -> ft.Control:
-        page_state, turn = PageState.current(), f"turn {miss.number}"
-        puzzle = PuzzleScreen(Puzzle(miss.position, miss.hint), partial(page_state.go, self))
-        width = w.inside_card(min(page_state.width, WIDEST))
-        show = partial(setattr, self, "opened", miss)
+        page_state, turn = PageState.current(), miss.number
+        title = phrase("Turn {turn}", turn=turn)
+        if miss.was_win:
+            title = phrase("Turn {turn}: a missed win", turn=turn)
+
+        def show() -> None:
+            self.shows[turn] = MoveShow(miss.position.table, miss.hint.steps)
+
+        def try_it() -> None:
+            puzzle = Puzzle(miss.position, miss.hint)
+            page_state.go(PuzzleScreen(puzzle, partial(page_state.go, self)))
+
+        shown, buttons = self.shows.get(turn), []
+        if miss.hint.played and not shown:
+            name = phrase("Show the move of turn {turn}", turn=turn)
+            buttons.append(c.button(phrase("Show the move"), show, name=name))
+        if miss.lapse is not Lapse.JOKER_SPENT:
+            name = phrase("Try turn {turn} as a puzzle", turn=turn)
+            buttons.append(c.button(phrase("Try it as a puzzle"), try_it, name=name))
         return w.card(
-            w.heading(f"Turn {miss.number}" + ": a missed win" * miss.was_win, 20),
+            w.heading(title, 20),
             w.text(miss.text),
             tiles.row(miss.position.rack, 30, miss.hint.played),
-            w.flow(
-                None
-                if miss is self.opened
-                else c.button("Show the move", show, name=f"Show the move of {turn}"),
-                c.button(
-                    "Try it as a puzzle",
-                    partial(page_state.go, puzzle),
-                    name=f"Try {turn} as a puzzle",
-                ),
-            ),
-            moves.move(miss.hint, miss.position.table, width) if miss is self.opened else None,
+            w.flow(*buttons) if buttons else None,
+            shown.draw(w.inside_card(min(page_state.width, WIDEST))) if shown else None,
         )
