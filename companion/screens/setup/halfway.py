@@ -13,6 +13,7 @@ from companion.screens.kit.page_state import Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.snapshot import Snapshot
 from engine.game import Game, events
+from engine.messages import joined, phrase
 from engine.referee import check_table
 from engine.tiles import Tile
 
@@ -43,45 +44,54 @@ class HalfwayScreen(Screen):
     def draw(self) -> ft.Control:
         host, rules = self.host, self.rules
         width = w.inside_card(w.half(min(host.page_state.width, WIDEST)))
-        shown = TilePanel(self.table, self._correct, host.services.feed, "the table", False, rules)
+        shown = TilePanel(
+            self.table, self._correct, host.services.feed, phrase("the table"), False, rules
+        )
         verdict = check_table(self.table.layout.table, rules)
         faulty = verdict.faulty_rows
         table = w.card(
-            w.line(w.grow(w.heading("Table")), None if host.view.has_picture else shown.buttons()),
+            w.line(
+                w.grow(w.heading(phrase("Table"))),
+                None if host.view.has_picture else shown.buttons(),
+            ),
             shown.picture(width, faulty),
-            shown.tiles(width, faulty) or w.quiet("No tiles yet."),
+            shown.tiles(width, faulty) or w.quiet(phrase("No tiles yet.")),
             *shown.doubts(),
             *(
-                w.notice(f"{fault.message} Correct it, or it will stand.", theme.FAULT)
+                w.notice(
+                    joined(fault.message, phrase("Correct it, or it will stand.")), theme.FAULT
+                )
                 for fault in verdict.faults
             ),
         )
         counts = [
             w.column(
                 c.stepper(
-                    f"{name}'s tiles",
+                    phrase("{name}'s tiles", name=name),
                     size,
                     range(1, rules.tile_count),
                     partial(self.racks.__setitem__, name),
                 ),
                 c.toggle(
-                    f"{name} has melded", self.opened[name], partial(self.opened.__setitem__, name)
+                    phrase("{name} has melded", name=name),
+                    self.opened[name],
+                    partial(self.opened.__setitem__, name),
                 ),
                 gap=0,
             )
             for name, size in self.racks.items()
         ]
         players = w.card(
-            w.heading("Whose turn is it?"),
+            w.heading(phrase("Whose turn is it?")),
             c.choices(
                 {name: name for name in self.racks},
                 self.to_play,
                 partial(setattr, self, "to_play"),
-                "To play",
+                phrase("To play"),
             ),
             *counts,
             c.button(
-                "Carry on from here",
+                phrase("Carry on from here"),
                 self._start,
                 ft.Icons.PLAY_ARROW_ROUNDED,
                 c.Weight.MAIN,
@@ -89,7 +99,7 @@ class HalfwayScreen(Screen):
             ),
         )
         return w.centred(
-            w.column(c.titled("Join halfway", self.back), w.beside(table, players)), WIDEST
+            w.column(c.titled(phrase("Join halfway"), self.back), w.beside(table, players)), WIDEST
         )
 
     def _correct(self, table: Snapshot) -> None:

@@ -11,12 +11,14 @@ from companion.screens.kit import tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import Action, PageState, Sheet
+from engine.messages import phrase, plural_phrase
 from engine.tiles import Row
-from engine.words import counted
 
 
 def lost_tiles_label(lost: Row) -> str:
-    return counted(len(lost), "lost tile") if lost else "Lost tiles"
+    if not lost:
+        return phrase("Lost tiles")
+    return plural_phrase("{count} lost tile", "{count} lost tiles", len(lost))
 
 
 def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object]) -> None:
@@ -26,9 +28,12 @@ def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object])
         editor = Editor(Layout.of([lost()]), lambda layout: change(layout.tiles), is_rack=True)
         found: Action | None = partial(change, ()) if lost() else None
         return [
-            w.text("Tiles that your set lacks are left out of the pool's count."),
-            tiles.row(lost(), 40) if lost() else w.quiet("The set is complete."),
-            w.flow(c.button("Tap in lost tiles", editor.add_tiles), c.button("All found", found)),
+            w.text(phrase("Tiles that your set lacks are left out of the pool's count.")),
+            tiles.row(lost(), 40) if lost() else w.quiet(phrase("The set is complete.")),
+            w.flow(
+                c.button(phrase("Tap in lost tiles"), editor.add_tiles),
+                c.button(phrase("All found"), found),
+            ),
         ]
 
-    page_state.open(Sheet("Lost tiles", draw))
+    page_state.open(Sheet(phrase("Lost tiles"), draw))

@@ -1,119 +1,305 @@
-"""Choosing a rule set and house rules."""
+"""Choosing the rule book, the box and the house rules, each apart from the others."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import flet as ft
 
+from companion.match.preferences import Preferences
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import PageState, Sheet
-from engine.notation import parse_row
-from engine.rules import PRESETS, JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
+from engine.messages import Message, joined, phrase, plural_phrase
+from engine.notation import parse_table
+from engine.rules import (
+    BOXES,
+    PRESETS,
+    Box,
+    JokerRelease,
+    JokerReuse,
+    MatchRanking,
+    Rules,
+    Trump,
+    describe,
+    preset,
+)
+from engine.tiles import Table, tiles_of, without
 
-YES_OR_NO = {False: "No", True: "Yes"}
-TIMERS = {0: "No timer", 30: "30 s", 60: "1 min", 120: "2 min", 180: "3 min"}
-
-HouseRule = tuple[str, Mapping[Any, str]]  # the question, and the answers that families give
-
-_EVERY_GAME: dict[str, HouseRule] = {
-    "initial_meld": ("Initial meld", {0: "Any", 25: "25", 30: "30", 50: "50"}),
-    "joker_penalty": ("A joker left on the rack costs", {n: str(n) for n in (25, 30, 50, 100)}),
-    "match_ranking": (
-        "The match goes to",
-        {MatchRanking.WINS: "Most rounds won", MatchRanking.POINTS: "Best total"},
-    ),
+MOST_SEATS = max(contents["most_players"] for contents in BOXES.values())
+TIMERS = {
+    0: phrase("No timer"),
+    30: phrase("{seconds} s", seconds=30),
+    **{60 * minutes: phrase("{minutes} min", minutes=minutes) for minutes in (1, 2, 3)},
 }
-_TILE_GAME: dict[str, HouseRule] = {
-    "never_opened_penalty": (
-        "Never making the initial meld costs",
-        {0: "The rack", 100: "100, or 200 if it was possible"},
-    ),
-    "table_play_on_opening": ("Use the table in the turn of the initial meld", YES_OR_NO),
-    "joker_release": (
-        "A joker is freed by",
-        {JokerRelease.FREE: "Any rearranging", JokerRelease.RACK_TILE: "Its tile from the rack"},
-    ),
-    "joker_reuse": (
-        "A freed joker goes into",
+_BOXES = {
+    Box.CLASSIC: phrase("106 tiles, 2 jokers"),
+    Box.SIX_PLAYERS: phrase("160 tiles, 4 jokers"),
+}
+_TITLES = {
+    "relaxed": phrase("Relaxed"),
+    "standard": phrase("Standard"),
+    "american": phrase("American"),
+    "international": phrase("International"),
+    "locked-jokers": phrase("Locked jokers"),
+}
+_USUAL_BOOKS = ("relaxed", "standard", "american", "international")
+_APART_FROM_THE_BOOK = ("box", "turn_seconds")
+_YES_OR_NO = {False: phrase("No"), True: phrase("Yes")}
+
+
+def _numbers(*numbers: int) -> dict[int, str]:
+    return {number: str(number) for number in numbers}
+
+
+# By field: the question, and the answers that families give. A game asks those that it has.
+_HOUSE_RULES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "initial_meld": (phrase("Initial meld"), {0: phrase("Any"), **_numbers(25, 30, 50)}),
+    "table_play_on_opening": (phrase("Use the table in the turn of the initial meld"), _YES_OR_NO),
+    "high_one": (phrase("A 1 may follow 13, as in 12-13-1"), _YES_OR_NO),
+    "penalty_tiles": (phrase("Tiles drawn for a failed rearrangement"), _numbers(1, 2, 3)),
+    "joker_swap": (phrase("A table joker may be swapped for its tile"), _YES_OR_NO),
+    "trump": (
+        phrase("The trump may be drawn"),
         {
-            JokerReuse.ANY_MELD: "Any meld",
-            JokerReuse.NEW_MELD: "A new meld",
-            JokerReuse.TWO_RACK_TILES: "A new meld with two rack tiles",
+            Trump.TO_GO_OUT: phrase("To go out"),
+            Trump.ANY_TURN: phrase("In any turn"),
+            Trump.NEVER: phrase("Never"),
         },
     ),
-    "locked_joker_melds": ("Melds with a joker stay together", YES_OR_NO),
-    "penalty_tiles": ("Tiles drawn for a failed rearrangement", {n: str(n) for n in (1, 2, 3)}),
-}
-_DISCARD_GAMES: dict[str, HouseRule] = {
-    "joker_swap": ("A table joker may be swapped for its tile", YES_OR_NO),
-    "trump": (
-        "The trump may be drawn",
-        {Trump.TO_GO_OUT: "To go out", Trump.ANY_TURN: "In any turn", Trump.NEVER: "Never"},
+    "joker_penalty": (phrase("A joker left on the rack costs"), _numbers(25, 30, 50, 100)),
+    "never_opened_penalty": (
+        phrase("Never making the initial meld costs"),
+        {0: phrase("The rack"), 100: phrase("100, or 200 if it was possible")},
+    ),
+    "whole_racks_when_blocked": (
+        phrase("If nobody goes out, the losers pay"),
+        {False: phrase("The difference"), True: phrase("Their whole rack")},
+    ),
+    "never_melded_score": (
+        phrase("Never melding scores"),
+        {0: phrase("The rack"), **_numbers(100)},
+    ),
+    "blocked_bonus": (
+        phrase("Not having melded when the pool runs out"),
+        {0: phrase("No bonus"), 100: phrase("100 off")},
+    ),
+    "round_up_racks": (phrase("Racks are rounded up to ten"), _YES_OR_NO),
+    "match_ranking": (
+        phrase("The match goes to"),
+        {MatchRanking.WINS: phrase("Most rounds won"), MatchRanking.POINTS: phrase("Best total")},
     ),
 }
-_INTERNATIONAL: dict[str, HouseRule] = {
-    "blocked_bonus": ("Not having melded when the pool runs out", {0: "No bonus", 100: "100 off"}),
-    "round_up_racks": ("Racks are rounded up to ten", YES_OR_NO),
-}
+
+
+@dataclass(frozen=True)
+class JokerQuestion:
+    """A move that some families allow and others don't."""
+
+    words: str
+    before: Table
+    after: Table
+    field: str
+    allowing: tuple[object, ...]  # the field's values that allow the move, the strictest first
+    forbidding: tuple[object, ...]  # the mildest first
+
+    def is_allowed(self, rules: Rules) -> bool:
+        return getattr(rules, self.field) in self.allowing
+
+    def value(self, rules: Rules, allow: bool) -> object:
+        """The least change to the field that gives this answer."""
+        if allow == self.is_allowed(rules):
+            return getattr(rules, self.field)
+        return (self.allowing if allow else self.forbidding)[0]
+
+
+JOKER_QUESTIONS = (
+    JokerQuestion(
+        phrase("May a joker slide along its run?"),
+        parse_table("r4 r5 J"),
+        parse_table("r4 r5 r6 J"),
+        "joker_reuse",
+        (JokerReuse.ANY_MELD,),
+        (JokerReuse.NEW_MELD, JokerReuse.TWO_RACK_TILES),
+    ),
+    JokerQuestion(
+        phrase("May a freed joker make a new meld with tiles from the table?"),
+        parse_table("r4 J r6 | k7-11"),
+        parse_table("r4-6 | k7-9 | k10 k11 J"),
+        "joker_reuse",
+        (JokerReuse.NEW_MELD, JokerReuse.ANY_MELD),
+        (JokerReuse.TWO_RACK_TILES,),
+    ),
+    JokerQuestion(
+        phrase("May a joker be taken without playing its tile?"),
+        parse_table("k9 b9 r9 J"),
+        parse_table("k9 b9 r9 | o2 o3 J"),
+        "joker_release",
+        (JokerRelease.FREE,),
+        (JokerRelease.RACK_TILE,),
+    ),
+    JokerQuestion(
+        phrase("May a tile be taken from a meld that has a joker?"),
+        parse_table("r3 r4 J r6"),
+        parse_table("r4 J r6 | r3 k3 b3"),
+        "locked_joker_melds",
+        (False,),
+        (True,),
+    ),
+)
+
+
+class RulesChoice:
+    """The rules as they are being chosen. `chosen` has them as its `preset` and `house`."""
+
+    def __init__(self, preferences: Preferences) -> None:
+        self.chosen = preferences
+        if preferences.preset == Box.SIX_PLAYERS:  # as it was remembered before boxes were asked
+            house = {**preferences.house, "box": str(Box.SIX_PLAYERS)}
+            self.chosen = replace(preferences, preset="standard", house=house)
+
+    def choose_book(self, name: str) -> None:
+        if name != self.chosen.preset:
+            kept = {key: to for key, to in self.chosen.house.items() if key in _APART_FROM_THE_BOOK}
+            self.chosen = replace(self.chosen, preset=name, house=kept)
+
+    def change(self, field: str, value: Any) -> None:
+        house = self.chosen.house | {field: value}
+        if (
+            field not in _APART_FROM_THE_BOOK
+            and getattr(preset(self.chosen.preset), field) == value
+        ):
+            del house[field]
+        self.chosen = replace(self.chosen, house=house)
+
+    def make_room_for(self, seats: int) -> None:
+        if seats > self.chosen.rules.most_players:
+            self.change("box", Box.SIX_PLAYERS)
+
+    def draw(self) -> ft.Control:
+        name, rules = self.chosen.preset, self.chosen.rules
+        changed = len(self.chosen.house.keys() & _HOUSE_RULES.keys())
+        house = plural_phrase("{count} house rule", "{count} house rules", changed)
+        other = partial(choose_preset, name, self.choose_book)
+        return w.card(
+            w.line(
+                w.grow(w.heading(phrase("{title} rules", title=title_of(name)))),
+                c.button(phrase("Change"), other, name=phrase("Change the rule set")),
+            ),
+            w.text(preset(name).summary)
+            if rules.has_discards
+            else self._joker_question(JOKER_QUESTIONS[0]),
+            w.flow(
+                None
+                if rules.has_discards
+                else c.button(phrase("More about jokers"), self._ask_about_jokers),
+                c.button(house if changed else phrase("House rules"), self._ask_for_house_rules),
+            ),
+        )
+
+    def draw_box(self, seats: int, beside: ft.Control | None = None) -> ft.Control:
+        rules, question = self.chosen.rules, phrase("The box")
+        too_small = Message(
+            "box-too-small", "This box is for up to {most} players.", most=rules.most_players
+        )
+        return w.column(
+            w.line(w.strong(question, 16, expand=True), beside),
+            c.choices(_BOXES, rules.box or Box.CLASSIC, partial(self.change, "box"), question),
+            w.notice(too_small) if seats > rules.most_players else None,
+            gap=6,
+        )
+
+    def _joker_question(self, question: JokerQuestion) -> ft.Control:
+        rules = self.chosen.rules
+
+        def answer(allow: bool) -> None:
+            self.change(question.field, question.value(self.chosen.rules, allow))
+
+        return w.column(
+            w.strong(question.words, 16),
+            _move(question.before, question.after),
+            c.choices(_YES_OR_NO, question.is_allowed(rules), answer, question.words),
+            gap=8,
+        )
+
+    def _ask_about_jokers(self) -> None:
+        def questions() -> list[ft.Control]:
+            key = w.quiet(phrase("The tiles with a ring come from the rack."))
+            return [key, *map(self._joker_question, JOKER_QUESTIONS)]
+
+        _ask(phrase("Jokers"), questions)
+
+    def _ask_for_house_rules(self) -> None:
+        def questions() -> list[ft.Control]:
+            rules = self.chosen.rules
+            return [
+                w.column(
+                    w.quiet(question),
+                    c.choices(
+                        answers, getattr(rules, field), partial(self.change, field), question
+                    ),
+                    gap=4,
+                )
+                for field, (question, answers) in _HOUSE_RULES.items()
+                if field in describe(rules)
+            ]
+
+        _ask(phrase("House rules"), questions)
 
 
 def title_of(name: str) -> str:
-    return name.replace("-", " ").capitalize()
+    return _TITLES.get(name) or name.replace("-", " ").capitalize()
 
 
 def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
+    """The usual rule books. Those that differ mainly over jokers are one more tap away."""
     page_state = PageState.current()
+    offered = list(_USUAL_BOOKS)
+    others = [name for name in PRESETS if name not in (*offered, Box.SIX_PLAYERS)]
 
     def pick(name: str) -> None:
         choose(name)
         page_state.close()
 
-    def option(rules: Rules) -> ft.Control:
-        ground, ink = theme.GOOD if rules.name == chosen else theme.PLAIN
-        words = w.column(
-            w.strong(title_of(rules.name), 17, ink), w.text(rules.summary, 15, ink), gap=2
+    def option(name: str) -> ft.Control:
+        ground, ink = theme.GOOD if name == chosen else theme.PLAIN
+        title, summary = title_of(name), PRESETS[name].summary
+        words = w.column(w.strong(title, 17, ink), w.text(summary, 15, ink), gap=2)
+        return c.list_entry(
+            words, joined(title, summary, between=". "), partial(pick, name), ground
         )
-        name = f"{title_of(rules.name)}. {rules.summary}"
-        return c.list_entry(words, name, partial(pick, rules.name), ground)
 
-    page_state.open(
-        Sheet("Rule set", lambda: [w.column(*map(option, PRESETS.values()), gap=6)], 640)
-    )
+    def offer_all() -> None:
+        offered[len(_USUAL_BOOKS) :] = others
+
+    def draw() -> list[ft.Control]:
+        more = w.flow(c.button(phrase("Older leaflets"), offer_all, weight=c.Weight.SLIGHT))
+        return [w.column(*map(option, offered), None if others[0] in offered else more, gap=6)]
+
+    if chosen in others:
+        offer_all()
+    page_state.open(Sheet(phrase("Rule set"), draw, 640))
 
 
-def choose_house_rules(current: Callable[[], Rules], change: Callable[[str, Any], object]) -> None:
+def _ask(title: str, questions: Callable[[], list[ft.Control]]) -> None:
     page_state = PageState.current()
 
     def draw() -> list[ft.Control]:
-        rules = current()
-        offered = _EVERY_GAME | (_DISCARD_GAMES if rules.has_discards else _TILE_GAME)
-        if rules.variant is Variant.INTERNATIONAL:
-            offered |= _INTERNATIONAL
-        questions = [
-            w.column(
-                w.quiet(question),
-                c.choices(answers, getattr(rules, field), partial(change, field), question),
-                gap=4,
-            )
-            for field, (question, answers) in offered.items()
+        return [
+            *questions(),
+            w.flow(c.button(phrase("Done"), page_state.close, weight=c.Weight.MAIN)),
         ]
-        return [*questions, w.flow(c.button("Done", page_state.close, weight=c.Weight.MAIN))]
 
-    page_state.open(Sheet("House rules", draw, 640))
+    page_state.open(Sheet(title, draw, 640))
 
 
-def sliding_joker(rules: Rules) -> ft.Control | None:
-    """The move on which families and rule books most often differ."""
-    if rules.has_discards:
-        return None
-    allowed = rules.joker_reuse is JokerReuse.ANY_MELD
-    before, after = parse_row("r4 r5 J"), parse_row("r4 r5 r6 J")
+def _move(before: Table, after: Table) -> ft.Control:
+    played = without(tiles_of(after), tiles_of(before))
     arrow = ft.Icon(ft.Icons.ARROW_FORWARD_ROUNDED, color=theme.QUIET, size=20)
-    return w.column(
-        w.flow(tiles.row(before, 30), arrow, tiles.row(after, 30, after[2:3])),
-        w.quiet(f"Sliding a joker along its run is {'allowed' if allowed else 'not allowed'}."),
-        gap=6,
+    return w.flow(
+        w.flow(*(tiles.row(row, 30) for row in before), arrow, gap=12),
+        w.flow(*(tiles.row(row, 30, played) for row in after), gap=12),
+        gap=12,
     )

@@ -1,0 +1,59 @@
+from itertools import product
+
+import pytest
+
+from companion.match.preferences import Preferences
+from companion.screens.setup.names import Names
+from companion.screens.setup.rule_books import JOKER_QUESTIONS, RulesChoice
+from engine.referee import judge
+from tests.companion.screens.driving import choose_rules, match_state, sees, set_up_match, tap
+
+
+@pytest.mark.parametrize("book", ["relaxed", "standard", "pressman-2009", "locked-jokers"])
+def test_the_referee_takes_each_drawn_move_as_it_was_answered(book):
+    lenient = {"joker_reuse": "any-meld", "joker_release": "free", "locked_joker_melds": False}
+    for question, allow in product(JOKER_QUESTIONS, (False, True)):
+        others = {field: to for field, to in lenient.items() if field != question.field}
+        choice = RulesChoice(Preferences(preset=book, house=others))
+        choice.change(question.field, question.value(choice.chosen.rules, allow))
+        rules = choice.chosen.rules
+        assert question.is_allowed(rules) == allow
+        assert judge(question.before, question.after, rules, opening=False).legal == allow
+
+
+def test_another_rule_book_keeps_the_box_and_a_timer_that_was_chosen():
+    choice = RulesChoice(Preferences())
+    choice.choose_book("pressman-2009")
+    assert choice.chosen.rules.turn_seconds == 120
+    for field, value in (("turn_seconds", 120), ("box", "six-players"), ("initial_meld", 50)):
+        choice.change(field, value)
+    choice.choose_book("relaxed")
+    rules = Preferences.restored(choice.chosen.stored()).rules
+    assert (rules.turn_seconds, rules.tile_count, rules.initial_meld) == (120, 160, 30)
+
+
+def test_the_six_player_rule_set_is_remembered_as_a_box():
+    choice = RulesChoice(Preferences(preset="six-players"))
+    choice.choose_book("american")
+    assert choice.chosen.rules.most_players == 6
+
+
+def test_five_play_by_their_own_rules(server, visit):
+    page = visit(server.url)
+    set_up_match(page, "Ann", "Ben", "Cy", "Di", "Ed")
+    sees(page, "The box: 160 tiles, 4 jokers, chosen")
+    tap(page, "2 min")
+    choose_rules(page, "Standard")
+    tap(page, "May a joker slide along its run?: Yes", "House rules")
+    tap(page, "A 1 may follow 13, as in 12-13-1: Yes", "Done", "Start the match")
+    sees(page, "Who starts?")
+    rules = match_state(server)["rules"]
+    assert (rules["name"], rules["most_players"], rules["turn_seconds"]) == ("standard", 6, 120)
+    assert (rules["joker_reuse"], rules["high_one"]) == ("any-meld", True)
+
+
+def test_a_remembered_player_takes_the_first_empty_seat_and_only_one():
+    names = Names(("Ann",), known=["Cy", "ann"])
+    for name in ("Cy", "Cy", "ann", "Di"):
+        names.seat(name, most=4)
+    assert (names.players, names.seats) == (("Ann", "Cy", "Di"), 3)
