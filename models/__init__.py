@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-__all__ = ["CLASSIFIER", "DETECTOR", "FOLDER"]
+__all__ = ["CLASSIFIER", "DETECTOR", "FOLDER", "SEGMENTER"]
 
 FOLDER = Path(__file__).parent
 DETECTOR = "detector.onnx"
 CLASSIFIER = "classifier.onnx"
+SEGMENTER = "segmenter.onnx"

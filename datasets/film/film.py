@@ -9,7 +9,8 @@ import numpy as np
 from datasets.film.lanes import LaidRow, Lanes
 from datasets.film.props import Arm, under_lamp, with_mug, with_shadow
 from datasets.film.studio import Studio
-from datasets.render.paint import Array, pick
+from datasets.render.camera import Camera
+from datasets.render.paint import Array, Rng, pick
 from datasets.render.scene import Placed
 from engine.tiles import Table
 from vision.live.frame import Frame
@@ -36,22 +37,78 @@ class Conditions:
     hand_held: bool = False
 
 
+class Sensor:
+    """The camera's own part: its aim, exposure and noise, and the film's clock."""
+
+    def __init__(self, camera: Camera, rng: Rng) -> None:
+        self.conditions = Conditions()
+        self.time = 0.0
+        self._rng = rng
+        self._size = camera.width, camera.height
+        self._count = 0
+        self._shot: tuple[Picture, Conditions, Picture] | None = None
+        noise = rng.normal(0, GRAIN, (GRAINS, camera.height, camera.width, 3))
+        self._grain = noise.round().astype(np.int8)
+
+    def knock(self) -> None:
+        across, down, turn, zoom = self._rng.uniform(-1, 1, 4) * (0.03, 0.025, 3, 0.03)
+        self.change(knock=(across, down, turn, 1 + zoom))
+
+    def change(self, **conditions: object) -> None:
+        self.conditions = replace(self.conditions, **conditions)  # type: ignore[arg-type]
+
+    def frame(self, scene: Picture) -> Frame:
+        now = self.conditions
+        if self._shot is None or self._shot[0] is not scene or self._shot[1] != now:
+            self._shot = (
+                scene,
+                now,
+                self._aimed(under_lamp(scene) if now.lamp else scene, now.knock),
+            )
+        shot = self._aimed(self._shot[2], self._sway()) if now.hand_held else self._shot[2]
+        exposed = cv2.convertScaleAbs(shot, alpha=0.92 + 0.06 * np.sin(self.time / 9))
+        grainy = cv2.add(exposed, self._grain[self._count % GRAINS], dtype=cv2.CV_8U)
+        frame = Frame(np.asarray(cv2.flip(grainy, 1) if now.mirrored else grainy), self.time)
+        self._count += 1
+        self.time = self._count / FPS
+        return frame
+
+    def _sway(self) -> tuple[float, float, float, float]:
+        slow = np.sin(self.time * np.array([1.3, 1.9, 0.9, 0.7])) * (0.015, 0.015, 1.2, 0.012)
+        across, down, turn, zoom = slow + self._rng.normal(0, (0.001, 0.0015, 0.1, 0.0005))
+        return across, down, turn, 1 + zoom
+
+    def _aimed(self, picture: Picture, aim: tuple[float, float, float, float]) -> Picture:
+        if aim == Conditions().knock:
+            return picture
+        (across, down, turn, zoom), (width, height) = aim, self._size
+        pose = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), turn, zoom), np.float64)
+        pose[:, 2] += across * width, down * height
+        return np.asarray(
+            cv2.warpAffine(picture, pose, self._size, borderMode=cv2.BORDER_REPLICATE)
+        )
+
+
 class Film:
     """Each method that gives frames does its work as they are taken, on the film's own clock."""
 
     def __init__(self, seed: int = 0, studio: Studio | None = None) -> None:
         self.studio = studio or Studio(seed=seed)
-        self.conditions = Conditions()
-        self.time = 0.0
         self.hands_left = 0.0  # when an arm was last in the picture
         self._rng = np.random.default_rng(seed)
         self._lanes = Lanes(*self.studio.playing_area, self._rng)
         self._rows: list[LaidRow] = []
         self._still = self.studio.still(())
-        self._count = 0
-        self._shot: tuple[Picture, Conditions, Picture] | None = None
-        noise = self._rng.normal(0, GRAIN, (GRAINS, *self._still.shape))
-        self._grain = noise.round().astype(np.int8)
+        self._scene: tuple[Picture, Conditions, Picture] | None = None
+        self._sensor = Sensor(self.studio.camera, self._rng)
+
+    @property
+    def time(self) -> float:
+        return self._sensor.time
+
+    @property
+    def conditions(self) -> Conditions:
+        return self._sensor.conditions
 
     @property
     def table(self) -> Table:
@@ -100,11 +157,10 @@ class Film:
         yield from self._leave(arm, aim)
 
     def knock(self) -> None:
-        across, down, turn, zoom = self._rng.uniform(-1, 1, 4) * (0.03, 0.025, 3, 0.03)
-        self.change(knock=(across, down, turn, 1 + zoom))
+        self._sensor.knock()
 
     def change(self, **conditions: object) -> None:
-        self.conditions = replace(self.conditions, **conditions)  # type: ignore[arg-type]
+        self._sensor.change(**conditions)
 
     def _set(self, rows: list[LaidRow]) -> None:
         self._rows, self._still = rows, self.studio.still(_tiles(rows))
@@ -148,32 +204,12 @@ class Film:
         )
 
     def _frame(self, picture: Picture | None = None) -> Frame:
-        scene, now = self._still if picture is None else picture, self.conditions
-        if self._shot is None or self._shot[0] is not scene or self._shot[1] != now:
-            lit = self._dressed() if picture is None else picture
-            self._shot = scene, now, self._aimed(under_lamp(lit) if now.lamp else lit, now.knock)
-        shot = self._aimed(self._shot[2], self._sway()) if now.hand_held else self._shot[2]
-        exposed = cv2.convertScaleAbs(shot, alpha=0.92 + 0.06 * np.sin(self.time / 9))
-        grainy = cv2.add(exposed, self._grain[self._count % GRAINS], dtype=cv2.CV_8U)
-        frame = Frame(np.asarray(cv2.flip(grainy, 1) if now.mirrored else grainy), self.time)
-        self._count += 1
-        self.time = self._count / FPS
-        return frame
-
-    def _sway(self) -> tuple[float, float, float, float]:
-        slow = np.sin(self.time * np.array([1.3, 1.9, 0.9, 0.7])) * (0.015, 0.015, 1.2, 0.012)
-        across, down, turn, zoom = slow + self._rng.normal(0, (0.001, 0.0015, 0.1, 0.0005))
-        return across, down, turn, 1 + zoom
-
-    def _aimed(self, picture: Picture, aim: tuple[float, float, float, float]) -> Picture:
-        if aim == Conditions().knock:
-            return picture
-        (across, down, turn, zoom), (width, height) = aim, self._size
-        pose = np.asarray(cv2.getRotationMatrix2D((width / 2, height / 2), turn, zoom), np.float64)
-        pose[:, 2] += across * width, down * height
-        return np.asarray(
-            cv2.warpAffine(picture, pose, self._size, borderMode=cv2.BORDER_REPLICATE)
-        )
+        if picture is not None:
+            return self._sensor.frame(picture)
+        now = self.conditions
+        if self._scene is None or self._scene[0] is not self._still or self._scene[1] != now:
+            self._scene = self._still, now, self._dressed()
+        return self._sensor.frame(self._scene[2])
 
 
 def _tiles(rows: Sequence[LaidRow]) -> tuple[Placed, ...]:

@@ -31,11 +31,11 @@ class Studio:
     @property
     def playing_area(self) -> tuple[float, float]:
         """Width and height in tile widths, clear of the pool and the rack and of any knock."""
-        width, height = self._in_view
+        width, height = self.in_view
         return 0.74 * width, 0.84 * height - (5.0 if self.rack else 0.0)
 
     def still(self, tiles: tuple[Placed, ...]) -> Picture:
-        racks = (Rack(self.rack, y=0.42 * self._in_view[1], lean=40),) if self.rack else ()
+        racks = (Rack(self.rack, y=0.42 * self.in_view[1], lean=40),) if self.rack else ()
         scene = Scene(
             self.style, self.camera, (*tiles, *self._pool), racks, surface=self._top, seed=self.seed
         )
@@ -45,7 +45,7 @@ class Studio:
         return self.camera.project(np.array([x, y, 0]))
 
     @property
-    def _in_view(self) -> tuple[float, float]:
+    def in_view(self) -> tuple[float, float]:
         return self.camera.width / self.camera.scale, self.camera.height / self.camera.scale
 
     @cached_property

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Generic, TypeVar
 
 import numpy as np
 import torch
@@ -10,9 +11,10 @@ from torch import Tensor, nn
 from tqdm import tqdm
 
 from datasets.render.paint import Rng, pick
-from datasets.train.shards import Sample
 
-Loss = Callable[[nn.Module, Sequence[Sample], Rng], Tensor]
+T = TypeVar("T")  # a sample
+
+Loss = Callable[[nn.Module, Sequence[T], Rng], Tensor]
 
 _WARM_UP = 60  # steps
 _DECAY = 0.65  # the share of the run, at its end, over which the rate falls to nothing
@@ -20,16 +22,16 @@ _SAVE_EVERY = 200  # steps
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stage:
+class Stage(Generic[T]):
     checkpoint: Path
     steps: int
     rate: float
     batch: int
-    rendered: Sequence[Sample]
-    real: Sequence[Sample] = ()
+    rendered: Sequence[T]
+    real: Sequence[T] = ()
     real_share: float = 0.0
 
-    def draw(self, rng: Rng) -> list[Sample]:
+    def draw(self, rng: Rng) -> list[T]:
         real = round(self.batch * self.real_share)
         pools = [self.real] * real + [self.rendered] * (self.batch - real)
         return [pick(rng, pool) for pool in pools]
@@ -61,7 +63,7 @@ def _flat(weight: Tensor) -> Tensor:
     return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight
 
 
-def train(network: nn.Module, loss: Loss, stage: Stage) -> None:
+def train(network: nn.Module, loss: Loss[T], stage: Stage[T]) -> None:
     """Bring the network to the end of the stage. Each step's batch depends on its number alone."""
     for weight in network.parameters():
         if weight.ndim == 4:

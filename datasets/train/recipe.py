@@ -31,7 +31,7 @@ _REAL_SHARE = 0.19  # of a batch; more would teach the one set that the photos s
 class Recipe:
     file: str
     network: Callable[[], nn.Module]
-    loss: Loss
+    loss: Loss[Sample]
     batch: int
     steps: int
     warm_steps: int  # when carrying on from a trained model
