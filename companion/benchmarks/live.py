@@ -16,7 +16,7 @@ import psutil
 
 from companion.app import open_site
 from companion.benchmarks import Figure
-from companion.cameras.feed import Feed, Status
+from companion.cameras.feed import Feed, News
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving
 from datasets.film.film import FPS, Film, Frames
@@ -104,7 +104,7 @@ async def _still_table(feed: Feed, clips: Clips) -> list[Figure]:
 async def _moves(feed: Feed, clips: Clips, rounds: int) -> list[Figure]:
     reported: list[float] = []
 
-    def hear(news: Settled | Status) -> None:
+    def hear(news: News) -> None:
         if isinstance(news, Settled):
             reported.append(time.monotonic())
 

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+import models
 from companion.cameras.camera import Camera
 from companion.cameras.preview import preview_jpeg
 from companion.cameras.sources import PHONE
@@ -17,11 +18,13 @@ from engine.messages import Message
 from engine.tiles import Table, Tile
 from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
+from vision.live.players import Observer, Sign
 from vision.live.racks import shown_rack
 from vision.live.settled import Settled
 from vision.live.thumbnail import flipped
 from vision.live.tracker import Tracker
 from vision.live.zones import Zones
+from vision.network import Network
 from vision.palette import Palette
 from vision.plane import Plane
 from vision.reader import Reader
@@ -59,7 +62,8 @@ class Restart:
 
 
 Request = Correction | Zones | Restart
-Subscriber = Callable[[Settled | Status], None]
+News = Settled | Status | Sign
+Subscriber = Callable[[News], None]
 
 
 class Feed:
@@ -77,10 +81,14 @@ class Feed:
         """The reader is opened when first needed. `dispatch` runs each call to a subscriber."""
         self.status = Status()
         self.paused = False  # the picture goes on, but nothing in it is a move
+        self.sees_players = False  # if so, subscribers also hear the signs of what they do
         self.reader = cache(open_reader)  # share it, so that a set taught to it is seen here too
         self._dispatch = dispatch
         self._subscribers: list[Subscriber] = []
         self._tracker = Tracker(self._read)
+        segmenter = cache(lambda: Network(models.FOLDER / models.SEGMENTER, threads=1))
+        self._observer = Observer(lambda pictures: segmenter()(pictures))
+        self._is_observing = False
         self._tracking = threading.RLock()  # held for as long as the tracker is at work
         self._handled = 0  # the number of the last request applied
         self._outages_tracked = 0
@@ -98,8 +106,8 @@ class Feed:
         self._offered_at = time.monotonic()
         self._requests: deque[tuple[int, Request]] = deque()
         self._sent = 0
-        self._news: deque[Settled | Status] = deque()
-        self._is_telling = self._is_closed = False
+        self._news: deque[News] = deque()
+        self._is_telling = self._is_closed = self._is_replay = False
         self._thread = threading.Thread(target=self._follow, name="tracker", daemon=True)
         self._thread.start()
 
@@ -143,6 +151,13 @@ class Feed:
             self._interrupt({None: None, PHONE: NO_PHONE}.get(source, OPENING))
             if source is not None and source != PHONE:
                 self._camera = Camera(source, self.offer, self._set_problem, after=earlier)
+        self._tell()
+
+    def replay(self, video: str) -> None:
+        """The video's frames will come by `show`, at any pace, so no silence is a fault."""
+        with self._state:
+            self._source, self._is_replay = video, True
+            self._update_status()
         self._tell()
 
     def offer(self, frame: Frame) -> None:
@@ -282,6 +297,7 @@ class Feed:
     def _apply(self, request: Request) -> None:
         tracker = self._tracker
         if isinstance(request, Restart):
+            self._observer.restart()
             tracker.restart(request.copies, request.pins, request.high_one)
             return
         settled = tracker.mark(request) if isinstance(request, Zones) else tracker.amend(request)
@@ -296,17 +312,26 @@ class Feed:
             if frame is None or outages != self._outages:
                 return
             settled = None if self.paused else tracker.see(frame)
+            signs = self._signs_in(frame)
             with self._state:
                 is_current = outages == self._outages
                 if is_current and self._problem:
                     self._problem = None
                     self._update_status()
+                self._news += signs if is_current else ()
                 self._publish(settled if is_current else None)
+
+    def _signs_in(self, frame: Frame) -> list[Sign]:
+        """No arm can be followed from one photo to the next."""
+        self._is_observing = self.sees_players and not (self.paused or frame.is_photo)
+        if not self._is_observing:
+            return []
+        return self._observer.see(frame.picture, frame.time, mirrored=self._overlay.mirrored)
 
     def _notice_silence(self) -> None:
         with self._state:
             expected = self._source and not (self._frame and self._frame.is_photo)
-            if expected and self._problem is None and self._waiting is None:
+            if expected and not self._is_replay and self._problem is None and self._waiting is None:
                 self._interrupt(NO_PHONE if self._source == PHONE else NO_PICTURE)
         self._tell()
 
@@ -329,6 +354,8 @@ class Feed:
             if news:
                 self._settled = replace(news, handled=self._handled)
                 self._news.append(self._settled)
+                if self._is_observing:
+                    self._news.append(self._observer.settle(news))
             elif tracker.is_confirmed and (latest := tracker.settled) and self._is_newer(latest):
                 self._settled = replace(latest, handled=self._handled)
             self._update_status()
@@ -358,7 +385,7 @@ class Feed:
             self._is_telling = False
             raise
 
-    def _next_news(self) -> Settled | Status | None:
+    def _next_news(self) -> News | None:
         with self._state:
             self._is_telling = bool(self._news)
             return self._news.popleft() if self._news else None

@@ -1,0 +1,99 @@
+"""Arms, hands and face-down tiles on a thumbnail, as a small network marks them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.live.geometry import Mask
+from vision.live.players.settings import Settings
+from vision.live.players.signs import Point
+from vision.reading import Floats, Picture
+
+CELL = 4  # pixels of a thumbnail
+MULTIPLE = 16  # of pixels, that the network takes
+ARM, HAND, BACKS, BACK_X, BACK_Y = range(5)  # its outputs; the last two point to the elbow
+AROUND = np.ones((3, 3), np.uint8)
+APART = np.ones((5, 5), np.uint8)  # cells that hold one hand at most
+
+
+@dataclass(frozen=True, slots=True)
+class Hand:
+    time: float
+    place: Point
+    back: Point  # one long, along its arm
+    length: float  # of its arm, up to the picture's edge
+
+    @property
+    def side(self) -> Point:
+        return self.place + self.back * self.length
+
+
+@dataclass(frozen=True, eq=False)
+class Marks:
+    hands: tuple[Hand, ...]
+    covered: Mask  # cells that an arm lies on or next to
+    backs: Floats  # each cell's probability of a face-down tile, when it was last in the clear
+
+
+class Segmenter:
+    """The network compares each thumbnail with a background, which is kept here."""
+
+    def __init__(self, network: Callable[[Picture], list[Floats]], settings: Settings) -> None:
+        self._network = network
+        self._settings = settings
+        self._background: Floats | None = None
+        self._backs: Floats = np.zeros((1, 1), np.float32)
+        self._time = 0.0
+
+    def mark(self, thumbnail: Picture, time: float) -> Marks:
+        settings, (height, width) = self._settings, thumbnail.shape[:2]
+        passed, self._time = time - self._time, time
+        known = self._background is not None and self._background.shape == thumbnail.shape
+        if self._background is None or not known or not 0 <= passed < settings.blackout:
+            self._background, passed = thumbnail.astype(np.float32), 0.0
+        pair = np.dstack([thumbnail, cv2.convertScaleAbs(self._background)])
+        spare = 0, -height % MULTIPLE, 0, -width % MULTIPLE
+        padded = np.asarray(cv2.copyMakeBorder(pair, *spare, cv2.BORDER_REPLICATE), np.uint8)
+        cells = self._network(padded[None])[0][0, :, : -(-height // CELL), : -(-width // CELL)]
+        arm, hand, backs = 1 / (1 + np.exp(-np.clip(cells[:BACK_X], -20, 20)))
+        covered = cv2.dilate((arm > 0.35).astype(np.uint8), AROUND) > 0
+        if covered.mean() > settings.whole_scene:
+            self._background = thumbnail.astype(np.float32)
+        clear = cv2.resize((~covered).astype(np.uint8), (width, height), None, 0, 0, 0)
+        rate = min(passed / settings.background_seconds, 1)
+        cv2.accumulateWeighted(thumbnail, self._background, rate, clear)
+        cv2.accumulateWeighted(thumbnail, self._background, passed / settings.furniture_seconds)
+        if passed:
+            backs = np.where(covered, self._backs, self._backs + rate * (backs - self._backs))
+        self._backs = backs
+        return Marks(self._hands(hand, cells, time, complex(width, height)), covered, backs)
+
+    def _hands(self, heat: Floats, cells: Floats, time: float, size: Point) -> tuple[Hand, ...]:
+        peaks = (heat >= cv2.dilate(heat, APART)) & (heat > self._settings.least_hand)
+        long_side, hands = max(size.real, size.imag), []
+        for row, column in np.argwhere(peaks).tolist():
+            near = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
+            weights = heat[near] ** 2
+            down, across = np.indices(heat.shape)[:, near[0], near[1]]
+            cell = complex(((across + 1j * down) * weights).sum() / weights.sum())
+            place = ((cell + 0.5 + 0.5j) * CELL - size / 2) / long_side
+            back = complex(((cells[BACK_X][near] + 1j * cells[BACK_Y][near]) * weights).sum())
+            back = back / abs(back) if back else 1
+            hands.append(Hand(time, place, back, _to_edge(place, back, size / long_side / 2)))
+        return tuple(hands)
+
+
+def _to_edge(place: Point, way: Point, corner: Point) -> float:
+    axes = (place.real, way.real, corner.real), (place.imag, way.imag, corner.imag)
+    return min((math.copysign(edge, step) - at) / step for at, step, edge in axes if step)
+
+
+def around(place: Point, radius: float, shape: tuple[int, ...]) -> tuple[slice, slice]:
+    """The square around a place, in a picture of this shape."""
+    at = place * max(shape) + complex(shape[1], shape[0]) / 2
+    reach = radius * max(shape)
+    down, across = (slice(max(int(v - reach), 0), int(v + reach) + 1) for v in (at.imag, at.real))
+    return down, across
