@@ -5,35 +5,57 @@ import json
 import queue
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from companion.calibration import open_reader
-from companion.cameras.feed import OPENING, Feed, Status
+from companion.cameras.feed import OPENING, Feed, News, Restart, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, chosen_rules
+from companion.commands.commentary import Commentary, Line
 from companion.commands.terminal import warn
-from engine.errors import BadInput
-from engine.messages import Message
+from companion.match import commands as do
+from companion.match.app_state import AppState
+from companion.storage.ledger import Ledger
+from companion.storage.store import Store
+from engine.errors import BadInput, quoted
+from engine.game import events
+from engine.game.events import Event
+from engine.game.players import check_names, tidy_name
+from engine.messages import Message, joined, phrase
 from engine.notation import format_row, format_table, row_as_list, table_as_lists
 from engine.referee import check_table
 from engine.rules import Rules
 from vision.live.settled import Settled, same_table
 from vision.live.zones import Polygon, Zones, rectangle
 
+TICK = 0.1  # seconds
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "source", nargs="?", help="a camera's number, a stream's address or a video file"
+        "source", nargs="?", help=phrase("a camera's number, a stream's address or a video file")
     )
-    parser.add_argument("--list", action="store_true", help="list this computer's cameras")
+    parser.add_argument("--list", action="store_true", help=phrase("list this computer's cameras"))
+    parser.add_argument(
+        "--players",
+        metavar="ANN,BEN",
+        help=phrase("also follow turns and scores; the names go clockwise, the starter first"),
+    )
     parser.add_argument(
         "--area",
         type=_area,
         metavar="LEFT,TOP,RIGHT,BOTTOM",
-        help="the playing area, in percent of the picture, such as 10,0,90,80",
+        help=phrase("the playing area, in percent of the picture, such as 10,0,90,80"),
+    )
+    parser.add_argument(
+        "--discards",
+        type=_area,
+        metavar="LEFT,TOP,RIGHT,BOTTOM",
+        help=phrase("where the discards of a discard game lie, given as for --area"),
     )
     add_common_arguments(parser)
 
@@ -45,35 +67,77 @@ def run(args: argparse.Namespace) -> int:
         _list(args.json)
         return 0
     if args.source is None:
-        raise BadInput("Say what to watch: a camera's number (see --list), a stream or a video.")
+        raise BadInput(
+            Message(
+                "nothing-to-watch",
+                "Say what to watch: a camera's number (see --list), a stream or a video.",
+            )
+        )
     if args.source == PHONE:
-        raise BadInput("A phone sends its pictures to the app: run tilesight --lan.")
+        raise BadInput(
+            Message(
+                "phone-needs-app", "A phone sends its pictures to the app: run tilesight --lan."
+            )
+        )
     check_source(args.source)
-    rules, reader = chosen_rules(args), open_reader(args.data_dir)
-    printer = _Printer(rules, args.json)
-    with closing(Feed(lambda: reader)) as feed, suppress(KeyboardInterrupt):
-        feed.restart(rules.copies)
-        feed.mark(Zones(play=args.area))
-        for news in _news(feed, args.source):
-            printer.tell(news)
+    rules, zones = chosen_rules(args), Zones(args.area, args.discards)
+    log = () if args.players is None else _first_deal(args.players, rules, zones)
+    printer, reader = _Printer(rules, args.json), open_reader(args.data_dir)
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        feed = stack.enter_context(closing(Feed(lambda: reader)))
+        feed.send(Restart(rules.copies, high_one=rules.high_one))
+        app = _app(Path(stack.enter_context(TemporaryDirectory())), feed, log) if log else None
+        feed.mark(zones)
+        commentary = Commentary()
+        for now, news in _moments(feed, args.source):
+            for each in news:
+                printer.tell(each, now)
+            if app:
+                app.submit(do.Tick(now))
+                assert app.view.match is not None
+                for line in commentary.on(app.view.match):
+                    printer.say(line, now)
     return 0
 
 
-def _news(feed: Feed, source: str) -> Iterator[Settled | Status]:
-    waiting: queue.SimpleQueue[Settled | Status] = queue.SimpleQueue()
+def _first_deal(names: str, rules: Rules, zones: Zones) -> Sequence[Event]:
+    players = tuple(map(tidy_name, names.split(",")))
+    check_names(players)
+    if rules.has_discards and zones.discard is None:
+        raise BadInput(
+            Message("discards-unmarked", "To follow this game, say where its --discards lie.")
+        )
+    return events.MatchStarted(players, rules), events.RoundStarted(players[0])
+
+
+def _app(folder: Path, feed: Feed, log: Sequence[Event]) -> AppState:
+    """The app's own state, with its store in a folder that is thrown away."""
+    app = AppState(Store(folder), feed)
+    app.submit(do.ResumeMatch(Ledger.begun(app.store, *log).id))
+    return app
+
+
+def _moments(feed: Feed, source: str) -> Iterator[tuple[float, list[News]]]:
+    """The time, again and again, with the news since the last."""
+    waiting = queue.SimpleQueue[News]()
     feed.subscribe(waiting.put)
-    if is_file(source):
-        for frame in frames_of(source):
-            feed.show(frame)
-            while not waiting.empty():
-                yield waiting.get()
-    else:
-        start = time.monotonic()
-        feed.use(source)
-        while True:
-            with suppress(queue.Empty):
-                news = waiting.get(timeout=0.5)  # on Windows, Ctrl+C can't end an endless wait
-                yield replace(news, time=news.time - start) if isinstance(news, Settled) else news
+    for now in _replayed(feed, source) if is_file(source) else _live(feed, source):
+        yield now, [waiting.get() for _ in range(waiting.qsize())]
+
+
+def _replayed(feed: Feed, video: str) -> Iterator[float]:
+    feed.replay(video)
+    for frame in frames_of(video):
+        feed.show(frame)
+        yield frame.time
+
+
+def _live(feed: Feed, source: str) -> Iterator[float]:
+    start = time.monotonic()
+    feed.use(source)
+    while True:
+        time.sleep(TICK)
+        yield time.monotonic() - start
 
 
 class _Printer:
@@ -83,12 +147,21 @@ class _Printer:
         self._settled: Settled | None = None
         self._notices: set[str] = set()
 
-    def tell(self, news: Settled | Status) -> None:
+    def tell(self, news: News, now: float) -> None:
         if isinstance(news, Status):
             self._status(news)
-        elif self._settled is None or not same_table(news.table, self._settled.table):
+        elif isinstance(news, Settled):
+            if self._settled is None or not same_table(news.table, self._settled.table):
+                self.say(self._table(news), now)
             self._settled = news
-            print(self._json(news) if self._as_json else self._words(news), flush=True)
+
+    def say(self, line: Line, now: float) -> None:
+        keys, words = line
+        minutes, seconds = divmod(int(now), 60)
+        if self._as_json:
+            print(json.dumps({"event": keys["event"], "time": round(now, 2), **keys}), flush=True)
+        else:
+            print(joined(f"{minutes}:{seconds:02}", words, between="  "), flush=True)
 
     def _status(self, status: Status) -> None:
         notices = dict.fromkeys(status.advice, "advice")
@@ -103,25 +176,27 @@ class _Printer:
                 print(message, file=sys.stderr)
         self._notices = set(notices)
 
-    def _json(self, settled: Settled) -> str:
-        line = {
+    def _table(self, settled: Settled) -> Line:
+        verdict, added, removed = (
+            check_table(settled.table, self._rules),
+            settled.added,
+            settled.removed,
+        )
+        keys = {
             "event": "table",
-            "time": round(settled.time, 2),
             "rows": table_as_lists(settled.table),
-            "added": row_as_list(settled.added),
-            "removed": row_as_list(settled.removed),
-            "legal": check_table(settled.table, self._rules).legal,
+            "added": row_as_list(added),
+            "removed": row_as_list(removed),
+            "legal": verdict.legal,
             "unsure": row_as_list(seen.tile for seen in settled.reading.tiles if seen.unsure),
         }
-        return json.dumps(line)
-
-    def _words(self, settled: Settled) -> str:
-        minutes, seconds = divmod(int(settled.time), 60)
-        changes = (("added", settled.added), ("removed", settled.removed))
-        parts = [format_table(settled.table) or "an empty table"]
-        parts += [f"({verb} {format_row(tiles)})" for verb, tiles in changes if tiles]
-        parts += [fault.message for fault in check_table(settled.table, self._rules).faults]
-        return f"{minutes}:{seconds:02}  {'  '.join(parts)}"
+        return keys, joined(
+            format_table(settled.table) or phrase("an empty table"),
+            phrase("(added {tiles})", tiles=format_row(added)) if added else "",
+            phrase("(removed {tiles})", tiles=format_row(removed)) if removed else "",
+            *(fault.message for fault in verdict.faults),
+            between="  ",
+        )
 
 
 def _list(as_json: bool) -> None:
@@ -129,7 +204,9 @@ def _list(as_json: bool) -> None:
     if as_json:
         print(json.dumps({"cameras": [{"source": w.source, "name": w.name} for w in webcams]}))
     else:
-        print("\n".join(f"{w.source}  {w.name}" for w in webcams) or "No camera is connected.")
+        print(
+            "\n".join(f"{w.source}  {w.name}" for w in webcams) or phrase("No camera is connected.")
+        )
 
 
 def _area(text: str) -> Polygon:
@@ -137,4 +214,6 @@ def _area(text: str) -> Polygon:
         left, top, right, bottom = (float(part) / 100 for part in text.split(","))
         if 0 <= left < right <= 1 and 0 <= top < bottom <= 1:
             return rectangle(left, top, right, bottom)
-    raise argparse.ArgumentTypeError(f"{text!r} is not an area such as 10,0,90,80")
+    raise argparse.ArgumentTypeError(
+        phrase("{text} is not an area such as 10,0,90,80", text=quoted(text))
+    )

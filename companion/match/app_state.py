@@ -56,6 +56,7 @@ class AppState:
         self._match: RunningMatch | None = None
         self._racks: dict[tuple[str, bool], LearnerRack] = {}
         self._racks_shown = 0
+        self._is_just_watching = False
         self._now: float | None = None
         self._last_press: tuple[do.Command, Stamp] | None = None
         self._bookmark: Bookmark | None = None
@@ -135,12 +136,15 @@ class AppState:
                     self._carry_out(news)
                 seconds, self._now = 0.0 if self._now is None else now - self._now, now
                 if self._match:
-                    self._match.tick(seconds, self._preferences.countdown)
+                    self._match.tick(seconds, self._preferences)
             case do.TableSeen(sight):
                 after_gap, self.camera.sight = self.camera.sight is None, sight
-                if self._match:
+                if self._match and not self._is_just_watching:
                     self._match.see(after_gap=after_gap)
                     self._match.fill_in_counted()
+            case do.SignSeen(sign):
+                if self._match and self._follows_turns:
+                    self._match.hear(sign)
             case do.HandsMoving(moving):
                 self.camera.moving = moving
             case do.UseCamera(None):
@@ -148,6 +152,13 @@ class AppState:
             case do.UseCamera(str(source)):
                 self.camera.use(source)
                 self._prefer(camera=source)
+            case do.JustWatch():
+                if self._match and self._match.turn:
+                    self._match.carry_out(do.Pause(True))
+                self._is_just_watching = True
+                self.camera.restart(self._preferences.rules)
+            case do.Pause(False) if self._is_just_watching:
+                self._stop_just_watching()
             case do.MarkAreas(zones):
                 self.camera.mark(zones)
             case do.CorrectReading(layout) if self.camera.sight and not self._turn_is_on:
@@ -165,6 +176,8 @@ class AppState:
                 if not (self._match and self._match.ledger.id == match):
                     self._check_replacing(replacing)
                     self._switch_to(Ledger.loaded(self.store, match))
+                elif self._is_just_watching:
+                    self._stop_just_watching()
             case do.ReloadMatch():
                 if (
                     self._match
@@ -196,8 +209,11 @@ class AppState:
 
     def _settle(self) -> None:
         """Bring all that follows from the match up to date with it."""
-        # Racks shown for scoring must not be taken for the table.
-        self.camera.pause(self._match is not None and self._match.is_interrupted)
+        match, follows = self._match, self._follows_turns
+        if match:
+            match.keep_up(is_followed=follows and self.camera.sight is not None)
+        is_wanted = match is None or match.wants_pictures or self._is_just_watching
+        self.camera.attend(to_table=is_wanted, to_players=follows)
         if self._seated != self._players:
             pairs = enumerate(zip_longest(self._seated, self._players))
             with suppress(BadInput):  # it is tried again at the next tick
@@ -207,7 +223,7 @@ class AppState:
         self.view = self._viewed()
 
     def _viewed(self) -> View:
-        match = self._match.view(self._preferences.countdown) if self._match else None
+        match = self._match.view(self._preferences) if self._match else None
         return View(
             self._preferences, match, self.camera.view, self.store.notice, self._racks_shown
         )
@@ -217,8 +233,23 @@ class AppState:
         return self._match.game.players if self._match else ()
 
     @property
+    def _follows_turns(self) -> bool:
+        game = self._match.game if self._match and not self._is_just_watching else None
+        is_played = game is not None and not (game.is_ended or game.is_score_only)
+        return is_played and self._preferences.follow_turns
+
+    @property
     def _turn_is_on(self) -> bool:
-        return self._match is not None and self._match.turn is not None
+        return bool(self._match and self._match.turn) and not self._is_just_watching
+
+    def _stop_just_watching(self) -> None:
+        """Another game may have been played on this table meanwhile."""
+        self._is_just_watching = False
+        if match := self._match:
+            self.camera.restart(match.game.rules)
+            if match.turn:
+                match.carry_out(do.Pause(False))
+            match.see(after_gap=True)
 
     def _prefer(self, **changes: Any) -> None:
         """They hold from now, even if they can't be saved for next time."""
@@ -249,6 +280,7 @@ class AppState:
 
     def _switch_to(self, ledger: Ledger) -> None:
         self.store.keep("current", ledger.id)
+        self._is_just_watching = False
         self._match, self._racks = RunningMatch(ledger, self.camera), {}
         self.camera.restart(ledger.game.rules)
         self._match.see(after_gap=True)

@@ -12,14 +12,15 @@ from queue import SimpleQueue
 
 from pydantic import TypeAdapter, ValidationError
 
-from companion.cameras.feed import Feed, Restart, Status
+from companion.cameras.feed import Feed, News, Restart, Status
 from companion.cameras.sources import PHONE, check_source, is_file
 from companion.layout import Layout
-from companion.match.commands import HandsMoving, TableSeen
+from companion.match.commands import HandsMoving, SignSeen, TableSeen
 from companion.match.play import Sight
 from companion.match.view import CameraView
 from companion.storage.store import Store
 from engine.errors import BadInput
+from engine.melds import is_meld
 from engine.rules import Rules
 from vision.live.corrections import Correction, Pin
 from vision.live.settled import Settled
@@ -41,15 +42,17 @@ class CameraLink:
         self._store = store
         self._status = feed.status
         self._zones = Zones()
+        self._last_legal: Layout | None = None
         self._asked = 0  # the number of the last request
         self._kept_told: object = []
         self._kept_places: Sequence[Point] = ()
-        self._news = SimpleQueue[Settled | Status]()
+        self._news = SimpleQueue[News]()
         self.close = feed.subscribe(self._news.put)
 
     @property
     def view(self) -> CameraView:
-        return CameraView(self._status.source, self._status.problem, self.sight, self._zones)
+        status = self._status
+        return CameraView(status.source, status.problem, self.sight, self._zones, self._last_legal)
 
     @property
     def video(self) -> str | None:
@@ -57,7 +60,7 @@ class CameraLink:
         source = self._feed.status.source
         return source if source and source != PHONE and is_file(source) else None
 
-    def news(self) -> Iterator[TableSeen | HandsMoving]:
+    def news(self) -> Iterator[TableSeen | HandsMoving | SignSeen]:
         """All that is waiting, in the order in which it happened."""
         while not self._news.empty():
             news = self._news.get()
@@ -66,10 +69,15 @@ class CameraLink:
                 yield HandsMoving(news.moving)
                 if self.sight and not self._has_picture:
                     yield TableSeen(None)
+            elif not isinstance(news, Settled):
+                if self._has_picture:
+                    yield SignSeen(news)
             elif self._has_picture and news.handled >= self._asked:
                 self._zones = self._feed.zones
                 layout = Layout.seen_in(news.reading, news.ids).rising()
                 discards = news.discards if self._zones.discard else None
+                if all(is_meld(row, news.reading.high_one) for row in layout.table):
+                    self._last_legal = layout
                 yield TableSeen(Sight(layout, discards, news.outside))
         self._keep()
 
@@ -92,8 +100,16 @@ class CameraLink:
         self._zones, self._asked = zones, self._feed.send(zones)
         self._store.keep("zones", astuple(self._feed.as_sent(zones)))
 
-    def pause(self, paused: bool) -> None:
-        self._feed.paused = paused
+    def attend(self, *, to_table: bool, to_players: bool) -> None:
+        self._feed.paused, self._feed.sees_players = not to_table, to_players
+
+    def as_shares(self, point: complex) -> Point:
+        wide, tall = self._extent
+        return 0.5 + point.real / wide, 0.5 + point.imag / tall
+
+    def as_point(self, shares: Point) -> complex:
+        wide, tall = self._extent
+        return complex((shares[0] - 0.5) * wide, (shares[1] - 0.5) * tall)
 
     def restart(self, rules: Rules, *, keep_corrections: bool = False) -> None:
         """Have the table read afresh."""
@@ -104,7 +120,7 @@ class CameraLink:
             else:
                 self._kept_told = []
                 self._store.keep("corrections", [])
-        self._asked = self._feed.send(Restart(rules.copies, pins))
+        self._asked = self._feed.send(Restart(rules.copies, pins, rules.high_one))
 
     def correct(self, was: Layout, layout: Layout) -> None:
         """Tell the tracker of the rows that a player has changed."""
@@ -126,6 +142,10 @@ class CameraLink:
             if zones.discards(reading.tiles[index].centre, (reading.width, reading.height)):
                 reading = reading.without(index)
         return Layout.seen_in(reading)
+
+    @property
+    def _extent(self) -> tuple[float, float]:
+        return min(self._feed.aspect, 1), min(1 / self._feed.aspect, 1)
 
     @property
     def _has_picture(self) -> bool:

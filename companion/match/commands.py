@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from companion.layout import Layout
+from companion.match.inference import Question
 from companion.match.play import Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from engine.game.events import Event, GoalSet, Source, Turn
 from engine.tiles import Tile
+from vision.live.players import Sign
 from vision.live.zones import Zones
 
 
@@ -42,6 +44,11 @@ class TableSeen(Command):
 
 
 @dataclass(frozen=True)
+class SignSeen(Command):
+    sign: Sign  # of what the players are doing
+
+
+@dataclass(frozen=True)
 class HandsMoving(Command):
     moving: bool
 
@@ -49,6 +56,11 @@ class HandsMoving(Command):
 @dataclass(frozen=True)
 class UseCamera(Command):
     source: str | None = None  # "" for none; None for the one that was chosen last
+
+
+@dataclass(frozen=True)
+class JustWatch(Command):
+    """Watch the table for no match. One that is unfinished waits, until it is resumed."""
 
 
 @dataclass(frozen=True)
@@ -218,6 +230,23 @@ class GivePlay(TableCommand):
 @dataclass(frozen=True)
 class ReopenTurn(MatchCommand):
     """The last turn passed too early: what has been played since belongs to it."""
+
+
+@dataclass(frozen=True)
+class Answer(MatchCommand):
+    """To a question that the view shows."""
+
+    question: Question
+    yes: bool = True
+    player: str | None = None  # who it really was
+
+
+@dataclass(frozen=True)
+class TellSeat(MatchCommand):
+    """That seat is this player's. If it was another's, all the names move round."""
+
+    player: str
+    place: tuple[float, float]  # as shares of the picture's width and height
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,12 @@ class Play:
         )
 
     @property
+    def depends_on_who(self) -> bool:
+        """Whether it would be legal from a player who had made the initial meld, and one has."""
+        opening = (FaultCode.OPENING_TOO_LOW, FaultCode.OPENING_USES_TABLE)
+        return bool(self.round.opened) and all(f.code in opening for f in self.verdict.faults)
+
+    @property
     def is_swept(self) -> bool:
         gone = len(self.missing)
         return gone >= FEWEST_SWEPT and 2 * gone > len(tiles_of(self.round.table))

@@ -24,6 +24,7 @@ class Preferences:
     house: dict[str, bool | int | str] = field(default_factory=dict)  # changes to the preset
     lost: WrittenRow = ()
     camera: str = ""  # a source of the feed, or none
+    follow_turns: bool = True  # by the players' arms; if not, by presses and the countdown
     countdown: int = 5  # seconds before a turn passes by itself; 0 for never
     sounds: bool = True
     theme: str = "system"

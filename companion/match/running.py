@@ -1,6 +1,6 @@
 """The match being played: what each command does to the turn, and what becomes an event.
 
-The camera proposes and the players decide. Only a legal play is ever recorded unasked.
+The camera proposes and the players decide: what they press stands, whatever is guessed later.
 """
 
 import math
@@ -11,9 +11,12 @@ from companion.layout import Layout
 from companion.match import commands as do
 from companion.match.camera_link import CameraLink
 from companion.match.descriptions import last_event_in_words
+from companion.match.follower import Follower
+from companion.match.inference import Topic
 from companion.match.play import Play
+from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
-from companion.match.turn import HANDOVER, PLAYING, Signal, Stage, TurnState
+from companion.match.turn import HABIT, HANDOVER, LONGEST_WAIT, PLAYING, Signal, Stage, TurnState
 from companion.match.view import PHASES, MatchView, Phase, TurnView
 from companion.storage.ledger import Ledger
 from engine.errors import BadInput
@@ -24,6 +27,7 @@ from engine.game.players import check_names
 from engine.game.provenance import mended
 from engine.messages import Message, phrase
 from engine.tiles import Table
+from vision.live.players import Sign
 
 _NOT_NOW = Message("not-now", "A turn can't end just now: the screen says what it is waiting for.")
 
@@ -41,6 +45,7 @@ class RunningMatch:
         self.sheet: ScoreSheet | None = None
         self.turn: TurnState | None = None
         self._camera = camera
+        self._follower = Follower()
         self._old_rows: Table = ()  # that may still lie there from the round before
         self._enter_round()
         self._turn_pad()
@@ -59,13 +64,19 @@ class RunningMatch:
 
     @property
     def is_interrupted(self) -> bool:
-        """If so no clock runs, and nothing that the camera sees is a move."""
+        """If so no clock runs."""
         return self.phase in (Phase.PAUSED, Phase.ROUND_OVER)
 
-    def view(self, countdown: int) -> MatchView:
+    @property
+    def wants_pictures(self) -> bool:
+        """Racks shown for scoring must not be taken for the table, which a follower knows."""
+        is_followed = self._follower.is_watching and self.activity is Activity.PLAYING
+        return is_followed or not self.is_interrupted
+
+    def view(self, preferences: Preferences) -> MatchView:
         game, turn, shown = self.game, self.turn, None
         if turn:
-            left, passes_in = turn.seconds_left, self._passes_in(turn, countdown)
+            left, passes_in = turn.seconds_left, self._passes_in(turn, preferences.countdown)
             shown = TurnView(
                 turn.play,
                 turn.stage,
@@ -73,6 +84,7 @@ class RunningMatch:
                 is_out_of_time=turn.is_out_of_time and not self.is_interrupted,
                 is_counting_down=passes_in is not None,
                 is_handing_over=turn.seconds_old < HANDOVER,
+                is_waiting=turn.pressed_at is not None,
                 seconds_left=None if left is None else math.ceil(left),
                 passes_in=None if passes_in is None else math.ceil(passes_in),
             )
@@ -82,9 +94,17 @@ class RunningMatch:
             by_hand if turn and turn.redoable else game.undone and last_event_in_words(game.undone)
         )
         sheet = self.sheet if self.activity is Activity.SCORING or game.is_score_only else None
-        revision = self.ledger.revision
+        ledger, following = self.ledger, self._follower.view(turn, self._camera.as_shares)
         return MatchView(
-            self.ledger.id, revision, game, self.phase, shown, sheet, undo or "", redo or ""
+            ledger.id,
+            ledger.revision,
+            game,
+            self.phase,
+            shown,
+            sheet,
+            undo or "",
+            redo or "",
+            following,
         )
 
     def carry_out(self, command: do.MatchCommand) -> None:
@@ -99,18 +119,24 @@ class RunningMatch:
                 self._redo()
             case do.FillScoreSheet(sheet) if self.sheet:
                 self.sheet = sheet
+            case do.Answer():
+                self._answer(command)
+            case do.TellSeat(player, place):
+                self._follower.tell_seat(player, self._camera.as_point(place))
+                self._follow()
             case _ if self.turn is None:
                 raise BadInput(NO_ROUND)
             case do.Pause(paused):
                 self.activity = Activity.PAUSED if paused else Activity.PLAYING
                 self.turn = replace(self._turn, seconds_still=0.0)
             case do.OpenScoreSheet(is_open):
-                self.sheet = ScoreSheet.of(self.game, self.game.round_number, self.sheet)
+                sheet = ScoreSheet.of(self.game, self.game.round_number, self.sheet)
+                self.sheet = self._follower.filled_in(sheet)
                 self.activity = Activity.SCORING if is_open else Activity.PLAYING
             case _:
                 self._in_turn(command, self._turn)
 
-    def tick(self, seconds: float, countdown: int) -> None:
+    def tick(self, seconds: float, preferences: Preferences) -> None:
         if self.turn is None:
             return
         if self.is_interrupted:
@@ -118,15 +144,35 @@ class RunningMatch:
             return
         camera = self._camera
         turn = self.turn.later(seconds, watched=camera.sight is not None, moving=camera.moving)
+        if turn.is_left_illegal and not self._follower.doubts(turn):
+            turn = turn.after(Signal.CHALLENGE)
         self.turn = turn
         # Whoever goes out may sweep up before the countdown ends.
         finished = turn.before_sweeping if turn.stage is Stage.SWEPT else None
-        if finished := turn.play if self._passes_in(turn, countdown) == 0 else finished:
-            try:
+        finished = turn.play if self._passes_in(turn, preferences.countdown) == 0 else finished
+        try:
+            if finished:
                 self._record(finished.as_turn())
-            except BadInput as refusal:
-                held = turn.after(Signal.HOLD)
-                self.turn = replace(held, problem=refusal.message, before_sweeping=None)
+            elif turn.pressed_at is not None:
+                self._end_turn(turn)
+        except BadInput as refusal:
+            held = replace(turn.after(Signal.HOLD), before_sweeping=None, pressed_at=None)
+            self.turn = replace(held, problem=refusal.message)
+
+    def hear(self, sign: Sign) -> None:
+        """Take in a sign of what the players are doing, unless they are being waited for."""
+        self._follower.hear(sign, self.game)
+        if self.turn is None or self.turn.stage in (*PLAYING, Stage.FAULT, Stage.SWEPT):
+            self._follow()
+        else:
+            self._follower.fix(self.game)
+
+    def keep_up(self, *, is_followed: bool) -> None:
+        """After any command: what it recorded is no guess."""
+        if is_followed:
+            self._follower.keep_up(self.game)
+        else:
+            self._follower.look_away(self.game)
 
     def see(self, *, after_gap: bool) -> None:
         """Take in what the camera shows. `after_gap`: nobody saw how the table came to be so."""
@@ -177,7 +223,10 @@ class RunningMatch:
                     replace(play, source=source, discard=discard, unseen=unseen)
                 )
             case do.EndTurn():
-                self._end_turn(turn)
+                if self._follower.has_guessed and turn.seconds_old < HABIT and not play.is_begun:
+                    self._follower.fix(self.game)
+                else:
+                    self._end_turn(turn)
             case do.CountPlay(count):
                 self._check_can_end(turn)
                 entered = play if play.verdict.legal else Play.unbegun(state)
@@ -216,8 +265,14 @@ class RunningMatch:
                 raise TypeError(f"{command} is no command of a turn")
 
     def _end_turn(self, turn: TurnState) -> None:
+        """Tiles that were laid just now may be yet to be seen, so it waits for hands to leave."""
         self._check_can_end(turn)
-        play, state = turn.play, turn.play.round
+        play, state, camera = turn.play, turn.play.round, self._camera
+        pressed_at = turn.seconds_old if turn.pressed_at is None else turn.pressed_at
+        if camera.sight and camera.moving and turn.seconds_old - pressed_at < LONGEST_WAIT:
+            self.turn = replace(turn, pressed_at=pressed_at)
+            return
+        turn = replace(turn, pressed_at=None)
         if play.verdict.legal:
             self._record(play.as_turn())
         elif not play.only_tidied:
@@ -230,6 +285,50 @@ class RunningMatch:
             self._next_turn()
         else:
             self._record(amendments.idle_turn(state))
+
+    def _follow(self) -> None:
+        """Record what the follower now takes to have happened."""
+        follower, sheet = self._follower, self.sheet
+        is_by_hand = bool(sheet and sheet.racks and sheet.number == self.game.round_number)
+        may_score = self.activity is Activity.PLAYING and not is_by_hand
+        try:
+            while event := follower.next_event(self.game, may_score=may_score):
+                was = self.turn
+                self.ledger.record(event)
+                follower.recorded(self.game)
+                self._go_on_from(was)
+        except BadInput as refusal:  # the next sign tries again
+            self.turn = self.turn and replace(self.turn, problem=refusal.message)
+
+    def _go_on_from(self, was: TurnState | None) -> None:
+        """After a guess. One that only revises the past leaves the turn's clocks running."""
+        if self.game.round is None:
+            self.turn = None
+            return
+        self._next_turn()
+        if was and was.play.round.to_play == self._round.to_play:
+            self.turn = replace(
+                self._turn,
+                seconds_used=was.seconds_used,
+                seconds_old=was.seconds_old,
+                pressed_at=was.pressed_at,
+            )
+
+    def _answer(self, answer: do.Answer) -> None:
+        question, follower = answer.question, self._follower
+        if question not in follower.questions(self.turn):
+            return  # a later sign has answered it
+        follower.dismiss(question)
+        if question.topic is Topic.WHO_PLAYED and question.turn is None:
+            if answer.player not in (None, question.player):
+                self._in_turn(do.GivePlay(answer.player), self._turn)
+            else:
+                self.turn = self._turn.after(Signal.CHALLENGE)
+        elif question.topic is Topic.WHO_PLAYED and (answer.yes or answer.player):
+            follower.tell_who(answer.player or question.player)
+            self._follow()
+        elif question.topic is Topic.WENT_OUT and answer.yes:
+            self._record(events.RackCounted(question.player, 0, opened=True))
 
     def _check_can_end(self, turn: TurnState) -> None:
         if self.phase is Phase.PAUSED or turn.stage not in (*PLAYING, Stage.FAULT):
@@ -420,6 +519,7 @@ class RunningMatch:
     def _passes_in(self, turn: TurnState, countdown: int) -> float | None:
         """Seconds until the turn passes by itself, if it is going to."""
         is_watched = self._camera.sight is not None and not self._camera.moving
+        countdown *= not self._follower.is_watching
         if countdown and is_watched and turn.stage is Stage.READY and not self.is_interrupted:
             return max(countdown - turn.seconds_still, 0)
         return None

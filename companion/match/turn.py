@@ -12,6 +12,9 @@ FAULT_DELAY_WHEN_HALF_MADE = 25.0
 # Seconds after a turn in which the buttons that end one are dead: a press that comes just too
 # late for one turn must not end the next.
 HANDOVER = 0.8
+# The same for a press out of habit, after a turn that the camera has recorded by itself.
+HABIT = 3.0
+LONGEST_WAIT = 5.0  # seconds for which a press waits for hands to leave the table
 EXTRA_TIME = 30.0  # seconds
 
 
@@ -85,6 +88,7 @@ class TurnState:
     seconds_used: float = 0.0  # of the turn's time
     seconds_still: float = 0.0  # since the table changed or a hand left it
     seconds_old: float = 0.0
+    pressed_at: float | None = None  # its age at a press that is waiting for the table
     problem: str = ""  # what went wrong unasked, such as a turn that could not be saved
     discards_before: Row = ()  # in the discard area when the turn began
     discards_seen: Row | None = None  # until the area differs, what the players said of it stands
@@ -105,6 +109,12 @@ class TurnState:
     def is_out_of_time(self) -> bool:
         is_ready = self.stage in (Stage.READY, Stage.HELD)
         return self.seconds_left == 0 and self.stage in PLAYING and not is_ready
+
+    @property
+    def is_left_illegal(self) -> bool:
+        """Whether a camera has seen an illegal table lie still for long enough to say so."""
+        delay = FAULT_DELAY_WHEN_HALF_MADE if self.play.looks_unfinished else FAULT_DELAY
+        return self.stage is Stage.REARRANGING and self.seconds_still >= delay
 
     def after(self, signal: Signal) -> "TurnState":
         return replace(self, stage=TRANSITIONS[self.stage].get(signal, self.stage))
@@ -129,23 +139,15 @@ class TurnState:
         return replace(self, play=play).after(Signal.CAMERA_LOST)
 
     def later(self, seconds: float, *, watched: bool, moving: bool) -> "TurnState":
-        """An illegal table becomes a fault once a camera has seen it lie still for long enough."""
-        turn = replace(
+        return replace(
             self,
             seconds_used=self.seconds_used + seconds * (self.stage in PLAYING),
             seconds_still=self.seconds_still + seconds if watched and not moving else 0.0,
             seconds_old=self.seconds_old + seconds,
         )
-        if turn.stage is Stage.REARRANGING and turn.seconds_still >= turn._fault_delay:
-            return turn.after(Signal.CHALLENGE)
-        return turn
 
     def with_extra_time(self) -> "TurnState":
         return replace(self, seconds_used=self.play.round.rules.turn_seconds - EXTRA_TIME)
-
-    @property
-    def _fault_delay(self) -> float:
-        return FAULT_DELAY_WHEN_HALF_MADE if self.play.looks_unfinished else FAULT_DELAY
 
 
 def _signal_of(play: Play) -> Signal:

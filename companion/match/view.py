@@ -1,13 +1,17 @@
 """All that screens, phones and the API know of the app, as one frozen value."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from companion.layout import Layout
+from companion.match.inference import Question
 from companion.match.play import Play, Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.match.turn import Stage
 from engine.game import Game
+from engine.tiles import Row
 from vision.live.zones import Zones
 
 
@@ -60,9 +64,20 @@ class TurnView:
     is_out_of_time: bool
     is_counting_down: bool
     is_handing_over: bool  # the last turn has only just ended, so no button should end this one
+    is_waiting: bool  # a press is waiting for the table to settle
     # These change by the second, so they make no new view: a clock's own part reads them.
     seconds_left: int | None = field(compare=False)
     passes_in: int | None = field(compare=False)
+
+
+@dataclass(frozen=True)
+class FollowingView:
+    """While turns are followed by the camera alone."""
+
+    seats: Mapping[str, tuple[float, float]]  # as shares of the picture, on its edge
+    counts_are_low: bool = False  # draws go unseen, so racks hold at least their counts
+    questions: tuple[Question, ...] = ()
+    racks: Mapping[str, Row] = field(default_factory=dict)  # laid face up at the round's end
 
 
 @dataclass(frozen=True)
@@ -75,6 +90,7 @@ class MatchView:
     sheet: ScoreSheet | None  # while the round in play is being scored
     undo: str  # says what it would take back; empty if nothing
     redo: str
+    following: FollowingView | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +99,7 @@ class CameraView:
     problem: str | None = None  # why there is no picture
     sight: Sight | None = None
     zones: Zones = field(default_factory=Zones)  # as last marked, or as they moved with the table
+    last_legal: Layout | None = None  # the table before the rearranging that is under way
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class PretendFeed:
     """
 
     def __init__(self):
-        self.status, self.zones, self.paused = Status(), Zones(), False
+        self.status, self.zones, self.paused, self.aspect = Status(), Zones(), False, 16 / 9
         self.lying, self.discards, self.outside = (), (), ()
         self.ids = count()
         self.relaunch()

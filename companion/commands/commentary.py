@@ -1,0 +1,102 @@
+"""What `watch --players` says: each turn, question and score as the app would show it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from companion.match.view import MatchView, Phase
+from engine.game import Round, events
+from engine.messages import Message, joined, phrase
+from engine.notation import format_row, row_as_list
+from engine.scores import RoundScore
+from engine.tiles import Row, sorted_tiles
+
+Line = tuple[dict[str, object], Message]  # as JSON, and for a person
+
+
+@dataclass(frozen=True)
+class TurnMade:
+    player: str
+    kind: str
+    played: Row
+    discard: Row = ()
+
+    @property
+    def words(self) -> Message:
+        player, tiles, discard = self.player, format_row(self.played), format_row(self.discard)
+        if discard and tiles:
+            return phrase(
+                "{player} played {tiles} and discarded {discard}.",
+                player=player,
+                tiles=tiles,
+                discard=discard,
+            )
+        if discard:
+            return phrase("{player} discarded {discard}.", player=player, discard=discard)
+        if self.kind == "play":
+            return phrase("{player} played {tiles}.", player=player, tiles=tiles)
+        if self.kind == "pass":
+            return phrase("{player} passed.", player=player)
+        return phrase("{player} drew.", player=player)
+
+
+def turns_of(state: Round) -> list[TurnMade]:
+    turns = []
+    for step in state.history:
+        if isinstance(move := step.move, events.Turn):
+            is_play = isinstance(move, events.Played) or step.laid > 0
+            kind = "play" if is_play else "pass" if isinstance(move, events.Passed) else "draw"
+            discard = (move.discard,) if isinstance(move, events.Discarded) and move.discard else ()
+            turns.append(TurnMade(move.player, kind, sorted_tiles(step.played), discard))
+    return turns
+
+
+def scores_in_words(score: RoundScore) -> Message:
+    each = (phrase("{name} {points}", name=n, points=p) for n, p in score.scores.items())
+    return phrase("Scores: {scores}.", scores=joined(*each, between=", "))
+
+
+class Commentary:
+    def __init__(self) -> None:
+        self._view: MatchView | None = None
+        self._round = 0
+        self._turns: list[TurnMade] = []
+        self._score: RoundScore | None = None
+        self._asked: list[Message] = []
+
+    def on(self, view: MatchView) -> Iterator[Line]:
+        """Only what has changed since the last view."""
+        if view == self._view:
+            return
+        self._view, game = view, view.game
+        number = game.round_number - (game.round is None)
+        if number != self._round:
+            self._round, self._turns, self._score = number, [], None
+        turns = turns_of(game.round_numbered(number))
+        for count, (was, turn) in enumerate(zip_longest(self._turns, turns), start=1):
+            if turn != was:
+                yield self._turn(count, turn)
+        score = None if game.round else game.results[-1].score
+        if score and score != self._score:
+            line = {"event": "round", "round": number, "winners": score.winners}
+            yield {**line, "scores": score.scores}, scores_in_words(score)
+        asked = (
+            [question.message for question in view.following.questions] if view.following else []
+        )
+        if (
+            view.turn and view.phase is Phase.FAULT
+        ):  # the app then offers to allow it or put it back
+            asked += [joined(*(fault.message for fault in view.turn.play.verdict.faults))]
+        for message in asked:
+            if message not in self._asked:
+                yield {"event": "question", "message": message}, message
+        self._turns, self._score, self._asked = turns, score or self._score, asked
+
+    def _turn(self, count: int, turn: TurnMade | None) -> Line:
+        line: dict[str, object] = {"event": "turn", "round": self._round, "number": count}
+        if turn is None:
+            return {**line, "kind": "void"}, phrase("Turn {number} is not over.", number=count)
+        line |= {"player": turn.player, "kind": turn.kind, "played": row_as_list(turn.played)}
+        if turn.discard:
+            line["discard"] = turn.discard[0].notation
+        return line, phrase("Turn {number}: {turn}", number=count, turn=turn.words)

@@ -1,0 +1,178 @@
+"""Following a match with nobody pressing anything: the inference's guesses, as events to record.
+
+The guesses are the round's last moves, and are amended as they change. Whatever anyone else records
+fixes the round as it then stands, and guessing begins again from there.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from companion.layout import Layout
+from companion.match.inference import Guess, Inference, Question, Seating
+from companion.match.score_sheet import ScoreSheet
+from companion.match.turn import TurnState
+from companion.match.view import FollowingView
+from companion.snapshot import Snapshot
+from engine.errors import BadInput
+from engine.game import Game, Round, apply, events
+from engine.game.events import Event, Move
+from engine.melds import SHORTEST_MELD
+from engine.messages import Message
+from vision.live.players import Arrangement, Lull, Point, PoolSeen, Sign
+
+
+class Follower:
+    def __init__(self) -> None:
+        self._inference: Inference | None = None  # of the round in play, or of the one just scored
+        self._next: Inference | None = None  # of the round to come, once the table is clear
+        self._game: Game | None = None  # as it was last left here
+        self._seating = Seating.unknown(())
+        self._arrangement: Arrangement | None = None
+        self._pool: PoolSeen | None = None
+        self._answered: set[Question] = set()
+
+    @property
+    def is_watching(self) -> bool:
+        return self._arrangement is not None
+
+    @property
+    def guess(self) -> Guess | None:
+        return self._inference.guess if self._inference else None
+
+    @property
+    def seating(self) -> Seating:
+        return self.guess.seating if self.guess else self._seating
+
+    @property
+    def has_guessed(self) -> bool:
+        """Whether the round's last move is only a guess."""
+        inference = self._inference
+        return inference is not None and inference.guess.round is not inference.start.round
+
+    def view(
+        self, turn: TurnState | None, as_shares: Callable[[Point], tuple[float, float]]
+    ) -> FollowingView | None:
+        if not self.is_watching:
+            return None
+        seats = {name: as_shares(seat) for name, seat in self.seating.seats.items()}
+        if (guess := self.guess) is None:
+            return FollowingView(seats)
+        return FollowingView(seats, guess.counts_are_low, self.questions(turn), guess.racks)
+
+    def questions(self, turn: TurnState | None) -> tuple[Question, ...]:
+        asked = self.guess.questions if self.guess else ()
+        asked = tuple(question for question in asked if question not in self._answered)
+        if turn and turn.is_left_illegal and self.doubts(turn):
+            return (Question.who_played(turn.play.round.to_play), *asked)
+        return asked
+
+    def doubts(self, turn: TurnState) -> bool:
+        """Whether the turn's faults rest on a guess about whose it is."""
+        return self.is_watching and turn.play.depends_on_who
+
+    def hear(self, sign: Sign, game: Game) -> None:
+        self.keep_up(game)
+        if isinstance(sign, PoolSeen):
+            self._pool = sign
+        elif isinstance(sign, Arrangement):
+            self._arrangement = sign
+        if self._next:
+            self._next = self._next.seeing(sign)
+        elif self._inference:
+            self._inference = self._inference.seeing(sign)
+        elif game.round:
+            self._inference = self._begun(game.round)
+        if not (game.round or game.is_ended or self._next) and game.results and self._is_clear:
+            with suppress(BadInput):  # a match has only so many rounds
+                dealt = apply(game, events.RoundStarted(game.next_starter)).round
+                self._next = self._begun(dealt)
+
+    def keep_up(self, game: Game) -> None:
+        if game is not self._game:
+            self.fix(game)
+
+    def fix(self, game: Game) -> None:
+        """The record stands as it is."""
+        self._seating, self._game = self.seating, game
+        self._inference, self._next = self._begun(game.round), None
+
+    def look_away(self, game: Game) -> None:
+        """What happens from now until the next table is not seen."""
+        if self.is_watching:
+            self._arrangement = None
+            self.fix(game)
+
+    def tell_seat(self, player: str, side: Point) -> None:
+        """The turns that were only guessed are guessed again."""
+        if self._game is None or player not in self._game.players:
+            raise BadInput(Message("not-in-match", "That player is not in this match."))
+        self._seating = self.seating.among(self._game.players).told(player, side)
+        if self._inference:
+            self._inference = self._inference.with_seating(self._seating)
+
+    def tell_who(self, player: str) -> None:
+        """The latest turn was this player's, and so is the seat that it was made from."""
+        if self.guess and self.guess.side is not None:
+            self.tell_seat(player, self.guess.side)
+
+    def dismiss(self, question: Question) -> None:
+        self._answered.add(question)
+
+    def filled_in(self, sheet: ScoreSheet) -> ScoreSheet:
+        """With the racks that were seen, for those who have entered none."""
+        seen = self.guess.racks if self.guess else {}
+        racks = {name: Snapshot(Layout.of([rack])) for name, rack in seen.items() if rack}
+        return replace(sheet, racks={**racks, **sheet.racks})
+
+    def next_event(self, game: Game, *, may_score: bool) -> Event | None:
+        """What brings the record nearer to the guess. Once it is stored, say so by `recorded`."""
+        if self._next:
+            is_dealt = self._next.steps and isinstance(self._next.signs[-1], Lull)
+            return (
+                self._next.start.round.deal if is_dealt or self._next.guess.round.length else None
+            )
+        guess = self.guess
+        if guess is None:
+            return None
+        if game.round is None:  # scored from here, or there would be no guess
+            assert game.before is not None
+            stands = _amendment(game.results[-1].round, guess.round) is None
+            return None if stands and self._scores(game.before) == game.event else events.Undone()
+        return _amendment(game.round, guess.round) or (self._scores(game) if may_score else None)
+
+    def recorded(self, game: Game) -> None:
+        self._game = game
+        if self._next:
+            self._inference, self._next, self._answered = self._next, None, set()
+
+    @property
+    def _is_clear(self) -> bool:
+        seen = self._arrangement
+        return seen is not None and all(len(row) < SHORTEST_MELD for row in seen.rows)
+
+    def _begun(self, state: Round | None) -> Inference | None:
+        if state is None or self._arrangement is None:
+            return None
+        return Inference.of(state, self.seating, self._arrangement, self._pool)
+
+    def _scores(self, game: Game) -> events.Scoring | None:
+        """None if they need the players, as a win by Hand does, or if the racks can't be so."""
+        if not (self.guess and self.guess.can_score):
+            return None
+        with suppress(BadInput):
+            sheet = self.filled_in(ScoreSheet.of(game, game.round_number))
+            sheet.score(game)
+            return sheet.event()
+        return None
+
+
+def _amendment(recorded: Round, guessed: Round) -> Move | events.MovesAmended | None:
+    old, new = ([step.move for step in each.history if step.move] for each in (recorded, guessed))
+    same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), None)
+    same = min(len(old), len(new)) if same is None else same
+    if same == len(old):
+        move = new[same] if same < len(new) else None
+        if not isinstance(move, events.Turn) or move.player == recorded.to_play:
+            return move
+    return events.MovesAmended(same, len(old), tuple(new[same:]))

@@ -1,0 +1,157 @@
+"""Signs put in the order in which things were done, one player's doing at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from companion.match.inference.seating import ELBOW_ROOM
+from engine.tiles import Row, Table, Tile, tiles_of, without
+from vision.live.players import Arrangement, Change, Lying, Point, PoolReach, PoolSeen, Reach, Sign
+
+Rows = tuple[tuple[Lying, ...], ...]
+Arms = tuple[tuple[tuple[Point, ...], float], ...]  # whose it may be: sides, with a probability
+
+SURE_REACH = 0.6  # the probability from which a tile is taken to be one reach's doing
+
+
+@dataclass(frozen=True)
+class Take:
+    """A hand in the pool."""
+
+    began: float
+    time: float
+    arms: Arms
+    backs: float  # how surely it was the pool
+    changed: float | None  # tiles' worth
+    pool_in_view: bool | None = None
+
+
+@dataclass(frozen=True)
+class Lay:
+    """Tiles that came, went or moved, and all that lay face up then."""
+
+    began: float
+    time: float
+    arms: Arms
+    rows: Rows
+    aside: Rows = ()
+    discards: Row = ()
+    pool_in_view: bool | None = None
+
+    @cached_property
+    def table(self) -> Table:
+        return faces(self.rows)
+
+
+Act = Take | Lay
+
+
+def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act]:
+    """A tile counts all along as what it was last read as, which mends a misreading quietly."""
+    arrangements = [sign for sign in signs if isinstance(sign, Arrangement)]
+    latest = {
+        each.id: each.tile
+        for arrangement in arrangements
+        for row in arrangement.rows
+        for each in row
+    }
+    changes = (change for arrangement in arrangements for change in arrangement.changes)
+    laying = {reach.time for each in changes for reach, sure in each.reaches if sure >= SURE_REACH}
+    reaches = (sign for sign in signs if isinstance(sign, PoolReach))
+    acts: list[Act] = [_take(sign) for sign in reaches if sign.reach.time not in laying]
+    before, time = _reread(start, latest), start.time
+    for arrangement in arrangements:
+        after = _reread(arrangement, latest)
+        for lay in _lays(before, after):
+            time = max(time, lay.time)
+            acts.append(replace(lay, time=time))
+        before = after
+    # A pool that is found late was there all along, and one that runs out was there until then.
+    views = [sign.in_view for sign in signs if isinstance(sign, PoolSeen)] or [None]
+    in_view = any(views) or views[-1]
+    return [replace(act, pool_in_view=in_view) for act in sorted(acts, key=lambda act: act.time)]
+
+
+def faces(rows: Rows) -> Table:
+    return tuple(tuple(each.tile for each in row) for row in rows)
+
+
+def without_ids(rows: Rows, ids: Iterable[int]) -> Rows:
+    gone = set(ids)
+    left = (tuple(each for each in row if each.id not in gone) for row in rows)
+    return tuple(row for row in left if row)
+
+
+def ids_of(rows: Rows) -> set[int]:
+    return {each.id for row in rows for each in row}
+
+
+def _take(sign: PoolReach) -> Take:
+    reach = sign.reach
+    return Take(reach.time, reach.time, ((reach.sides, 1.0),), sign.backs, reach.changed)
+
+
+def _reread(arrangement: Arrangement, latest: dict[int, Tile]) -> Arrangement:
+    if all(latest.get(each.id, each.tile) == each.tile for row in arrangement.rows for each in row):
+        return arrangement
+    rows = (
+        tuple(replace(e, tile=latest.get(e.id, e.tile)) for e in row) for row in arrangement.rows
+    )
+    return replace(arrangement, rows=tuple(rows))
+
+
+def _lays(before: Arrangement, after: Arrangement) -> Iterator[Lay]:
+    """A neighbour who starts at once may leave no time to see the table in between."""
+    groups, done = _by_player(after.changes), list[Change]()
+    for at, group in enumerate(groups[:-1]):
+        later = [change for rest in groups[at + 1 :] for change in rest]
+        rows = _undone(after.rows, before.rows, later)
+        done += group
+        if not without(tiles_of(faces(before.rows)), tiles_of(faces(rows))):
+            aside = _undone(after.aside, before.aside, later)
+            yield _lay(done, replace(before, time=after.time, rows=rows, aside=aside))
+            done = []
+    yield _lay([*done, *groups[-1]], after)
+
+
+def _by_player(changes: Sequence[Change]) -> list[list[Change]]:
+    """Runs of changes that came from one side. Those by nobody in particular go with the first."""
+    sure = [each for each in changes if each.reaches and each.reaches[0][1] >= SURE_REACH]
+    groups: list[list[Change]] = []
+    last: Reach | None = None
+    for change in sorted(sure, key=lambda each: each.reaches[0][0].time):
+        reach = change.reaches[0][0]
+        if last is None or min(abs(a - b) for a in last.sides for b in reach.sides) > ELBOW_ROOM:
+            groups.append([])
+        groups[-1].append(change)
+        last = reach
+    groups = groups or [[]]
+    for change in changes:
+        if change not in sure:
+            time = change.reaches[0][0].time if change.reaches else 0
+            later = (group for group in groups[:0:-1] if group[0].reaches[0][0].time <= time)
+            next(later, groups[0]).append(change)
+    return groups
+
+
+def _undone(rows: Rows, before: Rows, changes: Sequence[Change]) -> Rows:
+    came = {change.lying.id for change in changes if change.came}
+    left = {change.lying.id for change in changes if not change.came}
+    still = ids_of(rows) | left
+    broken = tuple(row for row in before if ids_of((row,)) & left)
+    broken = without_ids(broken, ids_of(broken) - still)
+    return without_ids(rows, came | ids_of(broken)) + broken
+
+
+def _lay(changes: Sequence[Change], arrangement: Arrangement) -> Lay:
+    weights: dict[tuple[Point, ...], float] = {}
+    for change in changes:
+        for reach, probability in change.reaches:
+            weights[reach.sides] = weights.get(reach.sides, 0) + probability / len(changes)
+    times = [change.reaches[0][0].time for change in changes if change.reaches] or [
+        arrangement.time
+    ]
+    arms = tuple(sorted(weights.items(), key=lambda each: -each[1]))
+    return Lay(
+        min(times), max(times), arms, arrangement.rows, arrangement.aside, arrangement.discards
+    )

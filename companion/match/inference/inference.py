@@ -1,0 +1,101 @@
+"""The signs since the players last pressed anything, and the accounts that explain them."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from companion.match.inference.accounts import Account, OpenTurn, Period
+from companion.match.inference.acts import Act, Lay, acts_of
+from companion.match.inference.guess import Guess, guessed
+from companion.match.inference.seating import Seating
+from engine.game import Round, events
+from engine.tiles import tiles_of, without
+from vision.live.players import Arrangement, Lull, PoolSeen, Sign
+
+MOST_ACCOUNTS = 32
+HOPELESS = 20.0  # dearer than the cheapest account
+MOST_SIGNS = 4000  # ten times a long round's; a camera left on all night must not fill the memory
+
+Step = tuple[Act, tuple[Account, ...]]  # the cheapest account first
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    start: Account
+    arrangement: Arrangement  # as things lay at the start
+    signs: tuple[Sign, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+    @classmethod
+    def of(
+        cls, state: Round, seating: Seating, arrangement: Arrangement, pool: PoolSeen | None = None
+    ) -> "Inference":
+        """From a record that is fixed. What lies on the table beyond it is the next player's."""
+        lay = Lay(
+            arrangement.time,
+            arrangement.time,
+            (),
+            arrangement.rows,
+            arrangement.aside,
+            arrangement.discards,
+        )
+        last, turn = state.last_turn, None
+        period = Period.PLAYING if last or state.table else Period.DEALING
+        if period is Period.PLAYING and without(tiles_of(lay.table), tiles_of(state.table)):
+            turn = OpenTurn(state.to_play, lay, tried=True)
+        elif last and isinstance(last.move, events.Drew | events.Penalised):
+            turn = OpenTurn(last.move.player, lay, pressed=True)  # and the hand is yet to come
+        start = Account(
+            state, seating.among(state.players), lay, period, turn, time=arrangement.time
+        )
+        return cls(start, arrangement, (pool,) if pool else ())
+
+    def seeing(self, *signs: Sign) -> "Inference":
+        """A sign may tell of something done before others, so the steps are taken from there."""
+        if len(self.signs) >= MOST_SIGNS:
+            return self
+        signs = (*self.signs, *signs)
+        steps: list[Step] = []
+        is_same = True
+        for at, act in enumerate(acts_of(self.arrangement, signs)):
+            is_same = is_same and at < len(self.steps) and self.steps[at][0] == act
+            accounts = steps[-1][1] if steps else (self.start,)
+            steps.append(self.steps[at] if is_same else (act, _cheapest(accounts, act)))
+        return replace(self, signs=signs, steps=tuple(steps))
+
+    def with_seating(self, seating: Seating) -> "Inference":
+        """All the signs weighed again, from these seats."""
+        return Inference(replace(self.start, seating=seating), self.arrangement).seeing(*self.signs)
+
+    @cached_property
+    def guess(self) -> Guess:
+        if not self.steps:  # what the players have just undone is not done again
+            return Guess(self.start.round, self.start.seating)
+        lull = next((sign.time for sign in self.signs[::-1] if isinstance(sign, Lull)), None)
+        lays = [act for act, _ in self.steps if isinstance(act, Lay)]
+        return guessed(self.steps[-1][1], lays, lull, isinstance(self.signs[-1], Lull))
+
+
+def _cheapest(accounts: Iterable[Account], act: Act) -> tuple[Account, ...]:
+    following = [after for account in accounts for after in account.after(act)]
+    following.sort(key=lambda account: account.cost)
+    kept: dict[Hashable, Account] = {}
+    for account in following:
+        if len(kept) == MOST_ACCOUNTS or account.cost > following[0].cost + HOPELESS:
+            break
+        kept.setdefault(_outlook(account), account)
+    return tuple(kept.values())
+
+
+def _outlook(account: Account) -> Hashable:
+    """Accounts that agree in this will fare alike from now on, so only the cheapest is kept."""
+    state, turn, seats = account.round, account.turn, account.seating.seats
+    return (
+        account.period,
+        tuple(state.racks.values()),
+        state.opened,
+        account.topped_up,
+        account.lay.time,
+        turn and (turn.player, len(turn.takes), turn.since.time),
+        tuple(sorted(seats, key=lambda name: (round(seats[name].real, 1), seats[name].imag))),
+    )
