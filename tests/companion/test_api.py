@@ -62,3 +62,11 @@ def test_two_end_turns_at_once_make_one_turn(tmp_path):
         done, refused = sorted(pool.map(end_turn, range(2)), key=lambda reply: reply.status_code)
     assert (done.status_code, refused.status_code) == (200, 409)
     assert done.json()["match"]["round"]["racks"] == {"Ann": 15, "Ben": 14, "Cy": 14}
+
+
+def test_a_match_that_has_diverged_is_imported_only_when_told_which_to_keep(api):
+    other = api.get("/matches/1").content.replace(b'"Ann": -4', b'"Ann": -5')
+    assert api.post("/matches", content=other).status_code == 409
+    assert api.post("/matches?keep=neither", content=other).status_code == 422
+    assert api.post("/matches?keep=file", content=other).json() == {"id": 1}
+    assert "Ann,1,30" in api.get("/matches/1/scores.csv").text

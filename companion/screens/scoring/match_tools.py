@@ -80,7 +80,7 @@ def players_button(host: Host, match: MatchView) -> ft.Control:
 
 
 def _change_players(host: Host, match: MatchView) -> None:
-    names = Names(match.game.players)
+    names = Names(match.game.players, host.app.store.players())
 
     def seat(respelt: Sequence[tuple[str, str]]) -> None:
         """Each name that was typed over is asked about, and then the players are seated."""
@@ -95,7 +95,7 @@ def _change_players(host: Host, match: MatchView) -> None:
         return [
             w.quiet(phrase("Those who leave keep their scores. Newcomers start from nought.")),
             names.draw(match.game.rules.most_players),
-            c.button(phrase("Save"), lambda: seat([]), weight=c.Weight.MAIN),
+            c.button(phrase("Save"), lambda: seat(names.respelt), weight=c.Weight.MAIN),
         ]
 
     host.page_state.open(Sheet(phrase("Who is playing?"), draw))

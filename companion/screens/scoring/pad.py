@@ -21,32 +21,29 @@ from companion.screens.scoring.match_tools import (
     players_button,
 )
 from companion.screens.scoring.score_sheet import CARD_WIDTH, PastRoundScreen, ScoreForm
-from companion.screens.setup import rule_books
 from companion.screens.setup.names import Names
+from companion.screens.setup.rule_books import MOST_SEATS, RulesChoice
 from engine.game import Game
 from engine.game.events import GoalSet
 from engine.messages import joined, phrase
 from engine.rules import MatchRanking
-from engine.rules.rule_set import LIMITS
 
 WIDEST = 1400  # pixels
+USUAL_ROUNDS = 3
 
 
 class PadSetupScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.chosen = host.view.preferences
-        self.names = Names(self.chosen.players)
+        self.rules = RulesChoice(host.view.preferences)
+        self.names = Names(host.view.preferences.players, host.app.store.players())
         self.goal = host.view.match.game.goal if host.view.match else GoalSet()
 
     def draw(self) -> ft.Control:
-        players = w.card(
-            w.heading(phrase("Players")), self.names.draw(LIMITS["most_players"][-1]), gap=8
-        )
-        rounds = len(self.names.players) or 2
+        players = w.card(w.heading(phrase("Players")), self.names.draw(MOST_SEATS), gap=8)
         ending = w.card(
             w.heading(phrase("The match ends")),
-            goal_choice(self.goal, rounds, partial(setattr, self, "goal")),
+            goal_choice(self.goal, USUAL_ROUNDS, partial(setattr, self, "goal")),
         )
         start = c.button(
             phrase("Start scoring"), self._start, ft.Icons.EDIT_ROUNDED, c.Weight.MAIN, size=20
@@ -56,41 +53,24 @@ class PadSetupScreen(Screen):
         return w.centred(w.column(title, w.beside(players, right)), 1080)
 
     def _scoring(self) -> ft.Control:
-        rules = self.chosen.rules
         rankings = {
             MatchRanking.WINS: phrase("Most rounds won"),
-            MatchRanking.POINTS: phrase("Best score"),
+            MatchRanking.POINTS: phrase("Best total"),
         }
-        ranking = c.choices(
-            rankings,
-            rules.match_ranking,
-            partial(self._house_rule, "match_ranking"),
-            phrase("Won by"),
-        )
-        book = phrase("{title} rules", title=rule_books.title_of(self.chosen.preset))
-        other = partial(rule_books.choose_preset, self.chosen.preset, self._choose_preset)
-        house = partial(rule_books.choose_house_rules, lambda: self.chosen.rules, self._house_rule)
+        question, chosen = phrase("The match goes to"), self.rules.chosen.rules.match_ranking
+        ranking = c.choices(rankings, chosen, partial(self.rules.change, "match_ranking"), question)
         return w.card(
-            w.heading(phrase("It is won by")),
+            w.heading(question),
             w.text(rankings[MatchRanking.POINTS]) if self.goal.points else ranking,
-            w.flow(
-                c.button(book, other, name=phrase("Change the rule set")),
-                c.button(phrase("House rules"), house),
-            ),
+            self.rules.draw_scoring(),
         )
-
-    def _choose_preset(self, name: str) -> None:
-        self.chosen = replace(self.chosen, preset=name, house={})
-
-    def _house_rule(self, field: str, value: str) -> None:
-        self.chosen = replace(self.chosen, house=self.chosen.house | {field: value})
 
     def _start(self) -> None:
         chosen = replace(
             self.host.view.preferences,
             players=self.names.players,
-            preset=self.chosen.preset,
-            house=self.chosen.house,
+            preset=self.rules.chosen.preset,
+            house=self.rules.chosen.house,
         )
         self.host.switch_match(partial(do.StartMatch, chosen, is_score_only=True, goal=self.goal))
 

@@ -1,6 +1,6 @@
 """Choosing the rule book, the box and the house rules, each apart from the others."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -92,6 +92,15 @@ _HOUSE_RULES: dict[str, tuple[str, Mapping[Any, str]]] = {
         {MatchRanking.WINS: phrase("Most rounds won"), MatchRanking.POINTS: phrase("Best total")},
     ),
 }
+
+_OF_SCORING = (
+    "joker_penalty",
+    "never_opened_penalty",
+    "whole_racks_when_blocked",
+    "never_melded_score",
+    "blocked_bonus",
+    "round_up_racks",
+)
 
 
 @dataclass(frozen=True)
@@ -199,6 +208,15 @@ class RulesChoice:
             ),
         )
 
+    def draw_scoring(self) -> ft.Control:
+        """Only what bears on the score, for a match with no referee."""
+        book = phrase("{title} rules", title=title_of(self.chosen.preset))
+        other = partial(choose_preset, self.chosen.preset, self.choose_book)
+        return w.flow(
+            c.button(book, other, name=phrase("Change the rule set")),
+            c.button(phrase("House rules"), partial(self._ask_for_house_rules, _OF_SCORING)),
+        )
+
     def draw_box(self, seats: int, beside: ft.Control | None = None) -> ft.Control:
         rules, question = self.chosen.rules, phrase("The box")
         too_small = Message(
@@ -231,7 +249,7 @@ class RulesChoice:
 
         _ask(phrase("Jokers"), questions)
 
-    def _ask_for_house_rules(self) -> None:
+    def _ask_for_house_rules(self, fields: Collection[str] = tuple(_HOUSE_RULES)) -> None:
         def questions() -> list[ft.Control]:
             rules = self.chosen.rules
             return [
@@ -243,7 +261,7 @@ class RulesChoice:
                     gap=4,
                 )
                 for field, (question, answers) in _HOUSE_RULES.items()
-                if field in describe(rules)
+                if field in fields and field in describe(rules)
             ]
 
         _ask(phrase("House rules"), questions)

@@ -51,7 +51,7 @@ def show_racks(page, table, melds, **racks):
         sees(page, "Who went out?")
         table.becomes(f"{melds} | {rack}")
         tap(page, f"Read {name}'s rack from the camera")
-        gone(page, f"Still to come: the tiles of {name}")
+        gone(page, f"Still to come: {name}")
     tap(page, "Save the scores")
 
 
@@ -151,17 +151,16 @@ def test_a_match_with_no_camera_is_scored_edited_exported_and_imported(server, v
     tap(page, "Save the scores anyway")
     sees(page, "Place 1: =1+1, 65 points")
 
-    tap(page, "Edit round 1", "Type the points instead")
-    type_in(page, "=1+1's points", "")
-    type_in(page, "<b>Zoë</b>'s points", "35")
-    tap(page, "Save the points")
+    tap(page, "Edit round 1", "<b>Zoë</b>'s number: 65", "3", "5")
+    sees(page, "=1+1 +35")
+    tap(page, "Save the scores")
     sees(page, "Place 1: =1+1, 35 points")
 
     tap(page, "End the match", "Yes, end it")
     with page.expect_download() as download:
         button(page, "Match (JSON)").click()
     download.value.save_as(exported := tmp_path / download.value.suggested_filename)
-    assert json.loads(exported.read_bytes())["format"] == 1
+    assert json.loads(exported.read_bytes())["format"] == 2  # it has a typed total
     tap(page, "Back", "History")
     page.get_by_role("button", name="=1+1 +35").dispatch_event("click")
     tap(page, "Delete", "Delete it")

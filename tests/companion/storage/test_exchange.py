@@ -222,3 +222,14 @@ def test_no_formula_begins_where_a_spreadsheet_splits_at_semicolons(store):
     sheet = exchange.scores_csv(game).decode("utf-8-sig")
     assert not [cell for cell in re.split("[;,]", sheet) if cell.lstrip(' "')[:1] in ("=", "@")]
     assert [row[1] for row in csv.reader(io.StringIO(sheet))][1::2] == ["x;'=1+1;", "a;b"]
+
+
+def test_an_exported_match_of_format_2_is_honoured():
+    content = (Path(__file__).parents[1] / "match" / "format-2" / "match.json").read_bytes()
+    game = exchange.parse_match(content)[1]
+    assert game.is_ended
+    assert {each.player: each.rounds for each in standings(game)} == {
+        "Ann": (212, -9, -30),
+        "Ben": (-12, 29, -5),
+        "Cy": (-200, -20, 35),
+    }
