@@ -49,6 +49,15 @@ class TilePanel:
         name = phrase("Photo of {what}", what=self.name)
         return c.photo_button(phrase("Photo"), self._read, name=name)
 
+    def icon_buttons(self) -> list[ft.Control]:
+        """As `buttons`, where there is no room for words."""
+        photo = phrase("Photo of {what}", what=self.name)
+        typed = phrase("Tap in {what}", what=self.name)
+        return [
+            c.photo_button("", self._read, name=photo),
+            c.icon_button(typed, ft.Icons.TOUCH_APP_OUTLINED, self._tap_in),
+        ]
+
     def picture(self, width: float, faulty: Collection[int] = ()) -> ft.Control | None:
         snapshot = self.snapshot
         if not snapshot.jpeg:
