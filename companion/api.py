@@ -11,6 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, StrictInt, ValidationError
 
+from companion.languages import browser_language
 from companion.match import report
 from companion.match.app_state import AppState, Outdated
 from companion.match.commands import EndTurn
@@ -96,8 +97,10 @@ def host_routes(app: AppState) -> APIRouter:
         return Response(exchange.scores_csv(ledger(match).game), media_type="text/csv")
 
     @routes.get("/matches/{match}/sheet")
-    async def sheet(match: MatchNumber) -> Response:
-        return Response(printed_sheet.page(ledger(match)), media_type="text/html")
+    async def sheet(match: MatchNumber, lang: str = "") -> Response:
+        return Response(
+            printed_sheet.page(ledger(match), browser_language(lang)), media_type="text/html"
+        )
 
     return routes
 

@@ -10,9 +10,11 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from companion.commands.terminal import warn, without_escape_codes
+from companion.commands.terminal import choose_language, in_words, plain_output, warn
+from companion.languages import CODES
 from engine.errors import BadInput
 from engine.messages import Message, phrase
+from engine.words import listed
 
 # Each is a module of companion.commands, imported only when it is run: the rule book must not
 # wait for OpenCV or Flet to load.
@@ -61,7 +63,21 @@ class _Once(argparse.Action):
         setattr(namespace, self.dest, values)
 
 
+class _Help(argparse.HelpFormatter):
+    def start_section(self, heading: str | None) -> None:
+        super().start_section(heading and in_words(heading))
+
+    def add_text(self, text: str | None) -> None:
+        super().add_text(text and in_words(text))
+
+    def _get_help_string(self, action: argparse.Action) -> str:
+        return in_words(action.help or "")
+
+
 class _Parser(argparse.ArgumentParser):
+    def _get_formatter(self) -> argparse.HelpFormatter:
+        return _Help(self.prog)
+
     def error(self, message: str) -> NoReturn:
         raise BadInput(
             Message("usage", "{cause} (see {command} --help)", cause=message, command=self.prog)
@@ -72,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
-    with without_escape_codes():
+    with plain_output():
         return _status(list(sys.argv[1:] if argv is None else argv))
 
 
@@ -81,7 +97,7 @@ def _status(words: list[str]) -> int:
         status = _run(words)
         print(end="", flush=True)
     except BadInput as error:
-        print("tilesight:", " ".join(str(error).splitlines()), file=sys.stderr)
+        print("tilesight:", " ".join(in_words(error.message).splitlines()), file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -97,6 +113,12 @@ def _status(words: list[str]) -> int:
 
 
 def _run(words: list[str]) -> int:
+    # The language comes first, since help and errors are in it.
+    first = _Parser(prog="tilesight", add_help=False, allow_abbrev=False)
+    _add_language_argument(first)
+    chosen, words = first.parse_known_args(words)
+    is_json = any(word.split("=")[0] in ("--json", "--batch") for word in words)
+    choose_language(chosen.lang, is_json=is_json)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, DEFAULT_COMMAND)
     if words[0] == "--version":
@@ -116,6 +138,19 @@ def _run(words: list[str]) -> int:
             command = import_module(f"companion.commands.{name}")
             command_parser.register("action", None, _Once)
             command.add_arguments(command_parser)
+            _add_language_argument(command_parser)
             command_parser.set_defaults(run=command.run)
     args = parser.parse_args(words)
+    if args.lang is not None:  # abbreviated, and so not seen above
+        choose_language(args.lang, is_json=is_json)
     return int(args.run(args))
+
+
+def _add_language_argument(parser: argparse.ArgumentParser) -> None:
+    codes = listed(CODES, "or")
+    parser.add_argument(
+        "--lang",
+        metavar="CODE",
+        action=_Once,
+        help=phrase("{codes}; default the system's language", codes=codes),
+    )

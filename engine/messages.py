@@ -6,10 +6,28 @@ to another message as an argument instead, and write whole sentences.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from gettext import NullTranslations
 from typing import Self
 
-ENGLISH = NullTranslations()
+
+class Language(NullTranslations):
+    """English. Another language overrides these, besides having a catalogue."""
+
+    code = "en"
+    name = "English"  # in the language itself
+    is_right_to_left = False
+    csv_separator = ","
+
+    def formatted(self, value: object, spec: str) -> str:
+        """An argument that is no text, such as a number or a date."""
+        return format(value, spec)
+
+    def tiles_in_english(self, typed: str) -> str:
+        return typed
+
+
+ENGLISH = Language()
 
 
 class Message(str):
@@ -38,6 +56,10 @@ class Message(str):
         message.code, message.wordings, message.arguments = code, wordings, arguments
         return message
 
+    def __str__(self) -> str:
+        """Itself, so that `print` hands the message, and not just its English, to the stream."""
+        return self
+
     def __reduce__(self) -> tuple[object, ...]:
         return self._made, (self.code, self.wordings, self.arguments)
 
@@ -57,7 +79,7 @@ def joined(*parts: str, between: str = " ") -> Message:
     return Message("joined", between.join(f"{{{name}}}" for name in arguments), **arguments)
 
 
-def translated(text: str, language: NullTranslations) -> str:
+def translated(text: str, language: Language) -> str:
     """A message in this language. Any other text is the user's own, and stays as it is."""
     if not isinstance(text, Message) or language is ENGLISH:
         return text
@@ -69,8 +91,17 @@ class _Words(str):
         return self[:1].upper() + self[1:] if spec == "capital" else super().__format__(spec)
 
 
+@dataclass(frozen=True)
+class _Value:
+    value: object
+    language: Language
+
+    def __format__(self, spec: str) -> str:
+        return self.language.formatted(self.value, spec)
+
+
 def _worded(
-    language: NullTranslations,
+    language: Language,
     code: str,
     wordings: tuple[str, ...],
     arguments: Mapping[str, object],
@@ -85,10 +116,11 @@ def _worded(
         )
     else:
         wording = language.pgettext(code, wordings[0]) if code else language.gettext(wordings[0])
-    said = {name: getattr(value, "words", value) for name, value in arguments.items()}
-    return wording.format_map(
-        {
-            name: _Words(translated(value, language)) if isinstance(value, str) else value
-            for name, value in said.items()
-        }
-    )
+    return wording.format_map({name: _said(value, language) for name, value in arguments.items()})
+
+
+def _said(argument: object, language: Language) -> object:
+    value = getattr(argument, "words", argument)
+    if isinstance(value, str):
+        return _Words(translated(value, language))
+    return value if language is ENGLISH else _Value(value, language)

@@ -20,9 +20,11 @@ _COLOURS = {
 _COLOUR = "|".join(sorted(_COLOURS, key=len, reverse=True))
 _NUMBER = "[0-9]{1,3}"
 _PLACE = f"{_NUMBER}|joker|j"
+_INK = f"{_COLOUR}|joker|j"
 _TILE = rf"(?:{_COLOUR})\s*{_NUMBER}|joker|j"
 _TILES = re.compile(
-    rf"""(?:(?P<inks>(?:(?:{_COLOUR}|joker|j)[\s,-]+){{2,16}})(?P<shared>{_NUMBER})['\u2019]?s
+    rf"""(?:(?P<inks>(?:(?:{_INK})[\s,-]+){{2,16}}(?={_NUMBER}['\u2019]?s)
+             |(?:(?:{_INK})-){{1,15}}(?:{_INK})\s+)(?P<shared>{_NUMBER})['\u2019]?s?
           |(?P<joker>joker|j)
           |(?P<spelt>{_COLOUR})\s*
              (?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}}|{_NUMBER}-joker|joker-{_NUMBER})

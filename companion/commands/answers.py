@@ -1,10 +1,9 @@
 """What the rule-book commands print."""
 
-import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from companion.commands.terminal import warn
+from companion.commands.terminal import json_line, warn
 from engine.messages import joined, phrase
 from engine.notation import row_as_list, table_as_lists
 from engine.referee import Verdict
@@ -71,7 +70,7 @@ def _findings(verdict: Verdict) -> list[str]:
 
 def say(answer: Answer, lines: Sequence[str], warnings: Sequence[str], *, as_json: bool) -> None:
     if as_json:
-        print(json.dumps({**answer, "warnings": warnings}))
+        print(json_line({**answer, "warnings": warnings}))
         return
     for warning in warnings:
         warn(warning)

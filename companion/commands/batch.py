@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from companion.commands.answers import ILLEGAL, Answer, hint_json, verdict_json
+from companion.commands.terminal import json_line
 from companion.commands.text_files import encoding_of, unreadable
 from companion.commands.tile_source import TileSource
 from engine.errors import BadInput, quoted
@@ -64,7 +65,7 @@ def answer_batch(
         if source.warnings:
             answer["warnings"] = source.warnings
         answer["ms"] = round(1000 * (time.perf_counter() - start), 2)
-        print(json.dumps(answer), flush=True)
+        print(json_line(answer), flush=True)
     if bad_lines:
         raise BadInput(
             Message.plural(

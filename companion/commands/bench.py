@@ -1,13 +1,13 @@
 """`tilesight bench`: measure the product on this computer."""
 
 import argparse
-import json
 import os
 import platform
 from dataclasses import asdict
 from importlib import import_module
 
 from companion.benchmarks import SUITES, Figure
+from companion.commands.terminal import in_words, json_line
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.words import listed
@@ -53,12 +53,16 @@ def run(args: argparse.Namespace) -> int:
             )
             if args.suites:
                 raise BadInput(reason) from error
-            print(json.dumps({"suite": name, "skipped": reason}) if args.json else f"\n{reason}")
+            print(
+                json_line({"suite": name, "skipped": reason})
+                if args.json
+                else f"\n{in_words(reason)}"
+            )
             continue
         if not args.json:
             print(f"\n{name}", flush=True)
         for figure in suite.run(args.short):
-            as_json = json.dumps({"suite": name, **asdict(figure), "met": figure.is_met})
+            as_json = json_line({"suite": name, **asdict(figure), "met": figure.is_met})
             print(as_json if args.json else _line(figure), flush=True)
     return 0
 

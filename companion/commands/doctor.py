@@ -1,11 +1,11 @@
 """Check what Tilesight needs of this computer, and say what to do about whatever is wrong."""
 
 import argparse
-import json
 from dataclasses import asdict
 
 from companion.checkup import Health, checkup
 from companion.commands.arguments import add_data_dir_argument
+from companion.commands.terminal import in_words, json_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,6 @@ def run(args: argparse.Namespace) -> int:
     failed = False
     for finding in checkup(args.data_dir, repair=args.repair):
         failed |= finding.health is Health.FAILED
-        words = f"{finding.health.upper():<7}{finding.part}: {finding.message}"
-        print(json.dumps(asdict(finding)) if args.json else words, flush=True)
+        words = f"{finding.health.upper():<7}{in_words(finding.part)}: {in_words(finding.message)}"
+        print(json_line(asdict(finding)) if args.json else words, flush=True)
     return int(failed)

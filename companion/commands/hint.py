@@ -14,7 +14,7 @@ from companion.commands.answers import (
 )
 from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.terminal import warn
-from companion.commands.tile_source import TILES_HELP, TileSource
+from companion.commands.tile_source import TILES_HELP, TileSource, typed_tile
 from engine.errors import BadInput
 from engine.hints import (
     Advice,
@@ -30,7 +30,7 @@ from engine.hints import (
     why_not,
 )
 from engine.messages import Message, joined, phrase, plural_phrase
-from engine.notation import format_table, parse_tile, row_as_list
+from engine.notation import format_table, row_as_list
 from engine.words import tiles_in_words
 
 
@@ -163,7 +163,7 @@ def _advice(position: Position, args: argparse.Namespace) -> Advice | None:
     if args.rung:
         return ladder(position, Rung(args.rung))
     if args.why_not is not None:
-        return why_not(position, parse_tile(args.why_not))
+        return why_not(position, typed_tile(args.why_not))
     if args.distance:
         return distance_to_opening(position)
     if args.take is not None or args.trump is not None:
@@ -174,7 +174,7 @@ def _advice(position: Position, args: argparse.Namespace) -> Advice | None:
                     "--take and --trump need --rules american or --rules international.",
                 )
             )
-        discard, trump = (parse_tile(text) if text else None for text in (args.take, args.trump))
+        discard, trump = (typed_tile(text) if text else None for text in (args.take, args.trump))
         return advise_draw(position, discard, trump)
     return None
 

@@ -4,10 +4,10 @@ import argparse
 
 from companion.commands.answers import ILLEGAL, LEGAL, say, turn_lines, verdict_json
 from companion.commands.arguments import add_common_arguments, chosen_rules
-from companion.commands.tile_source import TILES_HELP, TileSource
+from companion.commands.tile_source import TILES_HELP, TileSource, typed_tile
 from engine.errors import BadInput
 from engine.messages import Message, phrase
-from engine.notation import parse_tile, row_as_list
+from engine.notation import row_as_list
 from engine.referee import check_played, judge, judge_discard_turn
 from engine.words import tiles_in_words
 
@@ -41,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
             after,
             rules,
             opening=args.opening,
-            discard=parse_tile(args.discard) if args.discard else None,
+            discard=typed_tile(args.discard) if args.discard else None,
             rack=rack,
             drew_trump=args.trump,
         )

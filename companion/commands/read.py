@@ -1,7 +1,6 @@
 """`tilesight read`: the tiles and rows in photos."""
 
 import argparse
-import json
 import sys
 import time
 from pathlib import Path
@@ -11,6 +10,7 @@ from tqdm import tqdm
 
 from companion.calibration import open_reader
 from companion.commands.arguments import add_data_dir_argument, expanded
+from companion.commands.terminal import json_line
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.notation import format_row, row_as_list
@@ -46,9 +46,9 @@ def run(args: argparse.Namespace) -> int:
             status = 2
             tqdm.write(joined("tilesight", error.message, between=": "), sys.stderr)
             if args.json:
-                tqdm.write(json.dumps({"image": name, "error": error.message}), sys.stdout)
+                tqdm.write(json_line({"image": name, "error": error.message}), sys.stdout)
             continue
-        said = json.dumps(_as_json(name, reading, ms)) if args.json else _as_text(name, reading)
+        said = json_line(_as_json(name, reading, ms)) if args.json else _as_text(name, reading)
         tqdm.write(said, sys.stdout)
     return status
 

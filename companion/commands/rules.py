@@ -4,6 +4,7 @@ import argparse
 import json
 
 from companion.commands.arguments import add_box_argument, chosen_rules
+from companion.commands.terminal import in_words, json_line
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase
 from engine.rules import PRESETS, STANDARD, Rules, describe, settings_of
@@ -33,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         print(_as_toml(rules))
     elif args.json:
         listing = {"rules": [_as_json(preset) for preset in PRESETS.values()]}
-        print(json.dumps(_as_json(rules) if is_chosen else listing))
+        print(json_line(_as_json(rules) if is_chosen else listing))
     elif is_chosen:
         print(_in_words(rules, {}))
     else:
@@ -61,5 +62,5 @@ def _as_toml(rules: Rules) -> str:
     lines = ['name = "house rules"', f"variant = {json.dumps(settings['variant'])}"]
     for field, text in describe(rules).items():
         if field != "variant":
-            lines.append(f"\n# {text}\n{field} = {json.dumps(settings[field])}")
+            lines.append(f"\n# {in_words(text)}\n{field} = {json.dumps(settings[field])}")
     return "\n".join(lines)

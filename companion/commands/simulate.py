@@ -1,7 +1,6 @@
 """`tilesight simulate`: seeded self-play between named strategies."""
 
 import argparse
-import json
 import os
 import signal
 from collections.abc import Iterator, Sequence
@@ -12,7 +11,7 @@ from multiprocessing import get_context
 from tqdm import tqdm
 
 from companion.commands.arguments import add_rules_argument, chosen_rules
-from companion.commands.terminal import warn
+from companion.commands.terminal import json_line, warn
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.rules import Rules
@@ -60,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     results = records(names, deals)
     if args.json:
         setting = {"rules": rules.name, "games": games, "deals": len(seeds), "seed": args.seed}
-        print(json.dumps({**setting, "confidence": CONFIDENCE, "players": [*map(asdict, results)]}))
+        print(json_line({**setting, "confidence": CONFIDENCE, "players": [*map(asdict, results)]}))
     else:
         print(
             phrase(

@@ -1,11 +1,11 @@
 """`tilesight teach`: learn the user's own set from photos, or forget it."""
 
 import argparse
-import json
 from dataclasses import asdict
 
 from companion.calibration import forget_set, open_reader, teach_from_photos
 from companion.commands.arguments import add_data_dir_argument, expanded
+from companion.commands.terminal import json_line
 from engine.errors import BadInput
 from engine.messages import Message, joined
 from vision.photo import load_photo
@@ -30,5 +30,5 @@ def run(args: argparse.Namespace) -> int:
     else:
         pictures = [load_photo(name) for name in expanded(args.photos)]
         outcome = teach_from_photos(open_reader(args.data_dir), pictures, args.data_dir)
-    print(json.dumps(asdict(outcome)) if args.json else outcome.text)
+    print(json_line(asdict(outcome)) if args.json else outcome.text)
     return 0 if outcome.accepted or args.forget else 1

@@ -1,16 +1,18 @@
 """Tiles as a command takes them: typed, in a text file or in a photo."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from companion.commands.terminal import tiles_in_english
 from companion.commands.text_files import encoding_of, in_file, is_path, opened, text_in
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase
-from engine.notation import parse_table
+from engine.notation import parse_table, parse_tile
 from engine.rules import Rules
-from engine.tiles import Row, Table, tiles_of
+from engine.tiles import Row, Table, Tile, tiles_of
 from engine.words import tiles_in_words
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ class TileSource:
 
     def table(self, text: str, *, rack: bool = False) -> Table:
         try:
-            return parse_table(text)
+            return _parsed(text)
         except BadInput as error:
             if not is_path(text):
                 raise
@@ -73,6 +75,16 @@ class TileSource:
         return reading.table
 
 
+def typed_tile(text: str) -> Tile:
+    return parse_tile(tiles_in_english(text))
+
+
+def _parsed(text: str) -> Table:
+    with suppress(BadInput):  # English needs no catalogue
+        return parse_table(text)
+    return parse_table(tiles_in_english(text))
+
+
 def _is_photo(path: Path, head: bytes) -> bool:
     if path.suffix.lower() in _PHOTO_SUFFIXES:
         return True
@@ -89,7 +101,7 @@ def _written(path: Path, text: str) -> Table:
             )
         )
     try:
-        return parse_table(text)
+        return _parsed(text)
     except BadInput as error:
         raise BadInput(
             Message(

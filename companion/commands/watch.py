@@ -1,7 +1,6 @@
 """Follow a camera, a stream or a video, and print each table that the players settle on."""
 
 import argparse
-import json
 import queue
 import sys
 import time
@@ -16,7 +15,7 @@ from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.commentary import Commentary, Line
-from companion.commands.terminal import warn
+from companion.commands.terminal import json_line, warn
 from companion.match import commands as do
 from companion.match.app_state import AppState
 from companion.storage.ledger import Ledger
@@ -159,7 +158,7 @@ class _Printer:
         keys, words = line
         minutes, seconds = divmod(int(now), 60)
         if self._as_json:
-            print(json.dumps({"event": keys["event"], "time": round(now, 2), **keys}), flush=True)
+            print(json_line({"event": keys["event"], "time": round(now, 2), **keys}), flush=True)
         else:
             print(joined(f"{minutes}:{seconds:02}", words, between="  "), flush=True)
 
@@ -171,7 +170,7 @@ class _Printer:
             if message in self._notices:
                 continue
             if self._as_json:
-                print(json.dumps({"event": event, "message": message}), flush=True)
+                print(json_line({"event": event, "message": message}), flush=True)
             else:
                 print(message, file=sys.stderr)
         self._notices = set(notices)
@@ -202,7 +201,7 @@ class _Printer:
 def _list(as_json: bool) -> None:
     webcams = list_webcams()
     if as_json:
-        print(json.dumps({"cameras": [{"source": w.source, "name": w.name} for w in webcams]}))
+        print(json_line({"cameras": [{"source": w.source, "name": w.name} for w in webcams]}))
     else:
         print(
             "\n".join(f"{w.source}  {w.name}" for w in webcams) or phrase("No camera is connected.")

@@ -9,6 +9,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as AsgiEvent
 
+from companion.server.language import note_language
 from engine.messages import Message
 
 # Flet's page would fetch a script from the internet, which it doesn't need.
@@ -29,6 +30,7 @@ class Gate:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = HTTPConnection(scope)
+        note_language(request.headers.get("accept-language", ""))
         refusal = self._refusal(request)
         if refusal:
             await answer(refusal, scope, receive, send)

@@ -2,7 +2,10 @@
 
 from html import escape
 
+from companion.server.language import for_browser, html_attributes, request_language
+
 _PAGE = """<!doctype html>
+<html {language}>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Tilesight</title>
@@ -17,4 +20,5 @@ _PAGE = """<!doctype html>
 
 
 def notice_page(*paragraphs: str) -> str:
-    return _PAGE.format(paragraphs="".join(f"<p>{escape(words)}</p>" for words in paragraphs))
+    said = "".join(f"<p>{escape(for_browser(words))}</p>" for words in paragraphs)
+    return _PAGE.format(language=html_attributes(request_language()), paragraphs=said)

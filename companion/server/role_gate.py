@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from companion.server.gate import answer
 from companion.server.keys import Keys
+from companion.server.language import for_browser
 from companion.server.notice import notice_page
 from companion.server.roles import HOST, Role, role_for
 from engine.messages import Message
@@ -74,4 +75,4 @@ class RoleGate:
 def _refusal(request: HTTPConnection, words: Message) -> Response:
     if "text/html" in request.headers.get("accept", ""):
         return HTMLResponse(notice_page(words), 403)
-    return PlainTextResponse(words, 403)
+    return PlainTextResponse(for_browser(words), 403)

@@ -26,7 +26,7 @@ from companion.storage.store import Store
 from engine.errors import MEGABYTE, BadInput, check_bytes, quoted
 from engine.game import Game, apply, events, standings
 from engine.game.players import check_names
-from engine.messages import Message
+from engine.messages import ENGLISH, Language, Message, phrase, translated
 from engine.referee import check_tiles_exist
 from engine.tiles import tiles_of, without
 
@@ -35,8 +35,8 @@ MOST_BYTES = 10 * MEGABYTE
 MOST_REPLAYED = 50_000  # moves, over all amendments: each replays the round from where it starts
 MOST_VALUES = 500_000  # counted unparsed, as each takes far more memory than its few bytes
 
-# Where a cell may begin: a spreadsheet may split at semicolons or tabs, whatever the quotes say.
-_FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+# Where a cell may begin: a spreadsheet may split at , ; or a tab, whatever the quotes say.
+_FORMULA = re.compile(r"""(^|[,;\t])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 class _Export(BaseModel):
@@ -79,12 +79,13 @@ def match_json(ledger: Ledger) -> bytes:
     return f'{{"kind": "{KIND}", "format": {version}, "events": [\n{lines}\n]}}\n'.encode()
 
 
-def scores_csv(game: Game) -> bytes:
+def scores_csv(game: Game, language: Language = ENGLISH) -> bytes:
     """One line for each player. The byte order mark tells a spreadsheet that it is UTF-8."""
     sheet = io.StringIO()
-    writer = csv.writer(sheet)
-    rounds = (f"Round {number}" for number in range(1, game.round_number))
-    writer.writerow(["Place", "Player", "Rounds won", "Points", *rounds])
+    writer = csv.writer(sheet, delimiter=language.csv_separator)
+    rounds = (phrase("Round {number}", number=number) for number in range(1, game.round_number))
+    titles = (phrase("Place"), phrase("Player"), phrase("Rounds won"), phrase("Points"), *rounds)
+    writer.writerow(translated(title, language) for title in titles)
     for each in standings(game):
         name = _FORMULA.sub(r"\1'", each.player)  # after an apostrophe, a cell is text
         writer.writerow([each.place, name, each.wins, each.points, *each.rounds])

@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from enum import StrEnum
 from typing import Any
 
 from engine.errors import BadInput, quoted
@@ -46,7 +47,9 @@ def stored_rules(settings: Mapping[str, object]) -> Rules:
 def settings_of(rules: Rules) -> dict[str, str | int | bool]:
     """Every field, fit for JSON. `house_rules` turns it back into the same rules."""
     values = {field.name: getattr(rules, field.name) for field in fields(rules)}
-    return {name: str(value) if isinstance(value, str) else value for name, value in values.items()}
+    return {
+        name: str(value) if isinstance(value, StrEnum) else value for name, value in values.items()
+    }
 
 
 def parse_rule_file(text: str) -> Rules:

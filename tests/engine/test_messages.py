@@ -1,15 +1,14 @@
 import copy
 import json
 import pickle
-from gettext import NullTranslations
 
 from engine.errors import BadInput
-from engine.messages import Message, joined, phrase, translated
+from engine.messages import Language, Message, joined, phrase, translated
 from engine.notation import parse_row, parse_tile
 from engine.words import row_in_words, tiles_in_words
 
 
-class Dutch(NullTranslations):
+class Dutch(Language):
     def pgettext(self, code, wording):
         return {
             ("colour", "red"): "rood",

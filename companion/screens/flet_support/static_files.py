@@ -20,6 +20,7 @@ from starlette.datastructures import Headers
 from starlette.types import Scope
 
 from companion.screens.flet_support.system_fonts import system_font
+from companion.server.language import for_browser, request_language
 from companion.server.roles import HOST
 from engine.messages import Message, phrase
 
@@ -63,13 +64,14 @@ for suffix, kind in {
 def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
     """Add them last: they take every path that the app, mounted at `base`, has no route for."""
     is_hosts = base == HOST.path
-    page = Template((STATIC / "page.html").read_text(encoding="utf-8")).substitute(
-        base=base, loading=escape(LOADING), cut_off=escape(STOPPED if is_hosts else UNREACHABLE)
-    )
+    page = Template((STATIC / "page.html").read_text(encoding="utf-8"))
 
     @app.get("/")
     async def index() -> Response:
-        return HTMLResponse(page, headers=ISOLATED)
+        words = {"loading": LOADING, "cut_off": STOPPED if is_hosts else UNREACHABLE}
+        said = {name: escape(for_browser(text)) for name, text in words.items()}
+        html = page.substitute(said, base=base, language=request_language().code)
+        return HTMLResponse(html, headers=ISOLATED)
 
     @app.get("/assets/FontManifest.json")
     def fonts() -> list[object]:

@@ -8,7 +8,7 @@ from companion.match import commands as do
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import Action, Screen
+from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.scoring import printed_sheet, scoreboard, wording
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
@@ -78,7 +78,8 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
 
     async def scores() -> None:
         await host.page_state.download(
-            exchange.file_name(ledger, "csv"), exchange.scores_csv(ledger.game)
+            exchange.file_name(ledger, "csv"),
+            exchange.scores_csv(ledger.game, host.page_state.language),
         )
 
     async def match() -> None:
@@ -101,5 +102,7 @@ def sheet_button(
     label = phrase("Print or save the sheet")
     button = c.button(label, lambda: None, ft.Icons.PRINT_ROUNDED, weight, size=size)
     # A browser opens a tab only from within the tap itself.
-    button.action = ft.OpenUrl(printed_sheet.address(match), target=ft.UrlTarget.BLANK)
+    button.action = ft.OpenUrl(
+        printed_sheet.address(match, PageState.current().language), target=ft.UrlTarget.BLANK
+    )
     return button

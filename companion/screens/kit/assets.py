@@ -15,6 +15,9 @@ def assets() -> Assets:
     png = io.BytesIO()
     icon(192).save(png, "PNG")
     fonts = {f"{name}.ttf": _font(name) for name in (theme.BODY_FONT, theme.HEAVY_FONT)}
+    fonts[f"{theme.HEBREW_FONT}.ttf"] = (
+        files("fontpkg_heebo") / "files" / "Heebo[wght].ttf"
+    ).read_bytes()
     return {**fonts, "icon.png": png.getvalue()}
 
 

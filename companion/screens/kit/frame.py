@@ -11,6 +11,7 @@ from companion.screens.flet_support.sessions import is_connected, revive
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
+from companion.screens.kit.language import LanguageChoice, component
 from companion.screens.kit.page_state import Action, PageState, Screen, Sheet, handler
 from engine.messages import phrase
 
@@ -25,6 +26,7 @@ def show(
 ) -> None:
     """Draw the page_state's screen, and keep it up to date for as long as the page lives."""
     page = page_state.page
+    LanguageChoice(page_state)
     history = BrowserHistory(page, page_state.go_back)
 
     async def watch() -> None:
@@ -58,7 +60,7 @@ def show(
     page.on_close = lambda: watcher.cancel()
 
 
-@ft.component
+@component
 def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control]) -> ft.Control:
     """A part, such as a clock, that is redrawn alone whenever `read` gives something new."""
     _, set_value = ft.use_state(read())
@@ -71,7 +73,7 @@ def sheet_width(sheet: Sheet) -> float:
     return w.inside_card(min(sheet.width, PageState.current().whole_width - 2 * SHEET_MARGIN))
 
 
-@ft.component
+@component
 def frame(page_state: PageState) -> ft.Control:
     _, set_drawing = ft.use_state(object())
     page_state.redraw = lambda: set_drawing(object())

@@ -14,8 +14,9 @@ from typing import TypeVar
 import flet as ft
 
 from companion.screens.flet_support.uploads import Uploads
+from companion.server.language import request_language
 from engine.errors import BadInput, check_bytes
-from engine.messages import phrase
+from engine.messages import Language, phrase
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
 NARROWEST = 300  # pixels; a page is not enlarged so far that less than this fits across
@@ -69,6 +70,7 @@ class PageState:
     sheet: Sheet | None = None
     note: str = ""
     busy: str = ""  # what is being waited for
+    language: Language = field(default_factory=request_language)
     text_size: float = 1.0  # how far the page should be enlarged
     tabbing: bool = False  # the keyboard is on a control, which then has the space bar
     last_key: float = 0.0  # by the monotonic clock

@@ -4,6 +4,7 @@ import flet as ft
 
 BODY_FONT = "Manrope-Medium"
 HEAVY_FONT = "Manrope-ExtraBold"
+HEBREW_FONT = "Heebo"  # one file has every weight
 
 # These follow the light or dark scheme.
 PAPER = ft.Colors.SURFACE
@@ -87,6 +88,8 @@ def lettering(size: float, colour: ft.ColorValue | None, *, heavy: bool = False)
         size=size,
         color=colour,
         font_family=HEAVY_FONT if heavy else BODY_FONT,
+        font_family_fallback=[HEBREW_FONT],
+        weight=ft.FontWeight.W_800 if heavy else ft.FontWeight.W_500,
         height=1.2 if heavy else None,
         letter_spacing=-size / 100 if heavy else None,
     )
@@ -94,7 +97,7 @@ def lettering(size: float, colour: ft.ColorValue | None, *, heavy: bool = False)
 
 def dress(page: ft.Page) -> None:
     page.title = "Tilesight"
-    page.fonts = {name: f"own/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT)}
+    page.fonts = {name: f"own/{name}.ttf" for name in (BODY_FONT, HEAVY_FONT, HEBREW_FONT)}
     page.theme = ft.Theme(color_scheme=_LIGHT, font_family=BODY_FONT)
     page.dark_theme = ft.Theme(color_scheme=_DARK, font_family=BODY_FONT)
     page.padding = 0

@@ -7,6 +7,7 @@ from functools import partial
 import flet as ft
 
 from companion.layout import Layout, Place
+from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -40,6 +41,7 @@ def tile(
     art: ft.Control = ft.Image(
         tile_svg(face), width=size, height=size * TALLNESS, exclude_from_semantics=True
     )
+    keeping_order(art)
     if ring := theme.DOUBT_MARK if unsure else ring:
         border = ft.Border.all(max(3, size / 18), ring)
         # A tint would dull the inks of the many tiles that are merely new.
@@ -118,7 +120,7 @@ def felt(
     # The strut gives a least height: a table too full for it grows rather than hide a row.
     strut = ft.Container(height=room or 56, width=0)
     return ft.Container(
-        w.line(strut, w.grow(content), gap=0),
+        keeping_order(w.line(strut, w.grow(content), gap=0)),
         bgcolor=theme.FELT,
         padding=padding,
         border_radius=w.RADIUS,

@@ -6,6 +6,7 @@ from itertools import accumulate
 import flet as ft
 import flet.canvas as cv
 
+from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from engine.game import Game, standings
@@ -58,4 +59,6 @@ def totals_chart(game: Game, colours: Mapping[str, str], width: float) -> ft.Con
         name_y = max(points[-1][1], name_y + LABEL_HEIGHT)
         shapes.append(label(name, (right + 12, name_y), ft.Alignment.CENTER_LEFT, colour))
     canvas = cv.Canvas(shapes, width=width, height=max(CHART_HEIGHT, name_y + LABEL_HEIGHT))
-    return w.spoken(canvas, phrase("A chart of each player's total after each round"))
+    return w.spoken(
+        keeping_order(canvas), phrase("A chart of each player's total after each round")
+    )

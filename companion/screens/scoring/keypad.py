@@ -6,6 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.match.score_sheet import Key
+from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -72,4 +73,4 @@ def keys(press: Callable[[str], object], extra: Key, main: ft.Control) -> ft.Con
 
     rows = ((*"123", Key.BACK), (*"456", Key.PLUS), (*"789", extra))
     last = w.line(key("0"), ft.Container(main, expand=3, margin=GAP / 2), gap=0)
-    return w.column(*(w.line(*map(key, row), gap=0) for row in rows), last, gap=0)
+    return keeping_order(w.column(*(w.line(*map(key, row), gap=0) for row in rows), last, gap=0))

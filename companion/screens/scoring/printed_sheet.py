@@ -1,23 +1,25 @@
 """A match's scores as a plain page of its own, which a browser can print or save as a picture."""
 
+from functools import partial
 from html import escape
 from importlib.resources import files
 from string import Template
 
 from companion.screens.scoring.wording import day_of, headline, rounds_won
+from companion.server.language import html_attributes
 from companion.storage import exchange
 from companion.storage.ledger import Ledger
 from engine.game import standings
-from engine.messages import phrase
+from engine.messages import ENGLISH, Language, phrase, translated
 from engine.words import signed
 
 
-def address(match: int) -> str:
-    return f"/api/matches/{match}/sheet"
+def address(match: int, language: Language) -> str:
+    return f"/api/matches/{match}/sheet?lang={language.code}"
 
 
-def page(ledger: Ledger) -> str:
-    game = ledger.game
+def page(ledger: Ledger, language: Language = ENGLISH) -> str:
+    game, said = ledger.game, partial(translated, language=language)
     columns = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
     rounds = (
         _row(
@@ -40,11 +42,13 @@ def page(ledger: Ledger) -> str:
     }
     template = (files(__package__) / "printed_sheet.html").read_text(encoding="utf-8")
     return Template(template).substitute(
-        {name: escape(text) for name, text in words.items()},
-        names=_row(phrase("Round"), [(each.player, False) for each in columns], "th"),
+        {name: escape(said(text)) for name, text in words.items()},
+        language=html_attributes(language),
+        direction="rtl" if language.is_right_to_left else "ltr",
+        names=_row(said(phrase("Round")), [(each.player, False) for each in columns], "th"),
         rounds="\n".join(rounds),
-        totals=_row(phrase("Total"), totals),
-        wins=_row("", [(rounds_won(each.wins), False) for each in columns]),
+        totals=_row(said(phrase("Total")), totals),
+        wins=_row("", [(said(rounds_won(each.wins)), False) for each in columns]),
     )
 
 

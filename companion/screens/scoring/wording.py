@@ -1,15 +1,21 @@
 """How a match stands, in words."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from engine.game import Game, standings
 from engine.messages import Message, phrase, plural_phrase
 from engine.words import listed
 
 
+class _Day(date):
+    """Other languages write a date as Babel does."""
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.day} {self.strftime('%B %Y')}"
+
+
 def day_of(moment: datetime) -> Message:
-    local = moment.astimezone()
-    return phrase("{day} {month} {year}", day=local.day, month=f"{local:%B}", year=local.year)
+    return phrase("{day}", day=_Day(*moment.astimezone().timetuple()[:3]))
 
 
 def headline(game: Game) -> Message:

@@ -6,6 +6,7 @@ from companion.match.commands import Prefer
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
+from companion.screens.kit.language import LanguageChoice
 from companion.screens.kit.page_state import Sheet
 from engine.messages import phrase
 
@@ -21,6 +22,7 @@ def open_settings(host: Host) -> None:
     def draw() -> list[ft.Control]:
         chosen, passes = host.view.preferences, phrase("A legal turn passes by itself after")
         return [
+            LanguageChoice.current().chooser(),
             w.section(
                 passes,
                 c.choices(COUNTDOWNS, chosen.countdown, lambda to: prefer(countdown=to), passes),

@@ -7,11 +7,7 @@ const RETRY_GAP = 1000;
 const PATIENCE = 8000;
 const PHOTO_TRIES = 5;
 
-const REFUSALS = {
-  NotAllowedError: "Live video was not allowed. Allow the camera in the browser's site settings.",
-  NotFoundError: "No camera was found for live video.",
-  NotReadableError: "Another app is using the camera.",
-};
+const words = JSON.parse(document.body.dataset.words); // in this browser's language
 
 const part = (id) => document.getElementById(id);
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
@@ -48,7 +44,7 @@ async function send(jpeg, photo) {
     const isJson = response.headers.get("content-type")?.includes("json");
     say(isJson ? (await response.json()).detail : await response.text());
   } catch {
-    say("The laptop can't be reached. Trying again...");
+    say(`${words.unreachable} ${words.again}`);
   } finally {
     clearTimeout(timer);
   }
@@ -77,9 +73,9 @@ async function stream() {
     try {
       if (!video.srcObject?.active && !document.hidden) await openCamera();
     } catch (error) {
-      const why = REFUSALS[error.name] ?? "This browser gives no live video.";
+      const why = words[error.name] ?? words.noVideo;
       if (!worked || error.name === "NotAllowedError") return offerPhotos(why);
-      say(`${why} Trying again...`);
+      say(`${why} ${words.again}`);
     }
     await pause(await sendFrame());
   }
@@ -94,35 +90,31 @@ async function sendFrame() {
   if (video.paused) video.play().catch(() => {});
   if (video.paused || !video.videoWidth) return FRAME_GAP;
   const [answer, wait] = await send(await jpegOf(video, video.videoWidth, video.videoHeight), false);
-  if (answer) say(answer.moving ? "Watching a move..." : tilesInWords(answer.tiles), answer.advice);
+  if (answer) say(answer.status, answer.advice);
   return Math.max(wait, FRAME_GAP - (performance.now() - start));
-}
-
-function tilesInWords(count) {
-  return `Watching the table: ${count || "no"} ${count === 1 ? "tile" : "tiles"}.`;
 }
 
 function offerPhotos(why) {
   video.srcObject?.getTracks().forEach((track) => track.stop());
-  say(`${why} You can take a photo after each turn instead.`);
+  say(`${why} ${words.photosInstead}`);
   part("photos").hidden = false;
 }
 
 async function sendPhoto() {
   const [file] = part("photo").files;
   if (!file) return;
-  say("Sending the photo...");
+  say(words.sending);
   const picture = await createImageBitmap(file).catch(() => null);
   part("photo").value = "";
-  if (!picture) return say("That file is not a picture that this browser can open.");
+  if (!picture) return say(words.noPicture);
   const jpeg = await jpegOf(picture, picture.width, picture.height);
   picture.close();
   for (let tries = 0; tries < PHOTO_TRIES; tries++) {
     const [answer, wait] = await send(jpeg, true);
-    if (answer) return say("The photo is on the main screen. Take another after the next turn.");
+    if (answer) return say(words.sent);
     await pause(wait);
   }
-  say("The photo was not sent. Take it again.", [part("status").textContent]);
+  say(words.notSent, [part("status").textContent]);
 }
 
 // The lock ends whenever the page is hidden, and Safari may grant it only after a touch.
