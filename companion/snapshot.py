@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from companion.layout import Layout
+from engine.messages import phrase
 from engine.rules import STANDARD, Rules
 from vision.live.thumbnail import shrink
 from vision.photo import decode_photo
@@ -45,7 +46,7 @@ class Snapshot:
                 reading = reading.without(index)
             elif not laid[index].unsure:
                 reading = reading.corrected(index, laid[index].tile)
-        return decode_photo(self.file, "The photo"), reading
+        return decode_photo(self.file, phrase("The photo")), reading
 
     def with_layout(self, layout: Layout) -> "Snapshot":
         return replace(self, layout=layout)

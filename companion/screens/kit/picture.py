@@ -80,7 +80,6 @@ def place_at(layout: Layout, point: Point, aspect: float) -> Place | None:
 
 
 def _path(outline: Outline, colour: str, size: tuple[float, float]) -> cv.Shape:
-    first, *rest = [(round(x * size[0], 1), round(y * size[1], 1)) for x, y in outline]
     paint = ft.Paint(
         color=colour,
         # A legal row is also told by its thinner line.
@@ -88,5 +87,12 @@ def _path(outline: Outline, colour: str, size: tuple[float, float]) -> cv.Shape:
         style=ft.PaintingStyle.STROKE,
         stroke_join=ft.StrokeJoin.ROUND,
     )
-    lines = [cv.Path.MoveTo(*first), *(cv.Path.LineTo(*point) for point in rest), cv.Path.Close()]
-    return cv.Path(lines, paint=paint)
+    return cv.Path(path_through([(x * size[0], y * size[1]) for x, y in outline]), paint=paint)
+
+
+def path_through(
+    pixels: Sequence[tuple[float, float]], *, closed: bool = True
+) -> list[cv.Path.PathElement]:
+    first, *rest = [(round(x, 1), round(y, 1)) for x, y in pixels]
+    lines = [cv.Path.MoveTo(*first), *(cv.Path.LineTo(*point) for point in rest)]
+    return [*lines, cv.Path.Close()] if closed else lines

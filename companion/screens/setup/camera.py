@@ -6,7 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.sources import PHONE
-from companion.cameras.webcams import list_webcams
+from companion.cameras.webcams import find_webcam, is_webcam, list_webcams, webcam_name
 from companion.match.commands import MarkAreas, UseCamera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -14,8 +14,12 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Sheet
 from companion.screens.setup.phones import show_camera_code
+from companion.screens.setup.placement import guide, marks
 from companion.screens.table.live_view import Zone, live_view
+from engine.messages import phrase
 from vision.live.zones import Zones
+
+WIDEST_DRAWING = 380  # pixels
 
 
 class CameraChoice:
@@ -25,18 +29,23 @@ class CameraChoice:
         self.host = host
         self.webcams = list_webcams()
         self.address: str | None = None  # while one is being typed
+        self.guiding = False  # the drawing of where to put the camera is shown
 
     def draw(self, after_phone: Callable[[], object] | None = None) -> ft.Control:
         chosen = self.host.view.preferences.camera
-        sources = {"": "No camera"} | {webcam.source: webcam.name for webcam in self.webcams}
-        if chosen.isdecimal():
-            sources.setdefault(chosen, f"Camera {chosen}")
-        sources[PHONE] = "A phone"
+        sources: dict[str, str] = {"": phrase("No camera")}
+        sources |= {webcam.lasting_source: webcam.name for webcam in self.webcams}
+        if plugged_in := find_webcam(chosen, self.webcams):
+            chosen = plugged_in.lasting_source
+        elif is_webcam(chosen):
+            sources[chosen] = webcam_name(chosen)
+        sources[PHONE] = phrase("A phone")
         other = chosen if chosen not in sources else None
-        options: dict[str | None, str] = {**sources, None: "Stream or video"}  # type: ignore[dict-item]
+        options: dict[str | None, str] = {**sources, None: phrase("Stream or video")}  # type: ignore[dict-item]
 
         def choose(source: str | None) -> None:
             self.address = (other or "") if source is None else None
+            self.guiding = bool(source)
             if source is not None:
                 self.host.app.submit(UseCamera(source))
             if source == PHONE:
@@ -46,7 +55,19 @@ class CameraChoice:
         return w.column(
             c.choices(options, None if typing or other else chosen, choose),
             self._address() if typing else None,
+            self._guide(phone=not is_webcam(chosen)) if chosen and not typing else None,
         )
+
+    def view(self, width: float) -> ft.Control:
+        """The picture, marked with where tiles can be read."""
+        feed = self.host.services.feed
+        return w.middle(live_view(feed, width, width * 9 / 16, over=partial(marks, feed)))
+
+    def _guide(self, *, phone: bool) -> ft.Control:
+        if self.guiding:
+            return guide(min(self.host.page_state.width - 80, WIDEST_DRAWING), phone=phone)
+        show = partial(setattr, self, "guiding", True)
+        return w.flow(c.button(phrase("Where to put it"), show, weight=c.Weight.SLIGHT))
 
     def use_typed(self) -> None:
         if self.address is not None:
@@ -54,7 +75,7 @@ class CameraChoice:
             self.address = None
 
     def _address(self) -> ft.Control:
-        label = "A stream's address or a video's path"
+        label = phrase("A stream's address or a video's path")
         typed = c.entry(
             label,
             self.address or "",
@@ -62,7 +83,7 @@ class CameraChoice:
             key="address",
             on_enter=self.use_typed,
         )
-        return w.line(typed, c.button("Use it", self.use_typed))
+        return w.line(typed, c.button(phrase("Use it"), self.use_typed))
 
 
 def open_camera(host: Host, marking: Zone | None = None) -> None:
@@ -85,19 +106,23 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
         if not host.has_camera:
             return [
                 chooser,
-                w.quiet("With no camera, tap in each play or just its number of tiles."),
+                w.quiet(phrase("With no camera, tap in each play or just its number of tiles.")),
             ]
         discards = host.view.match is not None and host.view.match.game.rules.has_discards
         height = min(width * 9 / 16, host.page_state.height / 2)
         tools = w.flow(
-            c.button("Mark the playing area", partial(mark, "play")),
-            c.button("Mark the discard area", partial(mark, "discard")) if discards else None,
-            c.button("Clear the marks", partial(marked, Zones()))
+            c.button(phrase("Mark the playing area"), partial(mark, "play")),
+            c.button(phrase("Mark the discard area"), partial(mark, "discard"))
+            if discards
+            else None,
+            c.button(phrase("Clear the marks"), partial(marked, Zones()))
             if host.view.camera.zones != Zones()
             else None,
         )
-        view = live_view(feed, width, height, marking=marking, on_marked=dragged)
+        view = live_view(
+            feed, width, height, marking=marking, on_marked=dragged, over=partial(marks, feed)
+        )
         return [chooser, w.middle(view), tools]
 
-    sheet = Sheet("Camera", draw, 800)
+    sheet = Sheet(phrase("Camera"), draw, 800)
     host.page_state.open(sheet)

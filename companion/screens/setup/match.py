@@ -14,7 +14,6 @@ from companion.screens.setup.camera import CameraChoice
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
 from companion.screens.setup.names import Names
 from companion.screens.setup.rule_books import MOST_SEATS, TIMERS, RulesChoice
-from companion.screens.table.live_view import live_view
 from engine.messages import phrase
 
 
@@ -65,7 +64,7 @@ class SetupScreen(Screen):
 
     def _camera(self) -> ft.Control:
         width = min(self.host.page_state.width - 40, 440)
-        view = w.middle(live_view(self.host.services.feed, width, width * 9 / 16))
+        view = self.camera.view(width)
         return w.card(
             w.heading(phrase("Camera")), self.camera.draw(), view if self.host.has_camera else None
         )

@@ -13,6 +13,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
 from companion.screens.table.live_view import live_view
 from engine.errors import BadInput
+from engine.messages import Message, joined, phrase
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
 from vision.photo import decode_photo
 from vision.reading import Picture
@@ -33,22 +34,26 @@ class TeachScreen(Screen):
         host, outcome = self.host, self.outcome
         width = w.inside_card(min(host.page_state.width, WIDEST))
         taught = calibration.profile_path(host.services.data_dir).exists()
-        camera = c.button("Use the camera's picture", self._from_camera, ft.Icons.VIDEOCAM_ROUNDED)
-        label = "Add a second photo" if len(self.pictures) == 1 else "Photo of my set"
+        camera = c.button(
+            phrase("Use the camera's picture"), self._from_camera, ft.Icons.VIDEOCAM_ROUNDED
+        )
+        label = (
+            phrase("Add a second photo") if len(self.pictures) == 1 else phrase("Photo of my set")
+        )
         forget = partial(
             c.confirm,
-            "Forget your set?",
-            "Tiles will be read as before you taught it.",
-            "Forget it",
+            phrase("Forget your set?"),
+            phrase("Tiles will be read as before you taught it."),
+            phrase("Forget it"),
             self._forget,
         )
         card = w.card(
-            w.text(f"Only needed if your tiles are often misread. {HOW_TO_LAY_OUT}"),
+            w.text(joined(phrase("Only needed if your tiles are often misread."), HOW_TO_LAY_OUT)),
             w.spoken(
                 tiles.felt(
                     _IN_ORDER, width, largest=min(30, (width - 40) / len(NUMBERS) - tiles.SEAM)
                 ),
-                "The tiles laid out in order",
+                phrase("The tiles laid out in order"),
             ),
             w.middle(live_view(host.services.feed, width, 240)) if host.has_camera else None,
             w.notice(outcome.text, theme.GOOD if outcome.accepted else theme.DOUBT)
@@ -57,24 +62,27 @@ class TeachScreen(Screen):
             w.flow(
                 c.photo_button(label, self._from_file, weight=c.Weight.MAIN),
                 camera if host.has_camera else None,
-                c.button("Forget my set", forget) if taught else None,
+                c.button(phrase("Forget my set"), forget) if taught else None,
             ),
             w.quiet(
-                "Small pictures of single tiles are kept on this computer until you forget the set."
+                phrase(
+                    "Small pictures of single tiles are kept on this computer "
+                    "until you forget the set."
+                )
             ),
         )
-        return w.centred(w.column(c.titled("Teach it my set", host.go_home), card), WIDEST)
+        return w.centred(w.column(c.titled(phrase("Teach it my set"), host.go_home), card), WIDEST)
 
     async def _from_file(self, content: bytes, name: str) -> None:
         await self._learn(
             await self.host.page_state.wait_for(
-                "Opening the photo…", partial(decode_photo, content, name)
+                phrase("Opening the photo…"), partial(decode_photo, content, name)
             )
         )
 
     async def _from_camera(self) -> None:
         if (picture := self.host.services.feed.picture()) is None:
-            raise BadInput("The camera shows no picture.")
+            raise BadInput(Message("no-picture", "The camera shows no picture."))
         await self._learn(picture)
 
     async def _learn(self, picture: Picture) -> None:
@@ -90,10 +98,10 @@ class TeachScreen(Screen):
         for pictures in attempts:
             try:
                 self.outcome = await self.host.page_state.wait_for(
-                    "Learning…", partial(learn, pictures)
+                    phrase("Learning…"), partial(learn, pictures)
                 )
             except BadInput as refusal:
-                self.outcome, self.pictures = calibration.Outcome(False, str(refusal)), [picture]
+                self.outcome, self.pictures = calibration.Outcome(False, refusal.message), [picture]
             else:
                 self.pictures = []
                 return
@@ -101,5 +109,6 @@ class TeachScreen(Screen):
     async def _forget(self) -> None:
         services = self.host.services
         self.outcome = await self.host.page_state.wait_for(
-            "Forgetting…", lambda: calibration.forget_set(services.feed.reader(), services.data_dir)
+            phrase("Forgetting…"),
+            lambda: calibration.forget_set(services.feed.reader(), services.data_dir),
         )

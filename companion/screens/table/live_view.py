@@ -36,10 +36,12 @@ def live_view(
     on_tile_tap: Callable[[int], object] | None = None,
     marking: Zone | None = None,
     on_marked: Callable[[Zones], object] | None = None,
+    over: Callable[[float, float], list[ft.Control]] | None = None,
 ) -> ft.Control:
     """Keeps itself up to date. A tap gives the tile's id.
 
     While `marking`, a drag gives the areas with that one marked. Both callbacks may be coroutines.
+    `over` gives layers to draw on the picture, from its width and height.
     """
     (jpeg, status), set_shown = ft.use_state((feed.preview(), feed.status))
     drag, set_drag = ft.use_state(tuple[Point, ...]())
@@ -81,6 +83,8 @@ def live_view(
             await _call(on_marked, replace(feed.zones, **{marking: area}))
 
     layers = [still(jpeg, (width, height), phrase("The table as the camera sees it"))]
+    if over:
+        layers += over(width, height)
     if len(drag) == 2:
         layers.append(_band(drag[0], drag[1], width, height))
     if note:
