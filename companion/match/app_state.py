@@ -157,8 +157,6 @@ class AppState:
                     self._match.carry_out(do.Pause(True))
                 self._is_just_watching = True
                 self.camera.restart(self._preferences.rules)
-            case do.Pause(False) if self._is_just_watching:
-                self._stop_just_watching()
             case do.MarkAreas(zones):
                 self.camera.mark(zones)
             case do.CorrectReading(layout) if self.camera.sight and not self._turn_is_on:
@@ -203,6 +201,8 @@ class AppState:
             case do.MatchCommand():
                 if self._match is None:
                     raise BadInput(NO_MATCH)
+                if self._is_just_watching:
+                    self._stop_just_watching()
                 self._match.carry_out(command)
             case _:
                 raise TypeError(f"{command} is no command")

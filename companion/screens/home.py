@@ -4,6 +4,7 @@ from functools import partial
 
 import flet as ft
 
+from companion.match.commands import ResumeMatch
 from companion.screens.history.matches import HistoryScreen
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -20,6 +21,7 @@ from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
 from companion.screens.setup.teach import TeachScreen
+from companion.screens.table.just_watch import JustWatchScreen
 from engine.messages import phrase
 from engine.notation import parse_row
 from engine.words import listed
@@ -130,13 +132,19 @@ class HomeScreen(Screen):
             not unfinished,
         )
         resume = start(
-            phrase("Continue the match"), host.go_to_match, ft.Icons.PLAY_ARROW_ROUNDED, True
+            phrase("Continue the match"), self._carry_on, ft.Icons.PLAY_ARROW_ROUNDED, True
         )
         words = phrase("Referee, scorekeeper and coach for Rummikub with real tiles.")
         pad = start(
             phrase("Just keep score"),
             lambda: host.page_state.go(PadSetupScreen(host)),
             ft.Icons.EDIT_ROUNDED,
+            False,
+        )
+        watch = start(
+            phrase("Just watch"),
+            lambda: host.page_state.go(JustWatchScreen(host)),
+            ft.Icons.VISIBILITY_ROUNDED,
             False,
         )
         if unfinished:
@@ -154,12 +162,16 @@ class HomeScreen(Screen):
                 w.heading("Tilesight", 44 if narrow else 60, "#FFFFFF"),
                 w.text(words, 19, theme.ON_FELT),
                 ft.Container(height=4),
-                w.flow(resume if unfinished else None, new, pad, gap=10),
+                w.flow(resume if unfinished else None, new, pad, watch, gap=10),
             ),
             bgcolor=theme.FELT,
             padding=24 if narrow else 44,
             border_radius=28,
         )
+
+    def _carry_on(self) -> None:
+        if match := self.host.view.unfinished:
+            self.host.switch_match(partial(ResumeMatch, match.id))
 
     async def _example(self) -> None:
         screen = _photos(self.host)

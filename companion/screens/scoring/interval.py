@@ -52,7 +52,7 @@ class Interval:
         game = self.game
         return self.chosen if self.chosen in game.players else game.next_starter
 
-    def draw(self, match: MatchView) -> ft.Control:
+    def draw(self, match: MatchView, question: ft.Control | None) -> ft.Control:
         host, game = self.host, match.game
         whole = min(host.page_state.width, WIDEST)
         width = w.half(whole)
@@ -67,7 +67,7 @@ class Interval:
             body = w.beside(next_up, table) if table else next_up
         undo, narrow = undo_and_redo(host.app), host.page_state.narrow
         title = c.titled(wording.between_rounds(game), host.go_home, None if narrow else undo)
-        return w.centred(w.column(title, undo if narrow else None, body), WIDEST)
+        return w.centred(w.column(title, undo if narrow else None, question, body), WIDEST)
 
     def _next_round(self) -> ft.Control:
         game = self.game
@@ -76,6 +76,11 @@ class Interval:
         advice = phrase("Each turn up a tile: the highest starts, and ties draw again.")
         if game.results:
             advice = phrase("The last winner, unless you choose another.")
+        match = self.host.view.match
+        is_followed = match is not None and match.following is not None
+        by_itself = phrase(
+            "Sweep up and deal. The next round starts by itself, with the last winner."
+        )
         drawn = [
             ft.Row([tiles.row((tile,), 34), w.text(name, 16)], tight=True, spacing=6)
             for name, tile in self.turned_up.items()
@@ -90,7 +95,7 @@ class Interval:
                     c.Weight.SLIGHT,
                 ),
             ),
-            w.quiet(advice),
+            w.notice(by_itself, theme.GOOD) if is_followed and game.results else w.quiet(advice),
             w.flow(*drawn, gap=16) if drawn else None,
             c.choices(names, self.starter, partial(setattr, self, "chosen"), phrase("Starts")),
             w.quiet(

@@ -54,6 +54,8 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
             return whose, phrase("The table and the record differ.")
         case Phase.REARRANGING:
             return whose, phrase("Moving tiles…")
+        case Phase.FAULT if match.following:  # whose move it was is only a guess
+            return phrase("Check the table"), phrase("Something is not right.")
         case Phase.FAULT:
             return whose, phrase("Something is not right.")
         case Phase.READY if count:

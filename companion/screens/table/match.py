@@ -9,6 +9,7 @@ from companion.screens.kit.page_state import Action, Screen
 from companion.screens.scoring.interval import Interval
 from companion.screens.scoring.pad import draw_pad
 from companion.screens.scoring.score_sheet import ScoreForm
+from companion.screens.table.following import question_notice
 from companion.screens.table.prompts import big_button
 from companion.screens.table.screen import draw_table
 from companion.screens.table.table_view import TableView
@@ -46,7 +47,7 @@ class MatchScreen(Screen):
         if match.turn is None:
             if self.interval is None or self.interval.match_id != match.id:
                 self.interval = Interval(host, match.id)
-            return self.interval.draw(match)
+            return self.interval.draw(match, question_notice(host, match))
         self.interval = None
         if match.sheet:
             form = ScoreForm.running(host, match.game, match.sheet)

@@ -14,6 +14,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.learning.learner import SharedLearnerScreen
+from companion.screens.learning.repair import RepairScreen
 from companion.screens.scoring import scoreboard
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.screens.setup.camera import open_camera
@@ -102,10 +103,15 @@ def _more(table: TableView) -> None:
             ]
         score = host.press(do.OpenScoreSheet(), page_state.close)
         mend = partial(page_state.go, MendingScreen(host))
+
+        def repair() -> None:
+            page_state.go(RepairScreen(feed, match.game.rules, host.go_to_match))
+
         menu = w.column(
             item(phrase("Score the round now"), score, _Icons.FLAG_ROUNDED),
             item(phrase("Standings"), partial(_standings, host, match), _Icons.LEADERBOARD_ROUNDED),
             item(phrase("Mend the record"), mend, _Icons.EDIT_OUTLINED),
+            item(phrase("Repair the table"), repair, _Icons.BUILD_ROUNDED),
             *pictures,
             item(phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
             item(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),

@@ -8,13 +8,14 @@ import flet as ft
 from companion.match import commands as do
 from companion.match.descriptions import move_in_words
 from companion.match.turn import EXTRA_TIME
-from companion.match.view import Phase
+from companion.match.view import FollowingView, Phase
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
 from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.table import faults
+from companion.screens.table.following import racks_laid
 from companion.screens.table.menu import abandon
 from companion.screens.table.table_view import TableView
 from companion.screens.table.turns import count_keys
@@ -28,6 +29,8 @@ BIG = 25  # the big button's type, in pixels
 def big_button(table: TableView) -> tuple[str, Action | None]:
     """Its words and what it does. The space bar does the same."""
     state, end = table.round, table.ending(do.EndTurn())
+    if table.turn.is_waiting:
+        return phrase("Waiting for the table…"), None
     match table.match.phase:
         case Phase.ROUND_OVER | Phase.SWEPT:
             return phrase("Score the round"), table.press(do.OpenScoreSheet())
@@ -55,7 +58,11 @@ def prompts_height(table: TableView, width: float) -> float:
             return 100 + 104 * min(len(steps_between(play.layout.table, play.round.table)), 3)
         case Phase.MISMATCH:
             return 170 if play.round.unseen else 220
-    return 3 * BIG + (72 if table.turn.is_out_of_time else 56 + wrapped)
+        case Phase.ROUND_OVER if table.match.following:
+            return 56 + 42 * len(play.round.players)
+    return (51 if table.match.following else 3 * BIG) + (
+        72 if table.turn.is_out_of_time else 56 + wrapped
+    )
 
 
 def prompts(table: TableView) -> ft.Control:
@@ -74,6 +81,9 @@ def prompts(table: TableView) -> ft.Control:
     narrow = table.host.page_state.narrow
     label, action = big_button(table)
     size = 21 if narrow else BIG
+    following = table.match.following
+    if following and table.match.phase is not Phase.PAUSED:
+        return _by_itself(table, following, c.button(label, action, size=17))
     big: ft.Control = c.button(label, action, weight=c.Weight.BIG, size=size)
     if table.turn.is_counting_down:
         draw = partial(_countdown, table, action, size)
@@ -82,6 +92,18 @@ def prompts(table: TableView) -> ft.Control:
         return w.column(big, _beside_it(table), _under_it(table), gap=8)
     under = ft.Container(_under_it(table) or ft.Container(height=48))
     return w.column(w.line(w.grow(big), _beside_it(table)), under, gap=8)
+
+
+def _by_itself(table: TableView, following: FollowingView, button: ft.Control) -> ft.Control:
+    """Nothing here asks for a press, though one still works."""
+    eye = ft.Icon(ft.Icons.VISIBILITY_ROUNDED, color=theme.ACCENT)
+    words = w.text(phrase("Following by itself. Just play."), 17, theme.QUIET, expand=True)
+    if table.match.phase is Phase.ROUND_OVER:
+        return w.column(racks_laid(following, table.round), w.flow(button), gap=8)
+    under = ft.Container(_under_it(table) or ft.Container(height=48))
+    if table.host.page_state.narrow:
+        return w.column(w.line(eye, words), button, under, gap=8)
+    return w.column(w.line(eye, words, button), under, gap=8)
 
 
 def _seconds_to_pass(table: TableView) -> int:

@@ -1,5 +1,6 @@
 """The table screen's layout."""
 
+from collections.abc import Callable
 from functools import partial
 
 import flet as ft
@@ -19,6 +20,7 @@ from companion.screens.setup.phones import show_camera_code
 from companion.screens.table.banner import banner
 from companion.screens.table.discards import discard_card
 from companion.screens.table.editing import table_editor
+from companion.screens.table.following import question_notice, seat_labels
 from companion.screens.table.live_view import live_view
 from companion.screens.table.menu import toolbar
 from companion.screens.table.prompts import prompts, prompts_height
@@ -34,7 +36,7 @@ GAP = 14  # pixels
 
 def draw_table(table: TableView) -> ft.Control:
     host, page_state, editor = table.host, table.host.page_state, table_editor(table)
-    notes = _notes(table, editor)
+    notes, labels = _notes(table, editor), partial(seat_labels, host, table.match)
     discards = [discard_card(table)] if table.round.rules.has_discards else []
     if page_state.narrow:
         return w.column(
@@ -46,7 +48,7 @@ def draw_table(table: TableView) -> ft.Control:
             *discards,
             _felt(table, editor, page_state.width, None),
             seats(table),
-            picture(host, editor, page_state.width),
+            picture(host, editor, page_state.width, labels),
         )
     side = max(300, page_state.width * SIDE_SHARE)
     width = page_state.width - side - GAP
@@ -62,7 +64,7 @@ def draw_table(table: TableView) -> ft.Control:
         gap=GAP,
     )
     tools = w.column(toolbar(table), undo_and_redo(host.app), gap=0)
-    aside = w.column(tools, picture(host, editor, side), seats(table), gap=8)
+    aside = w.column(tools, picture(host, editor, side, labels), seats(table), gap=8)
     return w.line(
         w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
     )
@@ -71,6 +73,7 @@ def draw_table(table: TableView) -> ft.Control:
 def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
     host, sight = table.host, table.host.view.camera.sight
     notes = [w.notice(table.turn.problem, theme.FAULT)] if table.turn.problem else []
+    notes += filter(None, [question_notice(host, table.match)])
     notes += unsure_notice(editor) if table.match.phase is not Phase.DEALING else []
     if sight and table.round.rules.has_discards and sight.discards is None:
         mark = c.button(phrase("Mark it"), partial(open_camera, host, "discard"), size=14)
@@ -115,7 +118,12 @@ def _felt(table: TableView, editor: Editor, width: float, height: float | None) 
     )
 
 
-def picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
+def picture(
+    host: Host,
+    editor: Editor,
+    width: float,
+    over: Callable[[float, float], list[ft.Control]] | None = None,
+) -> ft.Control | None:
     if not host.has_camera:
         return None
 
@@ -124,7 +132,9 @@ def picture(host: Host, editor: Editor, width: float) -> ft.Control | None:
             await host.page_state.perform(partial(editor.ask_about, place))
 
     camera = host.view.camera
-    view = w.middle(live_view(host.services.feed, width, width * 9 / 16, on_tile_tap=tapped))
+    view = w.middle(
+        live_view(host.services.feed, width, width * 9 / 16, on_tile_tap=tapped, over=over)
+    )
     mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
     is_kept_out = camera.source == PHONE and not host.services.phones.are_let_in
     if is_kept_out and host.is_computer:  # as after a restart

@@ -13,7 +13,7 @@ from companion.screens.kit.page_state import PageState, Sheet
 from companion.screens.scoring import scoreboard
 from companion.screens.table.table_view import TableView
 from engine.game import Round, events, standings
-from engine.messages import phrase, plural_phrase
+from engine.messages import joined, phrase, plural_phrase
 from engine.words import signed
 
 
@@ -22,6 +22,7 @@ def seats(table: TableView) -> ft.Control:
     points = {each.player: each.points for each in standings(game)}
     colours = scoreboard.colours(game)
     crowded = len(state.players) > 4
+    at_least = bool(table.match.following and table.match.following.counts_are_low)
 
     def seat(name: str) -> ft.Control:
         ground, ink = (
@@ -34,7 +35,7 @@ def seats(table: TableView) -> ft.Control:
             scoreboard.avatar(name, colours[name]),
             w.column(title, w.quiet(meld, 14), gap=0, expand=True),
             _figure(score, phrase("points"), 26, theme.QUIET) if game.results else None,
-            _count(state.racks[name], ink, crowded),
+            _count(state.racks[name], ink, crowded, "+" * at_least),
         )
         spoken = plural_phrase(
             "{player}: {count} tile. {melded}. Score {score}",
@@ -44,6 +45,8 @@ def seats(table: TableView) -> ft.Control:
             melded=meld,
             score=score,
         )
+        if at_least:
+            spoken = joined(spoken, phrase("It may be more: draws can't be seen."), between=". ")
         return c.tappable(
             _box(row, ground, crowded), spoken, partial(_recount_rack, host, state, name), 16
         )
@@ -51,7 +54,9 @@ def seats(table: TableView) -> ft.Control:
     icon = ft.Container(ft.Icon(ft.Icons.LAYERS_ROUNDED, color=theme.QUIET, size=28), width=38)
     pool = w.line(
         icon,
-        w.strong(phrase("Pool"), 19, theme.QUIET, expand=True),
+        w.strong(
+            phrase("Pool, at most") if at_least else phrase("Pool"), 19, theme.QUIET, expand=True
+        ),
         _count(state.pool, theme.QUIET, crowded),
         gap=12,
     )
@@ -67,8 +72,10 @@ def seats(table: TableView) -> ft.Control:
     )
 
 
-def _count(number: int, ink: ft.ColorValue, crowded: bool) -> ft.Control:
-    return _figure(str(number), plural_phrase("tile", "tiles", number), 24 if crowded else 30, ink)
+def _count(number: int, ink: ft.ColorValue, crowded: bool, mark: str = "") -> ft.Control:
+    return _figure(
+        f"{number}{mark}", plural_phrase("tile", "tiles", number), 24 if crowded else 30, ink
+    )
 
 
 def _figure(number: str, unit: str, size: float, ink: ft.ColorValue) -> ft.Control:

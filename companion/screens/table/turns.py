@@ -43,7 +43,7 @@ def open_turns(host: Host, shown: int = PAGE) -> None:
         words = w.column(w.text(move_in_words(state), 16), played, gap=4, expand=True)
         row = w.line(number, words, ft.Icon(ft.Icons.EDIT_OUTLINED, color=theme.QUIET, size=20))
         name = phrase("Turn {number}: {move}", number=state.length, move=move_in_words(state))
-        return c.list_entry(row, name, _TurnSheet(host, state).open)
+        return c.list_entry(row, name, partial(open_turn, host, state))
 
     def draw() -> list[ft.Control]:
         state = host.view.match and host.view.match.game.round
@@ -55,6 +55,10 @@ def open_turns(host: Host, shown: int = PAGE) -> None:
         return [w.quiet(phrase("The latest first. Tap one to put it right.")), listing]
 
     host.page_state.open(Sheet(phrase("Turns"), draw))
+
+
+def open_turn(host: Host, turn: Round) -> None:
+    _TurnSheet(host, turn).open()
 
 
 class _TurnSheet:
