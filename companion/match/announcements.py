@@ -16,6 +16,7 @@ from engine.words import listed
 NEARLY_UP = 10  # seconds
 # Seconds for which a turn must stand before it is called, as the camera may yet think again.
 TURN_SETTLES = 1.0
+QUESTION_SETTLES = 5.0  # most are answered by what happens next
 
 
 class Voice(StrEnum):
@@ -69,6 +70,8 @@ class Announcer:
 def _standing(match: MatchView | None) -> Iterator[Announcement]:
     if match is None:
         return
+    for question in match.following.questions[:1] if match.following else ():
+        yield Announcement(question, Chime.TURN, question.message, delay=QUESTION_SETTLES)
     if match.turn is None:
         if match.game.results:
             yield _scores(match.game)

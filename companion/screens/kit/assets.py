@@ -1,12 +1,14 @@
-"""The files that the pages load besides Flet's: the fonts and the icon."""
+"""The files that the pages load besides Flet's: the fonts, the chimes and the icon."""
 
 import io
 from importlib.resources import files
 
 from PIL import Image, ImageDraw, ImageFont
 
+from companion.match.announcements import Chime
 from companion.screens.flet_support.static_files import Assets
 from companion.screens.kit import theme
+from companion.screens.kit.sounds import chime
 from companion.screens.kit.tile_art import INKS
 from engine.tiles import Colour
 
@@ -18,7 +20,7 @@ def assets() -> Assets:
     fonts[f"{theme.HEBREW_FONT}.ttf"] = (
         files("fontpkg_heebo") / "files" / "Heebo[wght].ttf"
     ).read_bytes()
-    return {**fonts, "icon.png": png.getvalue()}
+    return {**fonts, **{f"{name}.wav": chime(name) for name in Chime}, "icon.png": png.getvalue()}
 
 
 def icon(side: int) -> Image.Image:

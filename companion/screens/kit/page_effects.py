@@ -1,43 +1,59 @@
-"""What the main page does besides drawing: light or dark, staying awake, and chiming."""
+"""What the main page does besides drawing: light or dark, staying awake, and speaking."""
 
+import time
 from collections.abc import Callable
 
 import flet as ft
-from flet_audio import Audio, ReleaseMode
 
+from companion.match.announcements import ALARMS, Announcer, Voice
 from companion.match.app_state import AppState
-from companion.match.view import Phase
 from companion.screens.flet_support.sessions import BrowserRequests, Request
+from companion.screens.flet_support.speech import Speech
 from companion.screens.kit import theme
-from companion.screens.kit.sounds import CHIMES, chime
+from companion.screens.kit.device_setting import DeviceSetting
+from companion.screens.kit.page_state import PageState
+from engine.messages import phrase, translated
+
+VOICES: dict[str, str] = {
+    Voice.QUIET: phrase("Quiet"),
+    Voice.BRIEF: phrase("Brief"),
+    Voice.FULL: phrase("Full"),
+}
 
 
 class PageEffects:
     def __init__(self, page: ft.Page, app: AppState) -> None:
         self.page = page
+        self.page_state = PageState.current()
         self.app = app
         self.wakelock = ft.Wakelock()
-        self.chimes = {name: Audio(chime(name), release_mode=ReleaseMode.STOP) for name in CHIMES}
-        self.alarm: str | None = None
         self.awake: object = None
         self.requests = BrowserRequests()
+        self.speech = Speech()
+        self.announcer = Announcer(app.view.match)
+        title = phrase("The voice on this device")
+        self.voice = DeviceSetting(self.page_state, "voice", title, VOICES, Voice.BRIEF)
 
     def tend(self) -> None:
-        page, match, preferences = self.page, self.app.view.unfinished, self.app.view.preferences
-        theme.follow(page, preferences.theme)
-        # A browser drops the lock when its tab is hidden or reloaded.
-        playing = match is not None
+        theme.follow(self.page, self.app.view.preferences.theme)
+        self._stay_awake()
+        self._speak()
+
+    def _stay_awake(self) -> None:
+        """A browser drops the lock when its tab is hidden or reloaded."""
+        page, view = self.page, self.app.view
+        playing = view.unfinished is not None or view.has_picture
         if (awake := (playing, page.app_visible, page.session.connection)) != self.awake:
             self.awake = awake
             switch: Callable[[], Request] = (
                 self.wakelock.enable if playing else self.wakelock.disable
             )
             self.requests.send(switch())
-        alarm = None
-        if match and match.turn and match.turn.is_out_of_time:
-            alarm = "timer"
-        elif match and match.phase is Phase.FAULT:
-            alarm = "fault"
-        if alarm and alarm != self.alarm and preferences.sounds:
-            self.requests.send(self.chimes[alarm].play())
-        self.alarm = alarm
+
+    def _speak(self) -> None:
+        view, voice, language = self.app.view, Voice(self.voice.value), self.page_state.language
+        for each in self.announcer.due(view.match, time.monotonic()):
+            words = translated(each.words(voice), language)
+            rings = view.preferences.sounds and (voice is not Voice.QUIET or each.chime in ALARMS)
+            if words or rings:
+                self.speech.say(words, language.code, f"own/{each.chime}.wav" if rings else None)

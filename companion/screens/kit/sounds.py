@@ -1,4 +1,4 @@
-"""Two soft chimes, made here so that no sound file is shipped."""
+"""Soft chimes, made here so that no sound file is shipped."""
 
 import io
 import wave
@@ -6,17 +6,24 @@ from functools import cache
 
 import numpy as np
 
+from companion.match.announcements import Chime
+
 RATE = 22_050  # samples a second
 NOTE_GAP = 0.16  # seconds
 RING = 0.7  # seconds
 
-CHIMES = {"timer": (784, 988, 1175), "fault": (392, 311)}  # hertz
+NOTES = {  # hertz
+    Chime.TURN: (659,),
+    Chime.TIMER: (784, 988, 1175),
+    Chime.FAULT: (392, 311),
+    Chime.SCORE: (523, 659, 784, 1047),
+}
 
 
 @cache
-def chime(name: str) -> bytes:
+def chime(name: Chime) -> bytes:
     """As a WAV file."""
-    notes = CHIMES[name]
+    notes = NOTES[name]
     time = np.arange(int(RATE * (RING + NOTE_GAP * len(notes)))) / RATE
     sound = np.zeros_like(time)
     for index, pitch in enumerate(notes):

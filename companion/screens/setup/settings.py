@@ -6,6 +6,7 @@ from companion.match.commands import Prefer
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
+from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.language import LanguageChoice
 from companion.screens.kit.page_state import Sheet
 from engine.messages import phrase
@@ -21,9 +22,16 @@ def open_settings(host: Host) -> None:
 
     def draw() -> list[ft.Control]:
         chosen, passes = host.view.preferences, phrase("A legal turn passes by itself after")
-        return [
+        parts = [
             LanguageChoice.current().chooser(),
-            w.section(
+            c.toggle(
+                phrase("The camera follows the turns"),
+                chosen.follow_turns,
+                lambda on: prefer(follow_turns=on),
+            ),
+            None
+            if chosen.follow_turns
+            else w.section(
                 passes,
                 c.choices(COUNTDOWNS, chosen.countdown, lambda to: prefer(countdown=to), passes),
                 None if host.has_camera else w.quiet(phrase("Only with a camera.")),
@@ -33,11 +41,13 @@ def open_settings(host: Host) -> None:
                 c.choices(THEMES, chosen.theme, lambda to: prefer(theme=to)),
             ),
             host.text_size.chooser(),
+            *DeviceSetting.choosers(),
             c.toggle(
-                phrase("Sounds for the timer and faults"),
+                phrase("Chimes, where no voice speaks"),
                 chosen.sounds,
                 lambda on: prefer(sounds=on),
             ),
         ]
+        return [part for part in parts if part]
 
     host.page_state.open(Sheet(phrase("Settings"), draw))

@@ -1,13 +1,11 @@
 """Whole matches, played through the screens."""
 
 import json
-from base64 import b64encode
 from urllib.parse import urlsplit
 
 import httpx
 from playwright.sync_api import expect
 
-from companion.screens.kit.sounds import chime
 from companion.server.roles import player
 from tests.browser import PHONE, running_server, wake
 from tests.companion.screens.driving import (
@@ -36,7 +34,8 @@ COUNT_CHIMES = """() => {
 
 
 def hears(page, name):
-    wanted = b64encode(chime(name)).decode()
+    """This browser has no voice, so it chimes."""
+    wanted = f"/own/{name}.wav"
     page.wait_for_function("wanted => chimes.some(sound => sound.endsWith(wanted))", arg=wanted)
 
 
@@ -59,7 +58,9 @@ def test_three_players_play_two_rounds_before_the_camera(tmp_path, visit):
     with running_server(tmp_path) as server:
         page, table = visit(server.url), Table(server)
         page.evaluate(COUNT_CHIMES)
-        tap(page, "Settings", "A legal turn passes by itself after: 3 s", "Close")
+        tap(page, "Settings")
+        switch(page, "The camera follows the turns")
+        tap(page, "A legal turn passes by itself after: 3 s", "Close")
         set_up_match(page, "Ann", "Ben", "Cy")
         tap(page, "A phone", "Done", "Start the match", "Start round 1")
         sees(page, "Needs 30")

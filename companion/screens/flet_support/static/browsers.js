@@ -27,28 +27,16 @@ addEventListener("flutter-first-frame", () => {
   }
 });
 
-// WebKit keeps the screen awake, and plays a sound, only if it was first asked inside a tap.
+// WebKit keeps the screen awake only if it was first asked inside a tap.
 let wakeLock = null;
 let wantsToStayAwake = false;
-const silenced = new Map(); // each <audio> that no tap has reached yet, with its context
 
 Object.defineProperty(window, "Wakelock", {
   set: (flets) => (wakeLock = flets),
   get: () => wakeLock && { ...wakeLock, toggle: (on) => wakeLock.toggle((wantsToStayAwake = on)) },
 });
 
-const { createMediaElementSource } = AudioContext.prototype;
-AudioContext.prototype.createMediaElementSource = function (audio) {
-  silenced.set(audio, this);
-  return createMediaElementSource.call(this, audio);
-};
-
 async function tapped() {
-  for (const [audio, context] of silenced) {
-    context.resume();
-    if (audio.paused) audio.load();
-  }
-  silenced.clear();
   if (wantsToStayAwake && !(await wakeLock.enabled())) await wakeLock.toggle(true);
 }
 

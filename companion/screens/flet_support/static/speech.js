@@ -1,0 +1,54 @@
+// Speaks what speech.py sends, or chimes.
+
+const SPEECH_KEY = "flutter.speech";
+const MOST_WAITING = 2; // sentences; the game has moved on from any more
+const chimePlayer = new Audio();
+let sentencesWaiting = 0;
+
+// A voice that is not local would send the players' names to its maker.
+function offlineVoice(language) {
+  const codes = language === "he" ? ["he", "iw"] : [language]; // Android keeps Hebrew's old code
+  const voices = (window.speechSynthesis?.getVoices() ?? []).filter(
+    (voice) => voice.localService && codes.includes(voice.lang.split(/[-_]/)[0].toLowerCase()),
+  );
+  const own = voices.filter((voice) => voice.lang.replace("_", "-") === navigator.language);
+  return [...own, ...voices].find((voice) => voice.default) ?? own[0] ?? voices[0];
+}
+
+function ring(chime) {
+  if (!chime) return;
+  chimePlayer.src = chime;
+  chimePlayer.play().catch(() => {}); // refused until the page has been tapped
+}
+
+function announce({ words, language, chime }) {
+  const voice = words && offlineVoice(language);
+  if (!voice) return ring(chime);
+  if (sentencesWaiting >= MOST_WAITING) speechSynthesis.cancel();
+  const sentence = Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang });
+  sentence.onend = () => sentencesWaiting--;
+  sentence.onerror = ({ error }) => {
+    sentencesWaiting--;
+    if (error !== "canceled" && error !== "interrupted") ring(chime);
+  };
+  sentencesWaiting++;
+  speechSynthesis.speak(sentence);
+}
+
+const { setItem } = Storage.prototype;
+Storage.prototype.setItem = function (key, value) {
+  if (key !== SPEECH_KEY) return setItem.call(this, key, value);
+  announce(JSON.parse(JSON.parse(value))); // Flutter wraps the text in JSON again
+};
+
+// Browsers load their voices when first asked, and WebKit is silent unless first asked in a tap.
+window.speechSynthesis?.getVoices();
+addEventListener(
+  "pointerup",
+  () => {
+    chimePlayer.load();
+    const voice = window.speechSynthesis?.getVoices().find((each) => each.localService);
+    if (voice) speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(""), { voice }));
+  },
+  { capture: true, once: true },
+);
