@@ -85,7 +85,9 @@ class Reader:
         if not kept.any():
             return replace(empty, warnings=(warnings.nothing_found(picture),))
 
-        grey, blank = warnings.is_grey(picture), replace(empty, plane=present.plane)
+        # A part of a picture may have no colour in it, but a palette shows that the camera has.
+        grey = palette is None and warnings.is_grey(picture)
+        blank = replace(empty, plane=present.plane)
         chosen = np.flatnonzero(kept)
         reading, chosen = self._named(blank, seen, present, cut, chosen, copies, grey)
         aside = set_aside(reading, picture, present.misfit[chosen])

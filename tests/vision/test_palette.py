@@ -62,3 +62,10 @@ def test_a_reading_hands_its_palette_on():
     palette = read(MIXED, SETS["dark orange"]).palette
     later = read("o4 o5 o6", SETS["dark orange"], palette=palette)
     assert (rows_of(later), any(seen.unsure for seen in later.tiles)) == (["o4 o5 o6"], False)
+
+
+def test_a_colourless_part_of_a_colour_picture_keeps_its_black():
+    palette = read(MIXED, SETS["dark orange"]).palette
+    part = picture_of(laid("k4 k5 k6"))[..., [1, 1, 1]].copy()
+    assert rows_of(later := reader().read(part, palette=palette)) == ["k4 k5 k6"]
+    assert (later.warnings, any(seen.unsure for seen in later.tiles)) == ((), False)

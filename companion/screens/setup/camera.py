@@ -32,6 +32,8 @@ class CameraChoice:
         self.guiding = False  # the drawing of where to put the camera is shown
 
     def draw(self, after_phone: Callable[[], object] | None = None) -> ft.Control:
+        if not self.host.is_computer:  # a stream's address may hold a password
+            return w.quiet(phrase("The camera is chosen at the computer."))
         chosen = self.host.view.preferences.camera
         sources: dict[str, str] = {"": phrase("No camera")}
         sources |= {webcam.lasting_source: webcam.name for webcam in self.webcams}

@@ -14,7 +14,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.picture import path_through
 from engine.messages import Message, phrase
-from vision.plane import READABLE, fit_plane
+from vision.plane import READABLE
 from vision.reading import Reading
 
 _GRID = 96  # points along each side of the picture at which its detail is worked out
@@ -129,15 +129,13 @@ def marks(feed: Feed, width: float, height: float) -> list[ft.Control]:
 @lru_cache(maxsize=1)
 def coverage(view: Reading | None) -> Coverage:
     """The tiles on the table show its plane, and that shows how a tile would look anywhere."""
-    if view is None or len(view.rows) < _FEWEST_ROWS:
+    if view is None or view.plane is None or len(view.rows) < _FEWEST_ROWS:
         return Coverage(
             phrase("Lay a few tiles face up, near and far, to see where they can be read.")
         )
     shares = np.stack(np.meshgrid(*[np.linspace(0, 1, _GRID)] * 2), axis=-1).reshape(-1, 2)
     pixels = (shares * (view.width, view.height)).astype(np.float32)
-    readable = (view.plane or fit_plane(view.poses)).detail(pixels).reshape(
-        _GRID, _GRID
-    ) >= READABLE
+    readable = view.plane.detail(pixels).reshape(_GRID, _GRID) >= READABLE
     if readable.mean() > _ALL:
         advice = phrase("Tiles can be read anywhere in this picture.")
     elif readable.mean() > _TOO_LITTLE:

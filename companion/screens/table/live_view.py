@@ -12,6 +12,7 @@ import flet as ft
 from companion.cameras.feed import Feed, Status
 from companion.cameras.sources import FRAME_GAP
 from companion.layout import Layout
+from companion.screens.kit.language import component
 from companion.screens.kit.picture import Point, fitted, place_at, still
 from engine.messages import joined, phrase
 from vision.live.zones import Polygon, Zones, rectangle
@@ -27,7 +28,7 @@ PROMPTS: dict[Zone, str] = {
 }
 
 
-@ft.component
+@component
 def live_view(
     feed: Feed,
     width: float,
