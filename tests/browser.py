@@ -21,6 +21,7 @@ class RunningServer:
         self.url = server.url
         self.host_link = server.link
         self.services = server.services
+        self.stopped = server.stopped
         self._loop = loop
 
     def call(self, function, *args):

@@ -1,4 +1,4 @@
-"""Opening a page: the main one, or a player's on their phone."""
+"""Opening a page: the main one, on the computer or a tablet, or a player's on their phone."""
 
 import flet as ft
 
@@ -11,7 +11,7 @@ from companion.screens.kit.frame import show
 from companion.screens.kit.page_effects import PageEffects
 from companion.screens.kit.page_state import PageState
 from companion.screens.kit.text_size import TextSize
-from companion.screens.learning.learner import PhoneScreen
+from companion.screens.player import PlayerScreen
 from companion.screens.table.match import MatchScreen
 from companion.server.site import Services
 
@@ -33,14 +33,25 @@ def open_player_page(
     app: AppState, services: Services, seat: int, page: ft.Page, uploads: Uploads
 ) -> None:
     theme.dress(page)
-    screen = PhoneScreen(app, services.feed, seat)
-    page_state = PageState(page, uploads, screen)
+    page_state = PageState(page, uploads)
+
+    def own_screen(_: Host) -> PlayerScreen:
+        return screen
 
     def returned() -> None:
         """The server has just checked the seat's secret again, so this is its holder now."""
         nonlocal screen
-        if screen.player != app.in_seat(seat):
-            page_state.go(screen := PhoneScreen(app, services.feed, seat))
+        if not screen.is_current:
+            page_state.go(screen := PlayerScreen(host, seat))
 
-    page_state.way_out = lambda: page_state.go(screen)
-    show(page_state, on_return=returned)
+    host = Host(
+        page_state, app, services, TextSize(page_state), own_screen, own_screen, is_computer=False
+    )
+    screen: PlayerScreen = PlayerScreen(host, seat)
+    page_state.way_out = host.go_home
+    host.go_home()
+    show(
+        page_state,
+        each_poll=lambda: theme.follow(page, app.view.preferences.theme),
+        on_return=returned,
+    )

@@ -15,11 +15,10 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
-from companion.screens.kit.page_state import Action, PageState, Screen
+from companion.screens.kit.page_state import Action, Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.review import review_button
-from companion.screens.scoring.scoreboard import standings_card
 from companion.snapshot import Snapshot, table_close_up
 from engine.errors import BadInput
 from engine.game import Game, Round
@@ -122,33 +121,6 @@ class HintsPanel:
         self.app.submit(ShowRack(self.player, self.on_phone, rack))
 
 
-class PhoneScreen(Screen):
-    """It belongs to whoever held the seat when it was opened, and to nobody after them."""
-
-    def __init__(self, app: AppState, feed: Feed, seat: int) -> None:
-        self.app, self.seat, self.player = app, seat, app.in_seat(seat) or ""
-        self.panel = HintsPanel(app, feed, self.player, on_phone=True)
-
-    def watching(self) -> object:
-        return self.panel.watching()
-
-    def draw(self) -> ft.Control:
-        if self.app.in_seat(self.seat) != self.player:
-            words = phrase("This link has ended. Ask for a new code at the main screen.")
-            return w.centred(w.column(c.titled("Tilesight", None), w.notice(words)), WIDEST)
-        game = self.panel.game
-        state = game.round if game else None
-        turn = ""
-        mine = state is not None and state.to_play == self.player
-        if state and not state.is_over:
-            turn = phrase("Your turn") if mine else phrase("{player}'s turn", player=state.to_play)
-        title = c.titled(
-            self.player, None, w.strong(turn, 17, theme.ACCENT if mine else theme.QUIET)
-        )
-        standings = standings_card(game) if game and game.results and not state else None
-        return w.centred(w.column(title, _panel_on(self, self.panel), standings), WIDEST)
-
-
 class SharedLearnerScreen(Screen):
     def __init__(self, host: Host, player: str) -> None:
         self.host, self.player = host, player
@@ -175,10 +147,7 @@ class SharedLearnerScreen(Screen):
             ),
         )
         title = c.titled(phrase("Hints for {player}", player=self.player), self.host.go_to_match)
-        body = _panel_on(self, self.panel) if self.asked_in == turn else covered
+        page_state = self.host.page_state
+        width, back = min(page_state.width, WIDEST), partial(page_state.go, self)
+        body = self.panel.draw(width, back) if self.asked_in == turn else covered
         return w.centred(w.column(title, body), WIDEST)
-
-
-def _panel_on(screen: Screen, panel: HintsPanel) -> ft.Control:
-    page_state = PageState.current()
-    return panel.draw(min(page_state.width, WIDEST), partial(page_state.go, screen))
