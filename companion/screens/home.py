@@ -181,7 +181,8 @@ class HomeScreen(Screen):
 
 def _photos(host: Host) -> PhotosScreen:
     feed, rules = host.services.feed, host.view.preferences.rules
-    return PhotosScreen(feed, rules, host.go_home, host.services.data_dir)
+    teach_into = host.services.data_dir if host.is_computer else None
+    return PhotosScreen(feed, rules, host.go_home, teach_into)
 
 
 def _repair(host: Host) -> Screen:

@@ -9,7 +9,6 @@ from companion.match.view import View
 from companion.screens.kit import controls as c
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.presses import press
-from companion.screens.kit.text_size import TextSize
 from companion.server.site import Services
 from engine.errors import BadInput
 from engine.messages import Message, phrase
@@ -22,7 +21,6 @@ class Host:
     page_state: PageState
     app: AppState
     services: Services
-    text_size: TextSize
     # Screens lead down to others by importing them, and back up through these.
     home_screen: OpenScreen
     match_screen: OpenScreen

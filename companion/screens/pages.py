@@ -10,7 +10,6 @@ from companion.screens.kit import theme
 from companion.screens.kit.frame import show
 from companion.screens.kit.page_effects import PageEffects
 from companion.screens.kit.page_state import PageState
-from companion.screens.kit.text_size import TextSize
 from companion.screens.player import PlayerScreen
 from companion.screens.table.match import MatchScreen
 from companion.server.site import Services
@@ -21,9 +20,7 @@ def open_main_page(
 ) -> None:
     theme.dress(page)
     page_state = PageState(page, uploads)
-    host = Host(
-        page_state, app, services, TextSize(page_state), HomeScreen, MatchScreen, is_computer
-    )
+    host = Host(page_state, app, services, HomeScreen, MatchScreen, is_computer)
     page_state.way_out = host.go_home
     (host.go_to_match if app.view.unfinished and not app.view.notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)
@@ -44,9 +41,7 @@ def open_player_page(
         if not screen.is_current:
             page_state.go(screen := PlayerScreen(host, seat))
 
-    host = Host(
-        page_state, app, services, TextSize(page_state), own_screen, own_screen, is_computer=False
-    )
+    host = Host(page_state, app, services, own_screen, own_screen, is_computer=False)
     screen: PlayerScreen = PlayerScreen(host, seat)
     page_state.way_out = host.go_home
     host.go_home()

@@ -12,6 +12,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
+from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import Screen, Sheet
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.learner import HintsPanel
@@ -71,12 +72,12 @@ class PlayerScreen(Screen):
         return w.centred(page, WIDEST)
 
     def _title(self, game: Game) -> ft.Control:
-        settings = Sheet(phrase("Settings"), lambda: [self.host.text_size.chooser()])
+        settings = Sheet(phrase("Settings"), DeviceSetting.choosers)
         open_settings = partial(self.host.page_state.open, settings)
         return w.line(
             scoreboard.avatar(self.player, scoreboard.colours(game)[self.player], 34),
             w.strong(self.player, 20, expand=True, one_line=True),
-            c.icon_button(phrase("Text size"), ft.Icons.FORMAT_SIZE_ROUNDED, open_settings),
+            c.icon_button(phrase("Settings"), ft.Icons.TUNE_ROUNDED, open_settings),
         )
 
     def _turn(self, table: TableView) -> ft.Control:

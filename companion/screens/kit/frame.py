@@ -11,7 +11,8 @@ from companion.screens.flet_support.sessions import is_connected, revive
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.language import LanguageChoice, component
+from companion.screens.kit.device_setting import DeviceSetting
+from companion.screens.kit.language import component, offer_languages
 from companion.screens.kit.page_state import Action, PageState, Screen, Sheet, handler
 from engine.messages import phrase
 
@@ -26,7 +27,8 @@ def show(
 ) -> None:
     """Draw the page_state's screen, and keep it up to date for as long as the page lives."""
     page = page_state.page
-    LanguageChoice(page_state)
+    offer_languages(page_state)
+    _offer_text_sizes(page_state)
     history = BrowserHistory(page, page_state.go_back)
 
     async def watch() -> None:
@@ -66,6 +68,16 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
     _, set_value = ft.use_state(read())
     PageState.current().tickers[name] = lambda: set_value(read())
     return draw()
+
+
+def _offer_text_sizes(page_state: PageState) -> None:
+    """The whole page is enlarged, so that every layout still fits its words."""
+
+    def enlarge(size: str) -> None:
+        page_state.text_size = float(size)
+
+    sizes = {"1": phrase("Usual"), "1.2": phrase("Larger"), "1.4": phrase("Largest")}
+    DeviceSetting(page_state, "text-size", phrase("Text on this device"), sizes, "1", enlarge)
 
 
 def sheet_width(sheet: Sheet) -> float:

@@ -8,15 +8,11 @@ import flet as ft
 
 from companion.languages import CODES, language
 from companion.screens.flet_support.localisation import localised
-from companion.screens.flet_support.sessions import BrowserRequests
-from companion.screens.kit import controls as c
-from companion.screens.kit import widgets as w
+from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import PageState
 from engine.messages import phrase
 
 Arguments = ParamSpec("Arguments")
-
-STORED_AS = "language"
 
 
 def component(draw: Callable[Arguments, ft.Control]) -> Callable[Arguments, ft.Control]:
@@ -29,33 +25,11 @@ def component(draw: Callable[Arguments, ft.Control]) -> Callable[Arguments, ft.C
     return ft.component(drawn)
 
 
-class LanguageChoice:
-    def __init__(self, page_state: PageState) -> None:
-        self.page_state = page_state
-        self.storage = ft.SharedPreferences()
-        self.requests = BrowserRequests()
-        self.requests.send(self._recall())
-        page_state.page.session.store.set(STORED_AS, self)
+def offer_languages(page_state: PageState) -> None:
+    def speak(code: str) -> None:
+        page_state.language = language(code)
 
-    @staticmethod
-    def current() -> "LanguageChoice":
-        choice = ft.context.page.session.store.get(STORED_AS)
-        assert isinstance(choice, LanguageChoice)
-        return choice
-
-    def chooser(self) -> ft.Control:
-        names = {code: language(code).name for code in CODES}
-        chosen = self.page_state.language.code
-        return w.section(phrase("Language"), c.choices(names, chosen, self._choose))
-
-    def _choose(self, code: str) -> None:
-        self.page_state.language = language(code)
-        self.requests.send(self._remember())
-
-    async def _remember(self) -> None:
-        await self.storage.set(STORED_AS, self.page_state.language.code)
-
-    async def _recall(self) -> None:
-        if (code := await self.storage.get(STORED_AS)) in CODES:
-            self.page_state.language = language(code)
-            self.page_state.redraw()
+    names = {code: language(code).name for code in CODES}
+    DeviceSetting(
+        page_state, "language", phrase("Language"), names, page_state.language.code, speak
+    )

@@ -7,7 +7,6 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.device_setting import DeviceSetting
-from companion.screens.kit.language import LanguageChoice
 from companion.screens.kit.page_state import Sheet
 from engine.messages import phrase
 
@@ -23,7 +22,7 @@ def open_settings(host: Host) -> None:
     def draw() -> list[ft.Control]:
         chosen, passes = host.view.preferences, phrase("A legal turn passes by itself after")
         parts = [
-            LanguageChoice.current().chooser(),
+            *DeviceSetting.choosers(),
             c.toggle(
                 phrase("The camera follows the turns"),
                 chosen.follow_turns,
@@ -40,8 +39,6 @@ def open_settings(host: Host) -> None:
                 phrase("Light or dark"),
                 c.choices(THEMES, chosen.theme, lambda to: prefer(theme=to)),
             ),
-            host.text_size.chooser(),
-            *DeviceSetting.choosers(),
             c.toggle(
                 phrase("Chimes, where no voice speaks"),
                 chosen.sounds,

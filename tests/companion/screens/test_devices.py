@@ -27,7 +27,9 @@ TABLET = {"width": 1080, "height": 810}
 
 
 def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
-    family = Family(Store(tmp_path), camera=False, preset="standard", theme="dark")
+    family = Family(
+        Store(tmp_path), camera=False, preset="relaxed", house={"turn_seconds": 900}, theme="dark"
+    )
     family.lay_by_touch("k11 b11 r11 | o3 o4 o5 o6")
     family.press(do.EndTurn(), do.EndTurn(), do.EndTurn())
     family.record(events.RackCounted("Ben", 2, True))
@@ -35,7 +37,7 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         ann = visit(server.link(player(0)), viewport=PHONE)
         ben = visit(server.link(player(1), plain=True), viewport=PHONE)
         sees(ben, "Ann's turn")
-        for words in ("seconds left", "black 11", "Ann: 7 tiles"):
+        for words in ("seconds left", "orange 3-4-5-6", "Ann: 7 tiles"):
             sees(ben, words)
         gone(ben, "Draw a tile")
         sees(ann, "Your turn")
