@@ -123,3 +123,4 @@ LESSON = (
         "k4 b10 b11 k7",
     ),
 )
+DRAWING = [exercise.title for exercise in LESSON].index("Drawing")  # where that is taught

@@ -9,14 +9,15 @@ from dataclasses import replace
 
 from engine.hints import Advice, Goal, Hint, Position, hint
 from engine.hints.discard_game import with_discard
+from engine.hints.questions import unrestricted
 from engine.hints.rungs import EMPTY_RACK, no_move
 from engine.hints.simplest import least_opening, simplest_hint
 from engine.messages import Message, joined
 from engine.referee import judge
 from engine.rules import Rules
 from engine.scores import rack_value
-from engine.tiles import JOKER, Row, sorted_tiles, without
-from engine.unseen import completions
+from engine.tiles import JOKER, Row, sorted_tiles, tiles_of, without
+from engine.unseen import completions, unseen_tiles
 from engine.words import tiles_in_words
 
 SECONDS_A_STEP = 7  # for a learner who is following the steps
@@ -24,7 +25,8 @@ MOST_STEPS = 8
 MOST_STEPS_TO_WIN = 16  # where the timer allows
 # Set by self-play.
 NEARLY_OUT = 1  # tiles on another rack
-LONG_RACK = 8  # tiles more than were dealt: from then on, opening is worth a joker
+MOST_ROOM_MADE = 0.08  # the chance of letting them out that shedding points is worth
+LONG_RACK = 12  # tiles more than were dealt: from then on, opening is worth a joker
 
 KEEP_JOKER = Message(
     "keep-joker", "Keep your joker: it is worth most as the tile that lets you go out."
@@ -47,6 +49,14 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> A
         return _go_out(position)
     if is_ending(position, rack_sizes):
         move = _within_reach(position, hint(position, Goal.POINTS))
+        if pool != 0 and (room := _room_made(position, move)) > MOST_ROOM_MADE:
+            text = Message(
+                "keep-table-shut",
+                "Draw, and don't open the table: another player has one tile left, and there is "
+                "a chance of {percent}% that your move would make a place for it.",
+                percent=round(100 * room),
+            )
+            return Advice(text)
         return _play(move, _why_shed(position, move, rack_sizes))
     if position.opening:
         return _open(position)
@@ -129,6 +139,19 @@ def _to_offer(position: Position, most: Row) -> tuple[Position, list[str]]:
         needy=tiles_in_words(needy),
     )
     return fewer, [*reasons, text]
+
+
+def _room_made(position: Position, move: Hint) -> float:
+    """The share of the unseen tiles that could be played alone after the move, and not before."""
+    unseen = unseen_tiles(tiles_of(position.table) + position.rack, position.rules)
+    before = replace(position, rack=(), opening=False, rules=unrestricted(position.rules))
+    after = replace(before, table=move.table)
+    let_in = (
+        copies
+        for tile, copies in unseen.items()
+        if after.solve(rack=(tile,)).played and not before.solve(rack=(tile,)).played
+    )
+    return sum(let_in) / max(unseen.total(), 1)
 
 
 def _within_reach(position: Position, move: Hint) -> Hint:

@@ -10,13 +10,13 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.learning.practice_round import STRENGTHS, PracticeRoundScreen
 from companion.screens.learning.puzzles import WIDEST, PuzzleBoard
-from engine.lesson import LESSON
+from engine.lesson import DRAWING, LESSON
 from engine.messages import phrase
 from engine.notation import parse_row
 from engine.practice import Strength
 from engine.rules import Rules
 
-FELT_HEIGHT = 190  # pixels: an exercise has few rows
+FELT_HEIGHT = 240  # pixels: an exercise has few rows
 NARROWER = 760  # pixels
 
 
@@ -87,7 +87,7 @@ class LearnScreen(Screen):
 class ExerciseScreen(Screen):
     def __init__(self, learning: LearnScreen, index: int) -> None:
         self.learning, self.index = learning, index
-        self.board = PuzzleBoard(LESSON[index].puzzle, may_draw=True)
+        self.board = PuzzleBoard(LESSON[index].puzzle, may_draw=index >= DRAWING)
 
     @property
     def place(self) -> str:

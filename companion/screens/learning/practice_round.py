@@ -39,6 +39,7 @@ class PracticeRoundScreen(Screen):
         self.game = PracticeRound(rules, strength, secrets.randbits(32))
         self.back, self.again = back, again
         self.ladder = Ladder()
+        self.by_number = False  # how the rack is sorted
         self._is_waiting = False
         self._refused: tuple[Table, Verdict] | None = None
         self._take_stock(drawn=())
@@ -50,7 +51,7 @@ class PracticeRoundScreen(Screen):
                 "Computer: {count} tile", "Computer: {count} tiles", state.racks[COMPUTER]
             ),
             phrase("Pool: {count}", count=state.pool),
-            between="   ",
+            between="  \u00b7  ",
         )
         title = c.titled(phrase("Practice round"), self.back)
         if page_state.narrow:
@@ -71,12 +72,19 @@ class PracticeRoundScreen(Screen):
             refused = self._refused[1]
         height = PageState.current().height - AROUND_THE_FELT
         is_over = self.game.state.is_over
+        sort = c.button(
+            phrase("Sort by colour") if self.by_number else phrase("Sort by number"),
+            partial(setattr, self, "by_number", not self.by_number),
+            weight=c.Weight.SLIGHT,
+        )
         return w.column(
             self._result() if is_over else self._news(),
             self._tiles.felt(width, height, refused.faulty_rows, marks),
-            self._tiles.rack(self.ladder.pointed_at(self._situation) or self._drawn),
+            self._tiles.rack(
+                self.ladder.pointed_at(self._situation) or self._drawn, by_number=self.by_number
+            ),
             *(w.notice(fault.message, theme.FAULT) for fault in refused.faults),
-            None if is_over else w.flow(self._end_of_turn(), *self._tiles.undo_buttons()),
+            None if is_over else w.flow(self._end_of_turn(), *self._tiles.undo_buttons(), sort),
         )
 
     def _aside(self, width: float) -> ft.Control:

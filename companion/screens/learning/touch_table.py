@@ -56,7 +56,7 @@ class TouchTable:
             extra=c.button(phrase("New row"), put, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT),
         )
 
-    def rack(self, pointed_at: Row = ()) -> ft.Control:
+    def rack(self, pointed_at: Row = (), *, by_number: bool = False) -> ft.Control:
         rack = self._boards[-1].rack
         marked = {at.column for at in tiles.marks_on(Layout.of([rack]), pointed_at)}
         size = 38 if PageState.current().narrow else 42
@@ -73,7 +73,10 @@ class TouchTable:
         back = c.button(phrase("Back to the rack"), self._put(RACK), weight=c.Weight.ON_FELT)
         from_table = tuple(self.table[row][column] for row, column in self._picked if row != RACK)
         can_go_back = from_table and not without(from_table, without(self._boards[0].rack, rack))
-        drawn = w.flow(*map(held, range(len(rack))), back if can_go_back else None, gap=4)
+        order = sorted(
+            range(len(rack)), key=lambda at: (rack[at].is_joker, rack[at].number * by_number)
+        )
+        drawn = w.flow(*map(held, order), back if can_go_back else None, gap=4)
         drawn.alignment = ft.MainAxisAlignment.CENTER
         return ft.Container(
             w.line(ft.Container(height=59), w.grow(drawn), gap=0),

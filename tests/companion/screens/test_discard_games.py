@@ -64,7 +64,7 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     tap(page, "Close", "Hint", "Show my rack")
     rack = save_photo(tmp_path / "rack.png", "r7-13 | b7-13 | o13")
     upload(page, "Photo of your rack", rack)
-    tap(page, "Ask the coach")
+    tap(page, "Best move")
     sees(page, " and go out.")
 
     # Ann misses the win, and Ben takes her discard to go out.

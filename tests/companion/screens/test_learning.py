@@ -58,10 +58,12 @@ def move(page, *names):
 
 def test_the_lesson_is_finished_by_touch(server, visit):
     page = visit(server.url, viewport=PHONE)
-    tap(page, "Learn to play", "Start the lesson", "Draw")
-    sees(page, "there is a move here")
+    tap(page, "Learn to play", "Start the lesson")
     for number, moves in enumerate(SOLUTIONS, start=1):
         sees(page, f"{number} of {len(LESSON)}")
+        if number == len(LESSON):
+            tap(page, "Draw")
+            sees(page, "there is a move here")
         for names in moves:
             move(page, *names)
         tap(page, "Check" if moves else "Draw", "Next" if number < len(LESSON) else "Finish")
@@ -79,7 +81,7 @@ def test_a_practice_round_is_played_with_the_ladder_and_reviewed(server, visit, 
 
     monkeypatch.setattr("companion.screens.learning.practice_round.PracticeRound", short_round)
     page = visit(server.url)
-    tap(page, "Learn to play", "Steady", "Deal", "Draw")
+    tap(page, "Learn to play", "Steady", "Deal", "Sort by number", "Draw")
     sees(page, "You drew red 9. The computer played 3 tiles.")
     tap(page, "Best move")
     sees(page, "That wins the round")

@@ -33,7 +33,7 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
 
     tap(page, "Try an example")
     gone(page, "Play 2 tiles")
-    sees(page, "The table afterwards")
+    sees(page, "Step 1: ")
 
 
 def test_the_app_asks_about_just_the_unsure_tiles_likeliest_first(server, visit, monkeypatch):

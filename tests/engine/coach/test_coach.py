@@ -13,7 +13,7 @@ from engine.selfplay.strategies import coach
 from engine.tiles import without
 from tests.engine.positions import position
 
-LONG_RACK = "k10 b10 J k1 k1 k4 k4 k7 k7 b2 b2 b5 b5 r3 r3 r6 r6 r9 o8 o8 o12 o12"
+LONG_RACK = "k10 b10 J k1 k1 k4 k4 k7 k7 b2 b2 b5 b5 r3 r3 r6 r6 r9 o8 o8 o12 o12 b8 b13 r12 o1"
 TEN_ROWS = "k1-3 | k5-7 | k9-11 | b1-3 | b5-7 | b9-11 | r1-3 | r5-7 | o1-3 | o9-11"
 
 
@@ -28,7 +28,8 @@ TEN_ROWS = "k1-3 | k5-7 | k9-11 | b1-3 | b5-7 | b9-11 | r1-3 | r5-7 | o1-3 | o9-
         (position("r1-3 | k5-7", "r4 k8 o8"), [9], 40, "r4", "Keep black 8 for now"),
         (position("k5-7", "k8 o8"), [9], 40, "k8", "need not draw"),
         (position("r1-3", "r4 J o9"), [9], 0, "r4 J", "pool is at its end"),
-        (position("r1-3", "r4 J o9"), [8, 1], 20, "r4 J", "nearly out"),
+        (position("r1-3 | k5-7", "r4 k8 o8"), [8, 1], 20, "k8 r4", "nearly out"),
+        (position("r1-3", "r4 J o9"), [1], 20, None, "don't open the table"),
         (position("", "k10 b10 r10 o1-4 J r6", opening=True), [9], 40, "k10 b10 r10", "your joker"),
         (position("", "k10 b10 J r6", opening=True), [9], 40, None, "only by spending a joker"),
         (position("", LONG_RACK, opening=True), [9], 40, "k10 b10 J", "Open with just 3"),
@@ -120,7 +121,7 @@ def test_the_review_ranks_what_mattered_and_says_each_thing_once():
         PlayedTurn(4, position("r1-3", "o9 r4 r5"), parse_row("r4")),
         PlayedTurn(5, position("r1-3", "o9 J"), ()),
         PlayedTurn(6, position("r1-3", "o9 J"), parse_row("J")),
-        PlayedTurn(7, position("r1-3", "o9 r4 J"), parse_row("r4"), rack_sizes=(1,)),
+        PlayedTurn(7, position("r1-3 | k5-7", "o8 r4 k8"), parse_row("r4"), rack_sizes=(1,)),
         PlayedTurn(8, position("r1-3", "r4 r5"), parse_row("r4")),
     ]
     assert [(miss.number, miss.was_win, miss.text) for miss in review(turns)] == [
@@ -128,8 +129,8 @@ def test_the_review_ranks_what_mattered_and_says_each_thing_once():
         (
             7,
             False,
-            "The round was nearly over, and playing red 4 and joker would have shed "
-            "30 more points.",
+            "The round was nearly over, and playing black 8 and red 4 would have shed "
+            "8 more points.",
         ),
         (6, False, "You spent a joker that would have helped you go out later."),
         (2, False, "You could have played red 4."),
