@@ -43,7 +43,7 @@ class Repair:
             len(self.taken_back),
             tiles=tiles_in_words(self.taken_back),
         )
-        return joined(back, steps)
+        return joined(steps, back)
 
 
 def repair(table: Table, rules: Rules) -> Repair:

@@ -49,16 +49,6 @@ class KnownRack:
                 "You have played {count} of these tiles. Remove them, or take a new photo.",
                 self.gone,
             )
-        if len(self.tiles) > self.held + self.may_have_drawn:
-            return Message.plural(
-                "rack-too-long",
-                "You hold {count} tile, and this shows {shown}. Tap a tile to remove it, "
-                "or have your count corrected at the main screen.",
-                "You hold {count} tiles, and this shows {shown}. Tap a tile to remove it, "
-                "or have your count corrected at the main screen.",
-                self.held,
-                shown=len(self.tiles),
-            )
         return ""
 
     def with_drawn(self, drawn: Snapshot) -> Snapshot:
@@ -182,9 +172,10 @@ class LearnerRack:
                 rack = Layout((*rack.rows, *Layout.of([before.discards[-1:]]).rows))
         elif len(rack.tiles) == state.racks[self.player] and without(leaving, rack.tiles):
             return rack, gone  # it was shown with the tiles already down
-        rack = _less(rack, leaving)
-        too_many = len(rack.tiles) - state.racks[self.player]  # as when a played tile was misread
-        return rack, min(max(gone + move.unseen, too_many), len(rack.tiles))
+        not_shown, rack = len(without(leaving, rack.tiles)), _less(rack, leaving)
+        # A played tile that a whole rack lacked was misread, on the table or on the rack.
+        misread = min(not_shown, max(len(rack.tiles) - gone - state.racks[self.player], 0))
+        return rack, min(gone + move.unseen + misread, len(rack.tiles))
 
 
 def _less(rack: Layout, tiles: Row) -> Layout:

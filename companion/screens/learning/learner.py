@@ -83,6 +83,16 @@ class HintsPanel:
         self, rack: KnownRack, shown: TilePanel, learner: LearnerRack, state: Round
     ) -> ft.Control | None:
         has_discards = state.rules.has_discards
+        if len(rack.tiles) > rack.held + rack.may_have_drawn:
+            too_many = plural_phrase(
+                "You hold {count} tile, and this shows {shown}. Tap a tile to remove it, "
+                "or have your count corrected at the main screen.",
+                "You hold {count} tiles, and this shows {shown}. Tap a tile to remove it, "
+                "or have your count corrected at the main screen.",
+                rack.held,
+                shown=len(rack.tiles),
+            )
+            return w.notice(too_many)
         if len(rack.tiles) > rack.held:
             ahead = phrase("This is one tile more than you hold: the one that you have just drawn?")
             return None if has_discards else w.notice(ahead, theme.PLAIN)

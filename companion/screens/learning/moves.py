@@ -12,7 +12,6 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import ticking
-from companion.screens.kit.tile_panel import TALLEST_PICTURE
 from companion.screens.learning.sliding_tiles import SlidingTiles
 from companion.snapshot import Snapshot
 from engine.hints import Action, Step
@@ -20,6 +19,7 @@ from engine.messages import phrase
 from engine.tiles import Table
 
 TILE = 30  # pixels
+TALLEST_PICTURE = 280  # pixels: it shares the screen with the sliding tiles
 SECONDS_A_STEP = 2.2
 SECONDS_BEFORE = 1.2  # to see how the table lies
 BARB = 0.035  # of the picture's height: the length of an arrow's head
@@ -66,10 +66,14 @@ class MoveShow:
             c.icon_button(phrase("Play it again"), ft.Icons.REPLAY_ROUNDED, self._replay),
             gap=2,
         )
-        listed = steps(self.sequence, done - 1, lambda index: self._stop_at(index + 1))
-        return w.column(
-            self._picture(max(done - 1, 0), width), sliding.draw(done), controls, listed, gap=6
-        )
+        index = max(done - 1, 0)
+        current = _step(index + 1, self.sequence[index].text, None, chosen=done > 0)
+        listed = steps(self.sequence, done - 1, lambda chosen: self._stop_at(chosen + 1))
+        where_it_is = self._picture(index, width)
+        if count == 1:
+            return w.column(controls, sliding.draw(done), listed, where_it_is, gap=6)
+        every = w.section(phrase("All the steps"), listed)
+        return w.column(controls, sliding.draw(done), current, where_it_is, every, gap=8)
 
     def _picture(self, index: int, width: float) -> ft.Control | None:
         """The real tiles that the step moves, and an arrow to those that they join."""

@@ -6,7 +6,7 @@ import flet as ft
 
 from companion.cameras.feed import Feed
 from companion.screens.kit import controls as c
-from companion.screens.kit import theme, tiles
+from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.background import BackgroundTask
 from companion.screens.kit.page_state import Action, PageState, Screen
@@ -107,7 +107,6 @@ class RepairScreen(Screen):
             title,
             *shown.doubts(),
             w.announced(w.strong(mended.text, 18)),
-            tiles.row(mended.taken_back) if mended.taken_back else None,
             self.show.draw(width),
         ]
 

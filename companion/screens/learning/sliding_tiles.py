@@ -11,6 +11,7 @@ from engine.steps import RACK, Place, Step
 from engine.tiles import Table
 
 LARGEST = 40  # pixels of a tile's width
+ACROSS = 10  # tiles that fit in any width, so that two short rows share a line on a phone
 PADDING = 12  # pixels
 SLIDE = ft.Animation(700, ft.AnimationCurve.EASE_IN_OUT)  # milliseconds
 
@@ -32,7 +33,7 @@ class SlidingTiles:
         touched = {row for step in sequence for row, _ in (*step.marks, *step.beside)} | {RACK}
         stages = [tuple(row for row in stage if row[0][0] in touched) for stage in stages]
         longest = max(len(row) for stage in stages for row in stage)
-        self.size = min(LARGEST, (width - 2 * PADDING) / longest - tiles.SEAM)
+        self.size = min(LARGEST, (width - 2 * PADDING) / max(longest, ACROSS) - tiles.SEAM)
         self.stages = [self._flowed(stage, PADDING) for stage in stages]
         self.felt_height = max(map(self._bottom, self.stages))
         # A tile that is off the table at some time has a place of its own on the rack.

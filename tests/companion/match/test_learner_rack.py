@@ -79,12 +79,11 @@ def test_a_played_tile_that_was_misread_does_not_stay_on_the_rack():
     assert format_row(learner.situation(mended).position.rack) == "k9 o2"
 
 
-def test_a_rack_with_tiles_to_spare_gets_no_hints_until_it_is_put_right():
-    state = dealt(2)
-    learner = shown(state, "r4 k9 o2 o3")
-    with pytest.raises(BadInput, match="You hold 2 tiles, and this shows 4"):
-        learner.situation(state)
-    assert shown(state, "r4 k9", learner).situation(state).position.unshown == 0
+def test_a_rack_as_shown_is_believed_over_a_count_that_missed_some_draws():
+    start = dealt(2)
+    learner = shown(start, "r4 k9 o2 o3")
+    later = after(start, events.Played("Ann", parse_table("r1-4")), events.Drew("Ben"))
+    assert format_row(learner.situation(later).position.rack) == "k9 o2 o3"
 
 
 def test_a_discard_that_was_taken_joins_the_rack_by_itself():

@@ -13,7 +13,7 @@ from engine.selfplay.strategies import coach
 from engine.tiles import without
 from tests.engine.positions import position
 
-LONG_RACK = "k10 b10 J k1 k1 k4 k4 k7 k7 b2 b2 b5 b5 r3 r3 r6 r6 r9 o8 o8 o12 o12 b8 b13 r12 o1"
+LONG_RACK = "k10 b10 J k1 k1 k4 k4 k7 k7 b2 b2 b5 b5 r3 r3 r6 r6 r9 o8 o8 o12 o12 b13 b13 o1 r9"
 TEN_ROWS = "k1-3 | k5-7 | k9-11 | b1-3 | b5-7 | b9-11 | r1-3 | r5-7 | o1-3 | o9-11"
 
 
