@@ -47,11 +47,12 @@ class Sums(NamedTuple):
 def sums(db: Connection) -> list[Sums]:
     """The spellings that were used last come first."""
     ask = """
-        SELECT player, instr(json, '"variant":"international"') > 0,
-            sum(s.rounds > 0), sum(s.rounds > 0 AND ended AND place = 1),
+        SELECT player, low, sum(s.rounds > 0), sum(s.rounds > 0 AND ended AND place = 1),
             sum(s.rounds), sum(wins), sum(points)
-        FROM standings s JOIN matches ON id = s.match
-            JOIN events e ON e.match = id AND number = 0
+        FROM (
+            SELECT id, started, ended, instr(json, '"variant":"international"') > 0 AS low
+            FROM matches CROSS JOIN events ON match = id AND number = 0 GROUP BY id
+        ) CROSS JOIN standings s ON match = id
         GROUP BY 1, 2 ORDER BY max(started) DESC, max(id) DESC, player"""
     return [Sums(*row) for row in db.execute(ask)]
 

@@ -21,7 +21,8 @@ from tests.process import api_client
 
 LIVES = 20  # in each folder
 MOST_TURNS = 7  # in a life
-LONGEST_LIFE = 0.012  # seconds after the first answer, which is a few turns
+LONGEST_LIFE = 2  # after its first turn, in the time that this took: a busy machine is slower
+EARLY_LIFE = 0.012  # seconds
 EARLY_SHARE = 0.1  # of lives that end while the app is starting
 
 
@@ -36,7 +37,7 @@ def start(folder):
 
 def live(folder, chance):
     app, said = start(folder)
-    kill = threading.Timer(chance.uniform(0, LONGEST_LIFE), os.kill, (app, signal.SIGKILL))
+    kill = threading.Timer(chance.uniform(0, EARLY_LIFE), os.kill, (app, signal.SIGKILL))
     revisions = []
     with said, suppress(httpx.TransportError):
         if chance.random() < EARLY_SHARE:
@@ -44,10 +45,13 @@ def live(folder, chance):
         else:
             with api_client(re.search(r"http://\S+", said.readline())[0]) as api:
                 revisions.append(api.get("/match").json()["match"]["revision"])
-                kill.start()
                 for revision in range(revisions[0], revisions[0] + MOST_TURNS):
                     reply = api.post("/match/end-turn", json={"revision": revision})
                     revisions.append(reply.raise_for_status().json()["match"]["revision"])
+                    if revision == revisions[0]:
+                        turn = reply.elapsed.total_seconds()
+                        kill.interval = chance.uniform(0, LONGEST_LIFE * turn)
+                        kill.start()
     kill.join()
     os.waitpid(app, 0)
     return revisions

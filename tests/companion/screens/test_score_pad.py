@@ -2,12 +2,12 @@
 
 import re
 
+import httpx
 from PIL import Image
 
 from tests.browser import PHONE
 from tests.companion.screens.driving import (
     button,
-    gone,
     match_state,
     save_photo,
     sees,
@@ -87,9 +87,19 @@ def test_by_keyboard_and_photo_and_with_a_name_to_mend(server, visit, tmp_path):
     enter(page, 6, "Save the scores", shows="Ann -25, Bem -6, Cy +31")
     sees(page, "Round 3")
 
-    tap(page, "Back", "History", "Rename Bem")
-    type_in(page, "Name", "Ben")
+    tap(page, "Players")
+    type_in(page, "Player 2", "Ben")
+    tap(page, "Save", "Yes, rename")
+    sees(page, "Place 3: Ben, -21 points")
+    tap(page, "Back", "History", "Rename Cy")
+    type_in(page, "Name", "Cyd")
     tap(page, "Save")
-    sees(page, "Ben: Won 0 of 1 match and 0 of 2 rounds. \u221221 points, \u221210.5 a round")
-    gone(page, "Bem")
-    assert match_state(server)["players"] == ["Ann", "Ben", "Cy"]
+    sees(page, "Cyd: Won 0 of 1 match and 1 of 2 rounds. \u22122 points, \u22121.0 a round")
+    assert match_state(server)["players"] == ["Ann", "Ben", "Cyd"]
+
+    exported = httpx.get(f"{server.url}/api/matches/1", trust_env=False).content
+    (other := tmp_path / "other.json").write_bytes(exported.replace(b'"Ben": 6', b'"Ben": 7'))
+    upload(page, "Import a match", other)
+    sees(page, "Which is right?")
+    tap(page, "Take the file's")
+    sees(page, "Place 3: Ben, -22 points")
