@@ -32,8 +32,8 @@ def open_player_page(
     theme.dress(page)
     page_state = PageState(page, uploads)
 
-    def own_screen(_: Host) -> PlayerScreen:
-        return screen
+    host = Host(page_state, app, services, lambda _: screen, lambda _: screen, is_computer=False)
+    screen: PlayerScreen = PlayerScreen(host, seat)
 
     def returned() -> None:
         """The server has just checked the seat's secret again, so this is its holder now."""
@@ -41,8 +41,6 @@ def open_player_page(
         if not screen.is_current:
             page_state.go(screen := PlayerScreen(host, seat))
 
-    host = Host(page_state, app, services, own_screen, own_screen, is_computer=False)
-    screen: PlayerScreen = PlayerScreen(host, seat)
     page_state.way_out = host.go_home
     host.go_home()
     show(
