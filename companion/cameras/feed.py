@@ -323,10 +323,18 @@ class Feed:
 
     def _signs_in(self, frame: Frame) -> list[Sign]:
         """No arm can be followed from one photo to the next."""
+        was_observing, tracker = self._is_observing, self._tracker
         self._is_observing = self.sees_players and not (self.paused or frame.is_photo)
         if not self._is_observing:
             return []
-        return self._observer.see(frame.picture, frame.time, mirrored=self._overlay.mirrored)
+        view = tracker.overlay
+        signs = self._observer.see(
+            frame.picture, frame.time, view.from_reference, mirrored=view.mirrored
+        )
+        if not was_observing and tracker.is_confirmed and tracker.settled:
+            self._observer.restart()
+            signs.append(self._observer.settle(tracker.settled))
+        return signs
 
     def _notice_silence(self) -> None:
         with self._state:

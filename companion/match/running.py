@@ -183,6 +183,8 @@ class RunningMatch:
         if sight is None:
             self.turn = turn.without_camera()
             return
+        if turn.stage is Stage.DEALING:  # following begins with the table that is clear
+            self._follower.look_away(self.game)
         play = turn.play.pictured(sight.with_rows_outside(state.table))
         if turn.is_dealing and play.shows_leftovers(self._old_rows):
             self.turn = turn.after(Signal.LEFTOVERS)

@@ -159,7 +159,7 @@ class Acting:
         """At a meld, or rest a hand on the table, while the game goes on."""
         hand, now = self.hands[seat][1 - self._usual[seat]], self.time
         tiles = [t for laid in self._rows for t in laid.tiles]
-        aim = _middle([pick(self._rng, tiles)]) if tiles else 0.6 * hand.home
+        aim = _middle([pick(self._rng, tiles)]) if tiles else 0.35 * hand.home
         while self.time < now + seconds:
             self._go(hand, aim + complex(*self._rng.normal(0, 0.4, 2)))
             self.wait(self._rng.uniform(0.3, 1))

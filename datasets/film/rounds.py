@@ -1,6 +1,6 @@
 """Whole rounds on film: players at their seats, who draw, play, dither and lay down their racks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
@@ -116,8 +116,8 @@ def _paste(picture: Picture, layer: Array, corner: Array) -> None:
         under[:] = cv2.convertScaleAbs(dimmed + cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
 
 
-def act_out(acting: Acting, played: SelfPlayedRound, seed: int) -> Iterator[float]:
-    """Script a round, with all that looks like a turn and is none. Gives the end of each turn."""
+def act_out(acting: Acting, played: SelfPlayedRound, seed: int) -> None:
+    """Script a round, with all that looks like a turn and is none."""
     rng, players = np.random.default_rng([4, seed]), played.state.players
     for turn in played.turns:
         event, chance = turn.event, rng.random()
@@ -142,7 +142,6 @@ def act_out(acting: Acting, played: SelfPlayedRound, seed: int) -> Iterator[floa
             acting.play(seat, turn.move.table, pause=pick(rng, (0, 0, rng.uniform(2, 10))))
         if turn.move.discard:
             acting.discard(seat, turn.move.discard)
-        yield acting.time
     acting.wait(rng.uniform(1, 4))
     acting.show(list(played.racks.values()))
     acting.wait(10)

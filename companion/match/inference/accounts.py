@@ -25,6 +25,8 @@ from engine.tiles import Row, Table, Tile, tiles_of, without
 from vision.live.players import Point
 
 A_TURN = 0.6  # to be a play, or to be a draw
+MISSED_DRAW = 3.2  # at most, however many were seen
+A_HANDFUL = 2.0  # taken for a draw
 SECOND_TAKE = 1.5  # in one turn
 DREW_AND_PLAYED = 1.5  # or twice that, if the pool did change
 WENT_ON = 0.7  # after the table was legal
@@ -156,7 +158,7 @@ class Account:
         """The cost of one, going by whether the pool is in view and how many were seen so far."""
         unseen, seen = UNSEEN_AND_SEEN[self.pool_in_view]
         unseen, seen = unseen + self.draws_unseen, seen + self.draws_seen
-        return -math.log(unseen / (unseen + seen))
+        return min(-math.log(unseen / (unseen + seen)), MISSED_DRAW)
 
     @property
     def _discard(self) -> Tile | None:
@@ -264,7 +266,8 @@ class Account:
         turn = self.turn
         assert turn is not None
         if isinstance(act, Take):
-            return replace(self, turn=replace(turn, takes=(*turn.takes, act)), time=act.time)
+            done = replace(self, turn=replace(turn, takes=(*turn.takes, act)), time=act.time)
+            return done._costing(A_HANDFUL * ((act.changed or 0) > HANDFUL and not turn.tried))
         pile = turn.since.discards
         took = turn.took_discard or bool(pile and pile[-1] in without(pile, act.discards))
         took = took and bool(self.round.discards)

@@ -6,7 +6,17 @@ from functools import cached_property
 
 from companion.match.inference.seating import ELBOW_ROOM
 from engine.tiles import Row, Table, Tile, tiles_of, without
-from vision.live.players import Arrangement, Change, Lying, Point, PoolReach, PoolSeen, Reach, Sign
+from vision.live.players import (
+    Arrangement,
+    Change,
+    Lying,
+    Point,
+    PoolReach,
+    PoolSeen,
+    Reach,
+    Sign,
+    ViewChanged,
+)
 
 Rows = tuple[tuple[Lying, ...], ...]
 Arms = tuple[tuple[tuple[Point, ...], float], ...]  # whose it may be: sides, with a probability
@@ -46,7 +56,7 @@ class Lay:
 Act = Take | Lay
 
 
-def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act]:
+def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged]:
     """A tile counts all along as what it was last read as, which mends a misreading quietly."""
     arrangements = [sign for sign in signs if isinstance(sign, Arrangement)]
     latest = {
@@ -69,7 +79,9 @@ def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act]:
     # A pool that is found late was there all along, and one that runs out was there until then.
     views = [sign.in_view for sign in signs if isinstance(sign, PoolSeen)] or [None]
     in_view = any(views) or views[-1]
-    return [replace(act, pool_in_view=in_view) for act in sorted(acts, key=lambda act: act.time)]
+    acts = [replace(act, pool_in_view=in_view) for act in acts]
+    knocks = [sign for sign in signs if isinstance(sign, ViewChanged)]
+    return sorted([*acts, *knocks], key=lambda act: act.time)
 
 
 def faces(rows: Rows) -> Table:

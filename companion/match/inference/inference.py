@@ -9,14 +9,15 @@ from companion.match.inference.acts import Act, Lay, acts_of
 from companion.match.inference.guess import Guess, guessed
 from companion.match.inference.seating import Seating
 from engine.game import Round, events
+from engine.melds import SHORTEST_MELD
 from engine.tiles import tiles_of, without
-from vision.live.players import Arrangement, Lull, PoolSeen, Sign
+from vision.live.players import Arrangement, Lull, PoolSeen, Sign, ViewChanged
 
 MOST_ACCOUNTS = 32
 HOPELESS = 20.0  # dearer than the cheapest account
 MOST_SIGNS = 4000  # ten times a long round's; a camera left on all night must not fill the memory
 
-Step = tuple[Act, tuple[Account, ...]]  # the cheapest account first
+Step = tuple[Act | ViewChanged, tuple[Account, ...]]  # the cheapest account first
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,8 @@ class Inference:
             arrangement.discards,
         )
         last, turn = state.last_turn, None
-        period = Period.PLAYING if last or state.table else Period.DEALING
+        has_melds = any(len(row) >= SHORTEST_MELD for row in (*lay.table, *state.table))
+        period = Period.PLAYING if last or has_melds else Period.DEALING
         if period is Period.PLAYING and without(tiles_of(lay.table), tiles_of(state.table)):
             turn = OpenTurn(state.to_play, lay, tried=True)
         elif last and isinstance(last.move, events.Drew | events.Penalised):
@@ -76,7 +78,9 @@ class Inference:
         return guessed(self.steps[-1][1], lays, lull, isinstance(self.signs[-1], Lull))
 
 
-def _cheapest(accounts: Iterable[Account], act: Act) -> tuple[Account, ...]:
+def _cheapest(accounts: Iterable[Account], act: Act | ViewChanged) -> tuple[Account, ...]:
+    if isinstance(act, ViewChanged):
+        return tuple(replace(a, seating=Seating.unknown(a.round.players)) for a in accounts)
     following = [after for account in accounts for after in account.after(act)]
     following.sort(key=lambda account: account.cost)
     kept: dict[Hashable, Account] = {}

@@ -2,7 +2,7 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,6 +14,7 @@ ELBOW_ROOM = 0.13  # between two players
 # Shares of a player's reaches that are by the other hand, and that seem to come from anywhere.
 OTHER_HAND_SHARE, STRAY_SHARE = 0.12, 0.015
 OUT_OF_ORDER = 0.002  # that a seat is not where clockwise play would have it
+ANTICLOCKWISE = 0.04
 REMEMBERED = 8  # sides for each player, so that seats follow a camera that is knocked
 ANYONE = 1 / EDGE  # the likelihood of a side, with nothing known
 
@@ -78,20 +79,35 @@ class Seating:
         return replace(self, sides=(*self.sides[:seat], sides, *self.sides[seat + 1 :]))
 
     def _free(self, player: str, side: Point) -> float:
-        """A new seat lies between its neighbours', and likeliest where it leaves room for all."""
-        seats, seat = self.seats, self.players.index(player)
+        """Most families play clockwise, but a mirrored picture has yet to be noticed."""
+        seats = self.seats
         if not seats:
             return ANYONE
-        others = self.players[seat + 1 :] + self.players[:seat]
-        known = [at for at, name in enumerate(others) if name in seats]
-        before, after = seats[others[known[-1]]], seats[others[known[0]]]
-        arc = _clockwise(before, after) or 1.0
-        share = _clockwise(before, side) / arc
-        if share >= 1 or min(abs(side - each) for each in seats.values()) < ELBOW_ROOM:
+        if min(abs(side - each) for each in seats.values()) < ELBOW_ROOM:
             return OUT_OF_ORDER
-        earlier, later = len(others) - 1 - known[-1], known[0]  # chairs to fit in on either side
-        ways = (earlier + later + 1) * math.comb(earlier + later, earlier)
-        return OUT_OF_ORDER + ANYONE / arc * ways * share**earlier * (1 - share) ** later
+        seat, mirrored = self.players.index(player), {n: s.conjugate() for n, s in seats.items()}
+        others = self.players[seat + 1 :] + self.players[:seat]
+        views = (1 - ANTICLOCKWISE, seats, side), (ANTICLOCKWISE, mirrored, side.conjugate())
+        possible = [view for view in views if _is_clockwise(others, view[1])] or views
+        total = sum(share for share, _, _ in possible)
+        between = (share / total * _between(others, known, at) for share, known, at in possible)
+        return OUT_OF_ORDER + sum(between)
+
+
+def _is_clockwise(players: Sequence[str], seats: Mapping[str, Point]) -> bool:
+    known = [seats[name] for name in players if name in seats]
+    return sum(map(_clockwise, known, known[1:])) < 1
+
+
+def _between(others: Sequence[str], seats: Mapping[str, Point], side: Point) -> float:
+    """A new seat lies between its neighbours', and likeliest where it leaves room for all."""
+    known = [at for at, name in enumerate(others) if name in seats]
+    before, after = seats[others[known[-1]]], seats[others[known[0]]]
+    arc = _clockwise(before, after) or 1.0
+    share = _clockwise(before, side) / arc
+    earlier, later = len(others) - 1 - known[-1], known[0]  # chairs to fit in on either side
+    ways = (earlier + later + 1) * math.comb(earlier + later, earlier)
+    return ANYONE / arc * ways * share**earlier * (1 - share) ** later if share < 1 else 0.0
 
 
 def _near(side: Point, known: Sequence[Point]) -> float:

@@ -15,6 +15,7 @@ from vision.live.players.signs import (
     PoolSeen,
     Reach,
     Sign,
+    ViewChanged,
 )
 
 __all__ = [
@@ -29,4 +30,5 @@ __all__ = [
     "Reach",
     "Settings",
     "Sign",
+    "ViewChanged",
 ]

@@ -58,7 +58,10 @@ class Hands:
             for path in self._paths
             for at, hand in enumerate(hands)
             if abs(hand.place - (last := path.hands[-1]).place)
-            < settings.fastest_hand * min(time - last.time, 2 * settings.frame_gap)
+            < settings.fastest_hand * min(time - last.time, 1.5 * settings.frame_gap)
+            and (
+                abs(hand.back - last.back) < 1 or abs(hand.place - last.place) < settings.hand_width
+            )
         ]
         paths: dict[int, Path] = {}
         for _, at, path in sorted(pairs, key=lambda pair: pair[0]):

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.tiles import FACES
 from vision.decide import SURE
-from vision.live.geometry import Mask
+from vision.live.geometry import UNMOVED, Homography, Mask, carry, frame_outline, inverse
 from vision.live.players.hands import Hands, Stop
 from vision.live.players.pool import Pool
 from vision.live.players.segmenter import Segmenter, around
@@ -24,6 +24,7 @@ from vision.live.players.signs import (
     PoolReach,
     Reach,
     Sign,
+    ViewChanged,
 )
 from vision.live.settled import Settled
 from vision.live.thumbnail import flipped, shrink
@@ -60,9 +61,13 @@ class Observer:
         self._tile = settings.usual_tile
         self._vacated: deque[tuple[float, Point]] = deque(maxlen=MOST_VACATED)
         self._pool = Pool(settings)
+        self._view: tuple[Homography, bool] | None = None
         self._last_sign: float | None = None
 
-    def see(self, picture: Picture, time: float, *, mirrored: bool = False) -> list[Sign]:
+    def see(
+        self, picture: Picture, time: float, warp: Homography = UNMOVED, *, mirrored: bool = False
+    ) -> list[Sign]:
+        """`warp` is from any fixed view to this one, once that is the right way round."""
         settings = self._settings
         if 0 <= time - self._time < settings.frame_gap:
             return []
@@ -80,6 +85,9 @@ class Observer:
             self._stops.append(stop)
         self._remember(now)
         signs: list[Sign] = [*self._pool.news(marks, self._tile, time), *self._pool_reaches(now)]
+        if self._has_jumped(warp, mirrored, picture):
+            signs.append(ViewChanged(time))
+            self._pool = Pool(settings)
         if signs:
             self._last_sign = time
         elif self._last_sign is not None and abs(time - self._last_sign) > settings.lull_seconds:
@@ -114,6 +122,14 @@ class Observer:
         self._arrangement = Arrangement(settled.time, rows, aside, settled.discards, changes)
         self._last_sign = self._time
         return self._arrangement
+
+    def _has_jumped(self, warp: Homography, mirrored: bool, picture: Picture) -> bool:
+        was, self._view = self._view or (warp, mirrored), (warp, mirrored)
+        if was[1] != mirrored or np.array_equal(was[0], warp):
+            return was[1] != mirrored
+        corners = frame_outline((picture.shape[1], picture.shape[0]))
+        moved = np.linalg.norm(carry(corners, warp @ inverse(was[0])) - corners, axis=1)
+        return bool(moved.mean() > self._settings.far_knock * max(picture.shape))
 
     def _remember(self, now: _Keyframe) -> None:
         settings, keyframes = self._settings, self._keyframes
@@ -178,8 +194,9 @@ class Observer:
         near = around(place, self._settings.grip, after.grey.shape)
         old, new = (cv2.blur(each.grey[near], (2, 2)) + np.float32(12) for each in (before, after))
         step, tile_px = np.log(new / old), self._tile * max(after.grey.shape)
-        step -= cv2.blur(step, (max(round(tile_px), 3),) * 2)
-        return float((np.abs(step) > self._settings.least_step).sum() / (TALLNESS * tile_px**2))
+        in_patch = np.abs(step - cv2.blur(step, (max(round(tile_px), 3),) * 2))
+        differs = np.minimum(in_patch, np.abs(step - np.median(step))) > self._settings.least_step
+        return float(differs.sum() / (TALLNESS * tile_px**2))
 
     def _movers(self, place: Point, reaches: list[Reach]) -> tuple[tuple[Reach, float], ...]:
         changes = self._arrangement.changes

@@ -38,7 +38,7 @@ class Pool:
             self._heap is not None
             and abs(place - self._heap) < 2 * self._settings.pool_reach * tile
         ):
-            seen = float(marks.backs[around(place, tile / 2, marks.backs.shape)].max(initial=0))
+            seen = float(marks.backs[around(place, tile, marks.backs.shape)].max(initial=0))
         return 1 - (1 - seen) * (1 - DRAWN_FROM) ** len(self._near(place, tile))
 
     def learn(self, place: Point) -> None:

@@ -1,11 +1,12 @@
 """Arms, hands and face-down tiles on a thumbnail, as a small network marks them."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.live.geometry import Mask
 from vision.live.players.settings import Settings
@@ -16,7 +17,10 @@ CELL = 4  # pixels of a thumbnail
 MULTIPLE = 16  # of pixels, that the network takes
 ARM, HAND, BACKS, BACK_X, BACK_Y = range(5)  # its outputs; the last two point to the elbow
 AROUND = np.ones((3, 3), np.uint8)
-APART = np.ones((5, 5), np.uint8)  # cells that hold one hand at most
+TURNS = np.radians(np.arange(-40, 41, 4))  # of an arm, from the way that its hand points
+STEPS = np.arange(2, 36, 1.5)  # cells along it
+
+Complexes = NDArray[np.complexfloating]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,7 @@ class Segmenter:
         self._settings = settings
         self._background: Floats | None = None
         self._backs: Floats = np.zeros((1, 1), np.float32)
+        self._covered_for = np.zeros((1, 1))  # seconds
         self._time = 0.0
 
     def mark(self, thumbnail: Picture, time: float) -> Marks:
@@ -62,28 +67,43 @@ class Segmenter:
         covered = cv2.dilate((arm > 0.35).astype(np.uint8), AROUND) > 0
         if covered.mean() > settings.whole_scene:
             self._background = thumbnail.astype(np.float32)
-        clear = cv2.resize((~covered).astype(np.uint8), (width, height), None, 0, 0, 0)
+        # Letting arms seep into the background instead would leave a ghost wherever one paused.
+        self._covered_for = np.where(covered, self._covered_for + passed if passed else 0.0, 0.0)
+        is_clear = ~covered | (self._covered_for > settings.furniture_seconds)
+        clear = cv2.resize(is_clear.astype(np.uint8), (width, height), None, 0, 0, 0)
         rate = min(passed / settings.background_seconds, 1)
         cv2.accumulateWeighted(thumbnail, self._background, rate, clear)
-        cv2.accumulateWeighted(thumbnail, self._background, passed / settings.furniture_seconds)
         if passed:
             backs = np.where(covered, self._backs, self._backs + rate * (backs - self._backs))
         self._backs = backs
-        return Marks(self._hands(hand, cells, time, complex(width, height)), covered, backs)
+        hands = self._hands(arm, hand, cells[BACK_X] + 1j * cells[BACK_Y], complex(width, height))
+        return Marks(tuple(hands), covered, backs)
 
-    def _hands(self, heat: Floats, cells: Floats, time: float, size: Point) -> tuple[Hand, ...]:
-        peaks = (heat >= cv2.dilate(heat, APART)) & (heat > self._settings.least_hand)
-        long_side, hands = max(size.real, size.imag), []
-        for row, column in np.argwhere(peaks).tolist():
-            near = np.s_[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
-            weights = heat[near] ** 2
+    def _hands(self, arm: Floats, heat: Floats, ways: Complexes, size: Point) -> Iterator[Hand]:
+        peaks = (heat >= cv2.dilate(heat, AROUND)) & (heat > self._settings.least_hand)
+        long_side, places = max(size.real, size.imag), list[Point]()
+        for row, column in np.argwhere(peaks)[np.argsort(-heat[peaks])].tolist():
+            near = np.s_[max(row - 3, 0) : row + 4, max(column - 3, 0) : column + 4]
+            weights = heat[near] ** 2  # spread fingers give two peaks, and the hand is between
             down, across = np.indices(heat.shape)[:, near[0], near[1]]
-            cell = complex(((across + 1j * down) * weights).sum() / weights.sum())
-            place = ((cell + 0.5 + 0.5j) * CELL - size / 2) / long_side
-            back = complex(((cells[BACK_X][near] + 1j * cells[BACK_Y][near]) * weights).sum())
-            back = back / abs(back) if back else 1
-            hands.append(Hand(time, place, back, _to_edge(place, back, size / long_side / 2)))
-        return tuple(hands)
+            cell = complex(((across + 1j * down) * weights).sum() / weights.sum()) + 0.5 + 0.5j
+            place = (cell * CELL - size / 2) / long_side
+            if all(abs(place - other) > self._settings.hand_width for other in places):
+                places.append(place)
+                back = _along_arm(arm, cell, complex((ways[near] * weights).sum()))
+                yield Hand(self._time, place, back, _to_edge(place, back, size / long_side / 2))
+
+
+def _along_arm(arm: Floats, cell: Point, guess: Point) -> Point:
+    """The network sees only the hand, which may be turned at the wrist, so the arm decides."""
+    ways = np.exp(1j * (np.angle(guess) + TURNS))
+    points = cell + ways[:, None] * STEPS
+    rows, columns = np.floor(points.imag).astype(int), np.floor(points.real).astype(int)
+    inside = (rows >= 0) & (rows < arm.shape[0]) & (columns >= 0) & (columns < arm.shape[1])
+    on_arm = arm[rows * inside, columns * inside] * inside
+    weights = ((on_arm.sum(axis=1) + 1) / (inside.sum(axis=1) + 1)) ** 8 * np.cos(TURNS) ** 4
+    way = complex((ways * weights).sum())
+    return way / abs(way)
 
 
 def _to_edge(place: Point, way: Point, corner: Point) -> float:

@@ -16,16 +16,18 @@ class Settings:
     thumbnail_px: int = 256
     detail_px: int = 640  # for what changed under a hand
     background_seconds: float = 1.0  # for a change to become part of the background
-    furniture_seconds: float = 30.0  # the same for what passes for an arm, such as a coat
+    furniture_seconds: float = 20.0  # the same for what passes for an arm, such as a coat
     whole_scene: float = 0.45  # share of the picture; more arms than that are a knock or a lamp
+    far_knock: float = 0.12  # of the picture's corners at once; seats follow less by themselves
 
     least_hand: float = 0.3  # the network's probability
-    fastest_hand: float = 1.7  # a second
+    hand_width: float = 0.05  # within which two peaks are one hand
+    fastest_hand: float = 2.6  # a second
     lost_seconds: float = 0.35  # for which a hand may go unseen
     history_seconds: float = 20.0  # of a hand's path in which its way home is sought
     at_home: float = 0.03  # from the furthest back that a hand has been
     least_reach: float = 0.05  # of arm in view; less is a hand that fidgets at its rack
-    stop_radius: float = 0.014
+    stop_radius: float = 0.018
     stop_seconds: float = 0.18
     leaving_seconds: float = 1.0  # for which a hand is watched going home
 
@@ -37,7 +39,7 @@ class Settings:
     report_seconds: float = 3.5  # within which the tracker reports tiles that a hand has left
     least_backs: float = 0.3  # the network's probability, under a hand
     sure_backs: float = 0.7  # from which a hand may come to the pool by way of the melds
-    most_change: float = 1.0  # for a draw where no pool is known; more is tiles that were laid
+    most_change: float = 1.3  # for a draw where no pool is known; more is tiles that were laid
     pool_tiles: tuple[float, float] = 4, 120  # the fewest and most backs that can be a pool
     pool_reach: float = 4.0  # tile widths from where a tile was drawn before
     pool_seconds: float = 15.0  # for which the pool must seem to have come or gone

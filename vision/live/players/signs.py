@@ -74,4 +74,11 @@ class Lull:
     time: float
 
 
-Sign = PoolReach | PoolSeen | Arrangement | Lull
+@dataclass(frozen=True, slots=True)
+class ViewChanged:
+    """The camera has been moved far or turned round, so the seats are elsewhere in its picture."""
+
+    time: float
+
+
+Sign = PoolReach | PoolSeen | Arrangement | Lull | ViewChanged

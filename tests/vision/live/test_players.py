@@ -1,0 +1,96 @@
+"""Signs of the players, from films with no tile face up."""
+
+import cmath
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import models
+from datasets.film import Studio
+from datasets.film.acting import PoolKind
+from datasets.film.rounds import RoundFilm
+from datasets.render.camera import Camera
+from datasets.render.surface import cloth, white, wood
+from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Settings, ViewChanged
+from vision.network import Network
+
+CAMERA = Camera(640, 400, 17, tilt=15, focal=1.4)
+
+
+@pytest.fixture(scope="module")
+def network():
+    return Network(models.FOLDER / models.SEGMENTER, threads=1)
+
+
+def filmed(seed=1, surface=wood, pool=PoolKind.HEAP):
+    film = RoundFilm(3, Studio(CAMERA, surface=surface, pool=0, seed=seed), pool=pool, pace=1.2)
+    film.acting.wait(1)
+    return film
+
+
+def signs_in(film, observer, kind):
+    signs = [sign for frame in film.frames() for sign in observer.see(frame.picture, frame.time)]
+    return [sign for sign in signs if isinstance(sign, kind)]
+
+
+def seat_of(film, reach):
+    bearing = cmath.phase(reach.sides[0])
+    return int(np.argmax([np.cos(cmath.phase(seat) - bearing) for seat in film.acting.seats]))
+
+
+@pytest.mark.parametrize(
+    ("seed", "surface", "pool", "lamp"),
+    [
+        (1, wood, PoolKind.HEAP, False),
+        (2, cloth, PoolKind.STACKS, True),
+        (3, white, PoolKind.HEAP, False),
+    ],
+)
+def test_each_draw_is_seen_with_the_side_that_it_came_from(network, seed, surface, pool, lamp):
+    film = filmed(seed, surface, pool)
+    film.sensor.change(lamp=lamp)
+    film.acting.point(2, seconds=2)
+    for seat in (0, 1, 2):
+        film.acting.draw(seat)
+    film.acting.wait(4)
+    reaches = signs_in(film, Observer(network), PoolReach)
+    assert [seat_of(film, each.reach) for each in reaches] == [0, 1, 2]
+
+
+def test_the_pool_differs_after_a_draw_but_not_after_second_thoughts(network):
+    film = filmed()
+    film.acting.hover(0)
+    film.acting.wait(1)
+    film.acting.draw(0)
+    film.acting.wait(2)
+    hovered, drew = signs_in(film, Observer(network), PoolReach)
+    assert hovered.reach.changed < Settings().least_change < drew.reach.changed
+
+
+def test_a_knock_and_a_lamp_are_no_draws_and_do_not_hide_the_next(network):
+    film, observer = filmed(), Observer(network)
+    assert [each.in_view for each in signs_in(film, observer, PoolSeen)] == [True]
+    film.sensor.knock()
+    film.sensor.change(lamp=True)
+    film.acting.wait(3)
+    film.acting.draw(1)
+    film.acting.wait(4)
+    assert [seat_of(film, each.reach) for each in signs_in(film, observer, PoolReach)] == [1]
+
+
+def test_with_a_bag_no_pool_is_seen_and_a_lull_follows(network):
+    film = filmed(pool=PoolKind.BAG)
+    film.acting.wait(1)
+    seen, lull = signs_in(film, Observer(network, replace(Settings(), lull_seconds=1)), object)
+    assert (seen.in_view, type(lull)) == (False, Lull)
+
+
+def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):
+    picture, observer = next(filmed().frames()).picture, Observer(network)
+
+    def is_changed(time, across):
+        warp = np.array([[1, 0, across], [0, 1, 0], [0, 0, 1.0]])
+        return any(isinstance(sign, ViewChanged) for sign in observer.see(picture, time, warp))
+
+    assert [is_changed(time, x) for time, x in enumerate((0, 20, 200))] == [False, False, True]
