@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "datasets": ("vision", "models", "engine"),
 }
 # These time the app on rendered pictures. Only `tilesight bench` loads them.
-MAY_RENDER = {"companion/benchmarks/reading.py", "companion/benchmarks/live.py"}
+MAY_RENDER = {f"companion/benchmarks/{suite}.py" for suite in ("reading", "live", "rounds")}
 DOTTED_NAME = re.compile(rf"({'|'.join(MAY_IMPORT)})\.[\w.]*")
 
 

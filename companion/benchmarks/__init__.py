@@ -4,8 +4,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# Modules of this package. The first and the last need the renderer, and so a checkout.
-SUITES = ("live", "hints", "history", "reading")
+# Modules of this package. The first and the last two need the renderer, and so a checkout.
+SUITES = ("live", "hints", "history", "reading", "rounds")
 
 
 @dataclass(frozen=True, slots=True)

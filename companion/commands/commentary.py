@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from companion.match.recording import RecordedRound
 from companion.match.view import MatchView, Phase
-from engine.game import Round, events
+from engine.game import Game, Round, events
 from engine.messages import Message, joined, phrase
 from engine.notation import format_row, row_as_list
 from engine.scores import RoundScore
@@ -100,3 +102,33 @@ class Commentary:
         if turn.discard:
             line["discard"] = turn.discard[0].notation
         return line, phrase("Turn {number}: {turn}", number=count, turn=turn.words)
+
+
+def comparison(recorded: RecordedRound, game: Game) -> Iterator[Line]:
+    """Each stretch of turns in which the replay differs from the record, and then the totals."""
+    real, found = turns_of(recorded.round), turns_of(game.round_numbered(1))
+    right = 0
+    for kind, start, stop, first, last in SequenceMatcher(None, real, found, False).get_opcodes():
+        if kind == "equal":
+            right += stop - start
+            continue
+        was, now = (joined(*(t.words for t in ts)) for ts in (real[start:stop], found[first:last]))
+        nothing = phrase("Nothing.")
+        yield (
+            {"event": "difference", "number": start + 1, "recorded": was, "replayed": now},
+            phrase(
+                "From turn {number}, the record has: {recorded} The replay has: {replayed}",
+                number=start + 1,
+                recorded=was or nothing,
+                replayed=now or nothing,
+            ),
+        )
+    same_scores = recorded.score == (game.results[0].score if game.results else None)
+    keys = {"turns": len(real), "turns_right": right, "scores_right": same_scores}
+    yield (
+        {"event": "comparison", **keys, "same": same_scores and real == found},
+        joined(
+            phrase("Turns as recorded: {right} of {turns}.", right=right, turns=len(real)),
+            phrase("The scores agree.") if same_scores else phrase("The scores differ."),
+        ),
+    )

@@ -14,10 +14,11 @@ from companion.cameras.feed import OPENING, Feed, News, Restart, Status
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, chosen_rules
-from companion.commands.commentary import Commentary, Line
+from companion.commands.commentary import Commentary, Line, comparison
 from companion.commands.terminal import json_line, warn
 from companion.match import commands as do
 from companion.match.app_state import AppState
+from companion.match.recording import RecordedRound
 from companion.storage.ledger import Ledger
 from companion.storage.store import Store
 from engine.errors import BadInput, quoted
@@ -43,6 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--players",
         metavar="ANN,BEN",
         help=phrase("also follow turns and scores; the names go clockwise, the starter first"),
+    )
+    parser.add_argument(
+        "--compare",
+        action="store_true",
+        help=phrase("follow a round that the app recorded, and compare it with its record"),
     )
     parser.add_argument(
         "--area",
@@ -81,13 +87,20 @@ def run(args: argparse.Namespace) -> int:
     check_source(args.source)
     rules, zones = chosen_rules(args), Zones(args.area, args.discards)
     log = () if args.players is None else _first_deal(args.players, rules, zones)
+    recorded = RecordedRound.beside(Path(args.source)) if args.compare else None
+    if recorded:
+        if log:
+            warn(Message("no-effect", "With --compare, the players are those of the record."))
+        rules, zones, log = recorded.round.rules, recorded.zones, recorded.start
     printer, reader = _Printer(rules, args.json), open_reader(args.data_dir)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         feed = stack.enter_context(closing(Feed(lambda: reader)))
         feed.send(Restart(rules.copies, high_one=rules.high_one))
-        app = _app(Path(stack.enter_context(TemporaryDirectory())), feed, log) if log else None
+        app = (
+            unattended(Path(stack.enter_context(TemporaryDirectory())), feed, log) if log else None
+        )
         feed.mark(zones)
-        commentary = Commentary()
+        commentary, now = Commentary(), 0.0
         for now, news in _moments(feed, args.source):
             for each in news:
                 printer.tell(each, now)
@@ -96,6 +109,10 @@ def run(args: argparse.Namespace) -> int:
                 assert app.view.match is not None
                 for line in commentary.on(app.view.match):
                     printer.say(line, now)
+        if recorded and app and app.view.match:
+            for line in comparison(recorded, app.view.match.game):
+                printer.say(line, now)
+            return int(not line[0]["same"])
     return 0
 
 
@@ -109,7 +126,7 @@ def _first_deal(names: str, rules: Rules, zones: Zones) -> Sequence[Event]:
     return events.MatchStarted(players, rules), events.RoundStarted(players[0])
 
 
-def _app(folder: Path, feed: Feed, log: Sequence[Event]) -> AppState:
+def unattended(folder: Path, feed: Feed, log: Sequence[Event]) -> AppState:
     """The app's own state, with its store in a folder that is thrown away."""
     app = AppState(Store(folder), feed)
     app.submit(do.ResumeMatch(Ledger.begun(app.store, *log).id))

@@ -1,0 +1,74 @@
+"""Whole rounds of the project's own films, followed with nobody pressing anything."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from difflib import SequenceMatcher
+from itertools import count, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from companion.benchmarks import Figure
+from companion.cameras.feed import Feed
+from companion.commands.commentary import Commentary, turns_of
+from companion.commands.watch import unattended
+from companion.match.commands import Tick
+from datasets.film import Studio
+from datasets.film.acting import PoolKind
+from datasets.film.rounds import RoundFilm, act_out
+from datasets.render.camera import Camera
+from datasets.render.surface import SURFACES
+from engine.game import events
+from engine.rules import preset
+from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.strategies import most_tiles
+from vision.reader import Reader
+
+ROUNDS, FEW_ROUNDS = 8, 2
+MOST_TURNS = 25  # longer rounds take long to film, and have little more to show
+RULES = preset("relaxed")
+CAMERA = Camera(1280, 720, 27, tilt=15, focal=1.4)
+
+
+def run(short: bool) -> Iterator[Figure]:
+    deals = (
+        (seed, SelfPlayedRound(RULES, [most_tiles] * (4 - seed % 3), seed)) for seed in count()
+    )
+    chosen = ((seed, played) for seed, played in deals if len(played.turns) <= MOST_TURNS)
+    totals, reader = Counter[str](), Reader()
+    for seed, played in islice(chosen, FEW_ROUNDS if short else ROUNDS):
+        totals.update(_followed(played, seed, reader))
+    yield Figure("turns filmed", totals["turns"])
+    yield Figure("turns recorded rightly", totals["right"] / totals["weighed"], at_least=0.99)
+    yield Figure("rounds scored rightly", totals["scored"] / totals["rounds"], at_least=0.875)
+    yield Figure("questions in a round", totals["questions"] / totals["rounds"], at_most=0.5)
+
+
+def _followed(played: SelfPlayedRound, seed: int, reader: Reader) -> Counter[str]:
+    players, pool = played.state.players, (PoolKind.HEAP, PoolKind.STACKS)[seed % 2]
+    studio = Studio(CAMERA, surface=SURFACES[seed % len(SURFACES)], pool=0, seed=seed)
+    film = RoundFilm(len(players), studio, pool=pool)
+    film.acting.wait(3)
+    act_out(film.acting, played, seed)
+    log = events.MatchStarted(players, RULES), played.state.deal
+    commentary, questions = Commentary(), 0
+    with closing(Feed(lambda: reader)) as feed, TemporaryDirectory() as folder:
+        app = unattended(Path(folder), feed, log)
+        feed.replay("film")
+        for frame in film.frames():
+            feed.show(frame)
+            app.submit(Tick(frame.time))
+            assert app.view.match is not None
+            questions += sum(
+                keys["event"] == "question" for keys, _ in commentary.on(app.view.match)
+            )
+        game = app.ledger(app.view.stamp.match or 0).game
+    real, found = turns_of(played.state), turns_of(game.round_numbered(1))
+    return Counter(
+        rounds=1,
+        turns=len(real),
+        weighed=max(len(real), len(found)),
+        right=sum(b.size for b in SequenceMatcher(None, real, found, False).get_matching_blocks()),
+        scored=int([result.score for result in game.results] == [played.score]),
+        questions=questions,
+    )
