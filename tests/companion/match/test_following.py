@@ -39,11 +39,9 @@ class Watched(Family):
     @property
     def turns(self):
         state = self.round or self.match.game.results[-1].round
-        return [
-            f"{step.move.player} {format_row(sorted_tiles(step.played)) or type(step.move).__name__}"
-            for step in state.history
-            if isinstance(step.move, events.Turn)
-        ]
+        turns = [step for step in state.history if isinstance(step.move, events.Turn)]
+        deeds = (format_row(sorted_tiles(t.played)) or type(t.move).__name__ for t in turns)
+        return [f"{turn.move.player} {deed}" for turn, deed in zip(turns, deeds, strict=True)]
 
     @property
     def questions(self):

@@ -54,7 +54,7 @@ def test_each_draw_is_seen_with_the_side_that_it_came_from(network, seed, surfac
     for seat in (0, 1, 2):
         film.acting.draw(seat)
     film.acting.wait(4)
-    reaches = signs_in(film, Observer(network), PoolReach)
+    reaches = sorted(signs_in(film, Observer(network), PoolReach), key=lambda s: s.reach.time)
     assert [seat_of(film, each.reach) for each in reaches] == [0, 1, 2]
 
 

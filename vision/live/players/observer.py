@@ -56,7 +56,7 @@ class Observer:
         self._time = -math.inf
         self._keyframes: deque[_Keyframe] = deque()
         self._stops: deque[Stop] = deque()
-        self._pending: dict[Stop, tuple[_Keyframe | None, float]] = {}  # as the place was before
+        self._pending: dict[Stop, tuple[list[_Keyframe], float]] = {}  # as the place was before
         self._arrangement = Arrangement(-math.inf, ())
         self._tile = settings.usual_tile
         self._vacated: deque[tuple[float, Point]] = deque(maxlen=MOST_VACATED)
@@ -80,8 +80,8 @@ class Observer:
         marks = self._segmenter.mark(shrink(detail, settings.thumbnail_px), time)
         now = _Keyframe(time, grey, marks.covered)
         for stop in self._hands.follow(marks.hands, time):
-            clear = (each for each in reversed(self._keyframes) if self._shows(each, stop.place))
-            self._pending[stop] = next(clear, None), self._pool.holds(stop.place, marks, self._tile)
+            clear = [each for each in self._keyframes if self._shows(each, stop.place)]
+            self._pending[stop] = clear[:-5:-3], self._pool.holds(stop.place, marks, self._tile)
             self._stops.append(stop)
         self._remember(now)
         signs: list[Sign] = [*self._pool.news(marks, self._tile, time), *self._pool_reaches(now)]
@@ -144,8 +144,10 @@ class Observer:
         settings = self._settings
         for stop, (before, backs) in list(self._pending.items()):
             waited = now.time - stop.last.time
-            if before and stop.changed is None and waited and self._shows(now, stop.place):
-                stop.changed = self._changed(before, now, stop.place)
+            if before and waited and now is self._keyframes[-1] and self._shows(now, stop.place):
+                # The least of several comparisons, since one may have the hand's shadow in it.
+                changes = [self._changed(each, now, stop.place) for each in before]
+                stop.changed = min(*changes, math.inf if stop.changed is None else stop.changed)
             known = stop.changed is not None or waited > settings.leaving_seconds
             if backs >= settings.least_backs:
                 is_due = known and self._hands.is_over(stop, now.time)
