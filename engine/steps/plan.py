@@ -55,7 +55,7 @@ class Plan:
         self._take_back()
         waiting = list(tracing.targets)
         while waiting:
-            target = min(waiting, key=self._unreadiness)
+            target = self._next(waiting)
             waiting.remove(target)
             self._build(target)
 
@@ -64,14 +64,14 @@ class Plan:
         moved = (len(h.pieces) - len(h.own) for h in self.handfuls if h.action is not Action.SPLIT)
         return Effort(len(self.handfuls), sum(moved))
 
-    def _unreadiness(self, target: Target) -> tuple[bool, bool]:
+    def _next(self, waiting: list[Target]) -> Target:
         """A row is built once the tiles that leave it have gone; what was just touched, first."""
-        if self._leaving(target):
-            # Rows that wait for each other: one takes its new tiles before its old ones leave.
-            return True, len(target.base) == len(target.pieces)
-        just_made = self.handfuls[-1].changes if self.handfuls else []
-        made = (line for _, lines in just_made for line in lines)
-        return False, not any(piece.target is target for line in made for piece in line)
+        changes = self.handfuls[-1].changes if self.handfuls else []
+        touched = {piece.target for _, lines in changes for line in lines for piece in line}
+        in_turn = sorted(waiting, key=lambda target: target not in touched)
+        ready = next((target for target in in_turn if not self._leaving(target)), None)
+        # Rows that wait for each other: one takes its new tiles before its old ones leave.
+        return ready or min(waiting, key=lambda target: len(target.base) == len(target.pieces))
 
     def _leaving(self, target: Target) -> Line:
         """The tiles bound elsewhere that lie with the target's base, even after a split."""

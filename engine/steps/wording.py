@@ -8,7 +8,7 @@ from engine.messages import Message, joined
 from engine.steps.pieces import HIGH_ONE_TOO, Line, row_of
 from engine.steps.plan import MOST_TRACINGS, Handful, Plan, plainest_plan
 from engine.steps.step import Action, Place, Step
-from engine.tiles import JOKER, Row, Table
+from engine.tiles import JOKER, Row, Table, Tile
 from engine.words import listed, row_in_words
 
 THE_JOKER = Message("the-joker", "the joker")
@@ -117,7 +117,15 @@ def _name(line: Line) -> str:
 
 
 def _each(line: Line) -> str:
-    return listed([THE_JOKER if p.tile is JOKER and not p.is_own else p.tile.words for p in line])
+    return _tiles_in_words(
+        tuple([p.tile if p.is_own or p.tile is not JOKER else None for p in line])
+    )
+
+
+@lru_cache(maxsize=4096)
+def _tiles_in_words(tiles: tuple[Tile | None, ...]) -> str:
+    """None is a joker of the table."""
+    return listed([tile.words if tile else THE_JOKER for tile in tiles])
 
 
 def _from(pieces: Line, source: Line) -> str:

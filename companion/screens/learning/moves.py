@@ -20,8 +20,8 @@ from engine.tiles import Table
 
 TILE = 30  # pixels
 TALLEST_PICTURE = 280  # pixels: it shares the screen with the sliding tiles
-SECONDS_A_STEP = 2.2
-SECONDS_BEFORE = 1.2  # to see how the table lies
+STEP_SHOWN_FOR = 2.2  # seconds
+START_SHOWN_FOR = 1.2  # seconds, to see how the table lies
 BARB = 0.035  # of the picture's height: the length of an arrow's head
 BARB_ANGLE = 0.5  # radians
 
@@ -41,7 +41,7 @@ class MoveShow:
         """How many steps have been shown."""
         if self._started is None:
             return self._stopped_at
-        steps = (time.monotonic() - self._started - SECONDS_BEFORE) / SECONDS_A_STEP
+        steps = (time.monotonic() - self._started - START_SHOWN_FOR) / STEP_SHOWN_FOR
         return min(max(math.ceil(steps), 0), len(self.sequence))
 
     def draw(self, width: float) -> ft.Control:
