@@ -1,6 +1,7 @@
 """Fixtures and helpers for tests that run the server and drive it in real Chromium."""
 
 import asyncio
+import re
 import shutil
 import threading
 from concurrent.futures import Future
@@ -103,7 +104,8 @@ def new_page(browser, url, viewport=LAPTOP, **options):
     server = urlsplit(url).netloc
     context = browser.new_context(viewport=viewport, ignore_https_errors=True, **options)
     context.set_default_timeout(PATIENCE * 1000)
-    context.route(lambda asked: urlsplit(asked).netloc != server, lambda route: route.abort())
+    # With a function for a pattern, every request would wait while the test is busy elsewhere.
+    context.route(re.compile(rf"^https?://(?!{re.escape(server)}/)"), lambda route: route.abort())
     page = context.new_page()
     page.goto(url)
     return page

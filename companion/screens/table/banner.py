@@ -15,7 +15,7 @@ from engine.messages import phrase, plural_phrase
 HURRY = 10  # seconds
 LETTER_WIDTH = 0.58  # of the type's size
 CLOCK_SIZE, NARROW_CLOCK_SIZE = 68, 32  # pixels; to be read from across the table
-CLOCK_WIDTH = 2.6  # of its type's size
+FIGURE_WIDTH = 0.65  # of the clock's size
 
 
 def banner(table: TableView) -> ft.Control:
@@ -84,8 +84,11 @@ def clock(app: AppState) -> ft.Control | None:
         left = seconds() or 0
         colour = ft.Colors.ERROR if left <= HURRY else theme.INK
         size = NARROW_CLOCK_SIZE if PageState.current().narrow else CLOCK_SIZE
-        digits = w.strong(f"{left // 60}:{left % 60:02}", size, colour)
-        box = ft.Container(digits, width=size * CLOCK_WIDTH, alignment=ft.Alignment.CENTER_RIGHT)
+        time = f"{left // 60}:{left % 60:02}"
+        digits = w.strong(time, size, colour)
+        box = ft.Container(
+            digits, width=size * FIGURE_WIDTH * len(time), alignment=ft.Alignment.CENTER_RIGHT
+        )
         return w.spoken(box, plural_phrase("{count} second left", "{count} seconds left", left))
 
     return None if seconds() is None else ticking("clock", seconds, draw)

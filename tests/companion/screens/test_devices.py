@@ -32,17 +32,18 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
     )
     family.lay_by_touch("k11 b11 r11 | o3 o4 o5 o6")
     family.press(do.EndTurn(), do.EndTurn(), do.EndTurn())
-    family.record(events.RackCounted("Ben", 2, True))
+    for name, count in (("Ann", 1), ("Ben", 2)):
+        family.record(events.RackCounted(name, count, True))
     with running_server(tmp_path) as server:
         ann = visit(server.link(player(0)), viewport=PHONE)
         ben = visit(server.link(player(1), plain=True), viewport=PHONE)
         sees(ben, "Ann's turn")
-        for words in ("seconds left", "orange 3-4-5-6", "Ann: 7 tiles"):
+        for words in ("seconds left", "orange 3-4-5-6", "Ann: 1 tile"):
             sees(ben, words)
         gone(ben, "Draw a tile")
         sees(ann, "Your turn")
         tap(ann, "Draw a tile")
-        sees(ben, "Ann: 8 tiles")
+        sees(ben, "Ann: 2 tiles")
         gone(ann, "Draw a tile")
         tap(ben, "Played tiles", "All 2: out!")
         sees(ann, "Ben is out!")
@@ -56,7 +57,7 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         sees(ben, "Photo of the table")
 
         host = visit(server.url)
-        tap(host, "Cy's number: none", "7", "Save the scores")
+        tap(host, "7", "Save the scores")
         sees(ann, "Ben wins round 1")
         sees(ann, "Ann, -13 points")
         corner = Image.open(BytesIO(ann.screenshot())).convert("L").getpixel((2, 2))
