@@ -141,7 +141,6 @@ class AppState:
                 after_gap, self.camera.sight = self.camera.sight is None, sight
                 if self._match and not self._is_just_watching:
                     self._match.see(after_gap=after_gap)
-                    self._match.fill_in_counted()
             case do.SignSeen(sign):
                 if self._match and self._follows_turns:
                     self._match.hear(sign)

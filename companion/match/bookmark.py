@@ -52,12 +52,18 @@ class _Turn(BaseModel):
     unseen: int
     source: Source
     discard: WrittenRow
+    discards_before: WrittenRow | None
+    discards_seen: WrittenRow | None
+    old_rows: tuple[WrittenRow, ...]
+    owed: WrittenRow
 
     @classmethod
-    def of(cls, turn: TurnState, activity: Activity, step: int) -> Self:
+    def of(cls, match: RunningMatch, step: int) -> Self:
+        keeper = match.keeper
+        turn = keeper.current.without_camera() if keeper.camera.sight else keeper.current
         play = turn.play
         return cls.model_construct(
-            activity=activity,
+            activity=match.activity,
             stage=turn.stage,
             seconds_used=0 if turn.seconds_left is None else int(turn.seconds_used // step * step),
             table=play.layout.table,
@@ -65,6 +71,10 @@ class _Turn(BaseModel):
             unseen=play.unseen,
             source=play.source,
             discard=(play.discard,) if play.discard else (),
+            discards_before=turn.discards_before,
+            discards_seen=turn.discards_seen,
+            old_rows=keeper.old_rows if turn.is_dealing else (),
+            owed=keeper.owed,
         )
 
     def restore(self, match: RunningMatch, turn: TurnState) -> None:
@@ -77,7 +87,15 @@ class _Turn(BaseModel):
             discard,
             self.is_pictured,
         )
-        match.turn = replace(turn, play=play, stage=self.stage, seconds_used=self.seconds_used)
+        match.keeper.turn = replace(
+            turn,
+            play=play,
+            stage=self.stage,
+            seconds_used=self.seconds_used,
+            discards_before=self.discards_before,
+            discards_seen=self.discards_seen,
+        )
+        match.keeper.old_rows, match.keeper.owed = self.old_rows, self.owed
         match.activity = self.activity
 
 
@@ -94,7 +112,7 @@ class Bookmark(BaseModel):
         return cls.model_construct(
             match=match.ledger.id,
             revision=match.ledger.revision,
-            turn=turn and _Turn.of(turn.without_camera(), match.activity, step),
+            turn=_Turn.of(match, step) if turn else None,
             sheet=_Sheet.of(sheet) if sheet and is_open else None,
         )
 

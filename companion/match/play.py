@@ -1,17 +1,22 @@
 """The move being made: the table as it lies now, set against the table as it was recorded."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, combinations, islice
 
 from companion.layout import Layout
+from engine.errors import BadInput
 from engine.game import Round, amendments, events
 from engine.game.events import Source
-from engine.game.provenance import mended, rows_without
-from engine.melds import SHORTEST_MELD
+from engine.game.provenance import as_shown, mended, rows_without
+from engine.melds import SHORTEST_MELD, is_meld
+from engine.messages import Message
 from engine.referee import FaultCode, Verdict, check_table, judge, judge_discard_turn
 from engine.tiles import Row, Table, Tile, tiles_of, without
 
 FEWEST_SWEPT = 6  # tiles; a player may well hold a few while rearranging
+MOST_TRIED, MOST_WAYS = 2000, 6  # sets of melds, in seeking those that were only counted
 
 
 @dataclass(frozen=True)
@@ -159,15 +164,45 @@ class Play:
     def as_record(self, *, as_play: bool) -> events.MovesAmended:
         """The amendment that makes the record agree with this table.
 
-        `as_play`: the tiles beyond those counted were played by the player to move.
+        `as_play`: its further tiles are the move of the player whose turn it is. If that is legal
+        it is recorded too, and otherwise it is left to be judged.
         """
         state, table = self.round, self.layout.table
         if not as_play:
-            return amendments.table_mended(state, table)
+            return amendments.table_mended(state, table, is_whole=True)
+        mends = [
+            amendments.table_mended(state, each, is_whole=True) for each in self._before_move()
+        ]
+        for mend in mends:
+            after = state.amended(mend.start, mend.stop, mend.moves)
+            if (move := replace(self, round=after)).verdict.legal:
+                return replace(mend, moves=(*mend.moves, move.as_turn()))
+        if mends:
+            return mends[0]
+        # The counted tiles and the new ones are mixed, so all that can be checked is the melds.
+        if state.rules.has_discards or self.missing or not self.has_only_melds:
+            raise BadInput(Message("tiles-mixed", "The new tiles can't be told from the counted."))
         amendments.check_count(state, state.to_play, self.uncounted)
         counted = events.Played(state.to_play, state.table, self.uncounted)
         moves = counted, events.TableCorrected(table, whole=True)
         return events.MovesAmended(state.length, state.length, moves)
+
+    def _before_move(self) -> Iterator[Table]:
+        """Ways in which the table may have lain: the recorded rows, and melds for the counted."""
+        state, table = self.round, self.layout.table
+        recorded = as_shown(state.table, table)
+        added = without(tiles_of(table), tiles_of(recorded))
+        melds = [
+            row
+            for row in rows_without(table, recorded)
+            if not without(row, added) and is_meld(row, state.rules.high_one)
+        ]
+        sizes = range(state.unseen // SHORTEST_MELD + 1)
+        choices = chain.from_iterable(combinations(melds, size) for size in sizes)
+        fitting = (
+            rows for rows in islice(choices, MOST_TRIED) if len(tiles_of(rows)) == state.unseen
+        )
+        return ((*recorded, *rows) for rows in islice(fitting, MOST_WAYS))
 
     def laid_by_touch(self, layout: Layout) -> "Play":
         """In a discard game the count is of the whole turn, so a tile tapped in comes off it."""

@@ -90,7 +90,7 @@ class TurnState:
     seconds_old: float = 0.0
     pressed_at: float | None = None  # its age at a press that is waiting for the table
     problem: str = ""  # what went wrong unasked, such as a turn that could not be saved
-    discards_before: Row = ()  # in the discard area when the turn began
+    discards_before: Row | None = None  # in the discard area when the turn began, if that was seen
     discards_seen: Row | None = None  # until the area differs, what the players said of it stands
     before_sweeping: Play | None = None  # the legal play that lay there until it was swept up
     undoable: tuple[Play, ...] = ()  # as it was before each change by hand, the latest last
@@ -132,6 +132,18 @@ class TurnState:
     def released(self, play: Play) -> "TurnState":
         """Out of whatever it was waiting in."""
         return replace(self, stage=Stage.THINKING, undoable=(), redoable=()).showing(play)
+
+    def with_discard_area(self, area: Row, play: Play) -> tuple["TurnState", Play]:
+        """The draw and the discard that follow from the area, if it has changed."""
+        if area == self.discards_seen:
+            return self, play
+        before, recorded = self.discards_before, play.round.discards
+        if before is None and len(area) == len(recorded):
+            # It may read an old discard otherwise than the record does, which is no turn.
+            return replace(self, discards_before=area, discards_seen=area), play
+        before = recorded if before is None else before
+        turn = replace(self, discards_before=before, discards_seen=area)
+        return turn, play.with_discards(before, area)
 
     def without_camera(self) -> "TurnState":
         """What it had shown stands, unless that was still to be explained."""

@@ -11,7 +11,7 @@ from dataclasses import replace
 from engine.errors import BadInput
 from engine.game import events
 from engine.game.events import Move, MovesAmended, Source, Turn
-from engine.game.provenance import mended, rows_without, without_missing
+from engine.game.provenance import as_shown, mended, rows_without
 from engine.game.round import Round
 from engine.melds import SHORTEST_MELD
 from engine.messages import Message
@@ -83,7 +83,10 @@ def reassigned(state: Round, turn: Round, player: str, *, onward: bool = False) 
     if not isinstance(move, events.Played):
         return _rewritten(state, before, (replace(move, player=player),), turn, later)
     start, moves = handed_to(before, player, onward=onward)
-    return _rewritten(state, start, (*moves, _continued(before, start, move, player)), turn, later)
+    play = _continued(before, start, move, player)
+    if play.unseen:
+        check_count(start.followed_by(*moves), player, turn.down - start.down)
+    return _rewritten(state, start, (*moves, play), turn, later)
 
 
 def handed_to(state: Round, player: str, *, onward: bool = False) -> tuple[Round, tuple[Move, ...]]:
@@ -96,15 +99,33 @@ def handed_to(state: Round, player: str, *, onward: bool = False) -> tuple[Round
     if last and isinstance(last.move, Turn) and last.move.player == player and not onward:
         if _before(last).unseen > state.unseen:  # it would hide those tiles again
             raise BadInput(_SINCE_SHOWN)
-        # Tables corrected since then hold that turn's tiles, so they go too.
-        kept = (move for move in _moves(state, last) if not isinstance(move, events.TableCorrected))
-        return _before(last), tuple(kept)
+        return _before(last), counts_since(state, last, player)
     draws: list[Move] = []
     ahead = state
     while ahead.to_play != player and len(draws) < len(state.players):
         draws.append(idle_turn(ahead))
         ahead = ahead.after(draws[-1])
     return state, tuple(draws)
+
+
+def counts_since(state: Round, turn: Round, player: str) -> tuple[Move, ...]:
+    """The counts that were made after a turn, as they were before it: `player` will play it again.
+
+    Tables corrected since then hold that turn's tiles, so they are left out.
+    """
+    before, move = _turn_of(turn)
+    start = turn if isinstance(move, Idle | events.Penalised) else before  # a draw is just dropped
+    counts: list[Move] = []
+    for later in _moves(state, turn):
+        if isinstance(later, events.PoolCounted):
+            counts.append(events.PoolCounted(later.size + start.pool - turn.pool))
+        elif isinstance(later, events.RackCounted) and later.player == player:
+            size = later.size + start.racks[move.player] - turn.racks[move.player]
+            opened = later.opened and player not in turn.opened - start.opened
+            counts.append(events.RackCounted(player, size, opened))
+        elif not isinstance(later, events.TableCorrected):
+            counts.append(later)
+    return tuple(counts)
 
 
 def draw_added(state: Round, turn: Round, player: str) -> MovesAmended:
@@ -128,12 +149,15 @@ def split(state: Round, turn: Round, later_tiles: Row, player: str) -> MovesAmen
     return _rewritten(state, before, (first, *draws, second), turn, later)
 
 
-def table_mended(state: Round, table: Table) -> MovesAmended:
+def table_mended(state: Round, table: Table, *, is_whole: bool = False) -> MovesAmended:
     """The table was really this. Each tile more or fewer is that of whoever laid it.
 
-    Where some were only counted, a table with more tiles is taken to show all of those.
+    Where some were only counted, a table with more tiles shows all of those if it `is_whole`, as a
+    picture is, or if it has a new row or that many more.
     """
-    if state.unseen and sum(map(len, table)) > sum(map(len, state.table)):
+    more = sum(map(len, table)) - sum(map(len, state.table))
+    is_whole |= len(table) > len(state.table) or more >= state.unseen
+    if state.unseen and more > 0 and is_whole:
         return _revealed(state, table)
     return retabled(state, mended(state.tables, state.length, table))
 
@@ -157,7 +181,7 @@ def retabled(state: Round, tables: Sequence[Table]) -> MovesAmended:
 
 def _revealed(state: Round, table: Table) -> MovesAmended:
     """The whole table, with the tiles that were only counted. It settles how many those were."""
-    deal, lying = state.history[0], without_missing(state.table, table)
+    deal, lying = state.history[0], as_shown(state.table, table)
     mend = retabled(state, mended(state.tables, state.length, lying))
     moves = _recounted(deal, _moves(state.amended(mend.start, mend.stop, mend.moves), deal), table)
     return _amendment(state, deal, (*moves, events.TableCorrected(table, whole=True)))

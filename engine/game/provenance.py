@@ -63,11 +63,12 @@ def retold(before: KnownTable, edited: Table, ids: Iterator[int]) -> KnownTable:
     return tuple(tuple(Known(renamed.get(id_, id_), tile) for id_, tile in row) for row in after)
 
 
-def without_missing(table: Table, edited: Table) -> Table:
-    """The table less its tiles that the edited one lacks, under any name."""
+def as_shown(table: Table, later: Table) -> Table:
+    """The table's own tiles as a later one shows them: renamed, or left out if it lacks them."""
     ids = count()
     known = identified(table, ids)
-    return _faces(_renamed(known, {}, _ids(*known) - _ids(*retold(known, edited, ids))))
+    names = {each.id: each.tile for row in retold(known, later, ids) for each in row}
+    return _faces(_renamed(known, names, _ids(*known) - names.keys()))
 
 
 def mended(tables: Sequence[Table], at: int, edited: Table, *, since: int = 0) -> list[Table]:

@@ -1,7 +1,6 @@
 """What is offered when a turn has gone wrong: illegal, the wrong player's, or not on the record."""
 
 import math
-from contextlib import suppress
 from functools import partial
 
 import flet as ft
@@ -116,38 +115,49 @@ def mismatch_card(table: TableView) -> ft.Control:
     play, state = table.play, table.round
     ground, ink = theme.DOUBT
 
-    def answer(label: str, command: do.Command, outcome: str) -> ft.Control:
-        button = c.button(label, table.press(command), size=15)
+    def answer(label: str, command: do.Command | None, outcome: str) -> ft.Control:
+        button = c.button(label, table.press(command) if command else None, size=15)
         parts = button, w.text(outcome, 15, ink, expand=not PageState.current().narrow)
         return w.column(*parts, gap=2) if PageState.current().narrow else w.line(*parts)
 
-    def accepting(label: str, *, as_play: bool) -> ft.Control | None:
-        with suppress(BadInput):  # the counts rule it out
+    def accepting(label: str, *, as_play: bool) -> ft.Control:
+        try:
             after = apply(table.match.game, play.as_record(as_play=as_play)).round
-            assert after is not None
-            outcome = joined(*effects(state, after, tiles=False))
-            return answer(label, do.AcceptTable(as_play), outcome)
-        return None
+        except BadInput as refusal:
+            return answer(label, None, refusal.message)
+        assert after is not None
+        return answer(label, do.AcceptTable(as_play), joined(*effects(state, after, tiles=False)))
 
-    answers = [accepting(phrase("The table is right"), as_play=False)]
-    if state.unseen and play.uncounted > 0 and not state.rules.has_discards:
-        played = phrase("{player} has just played them", player=state.to_play)
-        answers.insert(0, accepting(played, as_play=True))
-    if not state.unseen:
-        misread = phrase("The camera has misread it, and is told so.")
-        answers.append(answer(phrase("The record is right"), do.TrustRecord(), misread))
-        judged = phrase("The referee judges it as usual.")
+    played = phrase("{player} has just played them", player=state.to_play)
+    answers = [
+        accepting(played, as_play=True) if play.uncounted > 0 else None,
+        accepting(phrase("The table is right"), as_play=False),
+    ]
+    if state.unseen:
         answers.append(
-            answer(phrase("It is {player}'s move", player=state.to_play), do.CarryOn(), judged)
+            answer(phrase("Go on by the counts"), do.CarryOn(), phrase("No count changes."))
         )
+    else:
+        misread = phrase("The camera has misread it, and is told so.")
+        move = phrase("It is {player}'s move", player=state.to_play)
+        answers += [
+            answer(phrase("The record is right"), do.TrustRecord(), misread),
+            answer(move, do.CarryOn(), phrase("The referee judges it as usual.")),
+        ]
     return w.card(w.announced(w.strong(_difference(play), 17, ink)), *answers, gap=6, ground=ground)
 
 
 def _difference(play: Play) -> str:
     if play.missing:
-        return phrase(
+        gone = phrase(
             "Recorded, but not on the table: {tiles}.", tiles=tiles_in_words(play.missing)
         )
+        more = plural_phrase(
+            "There is {count} more tile.", "There are {count} more tiles.", play.uncounted
+        )
+        return joined(gone, more if play.uncounted > 0 else "")
+    if play.shows_counted_tiles:
+        return phrase("The table shows the tiles that were counted.")
     if play.uncounted > 0:
         return plural_phrase(
             "The table has {count} tile more than were counted.",

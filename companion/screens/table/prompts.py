@@ -57,7 +57,7 @@ def prompts_height(table: TableView, width: float) -> float:
         case Phase.PUTTING_BACK:
             return 100 + 104 * min(len(steps_between(play.layout.table, play.round.table)), 3)
         case Phase.MISMATCH:
-            return 170 if play.round.unseen else 220
+            return (170 if play.round.unseen else 220) + 51 * (play.uncounted > 0)
         case Phase.ROUND_OVER if table.match.following:
             return 56 + 42 * len(play.round.players)
     return (51 if table.match.following else 3 * BIG) + (

@@ -122,7 +122,7 @@ class _TurnSheet:
         held = self.turn.previous.racks[player] - len(self.turn.played)
         presses: dict[int, Action] = {
             n: partial(self._propose, partial(amendments.counted, count=n))
-            for n in range(1, held + 1)
+            for n in range(0 if self.turn.played else 1, held + 1)
         }
         title = phrase("How many did {player} play?", player=player)
         if self.turn.played:

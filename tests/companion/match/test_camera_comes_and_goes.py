@@ -7,6 +7,7 @@ from companion.match import commands as do
 from companion.match.view import Phase
 from companion.snapshot import Snapshot
 from engine.game import events
+from engine.game.events import Source
 from engine.notation import parse_row, parse_table, parse_tile
 from tests.companion.match.family import Family, layout
 from tests.companion.match.test_turns import OPENING, halfway
@@ -161,3 +162,65 @@ def test_marking_the_area_over_recorded_rows_takes_no_tiles(store, inside, outsi
     assert family.phase is Phase.THINKING
     family.move(inside + " r4", wait=5)
     assert (family.racks, family.round.down) == ((13, 14, 14), 7)
+
+
+def swapped_and_played_while_away(family):
+    family.camera_drops()
+    family.move("k11 b11 o11 | r5-10")
+    family.camera_returns()
+
+
+@pytest.mark.parametrize(
+    ("answers", "group"),
+    [([do.AcceptTable(as_play=True)], "k11 b11 o11"), ([do.TrustRecord(), do.EndTurn()], OPENING)],
+)
+def test_a_swap_and_a_play_while_it_was_away_are_settled_apart(family, answers, group):
+    swapped_and_played_while_away(family)
+    family.press(*answers)
+    assert (family.racks, family.round.table) == ((11, 8, 14), parse_table(group + " | r5-10"))
+
+
+def test_undoing_an_answer_asks_again_and_hides_nothing_from_the_camera(family):
+    swapped_and_played_while_away(family)
+    family.press(do.AcceptTable(), do.Undo())
+    assert (family.phase, len(family.turn.play.layout.tiles)) == (Phase.MISMATCH, 9)
+
+
+def test_in_a_discard_game_melds_laid_while_it_was_away_can_be_the_movers(store):
+    family = Family(store, preset="american")
+    family.camera_drops()
+    family.press(do.TellDiscard(Source.POOL, parse_tile("k9"), 3), do.EndTurn())
+    family.move(f"{OPENING} | {BENS}", discards="k9")
+    family.camera_returns()
+    family.press(do.AcceptTable(as_play=True))
+    family.move(f"{OPENING} | {BENS}", wait=5, discards="k9 o1")
+    assert family.racks == (11, 11, 14)
+
+
+@pytest.mark.parametrize("gap", ["restart before", "restart after", "stall", "undo"])
+def test_a_discard_that_was_misread_and_corrected_invents_no_turn_later(store, gap):
+    family = Family(store, preset="american")
+    family.move("", discards="k9")
+    family.press(do.TellDiscard(Source.POOL, parse_tile("k6"), 0))
+    if gap == "restart before":
+        family.restart(killed=True)
+        family.camera_returns()
+    elif gap == "stall":
+        family.camera_drops()
+    family.press(do.EndTurn())
+    if gap == "restart after":
+        family.restart(killed=True)
+    family.camera_returns()
+    assert family.phase is Phase.THINKING
+    family.move("", wait=5, discards="k9 o1")
+    if gap == "undo":
+        family.press(do.Undo(), do.EndTurn())
+    assert (family.round.discards, family.round.pool) == (parse_row("k6 o1"), 62)
+
+
+def test_melds_from_before_the_match_are_no_play_after_a_restart(family):
+    family.press(do.StartMatch(family.app.view.preferences, family.match.id))
+    family.record(events.RoundStarted("Ann"))
+    family.restart()
+    family.camera_returns()
+    assert family.phase is Phase.DEALING

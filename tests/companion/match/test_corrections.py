@@ -6,6 +6,7 @@ from companion.layout import Place
 from companion.match import commands as do
 from companion.match.descriptions import effects
 from companion.match.view import Phase
+from engine.errors import BadInput
 from engine.game import amendments, events
 from engine.game.events import Source
 from engine.notation import parse_table, parse_tile
@@ -181,3 +182,90 @@ def test_a_reading_that_is_not_the_counted_melds_waits_for_a_tap(store, seen, ra
     family.press(do.AcceptTable())
     assert (family.phase, family.round.table) == (Phase.THINKING, parse_table(seen))
     assert (family.racks, family.round.players) == ((racks, 14, 14), PLAYERS)
+
+
+def test_a_count_made_after_a_turn_holds_when_that_turn_is_reopened(store):
+    family = Family(store, camera=False)
+    family.press(do.CountPlay(3))
+    family.record(events.RackCounted("Ann", 12, True))
+    family.press(do.ReopenTurn(), do.EndTurn())
+    assert (family.racks, family.round.pool) == ((12, 14, 14), 63)
+
+
+def test_counts_made_after_a_play_hold_when_it_was_anothers_and_illegal(store):
+    deal = events.RoundStarted("Ann", parse_table(OPENING), {}, ("Ann",))
+    family = Family(store, camera=False, deal=deal)
+    family.lay_by_touch(OPENING + " o11")
+    family.press(do.EndTurn())
+    family.record(events.RackCounted("Cy", 9, False))
+    family.record(events.PoolCounted(20))
+    family.press(do.GivePlay("Ben"))
+    assert (family.phase, family.racks, family.round.pool) == (Phase.FAULT, (15, 14, 9), 20)
+
+
+def test_one_counted_tile_cannot_be_given_to_a_player_who_has_not_melded(store):
+    family = Family(store, camera=False, deal=events.RoundStarted("Ann", opened=("Ann",)))
+    family.press(do.CountPlay(1))
+    with pytest.raises(BadInput, match="at least three"):
+        family.press(do.GivePlay("Cy"))
+
+
+def test_redoing_still_my_turn_brings_back_what_was_entered(store):
+    family = Family(store, camera=False)
+    family.press(do.EndTurn(), do.CountPlay(4), do.ReopenTurn(), do.Undo())
+    assert (family.racks, family.turn.play.is_begun) == ((15, 10, 14), False)
+    family.press(do.Redo(), do.EndTurn())
+    assert family.racks == (15, 10, 14)
+
+
+@pytest.mark.parametrize("meanwhile", ["the camera is away", "a restart", "another correction"])
+def test_the_tiles_of_a_removed_turn_are_nobodys_play_until_they_have_left(store, meanwhile):
+    family = lap(store, camera=True)
+    if meanwhile == "the camera is away":
+        family.camera_drops()
+    family.record(amendments.removed(family.round, family.round.history[2]))
+    if meanwhile == "a restart":
+        family.restart(killed=True)
+    elif meanwhile == "another correction":
+        family.record(amendments.draw_added(family.round, family.round, "Ben"))
+    family.camera_returns()
+    family.move(f"{OPENING} | {BENS} | {CYS} | k1-3", wait=60)
+    assert (family.phase, family.racks[0]) == (Phase.PUTTING_BACK, 11)
+    family.move(f"{OPENING} | {CYS} | k1-3")
+    family.press(do.EndTurn())
+    assert family.racks[0] == 8
+
+
+def test_a_missed_tile_is_its_melds_though_a_later_play_was_only_counted(store):
+    family = Family(store, camera=False)
+    family.lay_by_touch(OPENING)
+    family.press(do.EndTurn(), do.CountPlay(5))
+    family.record(amendments.table_mended(family.round, parse_table(OPENING + " o11")))
+    assert family.racks == (10, 9, 14)
+
+
+def test_further_tiles_in_a_photo_are_refereed_as_the_move_that_they_are_said_to_be(store):
+    family = Family(store, camera=False)
+    family.press(do.CountPlay(3), do.ShowPhoto(layout(OPENING + " | k1 b5 r9")))
+    family.restart(killed=True)
+    family.press(do.AcceptTable(as_play=True), do.EndTurn())
+    assert (family.phase, family.racks) == (Phase.FAULT, (11, 14, 14))
+
+
+def test_counted_tiles_and_new_ones_in_the_same_meld_are_taken_by_their_number(store):
+    family = Family(store, camera=False)
+    family.press(do.CountPlay(3), do.ShowPhoto(layout("r7-13")), do.AcceptTable(as_play=True))
+    assert (family.racks, family.round.unseen) == ((11, 10, 14), 0)
+
+
+def test_play_can_go_on_by_the_counts_when_no_account_of_the_table_fits(store):
+    family = Family(store, deal=events.RoundStarted("Ann", (), {"Ann": 4}))
+    family.camera_drops()
+    family.press(do.CountPlay(3))
+    family.move("r9-13")
+    family.camera_returns()
+    for as_play in (False, True):
+        with pytest.raises(BadInput):
+            family.press(do.AcceptTable(as_play))
+    family.press(do.CarryOn(), do.EndTurn())
+    assert family.racks == (1, 15, 14)
