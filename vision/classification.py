@@ -19,7 +19,7 @@ CROP_WIDTH, CROP_HEIGHT = 40, 48
 REACH = np.array([1.22, 1.16], np.float32)
 # Sampling a tile wider than this, in pixels, would skip detail rather than average it.
 _SHARPEST = 58
-_SURE = 0.995  # probability at which one look is enough
+_SURE = 0.98  # probability at which one look is enough
 _CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
 _MOST_NUDGE = 0.35  # half-axes
 _HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
@@ -59,10 +59,8 @@ class Classified:
 
     @property
     def clarity(self) -> Floats:
-        """The probability of the likeliest face, whichever way up it lies."""
-        symbols = self.symbols.sum(axis=1)
-        numbered = symbols[:, 1:].max(axis=1) * softmax(self.colours).max(axis=1)
-        return np.asarray(np.maximum(symbols[:, 0], numbered) * self.tileness)
+        """The probability of the likeliest number or the joker, whichever way up it lies."""
+        return np.asarray(self.symbols.sum(axis=1).max(axis=1) * self.tileness)
 
     @property
     def symbols(self) -> Floats:

@@ -30,11 +30,12 @@ _MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld,
 _PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
 _TAKEN = 1.4  # half-axes; a place this near to a tile's centre has no room for another
 _SAME_BODY = 0.14  # how far a place's colour may be from its neighbour's, as a share of it
+_INKED = 0.8  # share of the body's level, below which a spot may be ink
 _CLEAR = 0.97  # with no word from the detector, the classifier must be this sure
 _NO_SCORE = 0.5
 _MOST_STEPS = 3
 # Points over a face, as weights on its centre and half-axes. Most of them miss the ink.
-_SPOTS = np.array([[1, x, y] for x in (-0.7, 0, 0.7) for y in (-0.7, -0.35, 0, 0.35, 0.7)], "f4")
+_SPOTS = np.array([[1, x / 4, y / 5] for x in range(-2, 3) for y in range(-3, 4)], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,18 +112,19 @@ def beyond_row_ends(classifier: Classifier, picture: Picture, poses: Floats) -> 
 
 
 def _open_places(picture: Picture, tiles: Floats, taken: Floats) -> Floats:
-    """The free places on either side of the tiles that have the colour of a tile."""
+    """The free places on either side of the tiles that have a tile's colour, and some ink."""
     if not len(tiles):
         return tiles
     tiles = np.concatenate([tiles, tiles])
     places = tiles.copy()
     places[:, 0] += tiles[:, 1] * np.repeat([_PITCH, -_PITCH], len(tiles) // 2)[:, None]
     free = distances(taken, places[:, 0]).min(axis=0) > _TAKEN
-    here, there = (_body(picture, poses[free]) for poses in (tiles, places))
-    return np.asarray(places[free][(np.abs(there - here) < _SAME_BODY * here + 4).all(axis=1)])
+    (here, _), (there, ink) = (_body_and_ink(picture, poses[free]) for poses in (tiles, places))
+    same_body = (np.abs(there - here) < _SAME_BODY * here + 4).all(axis=1)
+    return np.asarray(places[free][same_body & (ink < _INKED * there).any(axis=1)])
 
 
-def _body(picture: Picture, poses: Floats) -> Floats:
+def _body_and_ink(picture: Picture, poses: Floats) -> tuple[Floats, Floats]:
     spots = np.clip(_SPOTS @ poses, 0, np.array(picture.shape[1::-1]) - 1).astype(int)
-    colours = np.sort(picture[spots[..., 1], spots[..., 0]].astype(np.float32), axis=1)
-    return np.asarray(colours[:, 2 * len(_SPOTS) // 3])
+    levels = np.sort(picture[spots[..., 1], spots[..., 0]].astype(np.float32), axis=1)
+    return levels[:, 2 * len(_SPOTS) // 3], levels[:, 0]
