@@ -1,6 +1,7 @@
 """A practice round: one person against the computer, with no real tiles."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from enum import StrEnum
 
 from engine.coach import PlayedTurn
@@ -39,7 +40,8 @@ class PracticeRound(DealtRound):
     """The person starts. Each of their turns is refused unless it is theirs and legal."""
 
     def __init__(self, rules: Rules, strength: Strength, seed: int) -> None:
-        super().__init__(tile_game(rules), (PLAYER, COMPUTER), seed)
+        untimed = replace(tile_game(rules), turn_seconds=0, trusted=True)
+        super().__init__(untimed, (PLAYER, COMPUTER), seed)
         self.strength = strength
 
     def play(self, table: Table) -> Verdict:
