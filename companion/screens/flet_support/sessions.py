@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import flet as ft
 
-BROWSER_TIMEOUT = 5.0  # seconds
+BROWSER_TIMEOUT = 60.0  # seconds; a slow phone answers nothing until it has drawn its first screen
 
 Request = Coroutine[object, object, None]
 

@@ -20,6 +20,7 @@ from engine.messages import Language, phrase
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
 NARROWEST = 300  # pixels; a page is not enlarged so far that less than this fits across
+WIDE_ENOUGH = 1.2  # of NARROW, for the wide layout to be worth enlarging
 WIDEST = 1680  # pixels
 NOTE_SECONDS = 8
 KEY_ECHO = 1.0  # seconds; a command this soon after a key came from the keyboard, not a finger
@@ -96,7 +97,10 @@ class PageState:
     @property
     def zoom(self) -> float:
         """The browser's pixels to each of the page's, in which all else is measured."""
-        return max(1.0, min(self.text_size, (self.page.width or NARROW) / NARROWEST))
+        width = self.page.width or NARROW
+        # A tablet keeps the wide layout, whose clock and scores are larger than the narrow one's.
+        least = NARROW if width >= WIDE_ENOUGH * NARROW else NARROWEST
+        return max(1.0, min(self.text_size, width / (least + 1)))
 
     @property
     def whole_width(self) -> float:

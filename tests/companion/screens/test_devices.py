@@ -96,16 +96,16 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         tap(tablet, "Settings", "Text on this device: Largest")
         sees(tablet, "Text on this device: Largest, chosen")
         tap(tablet, "Close")
-        again = wake(tablet.context.new_page().goto(link).frame.page)
-        tap(again, "More", "Home")
-        assert eventually(
-            lambda: button(again, "Continue the match").bounding_box()["height"] > 1.3 * usual
-        )
+        tablet.evaluate("sessionStorage.clear()")  # as in a new tab
+        tablet.reload()
+        tap(wake(tablet), "More", "Home")
+        enlarged = button(tablet, "Continue the match")
+        assert eventually(lambda: enlarged.bounding_box()["height"] > 1.25 * usual)
 
         tap(host, "Done")
         sees(host, "Connected")
         tap(host, "Withdraw the code: A tablet or TV as the main screen")
-        expect(again.get_by_text("This page needs its link")).to_be_visible()
+        expect(tablet.get_by_text("This page needs its link")).to_be_visible()
         tap(host, "Close", "More", "Home")
         sees(host, "Phones and tablets")
         tap(host, "Quit", "Yes, quit")
