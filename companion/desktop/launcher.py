@@ -17,6 +17,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 from companion import folder
+from companion.server.language import note_language
 from companion.server.notice import notice_page
 from engine.errors import BadInput
 from engine.messages import Message, phrase
@@ -94,14 +95,15 @@ def _running_link(data_dir: Path) -> str:
 
 def _show(*paragraphs: str) -> None:
     """Served rather than saved: the disk may be the trouble, and some browsers can't read it."""
-    page, shown = notice_page(NOT_STARTED, *paragraphs).encode(errors="replace"), threading.Event()
+    shown = threading.Event()
 
     class Notice(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
+            note_language(self.headers.get("accept-language", ""))
             self.send_response_only(200)
             self.send_header("content-type", "text/html")
             self.end_headers()
-            self.wfile.write(page)
+            self.wfile.write(notice_page(NOT_STARTED, *paragraphs).encode(errors="replace"))
             shown.set()
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Notice) as server:
