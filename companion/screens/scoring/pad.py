@@ -49,10 +49,12 @@ class PadSetupScreen(Screen):
             phrase("Start scoring"), self._start, ft.Icons.EDIT_ROUNDED, c.Weight.MAIN, size=20
         )
         title = c.titled(phrase("Just keep score"), self.host.go_home)
-        right = w.column(ending, self._scoring(), start, gap=16)
-        return w.centred(w.column(title, w.beside(players, right)), 1080)
+        rules = w.card(w.heading(phrase("Scoring")), self.rules.draw_scoring())
+        left = w.column(players, rules, gap=16)
+        right = w.column(ending, self._ranking(), start, gap=16)
+        return w.centred(w.column(title, w.beside(left, right)), 1080)
 
-    def _scoring(self) -> ft.Control:
+    def _ranking(self) -> ft.Control:
         rankings = {
             MatchRanking.WINS: phrase("Most rounds won"),
             MatchRanking.POINTS: phrase("Best total"),
@@ -62,7 +64,6 @@ class PadSetupScreen(Screen):
         return w.card(
             w.heading(question),
             w.text(rankings[MatchRanking.POINTS]) if self.goal.points else ranking,
-            self.rules.draw_scoring(),
         )
 
     def _start(self) -> None:
@@ -136,7 +137,7 @@ def _farewell(host: Host, match: MatchView) -> ft.Control:
         w.text(phrase("The match is saved in the history.")),
         sheet_button(host, match.id, c.Weight.MAIN, 19),
         w.flow(
-            c.button(phrase("Play again"), again, ft.Icons.REPLAY_ROUNDED),
+            c.button(phrase("Play again"), again, ft.Icons.REPLAY_ROUNDED, size=15),
             goal_button(host, match) if game.has_reached_goal else None,
             *export_buttons(host, host.app.ledger(match.id)),
         ),

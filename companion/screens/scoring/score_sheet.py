@@ -1,8 +1,8 @@
 """Entering the end of a round: who went out, and the others' racks, typed or photographed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import flet as ft
@@ -22,7 +22,8 @@ from engine.errors import BadInput
 from engine.game import Game
 from engine.messages import joined, phrase, plural_phrase
 from engine.referee import Win
-from engine.words import scored
+from engine.scores import RoundScore
+from engine.words import scored, signed
 
 CARD_WIDTH = 470  # pixels
 
@@ -111,8 +112,9 @@ class ScoreForm:
             went_out,
             *self._kind_of_win(),
             *(part for name in listed for part in self._player(name)),
-            *self._tie(),
-            *self._outcome(),
+            self._status(),
+            self._keys(),
+            *self._remarks(),
             w.flow(
                 c.button(
                     phrase("Type what the racks are worth")
@@ -125,6 +127,14 @@ class ScoreForm:
             ),
             gap=8,
         )
+
+    @cached_property
+    def _outcome(self) -> RoundScore | str:
+        """The scores, or what stands in their way."""
+        try:
+            return self.sheet.score(self.game)
+        except BadInput as refusal:
+            return refusal.message
 
     @property
     def _has_camera(self) -> bool:
@@ -142,9 +152,11 @@ class ScoreForm:
         self._change(lambda it: it.pressed(key))
 
     def _onward(self) -> None:
-        if (now := self.current()) and now.next_blank:
+        if (now := self.current()) is None or now.cursor in now.blanks:
+            return  # so a double press skips nobody
+        if now.next_blank:
             self.keep(now.select(now.next_blank))
-        elif now:
+        else:
             self.save(now)
 
     def _action_of(self, label: str) -> Action | None:
@@ -174,7 +186,7 @@ class ScoreForm:
         )
         name = w.column(
             w.strong(player, 19, scoreboard.colours(self.game)[player], one_line=True),
-            w.quiet(self._about(player), 13),
+            w.strong(self._under_name(player), 14, theme.QUIET, one_line=True),
             gap=0,
             expand=True,
         )
@@ -186,7 +198,7 @@ class ScoreForm:
             *parts,
             panel.tiles(w.inside_card(min(page_state.width, CARD_WIDTH))),
             *panel.doubts(),
-            *map(w.notice, sheet.doubts(player)),
+            *map(w.notice, sheet.doubts(player) if sheet.rack(player) else ()),
             self._toggle(phrase("{player} never melded", player=player), "never_opened", player)
             if sheet.asks_who_opened
             else None,
@@ -195,19 +207,21 @@ class ScoreForm:
             else None,
         ]
 
-    def _about(self, player: str) -> str:
-        sheet = self.sheet
-        if sheet.as_scores:
-            return phrase("Score")
-        if player == sheet.gone_out:
+    def _under_name(self, player: str) -> str:
+        sheet, outcome = self.sheet, self._outcome
+        if player == sheet.gone_out and not sheet.as_scores:
             return phrase("The Hand's value")
-        if rack := sheet.rack(player):
-            return plural_phrase("{count} tile", "{count} tiles", len(rack))
-        if not sheet.text(player).isdecimal() and sheet.total(player) is not None:
-            return sheet.text(player).replace("+", " + ")
-        if expected := sheet.expected(player):
+        text, rack, made_of = sheet.text(player), sheet.rack(player), ""
+        if rack:
+            made_of = plural_phrase("{count} tile", "{count} tiles", len(rack))
+        elif Key.PLUS in text or Key.JOKER in text:
+            made_of = text
+        if isinstance(outcome, RoundScore):
+            score = phrase("Scores {points}", points=signed(outcome.scores[player]))
+            return joined(score, made_of, between=" · ")
+        if not made_of and (expected := sheet.expected(player)):
             return plural_phrase("Should have {count} tile", "Should have {count} tiles", expected)
-        return phrase("Left on the rack")
+        return made_of or (phrase("Score") if sheet.as_scores else phrase("Left on the rack"))
 
     def _number(self, player: str) -> ft.Control | None:
         sheet = self.sheet
@@ -246,29 +260,52 @@ class ScoreForm:
             ),
         ]
 
-    def _tie(self) -> list[ft.Control]:
-        if not (tied := self.sheet.tied):
-            return []
-        who: dict[str | None, str] = {name: name for name in tied}
-        who[None] = phrase("The same")
-        chosen = self.sheet.fewest if self.sheet.fewest in tied else None
-        return [
-            w.text(phrase("A tie. Who has the fewest tiles?"), 16),
-            c.choices(who, chosen, partial(self._set, "fewest"), phrase("Fewest tiles")),
-        ]
-
-    def _outcome(self) -> list[ft.Control]:
-        sheet, label = self.sheet, phrase("Save the scores")
-        onward: Action | None = self._onward
-        try:
-            scores = sheet.score(self.game).scores
-        except BadInput as refusal:
-            said = w.notice(refusal.message, theme.PLAIN if sheet.blanks else theme.FAULT)
-            label, onward = (phrase("Next"), onward) if sheet.next_blank else (label, None)
+    def _status(self) -> ft.Control:
+        """Always one line, so that the keys under it stay where a finger expects them."""
+        outcome, cursor = self._outcome, self.sheet.cursor
+        if isinstance(outcome, RoundScore):
+            sums = {name: scored(name, points) for name, points in outcome.scores.items()}
+            shown = joined(*(sums[name] for name in outcome.winners), between=", ")
+            said: str = joined(*sums.values(), between=", ")
+            (ground, ink), size = theme.GOOD, 22
         else:
-            sums = (scored(name, points) for name, points in scores.items())
-            said = w.notice(joined(*sums, between=",  "), theme.GOOD)
-            label = phrase("Save the scores anyway") if sheet.is_doubtful else label
+            shown = phrase("That can't be right")
+            if self.sheet.blanks:
+                shown = phrase("Type the number for {player}", player=cursor)
+            (ground, ink), size, said = theme.PLAIN, 16, outcome
+        line = ft.Container(
+            w.strong(shown, size, ink, one_line=True),
+            height=44,
+            alignment=ft.Alignment.CENTER,
+            padding=ft.Padding.symmetric(horizontal=12),
+            bgcolor=ground,
+            border_radius=14,
+        )
+        return w.announced(w.spoken(line, said))
+
+    def _keys(self) -> ft.Control:
+        sheet = self.sheet
+        label = phrase("Save the scores anyway") if sheet.is_doubtful else phrase("Save the scores")
+        can_go_on = sheet.next_blank or isinstance(self._outcome, RoundScore)
+        main = c.button(
+            phrase("Next") if sheet.next_blank else label,
+            self._onward if can_go_on else None,
+            weight=c.Weight.MAIN,
+            size=17,
+        )
         extra = Key.SIGN if sheet.as_scores else Key.JOKER
-        main = c.button(label, onward, weight=c.Weight.MAIN, size=17)
-        return [said, keypad.keys(self._press, extra, main) if sheet.cursor else main]
+        return keypad.keys(self._press, extra, main) if sheet.cursor else main
+
+    def _remarks(self) -> Iterator[ft.Control]:
+        """What comes and goes as a number is typed."""
+        sheet = self.sheet
+        if isinstance(self._outcome, str) and not sheet.blanks:
+            yield w.notice(self._outcome, theme.FAULT)
+        for player in sheet.holders:
+            yield from map(w.notice, () if sheet.rack(player) else sheet.doubts(player))
+        if sheet.tied:
+            who: dict[str | None, str] = {name: name for name in sheet.tied}
+            who[None] = phrase("The same")
+            chosen = sheet.fewest if sheet.fewest in sheet.tied else None
+            yield w.notice(phrase("A tie. Who has the fewest tiles?"))
+            yield c.choices(who, chosen, partial(self._set, "fewest"), phrase("Fewest tiles"))

@@ -16,10 +16,11 @@ from engine.messages import joined, phrase
 from engine.words import scored, signed
 
 LARGEST_TOTAL = 112  # pixels
-FIGURE_WIDTH = 0.64  # of the type's size
+FIGURE_WIDTH = 0.6  # of the type's size
 NARROWEST_TOTAL = 104  # pixels for a player; with less, the totals take two rows
 LEADER = "#F4BE45"
-NUMBER_ROOM, PENCIL_ROOM = 30, 48  # pixels
+PENCIL_ROOM = 48  # pixels
+ROOMY = 600  # pixels; from this width, the totals stand right above the rounds' columns
 
 
 def colours(game: Game) -> dict[str, str]:
@@ -47,8 +48,9 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
     It fills any room. The width, in pixels, sets how large the figures are.
     """
     seated = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
-    padding = 20 if width > 500 else 10
-    inner = width - 2 * padding
+    padding = 20 if width >= ROOMY else 10
+    sides = w.CARD_FRAME / 2 + PENCIL_ROOM if width >= ROOMY else padding
+    inner = width - 2 * sides
     rows = math.ceil(len(seated) / max(inner // NARROWEST_TOTAL, 1))
     across = math.ceil(len(seated) / rows)
     figures = max(3, *(len(signed(each.points)) for each in seated))
@@ -97,7 +99,7 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
     return ft.Container(
         w.column(*lines, gap=padding),
         bgcolor=theme.FELT,
-        padding=ft.Padding.symmetric(horizontal=padding, vertical=padding * 1.3),
+        padding=ft.Padding.symmetric(horizontal=sides, vertical=padding * 1.3),
         border_radius=w.RADIUS,
     )
 
@@ -105,12 +107,13 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
 def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.Control:
     """The newest round first, next to the totals."""
     inner = w.inside_card(width)
-    room = (inner - NUMBER_ROOM - PENCIL_ROOM) / len(game.everyone)
+    number_room = PENCIL_ROOM if width >= ROOMY else PENCIL_ROOM / 2
+    room = (inner - number_room - PENCIL_ROOM) / len(game.everyone)
     size = min(24, room / (4.4 * FIGURE_WIDTH))
 
     def row(label: ft.Control | None, cells: list[ft.Control | None]) -> ft.Control:
         boxes = (ft.Container(cell, width=room, alignment=ft.Alignment.CENTER) for cell in cells)
-        return w.line(ft.Container(label, width=NUMBER_ROOM), *boxes, gap=0)
+        return w.line(ft.Container(label, width=number_room), *boxes, gap=0)
 
     def entry(number: int) -> ft.Control:
         score = game.results[number - 1].score
@@ -138,7 +141,9 @@ def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.C
         )
 
     inks = colours(game)
-    names = row(None, [w.strong(name, min(size, 17), inks[name], one_line=True) for name in inks])
+    names = row(
+        None, [w.strong(name, max(size * 0.65, 12), inks[name], one_line=True) for name in inks]
+    )
     return w.card(
         ft.Container(ft.Semantics(content=names, exclude_semantics=True), height=34),
         *map(entry, range(len(game.results), 0, -1)),

@@ -51,9 +51,9 @@ def rounds_won(count: int) -> Message:
 
 def how_it_is_won(game: Game) -> Message:
     if game.ranks_by_wins:
-        return phrase("Most rounds won wins, and then points.")
+        return phrase("Ranked by rounds won, and then by points.")
     return (
-        phrase("Low scores are good.") if game.rules.low_score_wins else phrase("Most points wins.")
+        phrase("Low scores are good.") if game.rules.low_score_wins else phrase("Ranked by points.")
     )
 
 
