@@ -29,11 +29,6 @@ def did_you_mean(word: str, known: Collection[str]) -> Message:
     return Message("did-you-mean", "Use {words}.", words=listed(known, "or"))
 
 
-def counted(count: int, noun: str) -> str:
-    """As in "1 tile" and "2 tiles"."""
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
-
-
 def tiles_in_words(tiles: Iterable[Tile]) -> str:
     """As in "red 7, blue 2 and joker"."""
     return listed(tile.words for tile in tiles)
@@ -53,11 +48,6 @@ def row_in_words(row: Row) -> str:
         )
         return Message("group", "{colours} {number}s", colours=inks, number=numbered[0].number)
     return joined(*(tile.words for tile in row), between=", ")
-
-
-def sentence(text: str) -> str:
-    """The text with its first letter raised."""
-    return text[:1].upper() + text[1:]
 
 
 def is_one_line(text: str) -> bool:
