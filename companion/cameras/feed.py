@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from pathlib import Path
 
 import models
 from companion.cameras.camera import Camera
 from companion.cameras.preview import preview_jpeg
+from companion.cameras.recording import Recording
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
 from engine.messages import Message
@@ -50,6 +52,7 @@ class Status:
     problem: str | None = None  # why there is no picture
     moving: bool = False  # hands are at work, so the settled table may be out of date
     advice: tuple[str, ...] = ()
+    is_recording: bool = False
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,8 @@ class Feed:
         self._problem: str | None = None
         self._outages = 0  # a frame from before the last one says nothing of the table now
         self._camera: Camera | None = None
+        self._recording: Recording | None = None
+        self._stopped: list[Recording] = []  # perhaps still being written
         self._frame: Frame | None = None
         self._waiting: Frame | None = None  # the newest that has not been tracked
         self._offered_at = time.monotonic()
@@ -163,16 +168,29 @@ class Feed:
     def offer(self, frame: Frame) -> None:
         """Hand over a frame and return at once."""
         with self._state:
-            self._frame = self._waiting = frame
-            self._offered_at = time.monotonic()
+            self._take(frame)
+            self._waiting = frame
             self._state.notify()
 
     def show(self, frame: Frame) -> None:
         """Hand over a frame and wait until it has been tracked."""
         with self._state:
-            self._frame, outages = frame, self._outages
-            self._offered_at = time.monotonic()
+            self._take(frame)
+            outages = self._outages
         self._track(frame, outages)
+
+    def record(self, path: Path | None) -> None:
+        """Save the frames from now on in a new .avi file, or with None stop.
+
+        If it has to stop by itself, the status gives the reason as advice.
+        """
+        with self._state:
+            if self._recording:
+                self._recording.stop()
+                self._stopped = [*filter(Recording.is_writing, self._stopped), self._recording]
+            self._recording = Recording(path) if path else None
+            self._update_status()
+        self._tell()
 
     def send(self, request: Request) -> int:
         """Queue a request and return its number, which later tables give as `handled`.
@@ -248,12 +266,20 @@ class Feed:
         camera = self._camera
         self._subscribers = []
         self.use(None)
+        self.record(None)
         with self._state:
             self._is_closed = True
             self._state.notify()
         self._thread.join()
+        for recording in self._stopped:
+            recording.join()
         if camera:
             camera.join(SILENCE_SECONDS)
+
+    def _take(self, frame: Frame) -> None:
+        self._frame, self._offered_at = frame, time.monotonic()
+        if self._recording:
+            self._recording.add(frame)
 
     def _read(
         self, picture: Picture, plane: Plane | None = None, palette: Palette | None = None
@@ -374,7 +400,14 @@ class Feed:
     def _update_status(self) -> None:
         watching = self._frame is not None and not self._problem and not self.paused
         seen = self._seen if watching else Status()
-        status = replace(seen, source=self._source, problem=self._problem)
+        failure = self._recording.problem if self._recording else None
+        status = Status(
+            self._source,
+            self._problem,
+            seen.moving,
+            (*seen.advice, failure) if failure else seen.advice,
+            is_recording=self._recording is not None and not failure,
+        )
         if status != self.status:
             self.status = status
             self._news.append(status)

@@ -46,8 +46,9 @@ def wait_for(
             (not is_quiet and old.keys() - new.keys())
             or occluders.arm_touches(everything)
             or occluders.arm_over_table()
-            or occluders.shade_reaches(everything)
         ):
+            return settings.arm_seconds if has_lost else settings.half_made_seconds
+        if occluders.shade_reaches(everything):
             return settings.half_made_seconds
     return settings.object_seconds if occluders.newly_touch(touched) else 0.0
 
@@ -57,6 +58,10 @@ class Debounce:
         self._settings = settings
         self._proposed: tuple[Table, float] | None = None
         self._first_proposed = -math.inf
+
+    @property
+    def is_waiting(self) -> bool:
+        return self._proposed is not None
 
     def waited_for(self, table: Table, now: float) -> float:
         """For how long this table has been seen, however a resting hand has twitched."""

@@ -50,7 +50,7 @@ def stacked(outlines: Iterable[Floats]) -> Floats:
 
 
 def centres(corners: Floats) -> Floats:
-    return np.asarray(corners.mean(axis=-2))
+    return np.asarray(corners.sum(axis=-2) / 4)
 
 
 def top_edges(corners: Floats) -> Floats:

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from vision.live.geometry import Box
+from vision.live.geometry import Box, stacked
 from vision.palette import Palette
 from vision.plane import Plane
 from vision.reading import Picture, Reading, SeenTile
+from vision.rows import find_rows
 
 
 class PatchReader:
@@ -31,15 +32,26 @@ class PatchReader:
         """The tiles in some rectangles that lie apart, in the pixels of the whole picture."""
         tiles: list[SeenTile] = []
         rows: list[tuple[int, ...]] = []
+        aside: list[SeenTile] = []
         for left, top, right, bottom in boxes:
             cropping = np.array([[1.0, 0, -left], [0, 1, -top], [0, 0, 1]])
             part = self._hinted(picture[top:bottom, left:right], plane and plane.moved(cropping))
             rows += [tuple(len(tiles) + index for index in row) for row in part.rows]
             offset = np.array([left, top], np.float32)
-            tiles += [replace(tile, corners=tile.corners + offset) for tile in part.tiles]
-        return Reading(picture.shape[1], picture.shape[0], tuple(tiles), tuple(rows))
+            moved = {tile: replace(tile, corners=tile.corners + offset) for tile in part.tiles}
+            tiles += moved.values()
+            # With no plane to go by, a patch that is mostly rack takes a meld for the odd one out.
+            aside += [moved[tile] for tile in part.aside if plane]
+        return Reading(
+            picture.shape[1], picture.shape[0], tuple(tiles), tuple(rows), aside=tuple(aside)
+        )
 
     def _hinted(self, picture: Picture, plane: Plane | None) -> Reading:
-        if self._takes_hints:
-            return self._read(picture, plane=plane, palette=self._palette)
-        return self._read(picture)
+        """Tiles that are set aside are among the reading's tiles too, so that they are tracked."""
+        hints = {"plane": plane, "palette": self._palette} if self._takes_hints else {}
+        reading = self._read(picture, **hints)
+        if not reading.aside:
+            return reading
+        more = find_rows(stacked(tile.corners for tile in reading.aside))
+        rows = (tuple(len(reading.tiles) + index for index in row) for row in more)
+        return replace(reading, tiles=reading.tiles + reading.aside, rows=(*reading.rows, *rows))

@@ -52,7 +52,7 @@ def with_racks(
     rows = [list(r) for r in find_rows(outlines) if lying.isdisjoint(tracks[i].id for i in r)]
     ground = _Ground(thumbnail, outlines)
     shelves = stacked(track.corners for track in before if track.racked)
-    racked: set[int] = set()
+    racked = {index for index, track in enumerate(tracks) if track.aside}
     for cluster in _clusters(rows, outlines, settings.shelf_reach):
         members = [index for row in cluster for index in row]
         faces = [tuple(tracks[index].face for index in row) for row in cluster]

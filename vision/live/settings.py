@@ -24,13 +24,12 @@ class TrackerSettings:
     disturbance_reach: float = 1.5  # from a movement to the centre of a tile that it may move
     change_reach: float = 0.8  # around a changed tile; it takes in the places of its neighbours
     patch_margin: float = 1.2  # around what is read, so that the tiles at its edge are whole
-    largest_patches: float = 0.6  # share of the picture, above which all of it is read
     usual_width: float = 1 / 40  # share of the picture's long side, until a tile has been seen
     rim: float = 0.2  # share of the picture on each side, where arms rest
 
     # How long a change waits. A hand that stops over its work is thinking, or hides part of it.
     arm_seconds: float = 12.0
-    half_made_seconds: float = 5.0  # while an arm is, or may be, at work elsewhere
+    half_made_seconds: float = 5.0  # with no tile missing, while an arm is at work elsewhere
     object_seconds: float = 1.5  # beside anything else that has just come or moved
     longest_hold_seconds: float = 25.0  # what passes for an arm must not freeze the game
 

@@ -12,7 +12,6 @@ import numpy as np
 from vision.live.association.observations import Observation
 from vision.live.geometry import Grid, Mask, Size, dilated, grown, stacked
 from vision.live.settings import TrackerSettings
-from vision.live.thumbnail import solid_changes
 from vision.reading import Floats
 
 CELL = 4  # pixels of a thumbnail along a cell's side: about a third of a tile's width
@@ -25,11 +24,17 @@ class Stillness:
     def __init__(self, settings: TrackerSettings) -> None:
         self._settings = settings
         self._now = LONG_AGO
+        self._tile = 1.0  # its width in the frame's pixels
         self._begin((1, 1), (1, 1))
 
     def _begin(self, size: Size, shape: tuple[int, ...]) -> None:
         self.grid = Grid(size, shape)
         self.observations: list[Observation] = []
+        self.differences = stacked(
+            []
+        )  # outlines of tiles lately read otherwise than they are known
+        self.candidates: Mask = np.zeros(shape, np.bool_)  # the cells around those
+        self._stirred_at = np.full(shape, LONG_AGO)
         self._moved_at = np.full(shape, LONG_AGO)
         self._moving_since = np.full(shape, LONG_AGO)
         self._read_at = np.full(shape, LONG_AGO)
@@ -43,21 +48,23 @@ class Stillness:
         """Take the pixels of a thumbnail that changed, and a tile's width in the frame's."""
         settings = self._settings
         interrupted = not 0 <= time - self._now < settings.blackout_seconds
-        self._now = time
+        self._now, self._tile = time, tile
         if interrupted or size != self.grid.size:
             self._begin(size, tuple(max(1, round(side / CELL)) for side in changed.shape))
             return
         if not changed.any():
             return
-        reach = settings.disturbance_reach * tile * self.grid.scale
-        moved = dilated(self._in_cells(solid_changes(changed), 1), reach)
+        solid = cv2.erode(changed.view(np.uint8), np.ones((3, 3), np.uint8))  # no mere edge
+        moved = self._around(np.asarray(solid > 0), 1, settings.disturbance_reach)
         self._moving_since[moved & (time - self._moved_at > settings.settling_seconds)] = time
         self._moved_at[moved] = time
         self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
         # Too slight or too constant to be waited out, but it may be a tile all the same.
-        stirred = dilated(self._in_cells(changed, settings.least_changed_pixels), reach / 2)
+        stirred = self._around(changed, settings.least_changed_pixels, settings.change_reach)
         self._changed_at[stirred & ~self._unsettled] = time
         self._unsettled |= stirred
+        self._drop(stirred & (time - self._stirred_at > settings.settling_seconds))
+        self._stirred_at[stirred] = time
 
     def forget(self, *, is_photo: bool = False) -> None:
         """Anything may have happened. Whoever takes a photo has waited for the hands to leave."""
@@ -72,24 +79,13 @@ class Stillness:
 
     @property
     def due(self) -> Mask:
-        """Where one is needed."""
-        is_time = self._now - self._read_at >= self._settings.waiting_seconds
-        eager = self._unread | (self.candidates & ~self._held)
-        return np.asarray(self._unsettled & self.still & (eager | is_time))
-
-    @property
-    def differences(self) -> Floats:
-        """The outlines of tiles that have lately been read otherwise than they are known."""
-        return stacked(
-            outline
-            for each in self.observations
-            for outline in each.differences[self.grid.at(each.cells, each.differences)]
-        )
-
-    @property
-    def candidates(self) -> Mask:
-        """The cells around those."""
-        return self.grid.mask(grown(self.differences, self._settings.change_reach))
+        """Where one is needed. An arm's trail falls still by slivers, which wait for each other."""
+        settings, still = self._settings, self.still
+        is_time = self._now - self._read_at >= settings.waiting_seconds
+        wanted = self._unsettled & still & (self._unread | is_time)
+        overdue = wanted & (self._now - self._changed_at >= settings.settling_seconds)
+        repeated = self.candidates & self._unsettled & still & ~self._held
+        return np.asarray(repeated | wanted if still.all() or overdue.any() else repeated)
 
     @property
     def unfinished(self) -> Mask:
@@ -109,7 +105,7 @@ class Stillness:
         for earlier in self.observations:
             kept.append(replace(earlier, cells=earlier.cells & ~full))
             full &= ~earlier.cells
-        self.observations = [each for each in (*kept, observation) if each.cells.any()]
+        self._keep([*kept, observation])
         self._read_at[observation.cells] = self._now
         self._unsettled |= observation.cells
 
@@ -129,14 +125,17 @@ class Stillness:
         waiting = np.isin(numbers, numbers[candidates & self._unsettled & ~ripe])
         return candidates & self._unsettled & ~waiting
 
+    def drop_observations(self) -> None:
+        self._keep([])
+
     def hold(self, cells: Mask) -> None:
         """They were weighed, and must wait."""
         self._held |= cells
 
     def settle(self, cells: Mask) -> None:
-        for state in (self._unsettled, self._touched, self._held):
-            state &= ~cells
-        self._drop_observations(cells)
+        self._unsettled &= ~cells
+        self._touched &= ~cells
+        self._drop(cells)
 
     @property
     def _unread(self) -> Mask:
@@ -150,14 +149,21 @@ class Stillness:
         self._disturbed_at[cells] = self._changed_at[cells] = self._now
         self._unsettled |= cells
         self._touched |= cells
+        self._drop(cells)
+
+    def _drop(self, cells: Mask) -> None:
         self._held &= ~cells
-        self._drop_observations(cells)
+        if any((each.cells & cells).any() for each in self.observations):
+            self._keep([replace(each, cells=each.cells & ~cells) for each in self.observations])
 
-    def _drop_observations(self, cells: Mask) -> None:
-        left = (replace(each, cells=each.cells & ~cells) for each in self.observations)
-        self.observations = [each for each in left if each.cells.any()]
+    def _keep(self, observations: list[Observation]) -> None:
+        self.observations = [each for each in observations if each.cells.any()]
+        held = (o.differences[self.grid.at(o.cells, o.differences)] for o in self.observations)
+        self.differences = np.concatenate([stacked([]), *held])
+        self.candidates = self.grid.mask(grown(self.differences, self._settings.change_reach))
 
-    def _in_cells(self, pixels: Mask, least: int) -> Mask:
+    def _around(self, pixels: Mask, least: int, reach: float) -> Mask:
+        """The cells within so many tile widths of one that has at least so many of the pixels."""
         counts = pixels.view(np.uint8) * np.uint8(CELL * CELL)
         shrunk = cv2.resize(counts, self.grid.shape[::-1], interpolation=cv2.INTER_AREA)
-        return np.asarray(shrunk >= least)
+        return dilated(np.asarray(shrunk >= least), reach * self._tile * self.grid.scale)

@@ -86,17 +86,16 @@ class Thumbnail:
         return np.asarray(warped), other.mask(carry(frame_outline(self.size), warp))
 
     def changed_since(self, earlier: "Thumbnail", warp: Homography) -> Mask:
-        """The pixels that leave the range of their neighbours in the earlier one, for another
-        reason than the room's light, a soft shadow or a lamp's bands."""
+        """The pixels that differ for another reason than the room's light, a soft shadow, a
+        lamp's bands or a shift of one pixel."""
         before, seen = earlier.seen_from(self, warp)
         before = relit(before, light_gain(before, self.small))
-        flicker, least = self.settings.flicker, self.settings.least_change
-        highest = cv2.convertScaleAbs(cv2.dilate(before, _NEIGHBOURS), None, 1 + flicker, least)
-        lowest = cv2.addWeighted(cv2.erode(before, _NEIGHBOURS), 1 - flicker, before, 0, -least)
-        changed = (cv2.inRange(self.small, lowest, highest) == 0) & seen
+        changed = self._differ(before, self.small) & seen
         if changed.any():
-            changed &= cv2.inRange(self._lit_as(before), lowest, highest) == 0
-        return np.asarray(changed)
+            left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
+            box = np.s_[max(0, top - 4) : top + height + 4, max(0, left - 4) : left + width + 4]
+            changed[box] &= self._differ(before[box], self._lit_as(before[box], self.small[box]))
+        return changed
 
     @cached_property
     def brightness(self) -> float:
@@ -118,18 +117,22 @@ class Thumbnail:
         plain = contrast > self.settings.landmark_contrast
         return points[plain], contrast[plain]
 
-    def _lit_as(self, before: Picture) -> Picture:
+    def _differ(self, one: Picture, other: Picture) -> Mask:
+        """Where either leaves the range of the other's neighbours: a thin stroke that has gone
+        leaves nothing that was not beside it."""
+        flicker, least = self.settings.flicker, self.settings.least_change
+
+        def is_within(these: Picture, those: Picture) -> cv2.typing.MatLike:
+            highest = cv2.convertScaleAbs(cv2.dilate(those, _NEIGHBOURS), None, 1 + flicker, least)
+            lowest = cv2.addWeighted(cv2.erode(those, _NEIGHBOURS), 1 - flicker, those, 0, -least)
+            return cv2.inRange(these, lowest, highest)
+
+        return np.asarray(cv2.bitwise_and(is_within(one, other), is_within(other, one)) == 0)
+
+    def _lit_as(self, before: Picture, now: Picture) -> Picture:
         """With each neighbourhood as bright as it was. Colours and sharp edges stay changed."""
-        old, new = (
-            cv2.blur(cv2.cvtColor(each, cv2.COLOR_BGR2GRAY), (7, 7))
-            for each in (before, self.small)
-        )
+        old, new = (cv2.blur(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY), (7, 7)) for p in (before, now))
         deepest, unit = self.settings.deepest_shadow, 128
         gain = cv2.divide(old, new, scale=unit).clip(round(unit * deepest), round(unit / deepest))
         gains = cv2.cvtColor(gain, cv2.COLOR_GRAY2BGR)
-        return np.asarray(cv2.multiply(self.small, gains, scale=1 / unit))
-
-
-def solid_changes(changed: Mask) -> Mask:
-    """Those that are more than an edge which has shifted a little."""
-    return np.asarray(cv2.erode(changed.view(np.uint8), _NEIGHBOURS) > 0)
+        return np.asarray(cv2.multiply(now, gains, scale=1 / unit))

@@ -90,11 +90,13 @@ class Tracker:
         picture, thumbnail, changed = self._registration.follow(frame.picture)
         if self.settled is None and self._background is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
-        self._stillness.advance(frame.time, thumbnail.size, changed, self._tile_pixels(50))
+        self._stillness.advance(frame.time, thumbnail.size, changed, self._tile_pixels()[0])
+        if self._debounce.is_waiting and not (self._stillness.unfinished & self._watched()).any():
+            self._debounce.reset()
         if frame.is_photo:
             self._stillness.forget(is_photo=True)
         due, is_routine = self._stillness.due, frame.is_photo or self._is_routine_due()
-        if not is_routine and (self._is_blind or not due.any()):
+        if not is_routine and (self._is_blind or self._background is None or not due.any()):
             return None
         if thumbnail.brightness < self.settings.blind:
             self._go_blind(TOO_DARK)
@@ -136,29 +138,28 @@ class Tracker:
 
     def _is_routine_due(self) -> bool:
         """Now and then all of the picture is read, in case a change was too slight to notice."""
-        settings = self.settings
+        settings, still = self.settings, self._stillness.still
+        is_calm = bool(still[self._middle].all())  # else an arm would pass into the background
         if self._background is None and not self._is_blind:
-            return bool(self._stillness.due.any())
+            return is_calm and bool(self._stillness.due.any())
         is_unclear = any(track.unclear_since is not None for track in self._tracked.tracks)
         if self._is_blind:
             gap = settings.waiting_seconds
-        elif is_unmoved(self._registration.warp) and not is_unclear:
-            gap = settings.routine_seconds
-        else:
+        elif is_unclear or not is_unmoved(self._registration.warp):
             gap = settings.wary_routine_seconds
-        return not 0 <= self._time - self._whole_read_at < gap and bool(self._stillness.still.any())
+        else:
+            gap = settings.routine_seconds
+        is_recent = 0 <= self._time - self._whole_read_at < gap * (1 if is_calm else 2)
+        return not is_recent and bool(still.any())
 
     def _view_patches(self, picture: Picture, thumbnail: Thumbnail, due: Mask) -> View | None:
         """None if it takes the whole picture to tell where the camera points."""
         assert self._background is not None
         settings, grid, camera = self.settings, self._stillness.grid, self._registration
         boxes = grid.boxes(
-            dilated(due, settings.patch_margin * self._tile_pixels(100) * grid.scale)
+            dilated(due, settings.patch_margin * self._tile_pixels()[1] * grid.scale)
         )
-        area = sum((right - left) * (bottom - top) for left, top, right, bottom in boxes)
-        if area > settings.largest_patches * math.prod(grid.size):
-            return None
-        is_located = camera.confirm(thumbnail, self._background.latest)
+        is_located = camera.confirm(thumbnail, self._background.latest, self._time)
         if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
             return None
         plane = self._tracked.plane if self._tracked.is_plane_known else None
@@ -191,7 +192,7 @@ class Tracker:
             self._adopt(self._tracked.carried(camera.warp, camera.size))
             self._background = Background.of(view.picture, view.thumbnail, frame.time)
         if view.lost or view.afresh or camera.mirrored != was_mirrored:
-            stillness.observations.clear()
+            stillness.drop_observations()
         return view
 
     def _is_a_new_table(self, view: View, frame: Frame) -> bool:
@@ -206,7 +207,7 @@ class Tracker:
     def _go_blind(self, advice: Message) -> None:
         """Nothing can be made of this frame, so the table stays as it was."""
         self.advice, self._is_blind, self._whole_read_at = (advice,), True, self._time
-        self._stillness.observations.clear()
+        self._stillness.drop_observations()
 
     def _observe(
         self, frame: Frame, view: View, cells: Mask, *, is_routine: bool
@@ -222,6 +223,9 @@ class Tracker:
         # Otherwise only a change is worth the cost of weighing.
         must_weigh = is_routine or not self.is_confirmed or not self.has_table
         looked_at = stillness.candidates | (confirmed & must_weigh)
+        if not looked_at.any() and not must_weigh:
+            stillness.settle(confirmed)
+            return None
         detections = pooled(stillness.observations, looked_at, stillness.grid, settings)
         disputed = stacked(d.corners for d in detections if d.is_proof and not d.unanimous)
         ready = cells if frame.is_photo else stillness.ready(disputed)
@@ -232,8 +236,6 @@ class Tracker:
             usual = [d for d, is_in in zip(detections, found, strict=True) if is_in and d.usual]
             settled = self._weigh(frame, view, before, usual, scope)
         stillness.settle(confirmed)
-        if not stillness.candidates.any() and not (stillness.unfinished & self._watched()).any():
-            self._debounce.reset()
         return settled
 
     def _weigh(
@@ -248,8 +250,7 @@ class Tracker:
         assert self._background is not None
         stillness, grid, is_first = self._stillness, self._stillness.grid, not self.has_table
         unfinished = stillness.unfinished & ~scope
-        middle = grid.mask(frame_outline(grid.size, self.settings.rim)[None])
-        is_quiet = not (unfinished & (middle | self._watched())).any()
+        is_quiet = not (unfinished & (self._middle | self._watched())).any()
         if not is_quiet and (is_first or not self.is_confirmed):
             return None  # part of a table must not pass for all of it
 
@@ -270,14 +271,20 @@ class Tracker:
             self._debounce.reset()
 
         self._adopt(after.remembered())
+        seems_clear = bool(stillness.still.all()) and not any(t.covered for t in after.tracks)
         self._background = evidence.occluders.background(
-            after.outlines, is_quiet=is_quiet, is_still=bool(stillness.still.all())
+            after.outlines, is_quiet=is_quiet, seems_clear=seems_clear
         )
         stillness.settle(scope)
         seen = stacked(track.corners for track in after.in_play if track.closeup)
         self.advice = advise(view.picture, view.thumbnail, seen)
         is_news, self.is_confirmed, self._pins = changed or not self.is_confirmed, True, ()
         return self._report(is_news)
+
+    @property
+    def _middle(self) -> Mask:
+        grid = self._stillness.grid
+        return grid.mask(frame_outline(grid.size, self.settings.rim)[None])
 
     def _watched(self) -> Mask:
         """Where a movement may be a move: around the tiles in play, and any that may join them.
@@ -287,14 +294,15 @@ class Tracker:
         tiles = stacked([*(track.corners for track in tracked.in_play), *joining])
         return self._stillness.grid.mask(carry(tiles, warp))
 
-    def _tile_pixels(self, percentile: float) -> float:
-        """How wide the tiles are in the newest frame."""
+    def _tile_pixels(self) -> tuple[float, float]:
+        """How wide a usual tile is in the newest frame, and how wide the nearest."""
         tiles = self._tracked.samples
         if not len(tiles):
             tiles = self._stillness.differences
         if not len(tiles):
-            return self.settings.usual_width * max(self._registration.size)
-        return float(np.percentile(top_edges(carry(tiles, self._registration.warp)), percentile))
+            return (self.settings.usual_width * max(self._registration.size),) * 2
+        widths = np.sort(top_edges(carry(tiles, self._registration.warp))).tolist()
+        return widths[len(widths) // 2], widths[-1]
 
     def _adopt(self, tracked: TrackedTable) -> None:
         """Take tracks that are in the newest frame's pixels."""

@@ -144,5 +144,6 @@ def _arrival(detection: Detection, mover: Track | None, evidence: Evidence, numb
         closeup=evidence.closeups.of(detection.corners),
         under=evidence.earlier(detection.corners),
         cut=detection.cut,
+        aside=detection.aside,
         proven=detection.is_proof,
     )

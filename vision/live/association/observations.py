@@ -34,6 +34,7 @@ class Detection:
     unanimous: bool  # all did, and read it alike
     unsure: bool  # in most of them
     in_company: bool  # it lies in a meld, or beside a tile that is plain to see
+    aside: bool  # in most of them it was on a rack, or printed on the box
     cut: bool
 
     @property
@@ -51,6 +52,7 @@ class _Find:
     tile: SeenTile
     corners: Floats  # in the last observation's pixels
     in_company: bool
+    aside: bool
 
 
 def pooled(
@@ -69,7 +71,12 @@ def pooled(
         for at, index in enumerate(chosen):
             if at not in known:
                 places.append({})
-            find = _Find(tiles[index], corners[index], index in company)
+            find = _Find(
+                tiles[index],
+                corners[index],
+                index in company,
+                tiles[index] in observation.reading.aside,
+            )
             places[known.get(at, -1)][observation] = find
     latest = stacked([*place.values()][-1].corners for place in places)
     chances = sum(grid.at(each.cells, latest).astype(int) for each in observations)
@@ -102,5 +109,6 @@ def _detection(finds: Sequence[_Find], chances: int) -> Detection:
         unanimous=len(finds) >= chances and len({tile.tile for tile in tiles}) == 1,
         unsure=2 * sum(tile.unsure for tile in tiles) > len(finds),
         in_company=2 * sum(find.in_company for find in finds) > len(finds),
+        aside=2 * sum(find.aside for find in finds) > len(finds),
         cut=tiles[-1].cut,
     )

@@ -23,7 +23,8 @@ class Track:
     shown: Tile | None = None  # what the last settled table took it for
     proven: bool = True  # if not, it may be no tile, and goes as soon as the reader loses it
     cut: bool = False
-    racked: bool = False
+    aside: bool = False  # by the reader's word, from the time that it came
+    racked: bool = False  # by that, or by the signs in `racks`
     covered: bool = False
     unclear_since: float | None = None
     # What a player has said of it.
@@ -59,6 +60,7 @@ class Track:
             weight=min(settings.most_weight, self.weight + more),
             proven=self.proven or detection.is_proof,
             cut=detection.cut,
+            aside=self.aside and detection.aside,
             covered=False,
             unclear_since=None,
             beside=None,

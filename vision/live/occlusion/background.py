@@ -13,6 +13,7 @@ from vision.reading import Floats, Picture
 
 WINDOW = (7, 7)
 FLOOR, HUE_FLOOR = 8, 12  # levels, added so that noise in a dark channel makes no large ratio
+LARGE = 10_000  # pixels
 MOST_COLOURS = 100  # that stand for a surface
 
 
@@ -55,14 +56,20 @@ def compare_surfaces(
     Grain matters because a hand may be just the colour of a wooden table.
     """
     weight = compared.astype(np.float32)
-    share = cv2.blur(weight, WINDOW) + 1e-4
+    # Averages over the window are smooth, so in a large picture every other one is enough.
+    step = 2 if compared.size > LARGE else 1
+    share = cv2.blur(weight, WINDOW)[::step, ::step] + 1e-4
 
-    def around(values: NDArray[np.floating]) -> Floats:
-        return np.asarray(cv2.blur(values * weight, WINDOW) / share, np.float32)
+    def around(weighted: NDArray[np.floating]) -> Floats:
+        return np.asarray(cv2.blur(weighted, WINDOW)[::step, ::step] / share, np.float32)
 
-    old, new = (each.transpose(2, 0, 1).astype(np.float32, order="C") for each in (before, after))
+    def in_full(mask: Mask) -> Mask:
+        rows, columns = compared.shape
+        return compared & mask.repeat(step, 0).repeat(step, 1)[:rows, :columns]
+
+    old, new = ([channel * weight for channel in cv2.split(each)] for each in (before, after))
     colour_old, colour_new = (np.array([around(c) for c in each]) for each in (old, new))
-    grey_old, grey_new = old.mean(axis=0), new.mean(axis=0)
+    grey_old, grey_new = ((blue + green + red) / 3 for blue, green, red in (old, new))
     mean_old, mean_new = colour_old.mean(axis=0), colour_new.mean(axis=0)
     gain = (mean_new + 1) / (mean_old + 1)
     grain_old = (around(grey_old * grey_old) - mean_old**2) * gain**2
@@ -80,8 +87,8 @@ def compare_surfaces(
     same_colour = (hue < settings.same_hue) & (np.abs(brightness) < settings.same_brightness)
     shaded = (hue < settings.shaded_hue) & (np.abs(brightness) < settings.shaded_brightness)
     return SurfaceMatch(
-        same=compared & np.where(grainy, same_grain & shaded, same_colour),
-        shaded=compared & shaded & np.where(was_grainy, grain_kept, hue < settings.same_hue),
+        same=in_full(np.where(grainy, same_grain & shaded, same_colour)),
+        shaded=in_full(shaded & np.where(was_grainy, grain_kept, hue < settings.same_hue)),
     )
 
 

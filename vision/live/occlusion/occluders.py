@@ -67,18 +67,19 @@ class Occluders:
         reaching = blobs.reaching_in(large, self._tile, settings)
         return bool((reaching & (self._middle | self._around(tiles))).any())
 
-    def background(self, tiles: Floats, *, is_quiet: bool, is_still: bool) -> Background:
+    def background(self, tiles: Floats, *, is_quiet: bool, seems_clear: bool) -> Background:
         """The background once the table has settled on this frame, with these tiles.
 
-        Unless all is still, the frame may show the first of an arm, too little to be known for
-        one. Unless the table at least is quiet, it may show tiles that have yet to be read.
+        It seems clear if nothing moves and no tile is covered; otherwise it may show an arm that
+        was not known for one. Unless the table is quiet, it may show tiles yet to be read.
         """
         now = replace(self._now, tiles=tiles)
         if self._background.is_blank:
             return Background(now, (now,))
         clear = tuple(replace(each, warp=self._warp @ each.warp) for each in self._background.clear)
-        is_overdue = not 0 <= now.time - clear[0].time < self._settings.furniture_seconds
-        if is_quiet and (is_overdue or (is_still and not self._present.any())):
+        longest = self._settings.furniture_seconds * (1 if seems_clear else 1.5)
+        is_overdue = not 0 <= now.time - clear[0].time < longest
+        if is_quiet and (is_overdue or (seems_clear and not self._present.any())):
             return Background(now, (now, clear[0]))
         return Background(now, clear)
 

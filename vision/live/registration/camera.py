@@ -21,7 +21,7 @@ from vision.live.occlusion.background import Keyframe
 from vision.live.registration.landmarks import best_warp, warp_between
 from vision.live.registration.relocalisation import Location, relocalise
 from vision.live.settings import TrackerSettings
-from vision.live.thumbnail import Thumbnail, flipped, solid_changes
+from vision.live.thumbnail import Thumbnail, flipped
 from vision.reading import Picture, Reading
 
 _DRIFT = 1 / 20  # of the picture: with the camera further off, too little is left to compare
@@ -55,6 +55,7 @@ class Registration:
         self._motion = _Motion(settings)
         self._settled_size = self.size
         self._reference_to_settled = UNMOVED
+        self._confirmed_at = -np.inf
 
     @property
     def from_reference(self) -> Homography:
@@ -77,8 +78,13 @@ class Registration:
         self._reference_to_settled = self.from_reference
         self.warp, self._settled_size = UNMOVED, self.size
 
-    def confirm(self, thumbnail: Thumbnail, settled: Keyframe) -> bool | None:
+    def confirm(self, thumbnail: Thumbnail, settled: Keyframe, time: float) -> bool | None:
         """Whether landmarks bear out the warp, which they then refine. None if there are none."""
+        if (
+            is_unmoved(self.warp)
+            and 0 <= time - self._confirmed_at < self._settings.settling_seconds
+        ):
+            return True  # no change is believed sooner than that after a knock
         warp = best_warp(settled.thumbnail, thumbnail, self._guesses)
         if warp is None:
             return None
@@ -86,7 +92,7 @@ class Registration:
         slip = np.abs(carry(corners, warp) - carry(corners, self.warp)).max() * thumbnail.scale
         if slip > self._settings.slip_pixels:
             return False
-        self.warp = warp
+        self.warp, self._confirmed_at = warp, time
         return True
 
     def view(
@@ -160,14 +166,15 @@ class _Motion:
             self._rest, self._shake = thumbnail, UNMOVED
             return UNMOVED, np.ones(thumbnail.small.shape[:2], np.bool_)
         shake, changed = before, thumbnail.changed_since(rest, before)
-        if (moved := solid_changes(changed).sum()) and self._is_check_due():
+        least = self._settings.least_changed_pixels
+        if changed.sum() >= least and self._is_check_due():
             found = warp_between(rest, thumbnail, before)
             if found is not None and not is_unmoved(found @ inverse(before)):
                 unexplained = thumbnail.changed_since(rest, found)
-                if solid_changes(unexplained).sum() <= (1 - self._settings.explained) * moved:
+                if unexplained.sum() <= (1 - self._settings.explained) * changed.sum():
                     shake, changed, self._steady = found, unexplained, 0
         drifted = np.abs(shake[:2, 2]).max() > max(thumbnail.size) * _DRIFT
-        is_new = changed.sum() >= self._settings.least_changed_pixels or drifted
+        is_new = changed.sum() >= least or drifted
         self._rest, self._shake = (thumbnail, UNMOVED) if is_new else (rest, shake)
         return shake @ inverse(before), changed
 
