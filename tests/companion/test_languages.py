@@ -1,0 +1,139 @@
+import ast
+import csv
+import io
+import re
+from datetime import date
+from string import Formatter
+
+import pytest
+from babel.messages.pofile import read_po
+
+from companion.cli import main
+from companion.languages import CODES, FOLDER, browser_language, language, system_code
+from companion.languages.update import MAKERS, ROOT, extracted, forms
+from companion.storage.exchange import scores_csv
+from engine.game import events, fold
+from engine.messages import phrase, translated
+from engine.notation import parse_row, parse_table
+from engine.rules import STANDARD
+from engine.words import row_in_words, tiles_in_words
+from tests.companion.commands.running import tilesight
+
+OTHERS = CODES[1:]
+LIKE_ENGLISH = re.compile(r"[A-Z][a-z']+(?: [\w'{}-]+,?)*[.?!:…]?$|.*\b[a-z]{2,} [a-z]{2,} [a-z]+")
+
+
+@pytest.fixture(scope="module")
+def in_source():
+    return keys(extracted())
+
+
+def catalogue(code):
+    with (FOLDER / f"{code}.po").open("rb") as file:
+        return [message for message in read_po(file) if message.id]
+
+
+def keys(messages):
+    return {(each.context, tuple(forms(each.id))) for each in messages if each.id}
+
+
+def arguments(wording):
+    return {parts[1:] for parts in Formatter().parse(wording) if parts[1] is not None}
+
+
+@pytest.mark.parametrize("code", OTHERS)
+def test_a_catalogue_has_every_message_and_no_other(code, in_source):
+    done = keys(each for each in catalogue(code) if all(forms(each.string)) and not each.fuzzy)
+    assert done == in_source, "Run python -m companion.languages.update, and translate what it adds"
+
+
+@pytest.mark.parametrize("code", OTHERS)
+def test_a_translation_has_the_arguments_of_its_english(code):
+    def names(wording):
+        return {(name, spec.replace("capital", ""), how) for name, spec, how in arguments(wording)}
+
+    for message in catalogue(code):
+        one, *many = forms(message.string)
+        wanted = names(forms(message.id)[-1])
+        assert all(names(wording) == wanted for wording in many or [one]), message.id
+        # "One tile" may do without its count.
+        assert {name for name, *_ in names(one) ^ wanted} <= {"count"}, message.id
+
+
+def test_no_screen_has_english_of_its_own():
+    def literals(node):
+        is_call = isinstance(node, ast.Call)
+        if is_call and ast.unparse(node.func) in (*MAKERS, "log.exception"):
+            return [text for each in node.keywords for text in literals(each)]
+        if isinstance(node, ast.Constant):
+            return [node.value] if isinstance(node.value, str) else []
+        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
+            return []
+        return [text for child in ast.iter_child_nodes(node) for text in literals(child)]
+
+    assert literals(ast.parse('w.text("Not now"); phrase("Yes")')) == ["Not now"]
+    found = {
+        (path.name, text)
+        for path in (ROOT / "companion" / "screens").rglob("*.py")
+        for text in literals(ast.parse(path.read_text(encoding="utf-8")))
+        if LIKE_ENGLISH.match(text.strip())
+    }
+    assert found == set()
+
+
+def test_a_command_follows_the_system_but_json_stays_english(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "fr:nl_BE")
+    words = "check", "--table", "rode 3, rood 4"
+    assert "Rood 3-4 is geen set. Een set heeft" in tilesight(*words).out
+    assert tilesight(*words, "--json").answer["faults"][0]["message"].startswith("Red 3-4 is not")
+    (fault,) = tilesight("check", "--table", "r3 r4", "--json", "--lang", "DE").answer["faults"]
+    assert (fault["code"], fault["tiles"]) == ("illegal-meld", ["r3", "r4"])
+    assert fault["message"].startswith("Rot 3-4 ist keine Kombination.")
+
+
+def test_errors_are_translated_and_an_unknown_language_names_the_known():
+    assert '"r14" is geen steen' in tilesight("check", "--table", "r14", "--lang", "nl").err
+    assert "en, de, he or nl" in tilesight("check", "--table", "", "--lang", "xx").err
+
+
+def test_help_is_translated(capsys):
+    with pytest.raises(SystemExit):
+        main(["hint", "--lang", "de", "--help"])
+    assert "Den besten Zug zeigen" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("code", OTHERS)
+@pytest.mark.parametrize("row", parse_table("r3 r4 J | J k7 o7 | k2 b2 r2 | b9 o1 J | o1 k5 b9"))
+def test_tiles_as_a_language_prints_them_can_be_typed(code, row):
+    for words in (row_in_words(row), tiles_in_words(row)):
+        assert parse_row(language(code).tiles_in_english(translated(words, language(code)))) == row
+
+
+@pytest.mark.parametrize(
+    ("asked", "code"),
+    [("fr-FR,de-CH;q=0.9,en;q=0.8", "de"), ("en-GB,nl", "en"), ("iw", "he"), ("../x", "en")],
+)
+def test_a_browser_gets_the_first_of_its_languages_that_there_is(asked, code):
+    assert browser_language(asked).code == code
+
+
+def test_the_first_variable_that_is_set_decides_the_systems_language(monkeypatch):
+    for name, value in (("LANGUAGE", ""), ("LC_ALL", "C"), ("LANG", "he_IL.UTF-8")):
+        monkeypatch.setenv(name, value)
+    assert system_code() == "en"
+    monkeypatch.setenv("LC_ALL", "de_DE.UTF-8@euro")
+    assert system_code() == "de"
+
+
+def test_numbers_dates_and_spreadsheets_suit_the_reader():
+    german = language("de")
+    said = phrase("{day}: {size:,.1f}", day=date(2026, 3, 1), size=1234.5)
+    assert translated(said, german) == "1. März 2026: 1.234,5"
+    start = events.MatchStarted(("A;B", "x,=1"), STANDARD)
+    game = fold(
+        [start, events.RoundStarted("A;B"), events.PointsEntered(1, {"A;B": 5, "x,=1": -5})]
+    )
+    sheet = io.StringIO(scores_csv(game, german).decode("utf-8-sig"))
+    titles, first, second = csv.reader(sheet, delimiter=";")
+    assert (titles[-1], first[1], second[1]) == ("Runde 1", "A;B", "x,'=1")
+    assert b"Place,Player" in scores_csv(game)
