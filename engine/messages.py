@@ -15,7 +15,6 @@ class Language(NullTranslations):
     """English. Another language overrides these, besides having a catalogue."""
 
     code = "en"
-    name = "English"  # in the language itself
     is_right_to_left = False
     csv_separator = ","
 

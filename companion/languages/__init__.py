@@ -26,6 +26,13 @@ def language(code: str) -> Language:
     return Translation(FOLDER / f"{code}.po")
 
 
+def own_names() -> dict[str, str]:
+    """What each language calls itself, by its code."""
+    from babel import Locale
+
+    return {code: str(Locale(code).display_name).capitalize() for code in CODES}
+
+
 def checked_code(typed: str) -> str:
     if (code := _code_in(typed)) not in CODES:
         raise BadInput(

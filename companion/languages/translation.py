@@ -36,7 +36,6 @@ class Translation(Language):
         self.add_fallback(GNUTranslations(io.BytesIO(compiled.getvalue())))
         self._locale = Locale.parse(path.stem)
         self.code = path.stem
-        self.name = str(self._locale.display_name).capitalize()
         self.is_right_to_left = self._locale.text_direction == "rtl"
         decimal, group = get_decimal_symbol(self._locale), get_group_symbol(self._locale)
         self.csv_separator = ";" if decimal == "," else ","  # as spreadsheets there expect

@@ -20,7 +20,9 @@ from engine.words import row_in_words, tiles_in_words
 from tests.companion.commands.running import tilesight
 
 OTHERS = CODES[1:]
-LIKE_ENGLISH = re.compile(r"[A-Z][a-z']+(?: [\w'{}-]+,?)*[.?!:…]?$|.*\b[a-z]{2,} [a-z]{2,} [a-z]+")
+SHOWS_WORDS = re.compile(r"[wc]\.\w+|Sheet|ft\.Text|.*\.(say|wait_for)")
+A_LABEL = re.compile(r"(?!Tilesight$)[A-Z][a-z]+")
+A_SENTENCE = re.compile(r"[A-Z][a-z']+ [a-z]")
 
 
 @pytest.fixture(scope="module")
@@ -61,24 +63,24 @@ def test_a_translation_has_the_arguments_of_its_english(code):
 
 
 def test_no_screen_has_english_of_its_own():
-    def literals(node):
-        is_call = isinstance(node, ast.Call)
-        if is_call and ast.unparse(node.func) in (*MAKERS, "log.exception"):
-            return [text for each in node.keywords for text in literals(each)]
+    def english(node, is_shown=False):
         if isinstance(node, ast.Constant):
-            return [node.value] if isinstance(node.value, str) else []
+            text = node.value.strip() if isinstance(node.value, str) else ""
+            return [text] if A_SENTENCE.match(text) or (is_shown and A_LABEL.match(text)) else []
         if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):  # a docstring
             return []
-        return [text for child in ast.iter_child_nodes(node) for text in literals(child)]
+        parts = ast.iter_child_nodes(node)
+        if isinstance(node, ast.Call):
+            called = ast.unparse(node.func)
+            is_shown = SHOWS_WORDS.fullmatch(called)
+            parts = node.keywords if called in (*MAKERS, "log.exception") else parts
+        return [text for part in parts for text in english(part, is_shown)]
 
-    assert literals(ast.parse('w.text("Not now"); phrase("Yes")')) == ["Not now"]
-    found = {
-        (path.name, text)
-        for path in (ROOT / "companion" / "screens").rglob("*.py")
-        for text in literals(ast.parse(path.read_text(encoding="utf-8")))
-        if LIKE_ENGLISH.match(text.strip())
-    }
-    assert found == set()
+    sample = 'w.text("Done"); x = f"It was {name}"; phrase("Not now"); key == "Tab"'
+    assert english(ast.parse(sample)) == ["Done", "It was"]
+    paths = (ROOT / "companion" / "screens").rglob("*.py")
+    found = {path.name: english(ast.parse(path.read_text(encoding="utf-8"))) for path in paths}
+    assert {name: texts for name, texts in found.items() if texts} == {}
 
 
 def test_a_command_follows_the_system_but_json_stays_english(monkeypatch):

@@ -6,7 +6,7 @@ from typing import ParamSpec
 
 import flet as ft
 
-from companion.languages import CODES, language
+from companion.languages import language, own_names
 from companion.screens.flet_support.localisation import localised
 from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import PageState
@@ -29,7 +29,6 @@ def offer_languages(page_state: PageState) -> None:
     def speak(code: str) -> None:
         page_state.language = language(code)
 
-    names = {code: language(code).name for code in CODES}
     DeviceSetting(
-        page_state, "language", phrase("Language"), names, page_state.language.code, speak
+        page_state, "language", phrase("Language"), own_names(), page_state.language.code, speak
     )
