@@ -18,7 +18,7 @@ from companion.screens.table.table_view import TableView
 from engine.errors import BadInput
 from engine.game import amendments, apply, events
 from engine.hints import steps_between
-from engine.messages import joined, phrase, plural_phrase
+from engine.messages import joined, phrase, plural_phrase, translated
 from engine.words import tiles_in_words
 
 MOST_FAULTS_SHOWN = 3
@@ -56,8 +56,15 @@ def whose_play_overflow(play: Play, width: float) -> float:
     """About how many pixels `whose_play` may take beyond its first line, whoever is to play."""
     names = play.round.players
     *others, longest = sorted(names, key=len)
-    words = f"{longest} played 10 tiles.  Still {longest}'s turn"
-    letters = len(words) + sum(len(f"  It was {name} ") for name in others)
+    words = joined(
+        plural_phrase(
+            "{player} played {count} tile", "{player} played {count} tiles", 10, player=longest
+        ),
+        phrase("Still {player}'s turn", player=longest),
+        *(phrase("It was {player}", player=name) for name in others),
+        between="   ",
+    )
+    letters = len(translated(words, PageState.current().language))
     return LINE_HEIGHT * (math.ceil(letters * LETTER_WIDTH / width) - 1)
 
 
