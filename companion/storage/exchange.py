@@ -28,6 +28,7 @@ from engine.game import Game, apply, events, standings
 from engine.game.players import check_names
 from engine.messages import ENGLISH, Language, Message, phrase, translated
 from engine.referee import check_tiles_exist
+from engine.rules import Variant
 from engine.tiles import tiles_of, without
 
 KIND = "tilesight-match"
@@ -169,11 +170,28 @@ def _check_possible(event: events.Event, game: Game) -> None:
             judged = without(tiles_of(event.table), tiles_of(before.accepted))
             added = set(game.round.played)
             check_tiles_exist((tile for tile in judged if tile in added), game.rules, where)
-        case events.RoundStarted() | events.TableCorrected():
+        case events.RoundScored() | events.TotalsEntered():
+            _check_heeded(event, game)
+        case events.RoundStarted() | events.TableCorrected() | events.MovesAmended() if game.round:
             # Players may let a misread tile stand, but not more than a second set could explain.
-            tiles = tiles_of(event.table)
-            if tiles and max(Counter(tiles).values()) > 2 * game.rules.copies:
+            tiles = tiles_of((*game.round.table, game.round.discards))
+            is_excess = max(Counter(tiles).values(), default=0) > 2 * game.rules.copies
+            if is_excess and not any(
+                getattr(s.move, "overruled", False) for s in game.round.back()
+            ):
                 check_tiles_exist(tiles, game.rules, where)
+
+
+def _check_heeded(event: events.RoundScored | events.TotalsEntered, game: Game) -> None:
+    has_bonus = event.win is not None and game.rules.variant is Variant.INTERNATIONAL
+    unheeded = {
+        key: getattr(event, key) and not has_bonus for key in ("win", "hand_value", "joker_discard")
+    }
+    if isinstance(event, events.TotalsEntered):
+        unheeded["fewest"] = event.fewest not in (None, *event.totals)
+        unheeded["could_open"] = not set(event.could_open) <= set(event.never_opened)
+    for key in filter(unheeded.get, unheeded):
+        raise BadInput(Message("key-unheeded", '"{key}" would have no effect here.', key=key))
 
 
 def _export_in(content: bytes) -> _Export:

@@ -21,7 +21,7 @@ from companion.storage.database import (
     on_both,
     transaction,
 )
-from companion.storage.records import Record as Record
+from companion.storage.records import Record
 from companion.storage.recovery import back_up, rescue
 from engine.errors import BadInput
 from engine.game import Game, fold

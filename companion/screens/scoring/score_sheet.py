@@ -267,19 +267,16 @@ class ScoreForm:
             sums = {name: scored(name, points) for name, points in outcome.scores.items()}
             shown = joined(*(sums[name] for name in outcome.winners), between=", ")
             said: str = joined(*sums.values(), between=", ")
-            (ground, ink), size = theme.GOOD, 22
+            ink, size = theme.ACCENT, 26
         else:
             shown = phrase("That can't be right")
             if self.sheet.blanks:
                 shown = phrase("Type the number for {player}", player=cursor)
-            (ground, ink), size, said = theme.PLAIN, 16, outcome
+            ink, size, said = theme.QUIET, 16, outcome
         line = ft.Container(
             w.strong(shown, size, ink, one_line=True),
-            height=44,
+            height=40,
             alignment=ft.Alignment.CENTER,
-            padding=ft.Padding.symmetric(horizontal=12),
-            bgcolor=ground,
-            border_radius=14,
         )
         return w.announced(w.spoken(line, said))
 

@@ -97,6 +97,8 @@ def test_a_file_saved_again_by_another_system_is_imported(encoding):
         (MATCH.replace("Zoë".encode(), "\u200b".encode()), "Event 14 .* can be seen"),
         (MATCH.replace(b"k11 b11 r11", b"r1 r1 r1 r1 r1"), "Event 3 .* 5 red 1s"),
         (MATCH.replace(b"b1 b2 J", b"r1 r1 r1 r1 r1"), "Event 18 .* 5 red 1s"),
+        (MATCH.replace(b'r4", "unseen": 0, "overruled": true', b'r1 r1 r1 r1"'), "8 .* 5 red 1s"),
+        (MATCH.replace(b'"hand_value": null', b'"hand_value": 500'), '"hand_value" would have no'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
