@@ -28,6 +28,7 @@ from vision.live.players.signs import (
 )
 from vision.live.settled import Settled
 from vision.live.thumbnail import flipped, shrink
+from vision.plane import READABLE, Plane
 from vision.poses import TALLNESS
 from vision.reading import Floats, Picture, Reading
 
@@ -100,8 +101,8 @@ class Observer:
 
     def settle(self, settled: Settled) -> Arrangement:
         """The table, with the reaches that may have made each change to it."""
-        rows = _rows(settled.reading, settled.ids)
-        aside = _rows(settled.aside, settled.aside_ids)
+        rows = _rows(settled.reading, settled.ids, settled.reading.plane)
+        aside = _rows(settled.aside, settled.aside_ids, settled.reading.plane)
         if seen := settled.reading.tiles:
             long_side = max(settled.reading.width, settled.reading.height)
             self._tile = float(np.median([each.width for each in seen])) / long_side
@@ -217,13 +218,16 @@ class Observer:
         return tuple((r, each / total) for r, each in weighed[:MOST_REACHES] if each > ANOTHER / 4)
 
 
-def _rows(reading: Reading, ids: tuple[int, ...]) -> tuple[tuple[Lying, ...], ...]:
+def _rows(
+    reading: Reading, ids: tuple[int, ...], plane: Plane | None
+) -> tuple[tuple[Lying, ...], ...]:
     size = complex(reading.width, reading.height)
 
     def lying(index: int) -> Lying:
         seen = reading.tiles[index]
         place = (complex(*seen.centre) - size / 2) / max(size.real, size.imag)
         unsure = seen.unsure and seen.odds[seen.tile.number == NUMBERS].sum() < SURE
-        return Lying(ids[index], seen.tile, place, bool(unsure))
+        is_far = plane is not None and plane.detail(seen.centre[None])[0] < READABLE
+        return Lying(ids[index], seen.tile, place, bool(unsure or is_far))
 
     return tuple(tuple(map(lying, row)) for row in reading.rows)
