@@ -30,8 +30,8 @@ A_HANDFUL = 2.0  # taken for a draw
 SECOND_TAKE = 1.5  # in one turn
 DREW_AND_PLAYED = 1.5  # or twice that, if the pool did change
 WENT_ON = 0.7  # after the table was legal
-LONG_PAUSE, PAUSE_SECONDS = 3.0, 14.0  # a pause before going on costs up to this, over this long
-QUICKEST_TURN, HASTE = 2.0, 4.0  # seconds, and the cost of each skipped turn that was quicker
+LONG_PAUSE, PAUSE_SECONDS = 2.0, 12.0  # a pause this long before going on costs this much more
+QUICK_TURN = 3.5  # seconds; few that go unseen are quicker
 HALF_MADE = 1.0
 MISREAD = 6.0  # a table that never lay so
 LEFT_ILLEGAL = 7.0
@@ -39,12 +39,13 @@ NO_DISCARD = 8.0  # a skipped turn of a discard game, or one that goes on after 
 ANOTHER_STARTER = 3.0
 SLOW_DEAL, DEAL_SECONDS, HANDFUL = 3.0, 2.0, 2.0  # one tile, long after the last; tiles at once
 MISCOUNT, WORST_MISCOUNT = 3.0, 12.0  # for each tile
-UNSEEN_LAP = 1.0  # of draws from a bag
+UNSEEN_LAP = 0.1  # of draws from a bag
 NOT_A_RACK = 5.0  # what is laid after the round is a meld, or joins one
 FAR_FROM_SEAT, RACK_REACH = 3.0, 0.3  # and the long sides of the picture that count as far
 # Draws that count as unseen and as seen before there are any, by whether the pool is in view.
 UNSEEN_AND_SEEN = {True: (0.1, 4.0), None: (1.0, 2.0), False: (4.0, 0.1)}
 UNKNOWN_ARM = 0.005  # at least: that the act was by none of the arms that were seen
+UNSEATED = 0.3  # to go on not knowing a seat
 CHANGED = 0.04  # tiles' worth of the pool; less is noise
 
 
@@ -75,6 +76,8 @@ class Account:
     turn: OpenTurn | None = None
     cost: float = 0.0
     time: float = -math.inf  # of the last act that was part of a turn
+    tidied_at: float = -math.inf
+    longest_pause: float = 0.0  # between that act and those that have only moved tiles since
     pool_in_view: bool | None = None
     draws_seen: int = 0
     draws_unseen: int = 0
@@ -115,7 +118,7 @@ class Account:
             return
         with suppress(BadInput):
             if isinstance(act, Lay) and (ended := self._ended(act)):
-                yield ended
+                yield from ended._showing(act)
         if isinstance(act, Lay) and not self._changes(act):
             return
         for player in self.round.players:
@@ -171,6 +174,11 @@ class Account:
     def _changes(self, lay: Lay) -> bool:
         return not _same_tiles(self.lay.table, lay.table) or lay.discards != self.lay.discards
 
+    def _paused(self, act: Act) -> float:
+        """For how long, at most, nobody touched the table between the last act and this."""
+        earlier = self.longest_pause if self.tidied_at > self.time else 0.0
+        return max(earlier, act.began - max(self.time, self.tidied_at), 0)
+
     def _costing(self, cost: float) -> "Account":
         return replace(self, cost=self.cost + cost)
 
@@ -199,15 +207,16 @@ class Account:
                 is_quick = act.time - self.time < DEAL_SECONDS or (act.changed or 0) > HANDFUL
                 yield replace(self._anyone(act), time=act.time)._costing(SLOW_DEAL * (not is_quick))
         elif self.period is Period.SHOWING:
-            yield self._showing(act)
+            yield from self._showing(act)
         elif not self._changes(act):
             # Anyone may tidy. A legal turn stays as it was while the next player pulls it apart.
-            tidied = replace(self, lay=act)
+            timed = replace(self, tidied_at=act.time, longest_pause=self._paused(act))
+            tidied = replace(timed, lay=act)
             is_spoilt = self._is_legal and not tidied._is_legal
             cost = HALF_MADE * (
                 len(tiles_of(faces(act.aside))) > len(tiles_of(faces(self.lay.aside)))
             )
-            yield (self if is_spoilt else tidied)._anyone(act)._costing(cost)
+            yield (timed if is_spoilt else tidied)._anyone(act)._costing(cost)
         elif self.period is Period.DEALING and self._is_clearing(act):
             yield replace(self, lay=act)._anyone(act)
         else:
@@ -245,22 +254,26 @@ class Account:
         elif verdict is None and turn.takes:
             cost = DREW_AND_PLAYED * (1 + any((t.changed or 0) > CHANGED for t in turn.takes))
         elif verdict and verdict.legal:
-            cost = WENT_ON + LONG_PAUSE * min(max(act.began - self.time, 0) / PAUSE_SECONDS, 1) ** 2
+            # With a bag, a long enough pause is a lap of draws. Otherwise that would have been seen.
+            pause = min(self._paused(act) / PAUSE_SECONDS, 2 if self.counts_are_low else 1)
+            cost = WENT_ON + LONG_PAUSE * pause**3
         yield self._doing(act)._costing(cost)
 
     def _beginning(self, act: Act, player: str) -> Iterator["Account"]:
         account, skipped = self.closed(), 0
         begun = replace(account, period=Period.PLAYING, turn=OpenTurn(player, self.lay))
-        if self.period is Period.DEALING and player != self.round.to_play and self.seating.seats:
+        are_seated = len(self.seating.seats) == len(self.round.players)
+        if self.period is Period.DEALING and player != self.round.to_play and are_seated:
             state = replace(self.round, to_play=player)
             yield replace(begun, round=state)._doing(act)._costing(A_TURN + ANOTHER_STARTER)
         while account.round.to_play != player:
             account = account._idle(OpenTurn(account.round.to_play, self.lay))._costing(A_TURN)
             skipped += 1
-        hasty = max(skipped - max(act.began - self.time, 0) / QUICKEST_TURN, 0)
+        each = max(act.began - self.time, 1) / (skipped + 1)
+        haste = skipped * math.log(1 + (QUICK_TURN / each) ** 3)
         if not account.round.is_over:
             begun = replace(account, period=Period.PLAYING, turn=begun.turn)
-            yield begun._doing(act)._costing(A_TURN + HASTE * hasty)
+            yield begun._doing(act)._costing(A_TURN + haste)
 
     def _doing(self, act: Act) -> "Account":
         turn = self.turn
@@ -305,17 +318,19 @@ class Account:
             return None
         verdict, account = self.verdict, self
         if verdict and verdict.played and (self.left <= 0 or self.round.pool):
-            account = self.closed(out=True)._costing(MISCOUNT * (self.left > 0))
+            is_plain = self.left <= 0 and not self.counts_are_low
+            account = self.closed(out=True)._costing(0 if is_plain else MISCOUNT)
         elif not (account := self.closed()).round.is_over:
             if account.round.pool:
                 return None
             while not account.round.is_over:
                 account = account._idle(OpenTurn(account.round.to_play, self.lay))._costing(A_TURN)
-        return replace(account, period=Period.SHOWING)._showing(lay)
+        return replace(account, period=Period.SHOWING)
 
-    def _showing(self, lay: Lay) -> "Account":
+    def _showing(self, lay: Lay) -> Iterator["Account"]:
         if is_swept(self.lay, lay):
-            return self._anyone(lay)
+            yield self._anyone(lay)
+            return
         rows, seats = laid_since(self.lay, lay), self.seating.seats.values()
         is_play = not _same_tiles(self.lay.table, lay.table) and not _loose(lay.table, self.round)
         is_built_on = bool(rows_without(self.lay.table, faces(lay.rows + lay.aside)))
@@ -323,7 +338,10 @@ class Account:
             all(abs(middle(row) - seat) > RACK_REACH for seat in seats) for row in rows
         )
         cost = NOT_A_RACK * (is_play or is_built_on) + FAR_FROM_SEAT * is_far
-        return self._anyone(lay)._costing(cost)
+        yield self._anyone(lay)._costing(cost + UNSEATED * (len(seats) < len(self.round.players)))
+        for player in self.round.players:  # one who only ever drew from a bag has no seat yet
+            if player not in self.seating.seats:
+                yield self._seeing(lay, player)._costing(cost)
 
 
 @lru_cache(maxsize=512)

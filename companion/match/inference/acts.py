@@ -1,7 +1,7 @@
 """Signs put in the order in which things were done, one player's doing at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from companion.match.inference.seating import ELBOW_ROOM
@@ -47,6 +47,7 @@ class Lay:
     aside: Rows = ()
     discards: Row = ()
     pool_in_view: bool | None = None
+    laid_from: Mapping[int, Point] = field(default_factory=dict, compare=False)  # by a tile's id
 
     @cached_property
     def table(self) -> Table:
@@ -66,7 +67,9 @@ def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged
         for each in row
     }
     changes = (change for arrangement in arrangements for change in arrangement.changes)
-    laying = {reach.time for each in changes for reach, sure in each.reaches if sure >= SURE_REACH}
+    sure = [(each, reach) for each in changes for reach, p in each.reaches if p >= SURE_REACH]
+    laying = {reach.time for _, reach in sure}
+    laid_from = {change.lying.id: reach.sides[0] for change, reach in sure if change.came}
     reaches = (sign for sign in signs if isinstance(sign, PoolReach))
     acts: list[Act] = [_take(sign) for sign in reaches if sign.reach.time not in laying]
     before, time = _reread(start, latest), start.time
@@ -74,7 +77,7 @@ def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged
         after = _reread(arrangement, latest)
         for lay in _lays(before, after):
             time = max(time, lay.time)
-            acts.append(replace(lay, time=time))
+            acts.append(replace(lay, time=time, laid_from=laid_from))
         before = after
     # A pool that is found late was there all along, and one that runs out was there until then.
     views = [sign.in_view for sign in signs if isinstance(sign, PoolSeen)] or [None]

@@ -106,7 +106,7 @@ def _racks(account: Account, lays: Sequence[Lay]) -> Racks:
     for lay in (lay for lay in lays if lay.time >= account.lay.time):
         if is_swept(account.lay, lay):
             break
-        now = assigned(laid_since(account.lay, lay), seats, account.round.racks)
+        now = assigned(laid_since(account.lay, lay), lay.laid_from, seats, account.round.racks)
         lost = sum(map(len, racks.values())) - sum(map(len, now.values()))
         racks = now if lost < 2 else {n: max(racks[n], now[n], key=len) for n in now}
     return racks if any(racks.values()) else {}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import product
+from statistics import median
 
 from companion.match.inference.acts import Lay, Rows, faces, ids_of, without_ids
 from engine.game.provenance import rows_without
@@ -12,8 +13,8 @@ Racks = dict[str, tuple[Lying, ...]]
 
 # In long sides of the picture.
 SAME_PLACE = 0.012
-TOSS_UP = 0.12  # a row this little further from one seat than from another may be either's
-TILE_WORTH = 0.05  # of distance, for each tile by which a rack differs from its count
+TOSS_UP = 0.2  # a row this little further from one seat than from another may be either's
+TILE_WORTH = 0.06  # of distance, for each tile by which a rack differs from its count
 MOST_TOSS_UPS = 6
 
 
@@ -37,11 +38,22 @@ def is_swept(end: Lay, lay: Lay) -> bool:
     return 2 * len(rows_without(end.table, faces(lay.rows + lay.aside))) > len(end.table)
 
 
-def assigned(rows: Rows, seats: Mapping[str, Point], counts: Mapping[str, int]) -> Racks:
-    """Each row is the nearest seat's. Between two neighbours, their counts decide."""
+def assigned(
+    rows: Rows,
+    laid_from: Mapping[int, Point],
+    seats: Mapping[str, Point],
+    counts: Mapping[str, int],
+) -> Racks:
+    """Each row is that of the seat nearest to it and to the arm that laid it. Between two
+    neighbours, their counts decide."""
     if not seats:
         return {}
-    distances = [{name: abs(middle(row) - seat) for name, seat in seats.items()} for row in rows]
+
+    def distance(row: Sequence[Lying], seat: Point) -> float:
+        sides = [laid_from.get(each.id, each.place) for each in row]
+        return abs(middle(row) - seat) + median(abs(side - seat) for side in sides)
+
+    distances = [{name: distance(row, seat) for name, seat in seats.items()} for row in rows]
     options, toss_ups = [], 0
     for each in distances:
         near = sorted(each, key=each.__getitem__)[:2]
