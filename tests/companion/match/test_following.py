@@ -95,7 +95,7 @@ class Watched(Family):
         )
         was, self.lying = self.lying, {each.id: each for row in rows for each in row}
         changes = tuple(
-            Change(each, id in self.lying, ((first if early else last, 0.95),))
+            Change(each, id in self.lying, ((first if early else last, 0.99),))
             for id, each in (was | self.lying).items()
             if (id in was) != (id in self.lying)
             for early in [len(players) > 1 and each not in rows[-1]]
