@@ -254,7 +254,7 @@ class Account:
         elif verdict is None and turn.takes:
             cost = DREW_AND_PLAYED * (1 + any((t.changed or 0) > CHANGED for t in turn.takes))
         elif verdict and verdict.legal:
-            # With a bag, a long enough pause is a lap of draws. Otherwise that would have been seen.
+            # With a bag, a long enough pause is a lap of draws, which would otherwise be seen.
             pause = min(self._paused(act) / PAUSE_SECONDS, 2 if self.counts_are_low else 1)
             cost = WENT_ON + LONG_PAUSE * pause**3
         yield self._doing(act)._costing(cost)
