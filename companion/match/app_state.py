@@ -156,6 +156,10 @@ class AppState:
                     self._match.carry_out(do.Pause(True))
                 self._is_just_watching = True
                 self.camera.restart(self._preferences.rules)
+            case do.RecordVideo(on):
+                if on and self._match is None:
+                    raise BadInput(NO_MATCH)
+                self.camera.record(self._match.ledger if on and self._match else None)
             case do.MarkAreas(zones):
                 self.camera.mark(zones)
             case do.CorrectReading(layout) if self.camera.sight and not self._turn_is_on:
@@ -212,6 +216,7 @@ class AppState:
         if match:
             match.keep_up(is_followed=follows and self.camera.sight is not None)
         is_wanted = match is None or match.wants_pictures or self._is_just_watching
+        self.camera.keep_recording(match.ledger if match else None)
         self.camera.attend(to_table=is_wanted, to_players=follows)
         if self._seated != self._players:
             pairs = enumerate(zip_longest(self._seated, self._players))

@@ -17,16 +17,20 @@ from companion.cameras.sources import PHONE, check_source, is_file
 from companion.layout import Layout
 from companion.match.commands import HandsMoving, SignSeen, TableSeen
 from companion.match.play import Sight
+from companion.match.recording import RoundRecording
 from companion.match.view import CameraView
+from companion.storage.ledger import Ledger
 from companion.storage.store import Store
 from engine.errors import BadInput
 from engine.melds import is_meld
+from engine.messages import Message
 from engine.rules import Rules
 from vision.live.corrections import Correction, Pin
 from vision.live.settled import Settled
 from vision.live.zones import Polygon, Zones
 
 DRIFT = 0.005  # of the picture; less is the tracker's jitter, and not worth a write
+NOTHING_TO_RECORD = Message("nothing-to-record", "Recording needs a camera and a match in play.")
 
 Point = tuple[float, float]
 
@@ -43,6 +47,7 @@ class CameraLink:
         self._status = feed.status
         self._zones = Zones()
         self._last_legal: Layout | None = None
+        self._recording: RoundRecording | None = None
         self._asked = 0  # the number of the last request
         self._kept_told: object = []
         self._kept_places: Sequence[Point] = ()
@@ -51,8 +56,10 @@ class CameraLink:
 
     @property
     def view(self) -> CameraView:
-        status = self._status
-        return CameraView(status.source, status.problem, self.sight, self._zones, self._last_legal)
+        status, saved = self._status, self._recording.video if self._recording else None
+        return CameraView(
+            status.source, status.problem, self.sight, self._zones, self._last_legal, saved
+        )
 
     @property
     def video(self) -> str | None:
@@ -99,6 +106,29 @@ class CameraLink:
     def mark(self, zones: Zones) -> None:
         self._zones, self._asked = zones, self._feed.send(zones)
         self._store.keep("zones", astuple(self._feed.as_sent(zones)))
+
+    def record(self, ledger: Ledger | None) -> None:
+        """Save the video of this match's round, or with None stop."""
+        if ledger is None:
+            if self._recording:
+                self._recording = None
+                self._feed.record(None)
+        elif self._recording is None:
+            if ledger.game.is_ended or not self._feed.status.source:
+                raise BadInput(NOTHING_TO_RECORD)
+            areas = self._feed.as_sent(self._feed.zones)
+            recording = RoundRecording(self._store.path.parent, ledger, areas)
+            recording.keep()
+            self._recording = recording
+            self._feed.record(recording.video)
+
+    def keep_recording(self, ledger: Ledger | None) -> None:
+        """Bring the record beside the video up to date, and stop both when their round is past."""
+        if recording := self._recording:
+            with suppress(BadInput):  # play goes on, and the next change is tried again
+                recording.keep()
+            if not recording.goes_on(ledger):
+                self.record(None)
 
     def attend(self, *, to_table: bool, to_players: bool) -> None:
         self._feed.paused, self._feed.sees_players = not to_table, to_players

@@ -64,6 +64,13 @@ class JustWatch(Command):
 
 
 @dataclass(frozen=True)
+class RecordVideo(Command):
+    """Of the round in play, or between rounds of the next. It stops by itself after that round."""
+
+    on: bool
+
+
+@dataclass(frozen=True)
 class MarkAreas(Command):
     zones: Zones
 

@@ -7,6 +7,7 @@ players' corrections in it. That is how a bad evening becomes a test.
 import json
 from dataclasses import astuple, dataclass
 from datetime import datetime
+from itertools import chain, count
 from pathlib import Path
 from typing import Self
 
@@ -37,8 +38,10 @@ class RoundRecording:
 
     def __init__(self, data_dir: Path, ledger: Ledger, zones: Zones) -> None:
         game, self._ledger, self._revision = ledger.game, ledger, 0
-        name = f"{datetime.now().astimezone():%Y-%m-%d-%H%M%S}-round-{game.round_number}.avi"
-        self.video = data_dir / FOLDER / name
+        stem = f"{datetime.now().astimezone():%Y-%m-%d-%H%M%S}-round-{game.round_number}"
+        names = chain([stem], (f"{stem}-{again}" for again in count(2)))
+        records = (data_dir / FOLDER / f"{name}.json" for name in names)
+        self.video = next(path for path in records if not path.exists()).with_suffix(".avi")
         self._record = _Record(
             round=game.round_number,
             moves_before=game.round.length if game.round else 0,

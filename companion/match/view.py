@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 
 from companion.layout import Layout
 from companion.match.inference import Question
@@ -100,6 +101,7 @@ class CameraView:
     sight: Sight | None = None
     zones: Zones = field(default_factory=Zones)  # as last marked, or as they moved with the table
     last_legal: Layout | None = None  # the table before the rearranging that is under way
+    recording: Path | None = None  # the file in which this round is being recorded
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_la
 from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.phones import open_phones
 from companion.screens.table.live_view import live_view
+from companion.screens.table.recording import record_button
 from engine.game import Game, events
 from engine.game.players import draws_to_start
 from engine.messages import joined, phrase
@@ -143,6 +144,7 @@ class Interval:
                     phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED
                 ),
                 tool(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+                record_button(host, c.Weight.USUAL, 15),
                 tool(lost_tiles_label(self.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
                 tool(
                     phrase("Join a round halfway"),

@@ -88,6 +88,8 @@ def live_view(
         layers += over(width, height)
     if len(drag) == 2:
         layers.append(_band(drag[0], drag[1], width, height))
+    if status.is_recording:
+        layers.append(_recording_mark())
     if note:
         layers.append(_note(note))
     # Without drag handlers, a drag on the picture scrolls the page as it does anywhere else.
@@ -165,6 +167,12 @@ def _note(note: str) -> ft.Control:
         right=0,
         bottom=0,
     )
+
+
+def _recording_mark() -> ft.Control:
+    words = ft.Text(phrase("Recording"), size=14, color="#FFFFFF", weight=ft.FontWeight.BOLD)
+    padding = ft.Padding.symmetric(vertical=2, horizontal=10)
+    return ft.Container(words, bgcolor="#B3261E", padding=padding, border_radius=12, left=8, top=8)
 
 
 def _band(start: Point, end: Point, width: float, height: float) -> ft.Control:

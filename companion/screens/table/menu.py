@@ -22,6 +22,7 @@ from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
 from companion.screens.table.editing import table_editor
 from companion.screens.table.mending import MendingScreen
+from companion.screens.table.recording import record_button
 from companion.screens.table.table_view import TableView
 from companion.screens.table.turns import open_turns
 from companion.snapshot import read_photo
@@ -115,6 +116,7 @@ def _more(table: TableView) -> None:
             *pictures,
             item(phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
             item(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+            record_button(host, c.Weight.LISTED),
             item(phrase("Settings"), partial(open_settings, host), _Icons.TUNE_ROUNDED),
             item(phrase("Deal again"), partial(abandon, host), _Icons.SHUFFLE_ROUNDED),
             item(phrase("Home"), host.go_home, _Icons.HOME_ROUNDED),
