@@ -5,26 +5,31 @@ the classifier says only whether an ink is warm or cool, and gives a hint. Of tw
 yellower is orange, and of two cool ones the bluer is blue. One ink alone may stay in doubt.
 """
 
+import math
 from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from vision.outputs import softmax
+from vision.outputs import logit, softmax
 from vision.poses import Floats
 
 _MARGIN = 4  # pixels of a half-size crop that may show something other than the face
 _INKED = 0.25  # share of a face's deepest colour from which a pixel counts as ink
 _ALIKE = 0.09  # distance between two inks as unit vectors, within which they vote alike
 _UNSEEN, _UNSEEN_VOTES = 0.25, 0.3  # how well an ink matches a family that the picture lacks
-_MOST_SWAY = 4.0  # logits by which similar inks, or the palette of a taught set, move a tile
+_MOST_SWAY = 4.0  # logits by which similar inks move a tile
 _ROUNDS = 3
 _SCATTERS = np.array([1, 2.2], np.float32)  # in even and in uneven light, as shares of the usual
-_UNEVEN = -1.5  # logits for the second of those
 _HINTS = 1.2  # tiles' worth: the classifier errs alike on all tiles of an ink, so they count as one
 _MOST_HINT = 4.0  # logits
 _REPEATED = 0.05  # the probability that a group, wrongly, has a colour twice
-_OWN_SAY, _MOST_OWN_SAY = 0.4, 2.0  # share of a tile's own hint that is added, and its limit
+_MOST_FITTED = 5.5  # logits; a glint can make any one tile's tone another ink's
+_OWN_SAY = 0.7  # share of a tile's own hint that is added to that
+_DULL = 0.53  # share of its deepest channel that a red ink takes in red, when a set is half worn
+_ORANGE_BRIGHTNESS = 0.009  # how much less of that an ink takes for each degree of hue
+_PER_DULLNESS, _MOST_WEAR = 25, 5.0  # logits
+_WORN_BIAS = 4.0, 0.0  # logits by which the classifier takes a worn blue for black; a red is right
 _REMEMBERED = 3.0  # tiles' worth of each ink, so that a picture in another light prevails
 
 
@@ -46,25 +51,30 @@ class Palette:
     tones: Floats  # see _tones
     hints: Floats  # the classifier's usual logit for the second of the pair
     tiles: Floats  # how many it rests on; 0 for an ink not yet seen
+    wear: float  # the logit that the set is worn
 
 
 class _Pair:
     """Two inks that differ along one scale, with every likely place for the two of them."""
 
-    def __init__(self, first: Floats, second: Floats, logits: Floats, scatter: float) -> None:
-        """Logits are first x second. The scatter is that of one ink's tiles in one picture."""
-        self._places, self._scatters = (first, second), _SCATTERS[:, None, None] * scatter
-        self._logits = np.stack([logits, logits + _UNEVEN]).astype(np.float32)
+    def __init__(
+        self, places: tuple[Floats, Floats], fresh: Floats, worn: Floats, scatter: float
+    ) -> None:
+        """How likely each two places are in a fresh and in a worn set, and one ink's scatter."""
+        self._places, self._scatters = places, _SCATTERS[:, None, None] * scatter
+        self._fresh, self._worn = fresh / fresh.sum(), worn / worn.sum()
 
     def second(
-        self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray
+        self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray, wear: float
     ) -> Floats:
         """Each tile's probability of the second ink, over all places that the inks may have."""
+        hints = np.clip(hints, -_MOST_HINT, _MOST_HINT)
         lean = np.exp(hints * min(1, _HINTS / max(float(weights.sum()), 1e-3)) / 2)
         first, second = (self._likelihood(tones, places) for places in self._places)
         second = (second * lean)[:, None]
         either = (first / lean)[:, :, None] + second
-        logits = (np.log(either) @ weights + self._logits).ravel()
+        prior = np.log(self._fresh + self._worn * math.exp(wear) + 1e-30)
+        logits = (np.log(either) @ weights + prior).ravel()
         shares = (second / either).reshape(-1, len(tones))
         one, other = (shares[:, tiles] for tiles in np.nonzero(np.triu(differing, 1)))
         logits += np.log(_REPEATED + one + other - 2 * one * other).sum(axis=1)
@@ -82,31 +92,30 @@ def _bell(values: Floats, middle: float, spread: float) -> Floats:
 
 def _cool_pair() -> _Pair:
     """Black lies about 0, less if grimy. Blue lies about 1.6, but wears down to grey."""
-    black, blue = np.arange(-1, 0.9, 0.12, dtype="f4"), np.arange(-0.2, 2.5, 0.12, dtype="f4")
+    black, blue = np.arange(-1, 0.9, 0.12, dtype="f4"), np.arange(-0.3, 2.4, 0.12, dtype="f4")
     apart = blue - black[:, None]
-    fresh = _bell(black, 0, 0.27)[:, None] * _bell(blue, 1.6, 0.4)
-    worn = _bell(black, -0.35, 0.22)[:, None] * _bell(apart, 0.9, 0.25)
-    return _Pair(black, blue, np.where(apart > 0.45, np.log(fresh + 0.1 * worn + 1e-9), -99), 0.09)
+    fresh = _bell(black, 0, 0.32)[:, None] * _bell(blue, 1.6, 0.36) * (apart > 0.55)
+    worn = _bell(black, -0.45, 0.22)[:, None] * _bell(apart, 0.8, 0.4) * (apart > 0.3)
+    return _Pair((black, blue), fresh, worn, 0.09)
 
 
 def _warm_pair() -> _Pair:
     """In degrees of hue. Red runs from magenta to tomato, and orange from brick to yellow."""
     red, orange = np.arange(-40, 25, 2.5, dtype="f4"), np.arange(3, 63, 2.5, dtype="f4")
-    reds = _bell(red, -2, 7) + 0.2 * _bell(red, -20, 10) + 0.15 * _bell(red, 11, 5)
+    reds = _bell(red, -2, 7) + 0.2 * _bell(red, -20, 10) + 0.1 * _bell(red, 11, 5)
     oranges = _bell(orange, 30, 6) + 0.4 * _bell(orange, 46, 7) + 0.2 * _bell(orange, 14, 5)
     apart = orange - red[:, None]
-    close = np.maximum(18 - apart, 0) ** 2 / 18
-    return _Pair(
-        red, orange, np.where(apart > 8, np.log(reds[:, None] * oranges) - close, -99), 1.8
-    )
+    distinct = _bell(np.minimum(apart, 18), 18, 3) * (apart > 8)
+    worn = _bell(red, 6, 9)[:, None] * _bell(orange, 33, 9)
+    return _Pair((red, orange), reds[:, None] * oranges * distinct, worn * distinct, 1.8)
 
 
 _PAIRS = _cool_pair(), _warm_pair()
-_UNKNOWN = Palette(*np.zeros((3, 2, 2), np.float32))
+_UNKNOWN = Palette(*np.zeros((3, 2, 2), np.float32), wear=-2.5)
 
 
 def faces_in(crops: np.ndarray) -> Faces:
-    """Sums over the whole numeral, which blur and a JPEG's coarse colour leave as they are."""
+    """Ink is averaged over the whole numeral, as blur and JPEG spread its colour."""
     count, height, width, _ = crops.shape
     half = cv2.resize(crops.reshape(-1, width, 3), None, fx=0.5, fy=0.5)
     inside = half.reshape(count, height // 2, -1, 3)[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
@@ -115,11 +124,12 @@ def faces_in(crops: np.ndarray) -> Faces:
     bodies = _mean(pixels, darkest >= darkest.mean(axis=1, keepdims=True) - 0.01) + 1
     taken = 1 - pixels / bodies[..., None]
     depth = taken.max(axis=0)
-    return Faces(bodies.T, _mean(taken, depth >= _INKED * depth.max(axis=1, keepdims=True)).T)
+    inked = np.maximum(depth - _INKED * depth.max(axis=1, keepdims=True), 0)
+    return Faces(bodies.T, _mean(taken, inked).T)
 
 
-def _mean(pixels: Floats, where: np.ndarray) -> Floats:
-    weights = where.astype(np.float32)
+def _mean(pixels: Floats, weights: np.ndarray) -> Floats:
+    weights = weights.astype(np.float32)
     return np.asarray(np.einsum("cnp,np->cn", pixels, weights) / (weights.sum(axis=1) + 1e-6))
 
 
@@ -139,28 +149,29 @@ def name_inks(
     """
     known, paired = known or _UNKNOWN, logits.reshape(-1, 2, 2)
     families = _warm_or_cool(inks, np.logaddexp(paired[..., 0], paired[..., 1]), numbered)
+    scales = _tones(inks)
+    wear = _wear(inks, scales[1], families[:, 1] * numbered, known.wear)
     colours, learnt = [], []
-    for at, (pair, measured) in enumerate(zip(_PAIRS, _tones(inks), strict=True)):
-        own = paired[:, at, 1] - paired[:, at, 0]
+    for at, (pair, measured) in enumerate(zip(_PAIRS, scales, strict=True)):
+        own = paired[:, at, 1] - paired[:, at, 0] + _WORN_BIAS[at] / (1 + math.exp(-wear))
         tones = np.concatenate([measured, known.tones[at]])
-        hints = np.concatenate([np.clip(own, -_MOST_HINT, _MOST_HINT), known.hints[at]])
+        hints = np.concatenate([own, known.hints[at]])
         weights = np.concatenate([families[:, at] * numbered, known.tiles[at]])
         second, matter = np.full(len(tones), 0.5, np.float32), weights > 1e-4
         if matter.any():
             members = weights[matter] > 0.5
             differing = np.pad(grouped, (0, 2))[matter][:, matter] & members & members[:, None]
-            second[matter] = pair.second(tones[matter], hints[matter], weights[matter], differing)
+            second[matter] = pair.second(
+                tones[matter], hints[matter], weights[matter], differing, wear
+            )
         shares = np.stack([1 - second, second]) * weights
         tiles = shares.sum(axis=1)
         means = shares @ np.stack([tones, hints], axis=1) / (tiles[:, None] + 1e-6)
         learnt.append([*means.T, np.minimum(tiles, _REMEMBERED)])
-        fitted = np.log((second[:-2] + 1e-5) / (1 - second[:-2] + 1e-5))
-        if taught:
-            margin = own + np.clip(fitted, -_MOST_SWAY, _MOST_SWAY)
-        else:
-            margin = fitted + np.clip(_OWN_SAY * own, -_MOST_OWN_SAY, _MOST_OWN_SAY)
+        fitted = np.clip(logit(second[:-2]), -_MOST_FITTED, _MOST_FITTED)
+        margin = own + fitted / 2 if taught else fitted + _OWN_SAY * own
         colours.append(softmax(np.stack([0 * margin, margin], axis=1)) * families[:, at, None])
-    return np.hstack(colours), Palette(*np.array(learnt, np.float32).transpose(1, 0, 2))
+    return np.hstack(colours), Palette(*np.array(learnt, np.float32).transpose(1, 0, 2), wear=wear)
 
 
 def _tones(inks: Floats) -> tuple[Floats, Floats]:
@@ -169,6 +180,13 @@ def _tones(inks: Floats) -> tuple[Floats, Floats]:
     coolness = (red - blue + np.abs(green - (red + blue) / 2)) / np.maximum(inks.max(axis=1), 0.01)
     hue = np.degrees(np.arctan2(3**0.5 * (blue - green), green + blue - 2 * red))
     return np.arcsinh(coolness / 0.3), hue  # a deep blue scatters more than a faint one
+
+
+def _wear(inks: Floats, hues: Floats, warm: Floats, known: float) -> float:
+    """Grime darkens all four inks. It shows best in how much red light the warm ones take."""
+    dullness = inks[:, 2] / np.maximum(inks.max(axis=1), 0.01) + _ORANGE_BRIGHTNESS * hues
+    logits = np.clip((dullness - _DULL) * _PER_DULLNESS, -_MOST_WEAR, _MOST_WEAR)
+    return float((logits @ warm + known) / (warm.sum() + 1))
 
 
 def _warm_or_cool(inks: Floats, logits: Floats, numbered: Floats) -> Floats:
