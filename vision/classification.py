@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from vision.network import Network
 from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS, softmax
-from vision.poses import half_turned, mirrored, nudged, quarter_turned, sizes
+from vision.poses import TALLNESS, half_turned, mirrored, nudged, quarter_turned, sizes
 from vision.reading import Floats, Picture
 from vision.teaching.profile import Profile
 
@@ -24,6 +24,10 @@ _CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
 _MOST_NUDGE = 0.35  # half-axes
 _HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
 _MIRROR_SHARE = 0.3  # of tiles, to try the picture mirrored: only lopsided numerals show it
+_LEGIBLE = 12, 30  # pixels of a tile in deep ink, from the worst that is read to plainly seen
+_HOTTEST = 1.9  # divides the logits of the worst
+_DEEP_INK = 0.45  # share of the light that it takes
+_LUMA = np.array([0.11, 0.59, 0.3], np.float32)
 _CHUNK = 128  # crops in one run, which bounds the memory
 _TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE : MIRRORED + 1]  # the shapes, a half turn on
 
@@ -51,6 +55,16 @@ class Classified:
     def put(self, chosen: Chosen, others: "Classified") -> None:
         for part in fields(self):
             getattr(self, part.name)[chosen] = getattr(others, part.name)
+
+    def tempered(self, inks: Floats) -> "Classified":
+        """Less sure of numerals that are few pixels across or faint, where the network is too sure.
+
+        Inks are as `Faces.inks` has them.
+        """
+        pixels = 2 * (np.linalg.norm(self.poses[:, 1:], axis=2) / (1, TALLNESS)).min(axis=1)
+        legible = pixels * np.clip(inks @ _LUMA / _DEEP_INK, 0.5, 1)
+        temperature = np.interp(legible, _LEGIBLE, (_HOTTEST, 1)).astype(np.float32)
+        return replace(self, shapes=self.shapes / temperature[:, None])
 
     @property
     def tileness(self) -> Floats:

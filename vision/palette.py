@@ -11,6 +11,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from engine.tiles import Colour
 from vision.outputs import logit, softmax
 from vision.poses import Floats
 
@@ -27,9 +28,15 @@ _REPEATED = 0.05  # the probability that a group, wrongly, has a colour twice
 _MOST_FITTED = 5.5  # logits; a glint can make any one tile's tone another ink's
 _OWN_SAY = 0.7  # share of a tile's own hint that is added to that
 _DULL = 0.53  # share of its deepest channel that a red ink takes in red, when a set is half worn
-_ORANGE_BRIGHTNESS = 0.009  # how much less of that an ink takes for each degree of hue
+_ORANGE_BRIGHTNESS = (0, 33), (0, 0.3)  # over these hues, an ink takes this much less of it
 _PER_DULLNESS, _MOST_WEAR = 25, 5.0  # logits
+_DULLER, _WITNESSES = 0.35, 3  # beyond the usual of so many warm inks, an ink is hardly warm
+_WARM = np.array([0, 1], np.float32)
 _WORN_BIAS = 4.0, 0.0  # logits by which the classifier takes a worn blue for black; a red is right
+# Distances between inks as unit vectors: as far as other light moves one; and that taken for a
+# colour with no lessons.
+_TAUGHT_SPREAD, _UNTAUGHT = 0.09, 0.2
+_MOST_TAUGHT = 9.0  # logits
 _REMEMBERED = 3.0  # tiles' worth of each ink, so that a picture in another light prevails
 
 
@@ -39,9 +46,6 @@ class Faces:
 
     bodies: Floats  # N x 3 levels
     inks: Floats  # N x 3: the share of the body's light that the ink takes
-
-    def __getitem__(self, chosen: np.ndarray) -> "Faces":
-        return Faces(self.bodies[chosen], self.inks[chosen])
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +115,8 @@ def _warm_pair() -> _Pair:
 
 
 _PAIRS = _cool_pair(), _warm_pair()
-_UNKNOWN = Palette(*np.zeros((3, 2, 2), np.float32), wear=-2.5)
+_NONE = np.zeros((2, 2), np.float32)
+_UNKNOWN = Palette(_NONE, _NONE, _NONE, wear=-2.5)
 
 
 def faces_in(crops: np.ndarray) -> Faces:
@@ -148,9 +153,10 @@ def name_inks(
     trusted, and the palette only sways them.
     """
     known, paired = known or _UNKNOWN, logits.reshape(-1, 2, 2)
-    families = _warm_or_cool(inks, np.logaddexp(paired[..., 0], paired[..., 1]), numbered)
     scales = _tones(inks)
-    wear = _wear(inks, scales[1], families[:, 1] * numbered, known.wear)
+    dullness = np.zeros_like(numbered) if taught else _dullness(inks, scales[1])
+    families = _warm_or_cool(inks, np.logaddexp(paired[..., 0], paired[..., 1]), numbered, dullness)
+    wear = _wear(dullness, families[:, 1] * numbered, known.wear)
     colours, learnt = [], []
     for at, (pair, measured) in enumerate(zip(_PAIRS, scales, strict=True)):
         own = paired[:, at, 1] - paired[:, at, 0] + _WORN_BIAS[at] / (1 + math.exp(-wear))
@@ -171,7 +177,27 @@ def name_inks(
         fitted = np.clip(logit(second[:-2]), -_MOST_FITTED, _MOST_FITTED)
         margin = own + fitted / 2 if taught else fitted + _OWN_SAY * own
         colours.append(softmax(np.stack([0 * margin, margin], axis=1)) * families[:, at, None])
-    return np.hstack(colours), Palette(*np.array(learnt, np.float32).transpose(1, 0, 2), wear=wear)
+    tones, hints, tiles = np.array(learnt, np.float32).transpose(1, 0, 2)
+    return np.hstack(colours), Palette(tones, hints, tiles, wear)
+
+
+def like_taught(inks: Floats, taught: Floats, colours: np.ndarray) -> Floats:
+    """N x 4 logits, from how near each ink is to the taught inks, whose colours are given.
+
+    The classifier's features hardly tell green from blue, so teaching could not do it by them.
+    """
+    away = np.full((len(inks), len(Colour)), _UNTAUGHT, np.float32)
+    for colour in range(len(Colour)):
+        if (own := taught[colours == colour]).size:
+            usual = _directions(own.mean(axis=0, keepdims=True))
+            away[:, colour] = np.linalg.norm(_directions(inks) - usual, axis=1)
+    logits = -((away / _TAUGHT_SPREAD) ** 2) / 2
+    return np.asarray(np.maximum(logits - logits.max(axis=1, keepdims=True), -_MOST_TAUGHT))
+
+
+def _directions(inks: Floats) -> Floats:
+    """Blur and glare make an ink fainter, but keep its direction."""
+    return np.asarray(inks / (np.linalg.norm(inks, axis=1, keepdims=True) + 1e-6))
 
 
 def _tones(inks: Floats) -> tuple[Floats, Floats]:
@@ -182,17 +208,26 @@ def _tones(inks: Floats) -> tuple[Floats, Floats]:
     return np.arcsinh(coolness / 0.3), hue  # a deep blue scatters more than a faint one
 
 
-def _wear(inks: Floats, hues: Floats, warm: Floats, known: float) -> float:
+def _dullness(inks: Floats, hues: Floats) -> Floats:
+    """For a warm ink, about 0.3 when fresh and 0.7 when grimy. For black it is 1."""
+    in_red = inks[:, 2] / np.maximum(inks.max(axis=1), 0.01)
+    return np.asarray(in_red + np.interp(hues, *_ORANGE_BRIGHTNESS), np.float32)
+
+
+def _wear(dullness: Floats, warm: Floats, known: float) -> float:
     """Grime darkens all four inks. It shows best in how much red light the warm ones take."""
-    dullness = inks[:, 2] / np.maximum(inks.max(axis=1), 0.01) + _ORANGE_BRIGHTNESS * hues
     logits = np.clip((dullness - _DULL) * _PER_DULLNESS, -_MOST_WEAR, _MOST_WEAR)
     return float((logits @ warm + known) / (warm.sum() + 1))
 
 
-def _warm_or_cool(inks: Floats, logits: Floats, numbered: Floats) -> Floats:
+def _warm_or_cool(inks: Floats, logits: Floats, numbered: Floats, dullness: Floats) -> Floats:
     """N x 2 probabilities. Tiles with similar ink are given the same answer."""
+    if (warm := (logits[:, 1] > logits[:, 0]) & (numbered > 0.5)).sum() >= _WITNESSES:
+        # A lamp shines brown on glossy black, but that is far duller than the set's warm inks.
+        beyond = dullness - np.sort(dullness[warm])[warm.sum() // 2] - _DULLER
+        logits = logits - np.clip(beyond * _PER_DULLNESS, 0, _MOST_SWAY)[:, None] * _WARM
     probabilities = softmax(logits)
-    directions = inks / (np.linalg.norm(inks, axis=1, keepdims=True) + 1e-6)
+    directions = _directions(inks)
     alike = np.exp(np.maximum((directions @ directions.T - 1) / _ALIKE**2, -30))
     np.fill_diagonal(alike, 0)
     for _ in range(_ROUNDS):

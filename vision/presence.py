@@ -43,7 +43,7 @@ class Presence:
     """Each array has a row for each find."""
 
     probability: Floats  # that it is one of this picture's tiles
-    resemblance: Floats  # the same by its own looks, wherever it lies
+    resemblance: Floats  # the same, however it fits the plane
     misfit: Floats  # see Plane.misfit
     faces: Faces
     plane: Plane | None
@@ -55,6 +55,8 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
     neighbours = beside(seen.poses, seen.poses) & (belief > _SURE - 1)[:, None]
     in_row = neighbours.any(axis=0)
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
+    if sure.sum() >= _WITNESSES:
+        belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
     resemblance, plane = _probability(belief), known
     if not plane and sure.any():
         say = None if rack else _say(seen, neighbours)[sure]
@@ -64,8 +66,6 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
         misfit = plane.misfit(seen.poses, rack=rack)
         cost = _STEEPNESS * np.maximum(misfit - _FIT_LEEWAY, 0)
         belief -= np.where(in_row & sure, np.minimum(cost, _MOST_IN_ROW), cost)
-    if sure.sum() >= _WITNESSES:
-        belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
     belief[_second_finds(seen.poses, belief)] = -_CERTAIN
     return Presence(_probability(belief), resemblance, misfit, faces, plane)
 

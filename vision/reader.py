@@ -27,7 +27,9 @@ _APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find
 _UNDER = 0.9, 1.7  # half-axes from a reported tile, between which a find lies partly under it
 _SHAPE_OF_A_TILE = 0.8  # the detector's score for a find that is warned of though it has no numeral
 _SMALL = 19  # pixels of tile width
-_TOO_FAR = 9.0  # pixels across a tile's width, in the direction that the view squeezes most
+# See Plane.detail. Below the first, tiles may be missed; below the second, it explains a guess.
+_TOO_FAR, _FAR = 8.0, 15.0
+_GUESSED = 0.7  # confidence
 _INSET = np.array([[1], [0.88], [0.88]], np.float32)  # a tile is cut if the frame cuts this part
 # Points that nearly every numeral covers, as weights on a pose's centre and half-axes.
 _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]], np.float32)
@@ -109,15 +111,18 @@ class Reader:
         grey: bool,
     ) -> tuple[Reading, np.ndarray]:
         """The blank reading with the chosen finds as its tiles, and those finds in its order."""
-        seen, rack, palette = seen[chosen], blank.is_rack, blank.palette
+        inks, rack, palette = present.faces.inks[chosen], blank.is_rack, blank.palette
+        seen = seen[chosen].tempered(inks)
         lines = find_lines(blank.plane.flattened(seen.poses) if blank.plane else seen.poses)
         neighbours = [range(len(seen))] if rack else [line.tiles for line in lines]
         poses, symbols = upright(seen.poses, seen.symbols, neighbours, rack=rack)
         colours = np.full((len(seen), len(Colour)), 1 / len(Colour), np.float32)
         if not grey:
-            inks, taught = present.faces.inks[chosen], self.profile is not None
+            logits, taught = seen.colours, (profile := self.profile) is not None
+            if profile:
+                logits = logits + profile.lessons.colour_logits(inks)
             grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
-            colours, palette = name_inks(inks, seen.colours, numbered, grouped, palette, taught)
+            colours, palette = name_inks(inks, logits, numbered, grouped, palette, taught)
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(seen), -1)
         probabilities = np.column_stack([faces, symbols[:, 0]])
         likeliest = None if rack else [FACES[face] for face in probabilities.argmax(axis=1)]
@@ -176,8 +181,11 @@ def _doubts(picture: Picture, reading: Reading) -> list[Message]:
         said.append(warning(picture, np.array([tile.centre for tile in reading.aside])))
     if np.median(sizes(poses)) < _SMALL:
         said.append(warnings.SMALL)
-    elif reading.plane and (far := reading.plane.detail(poses[:, 0]) < _TOO_FAR).any():
-        said.append(warnings.too_far(picture, poses[far, 0]))
+    elif reading.plane:
+        detail = reading.plane.detail(poses[:, 0])
+        guessed = np.array([tile.confidence < _GUESSED for tile in reading.tiles])
+        if (far := detail < np.where(guessed, _FAR, _TOO_FAR)).any():
+            said.append(warnings.too_far(picture, poses[far, 0]))
     return said
 
 

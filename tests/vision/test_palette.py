@@ -16,7 +16,7 @@ SETS = {
     "worn": ((0.23, 0.15, 0.04), (0.3, 0.31, 0.28), (0.44, 0.15, 0.09), (0.7, 0.44, 0.11)),
 }
 MIXED = "o2 b5 r9 k12 | b1 o7 k3 r4 | r11 k8 o5 b13"  # no meld, so the rules can't help
-SAYS_RED, TORN = (0, 0, 16, 11), (0, 0, 16, 16)
+SAYS_RED, TORN = (0, 0, 16, 14), (0, 0, 16, 16)
 
 
 def read(text, inks, **known):
@@ -37,7 +37,7 @@ def test_a_set_with_unusual_inks_is_read_untaught(inks):
     assert rows_of(read(MIXED, inks)) == rows_in(MIXED)
 
 
-def test_of_two_warm_inks_the_yellower_is_orange_whatever_the_classifier_says():
+def test_of_two_warm_inks_the_yellower_is_orange_though_the_classifier_says_red():
     probabilities, _ = orange([RED] * 3 + [DARK_ORANGE] * 3, SAYS_RED)
     assert probabilities[:3].max() < 0.02 < 0.9 < probabilities[3:].min()
 

@@ -2,13 +2,15 @@
 
 import io
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import BadInput
 from engine.messages import Message
-from engine.tiles import FACES, Colour
+from engine.tiles import FACES, NUMBERS, Colour
+from vision.palette import faces_in, like_taught
 from vision.reading import Floats, Picture
 
 FORMAT = 1
@@ -27,6 +29,14 @@ class Lessons:
 
     def __len__(self) -> int:
         return len(self.faces)
+
+    @cached_property
+    def _inks(self) -> Floats:
+        return faces_in(self.crops).inks
+
+    def colour_logits(self, inks: Floats) -> Floats:
+        """N x 4: how like these tiles' inks each ink is."""
+        return like_taught(inks, self._inks, self.faces // len(NUMBERS))
 
 
 @dataclass(frozen=True, eq=False)
