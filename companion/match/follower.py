@@ -116,6 +116,17 @@ class Follower:
         if self.guess and self.guess.side is not None:
             self.tell_seat(player, self.guess.side)
 
+    def give_play(self, player: str) -> None:
+        """The players give the latest play to this one. While the seats are still being learnt, it
+        was the name that was wrong; later on, it was the arm."""
+        guess = self.guess
+        if (
+            guess
+            and guess.side is not None
+            and len(guess.seating.seats) < len(guess.seating.players)
+        ):
+            self._seating, self._inference = guess.seating.told(player, guess.side), None
+
     def dismiss(self, question: Question) -> None:
         self._answered.add(question)
 

@@ -240,6 +240,7 @@ class RunningMatch:
                 self._corrections.trust_record()
             case do.GivePlay(player, onward):
                 self._corrections.give_play(player, onward=onward)
+                self._follower.give_play(player)
             case do.ReopenTurn():
                 self._corrections.reopen()
             case _:

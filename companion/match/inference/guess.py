@@ -55,18 +55,20 @@ class Guess:
 
 
 def guessed(
-    accounts: Sequence[Account], lays: Sequence[Lay], lull: float | None, in_lull: bool
+    accounts: Sequence[Account], lays: Sequence[Lay], hands_off: float, lull: float, in_lull: bool
 ) -> Guess:
-    """Racks that are only half laid down say nothing of the counts, so they wait for a lull, or
+    """`hands_off` and `lull` are the times of the latest.
+
+    Racks that are only half laid down say nothing of the counts, so they wait for a lull, or
     for the sweeping up."""
     is_swept_up = bool(lays) and is_swept(accounts[0].lay, lays[-1])
-    at_rest = [lay for lay in lays if is_swept_up or (lull is not None and lay.time < lull)]
+    at_rest = [lay for lay in lays if is_swept_up or lay.time < lull]
     ranked = sorted(
         (replace(each, cost=each.cost + _racks_cost(each, at_rest)) for each in accounts),
         key=lambda account: account.cost,
     )
     best = ranked[0]
-    guess = Guess(_shown(best), best.seating, best.counts_are_low)
+    guess = Guess(_shown(best, hands_off), best.seating, best.counts_are_low)
     if best.turn:
         guess = replace(guess, side=best.seating.seats.get(best.turn.player))
     questions = [*_about_turns(guess.round, best), *_about_who(guess.round, ranked)]
@@ -85,10 +87,11 @@ def guessed(
     return replace(guess, questions=tuple(questions)) if in_lull else guess
 
 
-def _shown(account: Account) -> Round:
-    """The open turn is shown as soon as it could be a whole one."""
+def _shown(account: Account, hands_off: float) -> Round:
+    """The open turn is shown once it could be a whole one, and its player's hands have left it."""
     turn, verdict = account.turn, account.verdict
-    if turn and (verdict.legal if verdict else turn.takes and not account.round.rules.has_discards):
+    is_draw = turn and turn.takes and not account.round.rules.has_discards
+    if (verdict.legal and hands_off >= account.time) if verdict else is_draw:
         is_out = verdict is not None and account.left == 0 and not account.counts_are_low
         with suppress(BadInput):
             return account.closed(out=is_out).round

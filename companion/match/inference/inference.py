@@ -1,6 +1,7 @@
 """The signs since the players last pressed anything, and the accounts that explain them."""
 
-from collections.abc import Hashable, Iterable
+import math
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from companion.match.inference.seating import Seating
 from engine.game import Round, events
 from engine.melds import SHORTEST_MELD
 from engine.tiles import tiles_of, without
-from vision.live.players import Arrangement, Lull, PoolSeen, Sign, ViewChanged
+from vision.live.players import Arrangement, HandsOff, Lull, PoolSeen, Sign, ViewChanged
 
 MOST_ACCOUNTS = 32
 HOPELESS = 20.0  # dearer than the cheapest account
@@ -26,6 +27,7 @@ class Inference:
     arrangement: Arrangement  # as things lay at the start
     signs: tuple[Sign, ...] = ()
     steps: tuple[Step, ...] = ()
+    told: tuple[float, Seating] | None = None  # the seats since the knock at that time
 
     @classmethod
     def of(
@@ -62,25 +64,37 @@ class Inference:
         for at, act in enumerate(acts_of(self.arrangement, signs)):
             is_same = is_same and at < len(self.steps) and self.steps[at][0] == act
             accounts = steps[-1][1] if steps else (self.start,)
-            steps.append(self.steps[at] if is_same else (act, _cheapest(accounts, act)))
+            steps.append(self.steps[at] if is_same else (act, self._after(accounts, act)))
         return replace(self, signs=signs, steps=tuple(steps))
 
     def with_seating(self, seating: Seating) -> "Inference":
         """All the signs weighed again, from these seats."""
-        return Inference(replace(self.start, seating=seating), self.arrangement).seeing(*self.signs)
+        if knocks := [sign.time for sign in self.signs if isinstance(sign, ViewChanged)]:
+            afresh = Inference(self.start, self.arrangement, told=(knocks[-1], seating))
+        else:
+            afresh = Inference(replace(self.start, seating=seating), self.arrangement)
+        return afresh.seeing(*self.signs)
 
     @cached_property
     def guess(self) -> Guess:
         if not self.steps:  # what the players have just undone is not done again
             return Guess(self.start.round, self.start.seating)
-        lull = next((sign.time for sign in self.signs[::-1] if isinstance(sign, Lull)), None)
         lays = [act for act, _ in self.steps if isinstance(act, Lay)]
-        return guessed(self.steps[-1][1], lays, lull, isinstance(self.signs[-1], Lull))
+        lull, is_lull = self._latest(Lull), isinstance(self.signs[-1], Lull)
+        return guessed(self.steps[-1][1], lays, max(lull, self._latest(HandsOff)), lull, is_lull)
+
+    def _after(self, accounts: Sequence[Account], act: Act | ViewChanged) -> tuple[Account, ...]:
+        if not isinstance(act, ViewChanged):
+            return _cheapest(accounts, act)
+        time, seating = self.told or (None, self.start.seating)
+        seating = seating if time == act.time else Seating.unknown(seating.players)
+        return tuple(replace(account, seating=seating) for account in accounts)
+
+    def _latest(self, kind: type[Lull | HandsOff]) -> float:
+        return max((sign.time for sign in self.signs if isinstance(sign, kind)), default=-math.inf)
 
 
-def _cheapest(accounts: Iterable[Account], act: Act | ViewChanged) -> tuple[Account, ...]:
-    if isinstance(act, ViewChanged):
-        return tuple(replace(a, seating=Seating.unknown(a.round.players)) for a in accounts)
+def _cheapest(accounts: Sequence[Account], act: Act) -> tuple[Account, ...]:
     following = [after for account in accounts for after in account.after(act)]
     following.sort(key=lambda account: account.cost)
     kept: dict[Hashable, Account] = {}

@@ -14,6 +14,7 @@ from tests.companion.match.family import PLAYERS, Family
 from vision.live.players import (
     Arrangement,
     Change,
+    HandsOff,
     Lull,
     Lying,
     PoolReach,
@@ -29,6 +30,8 @@ SHORT = {"rack_size": 4}
 
 class Watched(Family):
     """Whose camera also sees their arms."""
+
+    hands_leave = True
 
     def __init__(self, store, *, pool=True, **preferences):
         super().__init__(store, **preferences)
@@ -101,6 +104,8 @@ class Watched(Family):
             for early in [len(players) > 1 and each not in rows[-1]]
         )
         self.sign(Arrangement(self.now, rows, (), parse_row(discards), changes))
+        if self.hands_leave:
+            self.sign(HandsOff(self.now))
 
 
 def test_a_round_is_followed_scored_and_followed_by_the_next(store):
@@ -140,6 +145,16 @@ def test_a_pause_does_not_split_a_turn_and_a_prompt_neighbour_is_not_merged_into
     family.plays("Ann", f"{RUN} | k1 k2 k3", seconds=60)
     family.both_play("Ben", "Cy", f"{RUN} | k1 k2 k3 | {NINES} | {KINGS}")
     assert family.turns == ["Ann k1 k2 k3 r10 r11 r12", "Ben k11 b11 o11", "Cy k13 b13 r13"]
+
+
+def test_a_legal_table_is_no_turn_while_hands_are_still_at_work(store):
+    family = Watched(store)
+    family.hands_leave = False
+    family.plays("Ann", RUN)
+    family.wait(10)
+    assert (family.turns, family.phase) == ([], Phase.READY)
+    family.sign(HandsOff(family.now))
+    assert family.turns == ["Ann r10 r11 r12"]
 
 
 def test_second_thoughts_are_no_turns(store):
@@ -187,6 +202,7 @@ def test_with_a_bag_counts_are_at_least_and_the_racks_tell_who_started(store):
 
 def test_one_tap_says_whose_the_first_play_was(store):
     family = Watched(store, pool=False)
+    family.sign(ViewChanged(family.now))
     family.plays("Ben", RUN, seconds=15)
     family.lull()
     (question,) = family.questions
@@ -195,6 +211,15 @@ def test_one_tap_says_whose_the_first_play_was(store):
     family.plays("Cy", f"{RUN} | {NINES}")
     assert family.turns == ["Ann Drew", "Ben r10 r11 r12", "Cy k11 b11 o11"]
     assert not family.questions
+
+
+def test_giving_the_first_play_to_another_moves_the_names_round(store):
+    family = Watched(store, pool=False)
+    family.plays("Ben", RUN, seconds=15)
+    family.press(do.GivePlay("Ben"))
+    family.plays("Cy", f"{RUN} | {NINES}")
+    family.plays("Ben", f"{RUN} r13 | {NINES}", seconds=15)
+    assert family.turns[2:] == ["Cy k11 b11 o11", "Ann Drew", "Ben r13"]
 
 
 def test_a_corrected_seat_revises_the_guesses(store):

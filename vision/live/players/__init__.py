@@ -8,6 +8,7 @@ from vision.live.players.settings import Settings
 from vision.live.players.signs import (
     Arrangement,
     Change,
+    HandsOff,
     Lull,
     Lying,
     Point,
@@ -21,6 +22,7 @@ from vision.live.players.signs import (
 __all__ = [
     "Arrangement",
     "Change",
+    "HandsOff",
     "Lull",
     "Lying",
     "Observer",

@@ -1,5 +1,6 @@
 """Hands followed from frame to frame, and the places where they stop."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -44,6 +45,7 @@ class Path:
 
 class Hands:
     def __init__(self, settings: Settings) -> None:
+        self.last_out = -math.inf  # when a hand was last at work over the table
         self._settings = settings
         self._paths: list[Path] = []
 
@@ -95,6 +97,12 @@ class Hands:
         path.hands.append(hand)
         while hand.time - path.hands[0].time > settings.history_seconds:
             path.hands.popleft()
+        is_resting = stop is not None and stop.seconds > settings.done_seconds
+        if (
+            not is_resting
+            and hand.length > min(h.length for h in path.hands) + settings.out_of_home
+        ):
+            self.last_out = hand.time
         if stop is None or abs(hand.place - stop.place) > settings.stop_radius:
             path.stop = Stop(path, hand, hand, hand, hand.place)
             return None

@@ -18,6 +18,7 @@ from vision.live.players.settings import Settings
 from vision.live.players.signs import (
     Arrangement,
     Change,
+    HandsOff,
     Lull,
     Lying,
     Point,
@@ -64,6 +65,7 @@ class Observer:
         self._pool = Pool(settings)
         self._view: tuple[Homography, bool] | None = None
         self._last_sign: float | None = None
+        self._awaits_hands = False
 
     def see(
         self, picture: Picture, time: float, warp: Homography = UNMOVED, *, mirrored: bool = False
@@ -93,6 +95,8 @@ class Observer:
             self._last_sign = time
         elif self._last_sign is not None and abs(time - self._last_sign) > settings.lull_seconds:
             signs, self._last_sign = [Lull(time)], None
+        elif self._awaits_hands and abs(time - self._hands.last_out) > settings.done_seconds:
+            signs, self._awaits_hands = [HandsOff(time)], False
         return signs
 
     def restart(self) -> None:
@@ -121,7 +125,7 @@ class Observer:
         self._vacated += ((self._time, each.lying.place) for each in changes if not each.came)
         self._pool.rule_out([each.place for row in rows + aside for each in row], self._tile)
         self._arrangement = Arrangement(settled.time, rows, aside, settled.discards, changes)
-        self._last_sign = self._time
+        self._last_sign, self._awaits_hands = self._time, True
         return self._arrangement
 
     def _has_jumped(self, warp: Homography, mirrored: bool, picture: Picture) -> bool:

@@ -68,6 +68,13 @@ class Arrangement:
 
 
 @dataclass(frozen=True, slots=True)
+class HandsOff:
+    """Since the last arrangement, every hand has gone back to its rack and stayed there."""
+
+    time: float
+
+
+@dataclass(frozen=True, slots=True)
 class Lull:
     """Nothing has been drawn or laid for a while, so what was going on is probably done."""
 
@@ -81,4 +88,4 @@ class ViewChanged:
     time: float
 
 
-Sign = PoolReach | PoolSeen | Arrangement | Lull | ViewChanged
+Sign = PoolReach | PoolSeen | Arrangement | HandsOff | Lull | ViewChanged
