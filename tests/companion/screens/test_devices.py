@@ -77,6 +77,7 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         tablet = visit(link, viewport=TABLET)
         sees(host, "It has arrived")
 
+        usual = button(tablet, "Ann draws a tile").bounding_box()["height"]
         tap(tablet, "Ann draws a tile")
         assert eventually(lambda: match_state(server)["round"]["to_play"] == "Ben")
         tap(tablet, "More", "Hints and phones")
@@ -92,15 +93,14 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         gone(tablet, "Import a match")
 
         tap(tablet, "Back")
-        usual = button(tablet, "Continue the match").bounding_box()["height"]
         tap(tablet, "Settings", "Text on this device: Largest")
         sees(tablet, "Text on this device: Largest, chosen")
         tap(tablet, "Close")
         tablet.evaluate("sessionStorage.clear()")  # as in a new tab
         tablet.reload()
-        tap(wake(tablet), "More", "Home")
-        enlarged = button(tablet, "Continue the match")
-        assert eventually(lambda: enlarged.bounding_box()["height"] > 1.25 * usual)
+        box = button(wake(tablet), "Ben draws a tile").bounding_box
+        assert eventually(lambda: (now := box()) and now["height"] > 1.25 * usual)
+        sees(tablet, "Ben's turn")
 
         tap(host, "Done")
         sees(host, "Connected")
