@@ -107,11 +107,12 @@ class ScoreForm:
             return w.card(w.heading(question, 20), went_out)
         self.host.page_state.typing = self._action_of
         listed = (name for name in sheet.round.players if name in (*sheet.fields, *sheet.holders))
+        rows = (part for name in listed for part in self._player(name))
         return w.card(
             w.heading(question, 20),
             went_out,
-            *self._kind_of_win(),
-            *(part for name in listed for part in self._player(name)),
+            # As one part: Flet would make the keys anew, and lose taps, if their index changed.
+            w.column(*self._kind_of_win(), *rows, gap=8),
             self._status(),
             self._keys(),
             *self._remarks(),
