@@ -98,7 +98,9 @@ def draw_pad(host: Host, match: MatchView) -> ft.Control:
     )
     title = c.titled(_title(game), host.go_home, None if page_state.narrow else undo)
     if page_state.narrow:
-        return w.column(title, totals, entry, rounds, undo, tools, gap=10)
+        is_typing = match.sheet and match.sheet.ending_is_known  # the keys then need the room
+        first, second = (entry, totals) if is_typing else (totals, entry)
+        return w.column(title, first, second, rounds, undo, tools, gap=10)
     left = w.grow(w.grouped(w.column(totals, rounds, gap=16)))
     right = ft.Container(w.grouped(w.column(entry, tools)), width=side)
     return w.centred(w.column(title, w.line(left, right, gap=w.COLUMN_GAP, top=True)), WIDEST)
