@@ -64,6 +64,14 @@ def gaps(these: Floats, those: Floats) -> Floats:
     return np.asarray(apart / top_edges(these)[:, None])
 
 
+def table_gaps(one: Floats, those: Floats) -> Floats:
+    """From one tile to each of those, along the table: a low view squeezes its rows together."""
+    axes = np.array([one[1] - one[0], (one[3] - one[0]) / TALLNESS])
+    return np.asarray(
+        np.linalg.norm((centres(those) - centres(one)) @ np.linalg.pinv(axes), axis=1)
+    )
+
+
 def pair_up(these: Floats, those: Floats, reach: float) -> dict[int, int]:
     """Which of those tiles lies in the place of which of these, within so many tile widths."""
     if not len(these) or not len(those):
@@ -107,13 +115,23 @@ class Grid:
 
     def mask(self, outlines: Floats) -> Mask:
         """The cells under the outlines. One that is out of view has the nearest cell."""
-        mask = footprints(carry(outlines, scaling(self.scale)), self.shape)
+        return footprints(carry(outlines, scaling(self.scale)), self.shape) | self.dots(outlines)
+
+    def dots(self, outlines: Floats) -> Mask:
+        """The cells of their centres."""
+        mask = np.zeros(self.shape, np.bool_)
         mask[self._cells(outlines)] = True
         return mask
 
     def at(self, mask: Mask, outlines: Floats) -> Mask:
         """For each outline, whether the mask holds its centre."""
         return np.asarray(mask[self._cells(outlines)])
+
+    @property
+    def centres(self) -> Floats:
+        """Of all cells, row by row, in pixels."""
+        y, x = np.indices(self.shape).reshape(2, -1)
+        return np.asarray((np.column_stack([x, y]) + 0.5) / self.scale, np.float32)
 
     def boxes(self, mask: Mask) -> list[Box]:
         """Rectangles that hold the mask and lie apart."""

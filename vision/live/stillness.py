@@ -43,8 +43,11 @@ class Stillness:
         self._unsettled: Mask = np.ones(shape, np.bool_)
         self._touched: Mask = np.ones(shape, np.bool_)  # disturbed since it was last settled
         self._held: Mask = np.zeros(shape, np.bool_)
+        self.table: Mask = np.ones(shape, np.bool_)  # where tiles can be found, so movement counts
 
-    def advance(self, time: float, size: Size, changed: Mask, tile: float) -> None:
+    def advance(
+        self, time: float, size: Size, changed: Mask, tile: float, *, is_steady: bool
+    ) -> None:
         """Take the pixels of a thumbnail that changed, and a tile's width in the frame's."""
         settings = self._settings
         interrupted = not 0 <= time - self._now < settings.blackout_seconds
@@ -61,9 +64,10 @@ class Stillness:
         self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
         # Too slight or too constant to be waited out, but it may be a tile all the same.
         stirred = self._around(changed, settings.least_changed_pixels, settings.change_reach)
-        self._changed_at[stirred & ~self._unsettled] = time
+        if is_steady:  # else it is most likely an edge that the camera's shake has left over
+            self._changed_at[stirred & ~self._unsettled] = time
+            self._drop(stirred & (time - self._stirred_at > settings.settling_seconds))
         self._unsettled |= stirred
-        self._drop(stirred & (time - self._stirred_at > settings.settling_seconds))
         self._stirred_at[stirred] = time
 
     def forget(self, *, is_photo: bool = False) -> None:
@@ -120,9 +124,10 @@ class Stillness:
         needed = np.where(
             self.grid.mask(disputed), settings.most_observations, settings.enough_observations
         )
-        ripe = (self._counts >= needed) & (self._now - self._changed_at >= wait)
+        too_few = self.grid.dots(self.differences) & (self._counts < needed)
+        unripe = too_few | self._unread | (self._now - self._changed_at < wait)
         numbers = cv2.connectedComponents(candidates.view(np.uint8))[1]
-        waiting = np.isin(numbers, numbers[candidates & self._unsettled & ~ripe])
+        waiting = np.isin(numbers, numbers[candidates & self._unsettled & unripe])
         return candidates & self._unsettled & ~waiting
 
     def drop_observations(self) -> None:
@@ -166,4 +171,6 @@ class Stillness:
         """The cells within so many tile widths of one that has at least so many of the pixels."""
         counts = pixels.view(np.uint8) * np.uint8(CELL * CELL)
         shrunk = cv2.resize(counts, self.grid.shape[::-1], interpolation=cv2.INTER_AREA)
-        return dilated(np.asarray(shrunk >= least), reach * self._tile * self.grid.scale)
+        return self.table & dilated(
+            np.asarray(shrunk >= least), reach * self._tile * self.grid.scale
+        )

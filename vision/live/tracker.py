@@ -39,6 +39,7 @@ from vision.live.stillness import Stillness
 from vision.live.table import Overlay, TrackedTable
 from vision.live.thumbnail import Thumbnail
 from vision.live.zones import Zones
+from vision.plane import FINDABLE
 from vision.reading import Picture, Reading
 
 
@@ -90,7 +91,8 @@ class Tracker:
         picture, thumbnail, changed = self._registration.follow(frame.picture)
         if self.settled is None and self._background is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
-        self._stillness.advance(frame.time, thumbnail.size, changed, self._tile_pixels()[0])
+        tile, is_steady = self._tile_pixels()[0], is_unmoved(self._registration.warp)
+        self._stillness.advance(frame.time, thumbnail.size, changed, tile, is_steady=is_steady)
         if self._debounce.is_waiting and not (self._stillness.unfinished & self._watched()).any():
             self._debounce.reset()
         if frame.is_photo:
@@ -216,7 +218,8 @@ class Tracker:
         stillness, camera, settings = self._stillness, self._registration, self.settings
         before = self._tracked.carried(camera.warp, camera.size)
         known = before.tracks if self.has_table else ()
-        unlike = differences(known, view.reading, settings)
+        reach = settings.nudge if is_unmoved(camera.warp) else settings.same_place
+        unlike = differences(known, view.reading, reach)
         stillness.add(Observation(view.reading, camera.from_reference, cells, unlike))
         confirmed = cells & ~stillness.candidates
 
@@ -271,6 +274,11 @@ class Tracker:
             self._debounce.reset()
 
         self._adopt(after.remembered())
+        # From a low camera, half of the picture is people.
+        plane = after.plane if after.is_plane_known else None
+        stillness.table[:] = (
+            plane.detail(grid.centres).reshape(grid.shape) >= FINDABLE if plane else True
+        )
         seems_clear = bool(stillness.still.all()) and not any(t.covered for t in after.tracks)
         self._background = evidence.occluders.background(
             after.outlines, is_quiet=is_quiet, seems_clear=seems_clear

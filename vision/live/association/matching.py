@@ -16,13 +16,13 @@ from vision.live.settings import TrackerSettings
 from vision.reading import Floats, Reading
 
 
-def differences(tracks: Sequence[Track], reading: Reading, settings: TrackerSettings) -> Floats:
-    """The outlines of the tiles that are new, missing, nudged, uncovered or read otherwise."""
+def differences(tracks: Sequence[Track], reading: Reading, reach: float) -> Floats:
+    """The outlines of the tiles that are new, uncovered, read otherwise or not within reach."""
     tracks = [track for track in tracks if track.closeup]
     known, seen = stacked(t.corners for t in tracks), stacked(t.corners for t in reading.tiles)
     same = {
         old: new
-        for old, new in pair_up(known, seen, settings.nudge).items()
+        for old, new in pair_up(known, seen, reach).items()
         if not tracks[old].covered
         and FACES[reading.tiles[new].probabilities.argmax()] == tracks[old].face
     }

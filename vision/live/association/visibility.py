@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.melds import SHORTEST_MELD
 from vision.live.association.evidence import Evidence
 from vision.live.association.track import Track
-from vision.live.geometry import gaps, stacked
+from vision.live.geometry import stacked, table_gaps
 from vision.live.occlusion.closeups import Visibility
 
 
@@ -59,7 +59,7 @@ def _visibility(track: Track, evidence: Evidence, lying: Sequence[Track]) -> Vis
     bare = _is_bare(track, evidence, exactly=visibility is Visibility.COVERED)
     if bare and not evidence.occluders.arm_touches(track.corners):
         return Visibility.GONE
-    displaced = (gaps(track.corners[None], evidence.found) < evidence.settings.overlap).any()
+    displaced = (table_gaps(track.corners, evidence.found) < evidence.settings.overlap).any()
     # Among close rows there is little bare table to judge by, and a hand may be just its colour.
     if evidence.occluders.touch(track.corners):
         return Visibility.UNCLEAR if displaced else Visibility.COVERED
@@ -73,7 +73,7 @@ def _visibility(track: Track, evidence: Evidence, lying: Sequence[Track]) -> Vis
 def _is_gone_by_local_light(track: Track, evidence: Evidence, lying: Sequence[Track]) -> bool:
     """A shadow that has come or gone here shows on the nearest tiles too; a hand does not."""
     assert track.closeup is not None
-    apart = gaps(track.corners[None], stacked(other.corners for other in lying))[0]
+    apart = table_gaps(track.corners, stacked(other.corners for other in lying))
     near = (
         lying[index] for index in apart.argsort()[:3] if apart[index] < 2 * evidence.settings.hand
     )
@@ -91,7 +91,7 @@ def _with_neighbours(
         others = stacked(
             each.corners for each, visibility in missing.items() if visibility is wanted
         )
-        return bool((gaps(track.corners[None], others) < reach).any())
+        return bool((table_gaps(track.corners, others) < reach).any())
 
     def revised(track: Track, visibility: Visibility) -> Visibility:
         if (
