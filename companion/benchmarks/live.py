@@ -1,4 +1,4 @@
-"""What following a game costs, with 1080p frames and 80 tiles down: `tilesight bench live`."""
+"""What following a game costs, at a full table and at a lively one: `tilesight bench live`."""
 
 import asyncio
 import multiprocessing
@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -20,7 +21,8 @@ from companion.cameras.feed import Feed, News
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving
 from datasets.film.film import FPS, Film, Frames
-from datasets.film.studio import FULL_HD, Studio
+from datasets.film.rounds import RoundFilm
+from datasets.film.studio import FULL_HD, HD, Studio
 from datasets.film.video import write_video
 from engine.tiles import NUMBERS, Colour, Tile
 from vision.live.settled import Settled
@@ -31,13 +33,15 @@ TABLE = (
 )
 MOVE = (*TABLE, tuple(Tile(Colour.RED, number) for number in (10, 11, 12)))
 STILL_SECONDS = 12
+PLAYERS, LIVELY_TURNS = 4, 12
 
 
 @dataclass(frozen=True)
 class Clips:
     """Motion JPEG files, so that every frame costs the decoding that a webcam's would."""
 
-    still: Path
+    lively: Path  # at 720p, with four players
+    still: Path  # this and the next at 1080p, with 80 tiles down
     moves: Path  # a move and its take-back
     hands_left: tuple[float, ...]  # seconds into that clip
 
@@ -64,16 +68,42 @@ def _film(folder: Path) -> Clips:
             yield from film.rest(1.5)
 
     write_video(frames(), folder / "moves.avi")
-    return Clips(folder / "still.avi", folder / "moves.avi", tuple(hands_left))
+    return Clips(
+        _film_lively(folder), folder / "still.avi", folder / "moves.avi", tuple(hands_left)
+    )
+
+
+def _film_lively(folder: Path) -> Path:
+    """Turns with hardly a pause: every other one lays two melds, and someone often points."""
+    film = RoundFilm(PLAYERS, Studio(HD, pool=0))
+    film.acting.wait(1)
+    for turn in range(LIVELY_TURNS):
+        if turn % 3 == 2:
+            film.acting.point((turn + 2) % PLAYERS, 3)
+        if turn % 2:
+            film.acting.draw(turn % PLAYERS)
+        else:
+            film.acting.play(turn % PLAYERS, tuple(row[:3] for row in TABLE[: turn + 2]))
+        film.acting.wait(1)
+    film.acting.wait(2)
+    write_video(film.frames(), folder / "lively.avi")
+    return folder / "lively.avi"
 
 
 def _measure(clips: Clips, data_dir: Path, short: bool) -> list[Figure]:
+    def with_players(feed: Feed) -> list[Figure]:
+        """On a feed of its own, since the app's looks for arms only during a match."""
+        with closing(Feed(feed.reader)) as own:
+            own.sees_players = True
+            return _lively_table(own, clips) + _memory(own, clips, 3 if short else 60)
+
     async def in_the_app() -> list[Figure]:
         async with serving(open_site, data_dir, port=0) as server:
             feed = server.services.feed
             await _play(feed, clips.still)
             figures = await _still_table(feed, clips) + await _moves(feed, clips, 1 if short else 5)
-            return figures + await asyncio.to_thread(_memory, feed, clips, 3 if short else 60)
+            feed.use(None)
+            return figures + await asyncio.to_thread(with_players, feed)
 
     return asyncio.run(in_the_app())
 
@@ -123,9 +153,23 @@ async def _moves(feed: Feed, clips: Clips, rounds: int) -> list[Figure]:
     ]
 
 
+def _lively_table(feed: Feed, clips: Clips) -> list[Figure]:
+    """Processor time for each second of video, which other programs' load hardly changes."""
+    used, seconds = time.process_time(), 0.0
+    for frame in frames_of(str(clips.lively)):
+        feed.show(frame)
+        seconds = frame.time
+    share = (time.process_time() - used) / seconds
+    melds, laid = len(feed.settled.table) if feed.settled else 0, LIVELY_TURNS
+    return [
+        Figure("melds followed at the lively table", melds, at_least=laid, at_most=laid),
+        Figure("a lively table at 720p, with decoding and arms", share, "cores", at_most=0.32),
+    ]
+
+
 def _memory(feed: Feed, clips: Clips, minutes: int) -> list[Figure]:
     """As fast as it goes: in each minute a move and its take-back, and then a still table."""
-    feed.use(None)
+    feed.restart()
     still, sizes = list(islice(frames_of(str(clips.still)), 2)), []
     for minute in range(minutes):
         frames = islice(chain(frames_of(str(clips.moves)), cycle(still)), 60 * FPS)

@@ -95,6 +95,7 @@ class Film:
     def __init__(self, seed: int = 0, studio: Studio | None = None) -> None:
         self.studio = studio or Studio(seed=seed)
         self.hands_left = 0.0  # when an arm was last in the picture
+        self.halfway: tuple[Placed, ...] = ()  # the tiles while an arm last stopped to think
         self._rng = np.random.default_rng(seed)
         self._lanes = Lanes(*self.studio.playing_area, self._rng)
         self._rows: list[LaidRow] = []
@@ -135,7 +136,8 @@ class Film:
         yield from self._reach(arm, aim)
         if ponder:
             undone = touched[1::2]
-            self._still = self.studio.still(tuple(t for t in after if t not in undone))
+            self.halfway = tuple(t for t in after if t not in undone)
+            self._still = self.studio.still(self.halfway)
             yield from self._hover(arm, aim, ponder)
         onward = self._over(touched or before)
         yield from self._glide(arm, aim, onward, 0.3)

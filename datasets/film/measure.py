@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ from datasets.render.paint import pick
 from datasets.render.style import Style
 from datasets.render.surface import SURFACES
 from engine.notation import format_table
-from engine.tiles import FACES, Table, from_either_end
+from engine.tiles import FACES, Table, from_either_end, tiles_of
 from vision.live.settled import same_table
 from vision.live.tracker import Tracker
 from vision.reader import Reader
@@ -32,7 +33,7 @@ class Outcome:
     kind: str
     time: float
     mistake: str  # how the settled table at its end differs from the true one, if it does
-    phantoms: int  # tables reported on the way, though they never lay there
+    phantoms: int  # tables reported on the way, though those tiles never lay there
     delay: float | None  # from the hand leaving to the report, in the film's seconds
 
 
@@ -48,7 +49,11 @@ def followed(film: Film, seed: int, read: Callable[[Picture], Reading]) -> Itera
         mistake = _difference(shown, take.table)
         # A move that is misread counts once, as a mistake.
         moved = take.kind in ("turn", "tried", "take-back", "half-made") and bool(reports)
-        phantoms = sum(not same_table(r.table, take.table) for r in reports[: len(reports) - moved])
+        halfway = Counter(placed.tile for placed in film.halfway) or None
+        phantoms = sum(
+            not same_table(r.table, take.table) and Counter(tiles_of(r.table)) != halfway
+            for r in reports[: len(reports) - moved]
+        )
         delay = reports[-1].time - film.hands_left if moved and not mistake else None
         yield Outcome(take.kind, film.time, mistake, phantoms, delay)
 
