@@ -35,6 +35,19 @@ COMMANDS = {
 }
 DEFAULT_COMMAND = "serve"
 
+# Python ships no translations of argparse's own words. These are the ones that people meet.
+ARGPARSE_WORDS = (
+    phrase("usage: "),
+    phrase("positional arguments"),
+    phrase("options"),
+    phrase("show this help message and exit"),
+    phrase("the following arguments are required: %s"),
+    phrase("unrecognized arguments: %s"),
+    phrase("expected one argument"),
+    phrase("not allowed with argument %s"),
+    phrase("invalid choice: %(value)r (choose from %(choices)s)"),
+)
+
 BAD_INPUT = 2
 INTERRUPTED = 130
 
@@ -88,8 +101,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    vars(argparse)["_"] = _argparse_words
     with plain_output():
         return _status(list(sys.argv[1:] if argv is None else argv))
+
+
+def _argparse_words(english: str) -> str:
+    return in_words(next((words for words in ARGPARSE_WORDS if words == english), english))
 
 
 def _status(words: list[str]) -> int:

@@ -6,14 +6,17 @@ from dataclasses import asdict
 from companion.checkup import Health, checkup
 from companion.commands.arguments import add_data_dir_argument
 from companion.commands.terminal import in_words, json_line
+from engine.messages import phrase
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_dir_argument(parser)
     parser.add_argument(
-        "--repair", action="store_true", help="rescue the games from a damaged file"
+        "--repair", action="store_true", help=phrase("rescue the games from a damaged file")
     )
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each check")
+    parser.add_argument(
+        "--json", action="store_true", help=phrase("print a line of JSON for each check")
+    )
 
 
 def run(args: argparse.Namespace) -> int:

@@ -9,7 +9,12 @@ import cv2
 from tqdm import tqdm
 
 from companion.calibration import open_reader
-from companion.commands.arguments import add_data_dir_argument, expanded
+from companion.commands.arguments import (
+    add_data_dir_argument,
+    add_rules_argument,
+    chosen_rules,
+    expanded,
+)
 from companion.commands.terminal import json_line
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase, plural_phrase
@@ -23,14 +28,19 @@ _PROGRESS_FROM = 4  # photos
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("photos", nargs="+", metavar="PHOTO")
-    parser.add_argument("--rack", action="store_true", help="the photos show racks, not melds")
-    parser.add_argument("--draw", type=Path, metavar="DIR", help="save marked copies there")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each photo")
+    parser.add_argument(
+        "--rack", action="store_true", help=phrase("the photos show racks, not melds")
+    )
+    parser.add_argument("--draw", type=Path, metavar="DIR", help=phrase("save marked copies there"))
+    parser.add_argument(
+        "--json", action="store_true", help=phrase("print a line of JSON for each photo")
+    )
+    add_rules_argument(parser)
     add_data_dir_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    reader, status = open_reader(args.data_dir), 0
+    rules, reader, status = chosen_rules(args), open_reader(args.data_dir), 0
     names = expanded(args.photos)
     # None shows the bar on a terminal only, so that scripts get nothing but errors on stderr.
     hidden = None if len(names) >= _PROGRESS_FROM else True
@@ -38,7 +48,9 @@ def run(args: argparse.Namespace) -> int:
         start = time.perf_counter()
         try:
             picture = load_photo(name)
-            reading = reader.read(picture, rack=args.rack)
+            reading = reader.read(
+                picture, rack=args.rack, copies=rules.copies, high_one=rules.high_one
+            )
             ms = 1000 * (time.perf_counter() - start)
             if args.draw:
                 _save(draw_reading(picture, reading), args.draw, Path(name).stem)

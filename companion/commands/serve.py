@@ -27,20 +27,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--port",
         type=_port,
         default=DEFAULT_PORT,
-        help="the port to serve on; if it is busy, the next free one (default: %(default)s)",
+        help=phrase(
+            "the port to serve on; if it is busy, the next free one (default: %(default)s)"
+        ),
     )
-    parser.add_argument("--no-browser", action="store_true", help="don't open the browser")
+    parser.add_argument("--no-browser", action="store_true", help=phrase("don't open the browser"))
     add_data_dir_argument(parser)
     parser.add_argument(
         "--lan",
         action="store_true",
-        help="let phones in, show the code for a camera phone, and put every page behind a secret",
+        help=phrase(
+            "let phones in, show the code for a camera phone, and put every page behind a secret"
+        ),
     )
     parser.add_argument(
         "--lan-address",
         type=_address,
         metavar="ADDRESS",
-        help="this computer's address on the phones' network, if it has several",
+        help=phrase("this computer's address on the phones' network, if it has several"),
     )
 
 

@@ -7,16 +7,16 @@ from companion.calibration import forget_set, open_reader, teach_from_photos
 from companion.commands.arguments import add_data_dir_argument, expanded
 from companion.commands.terminal import json_line
 from engine.errors import BadInput
-from engine.messages import Message, joined
+from engine.messages import Message, joined, phrase
 from vision.photo import load_photo
 from vision.teaching.lessons import HOW_TO_LAY_OUT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = HOW_TO_LAY_OUT
-    parser.add_argument("photos", nargs="*", metavar="PHOTO", help="one or two")
-    parser.add_argument("--forget", action="store_true", help="remove the taught set")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("photos", nargs="*", metavar="PHOTO", help=phrase("one or two"))
+    parser.add_argument("--forget", action="store_true", help=phrase("remove the taught set"))
+    parser.add_argument("--json", action="store_true", help=phrase("print JSON"))
     add_data_dir_argument(parser)
 
 

@@ -3,14 +3,18 @@ import csv
 import io
 import re
 from datetime import date
+from operator import is_
 from string import Formatter
 
+import flet as ft
 import pytest
 from babel.messages.pofile import read_po
 
 from companion.cli import main
 from companion.languages import CODES, FOLDER, browser_language, language, system_code
 from companion.languages.update import MAKERS, ROOT, extracted, forms
+from companion.screens.flet_support.localisation import localised
+from companion.screens.kit import tiles
 from companion.storage.exchange import scores_csv
 from engine.game import events, fold
 from engine.messages import phrase, translated
@@ -95,6 +99,7 @@ def test_a_command_follows_the_system_but_json_stays_english(monkeypatch):
 
 def test_errors_are_translated_and_an_unknown_language_names_the_known():
     assert '"r14" is geen steen' in tilesight("check", "--table", "r14", "--lang", "nl").err
+    assert "ontbreken: --table" in tilesight("check", "--lang", "nl").err
     assert "en, de, he or nl" in tilesight("check", "--table", "", "--lang", "xx").err
 
 
@@ -125,6 +130,16 @@ def test_the_first_variable_that_is_set_decides_the_systems_language(monkeypatch
     assert system_code() == "en"
     monkeypatch.setenv("LC_ALL", "de_DE.UTF-8@euro")
     assert system_code() == "de"
+
+
+def test_hebrew_turns_a_line_round_but_not_the_tiles_in_it():
+    run = ft.Row([tiles.tile(tile) for tile in parse_row("r1-3")])
+    order, title, points = list(run.controls), ft.Text(phrase("Table")), ft.Text("\u221212")
+    line = localised(ft.Row([title, run, points]), language("he"))
+    assert [id(part) for part in line.controls] == [id(points), id(run), id(title)]
+    assert (title.value, title.rtl) == ("שולחן", True)
+    assert points.value == "\u200e\u221212"
+    assert not line.rtl and not run.rtl and all(map(is_, run.controls, order))
 
 
 def test_numbers_dates_and_spreadsheets_suit_the_reader():
