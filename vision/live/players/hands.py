@@ -84,6 +84,14 @@ class Hands:
             home.side for home in homes if home.length < shortest + 3 * self._settings.grip
         )
 
+    def is_a_reach(self, stop: Stop) -> bool:
+        """From a low camera, hands are in view all evening, and sort their racks."""
+        near = 2 * self._settings.leaving_seconds
+        start, end = stop.first.time - near, stop.last.time + near
+        hands = (hand for hand in stop.path.hands if start < hand.time < end)
+        back = (((hand.place - stop.place) / stop.first.back).real for hand in hands)
+        return max(back, default=0) > self._settings.out_of_home
+
     def is_over(self, stop: Stop, time: float) -> bool:
         """Whether the hand has left the place, and has been watched on its way for long enough."""
         waited = time - stop.last.time

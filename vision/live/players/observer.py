@@ -161,14 +161,23 @@ class Observer:
             if not is_due:
                 continue
             del self._pending[stop]
-            is_taken = (stop.changed or 0) > settings.least_change
-            may_be_one = is_taken and (stop.changed or 0) < settings.most_change
-            is_pool = backs >= settings.least_backs or may_be_one
-            is_alone = backs > settings.sure_backs or self._is_alone(stop)
-            if is_pool and is_alone and not self._is_by_tiles(stop):
-                if is_taken:
+            if self._was_in_pool(stop, backs):
+                if (stop.changed or 0) > settings.least_change:
                     self._pool.learn(stop.place)
                 yield PoolReach(now.time, self._reach(stop), max(backs, settings.least_backs))
+
+    def _was_in_pool(self, stop: Stop, backs: float) -> bool:
+        """The less the place looks like the pool, the more the reach must look like a draw."""
+        settings = self._settings
+        if not self._hands.is_a_reach(stop) or self._is_by_tiles(stop):
+            return False
+        if backs > settings.sure_backs:
+            return True
+        is_taken = settings.least_change < (stop.changed or 0) < settings.most_change
+        may_be = backs >= settings.least_backs or (
+            is_taken and not self._pool.is_elsewhere(stop.place, self._tile)
+        )
+        return may_be and self._is_alone(stop)
 
     def _is_alone(self, stop: Stop) -> bool:
         """Whether the hand went straight there from its rack and back, as one that draws does."""

@@ -33,13 +33,16 @@ class Pool:
 
     def holds(self, place: Point, marks: Marks, tile: float) -> float:
         """How surely the place is in the pool, from 0 to 1. `tile` is a tile's width."""
-        seen = 0.0
-        if (
-            self._heap is not None
-            and abs(place - self._heap) < 2 * self._settings.pool_reach * tile
-        ):
-            seen = float(marks.backs[around(place, tile, marks.backs.shape)].max(initial=0))
+        if self.is_elsewhere(place, tile):
+            return 0.0
+        near = marks.backs[around(place, tile, marks.backs.shape)]
+        seen = 0.0 if self._heap is None else float(near.max(initial=0))
         return 1 - (1 - seen) * (1 - DRAWN_FROM) ** len(self._near(place, tile))
+
+    def is_elsewhere(self, place: Point, tile: float) -> bool:
+        """Whether its backs are plainly seen, and far from this place."""
+        reach = 2.5 * self._settings.pool_reach * tile
+        return self._heap is not None and abs(place - self._heap) > reach
 
     def learn(self, place: Point) -> None:
         """A hand changed something here, and no tile that lies face up."""

@@ -27,7 +27,7 @@ class Settings:
     history_seconds: float = 20.0  # of a hand's path in which its way home is sought
     at_home: float = 0.03  # from the furthest back that a hand has been
     least_reach: float = 0.05  # of arm in view; less is a hand that fidgets at its rack
-    out_of_home: float = 0.09  # further than a hand moves at its own rack
+    out_of_home: float = 0.07  # further than a hand moves at its own rack
     done_seconds: float = 1.5  # at the rack; a hand that only fetches more tiles is quicker
     stop_radius: float = 0.018
     stop_seconds: float = 0.18
