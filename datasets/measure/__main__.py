@@ -13,7 +13,7 @@ from datasets.measure import trials
 from datasets.measure.tally import Tally, tally
 from datasets.measure.trials import Trial, trial
 from datasets.render.fonts import missing_packages
-from datasets.render.held_out import HELD_OUT, ODD_INKS
+from datasets.render.held_out import HELD_OUT, ODD_INKS, UNUSUAL_INKS
 from datasets.render.style import Style
 from vision.reader import Reader
 from vision.teaching.fit import teach
@@ -21,14 +21,16 @@ from vision.teaching.lessons import from_layout
 
 # Pictures of each view, for each set.
 VIEWS: dict[trials.View, int] = {
-    trials.table: 8,
-    trials.rack: 12,
+    trials.table: 5,
+    trials.rack: 8,
+    trials.rack_from_side: 3,
     trials.steep: 3,
+    trials.laptop: 2,
     trials.white_table: 3,
     trials.random_rows: 4,
-    trials.close_up: 4,
+    trials.close_up: 3,
     trials.full_table: 1,
-    trials.no_tiles: 4,
+    trials.no_tiles: 3,
 }
 _COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows", "rows_right")
 _BANDS = (0, 0.5, 0.9, 0.99, 0.999)
@@ -49,7 +51,7 @@ def _pictures(style: Style, views: Mapping[trials.View, int]) -> Iterable[tuple[
 def measure_reading(reader: Reader) -> None:
     by_set, by_view = defaultdict[str, Tally](Tally), defaultdict[str, Tally](Tally)
     marks: list[tuple[float, bool]] = []
-    for name, style in tqdm(HELD_OUT.items(), unit="set", leave=False):
+    for name, style in tqdm((HELD_OUT | UNUSUAL_INKS).items(), unit="set", leave=False):
         for view, each in _pictures(style, VIEWS):
             reading = reader.read(each.picture, rack=each.is_rack)
             count = tally(each, reading, marks)

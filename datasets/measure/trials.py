@@ -86,6 +86,16 @@ def steep(style: Style, rng: Rng) -> Trial:
     return _laid(_setting(style, camera, rng), rng, melds(rng, 50))
 
 
+def laptop(style: Style, rng: Rng) -> Trial:
+    """From a laptop's own camera, with melds only where it can read them."""
+    camera = Camera(1920, 1080, rng.uniform(50, 60), rng.uniform(64, 70), rng.normal(0, 1), 0.66)
+    scene, rows = _setting(style, camera, rng), melds(rng, 30)[:8]
+    places = [(x, y) for y in (-4.5, -1.5, 1.5, 4.5) for x in (-4, 4)]
+    laid = (lay_row(row, *at, rng.normal(0, 6), rng) for row, at in zip(rows, places, strict=False))
+    tiles = tuple(tile for row in laid for tile in row)
+    return _shot(replace(scene, tiles=tiles), rng, rows, HARSHNESS / 2)
+
+
 def white_table(style: Style, rng: Rng) -> Trial:
     return _laid(replace(_setting(style, _above(rng), rng), surface=white), rng, melds(rng, 60))
 
@@ -128,6 +138,13 @@ def rack(style: Style, rng: Rng) -> Trial:
     stand = random_rack(rng, style, [*map(list, _dealt(rng, [11] * int(rng.integers(2, 5))))])
     tilt = stand.lean + rng.uniform(-22, 0)
     camera = Camera(1280, 720, rng.uniform(55, 85), min(tilt, 58), rng.normal(0, 3))
+    return _shot(replace(_setting(style, camera, rng), racks=(stand,)), rng, [])
+
+
+def rack_from_side(style: Style, rng: Rng) -> Trial:
+    stand = random_rack(rng, style, [*map(list, _dealt(rng, [11, 11]))])
+    stand = replace(stand, angle=rng.uniform(30, 45) * rng.choice((-1, 1)))
+    camera = Camera(1280, 960, rng.uniform(60, 75), min(stand.lean, 58), rng.normal(0, 3), 0.55)
     return _shot(replace(_setting(style, camera, rng), racks=(stand,)), rng, [])
 
 

@@ -1,5 +1,7 @@
 """Sets of tiles that training never sees, to measure on."""
 
+from dataclasses import replace
+
 from datasets.render.paint import Paint, hsv
 from datasets.render.style import Joker, Mark, Relief, Style
 
@@ -73,6 +75,20 @@ HELD_OUT = {
         seed=5,
     ),
     "small-print": Style(font="Cantarell-Bold", numeral_height=0.25, stretch=1.0, seed=6),
+}
+
+# Two of those, in inks that can be named only against each other.
+UNUSUAL_INKS = {
+    "dark orange": replace(
+        HELD_OUT["large-print"],
+        inks=_set_inks(hsv(210, 0.95, 0.66), hsv(356, 0.86, 0.8), hsv(11, 0.8, 0.86)),
+        seed=8,
+    ),
+    "worn": replace(
+        HELD_OUT["yellowed"],
+        inks=(hsv(36, 0.8, 0.2), hsv(150, 0.12, 0.27), hsv(12, 0.85, 0.39), hsv(33, 0.88, 0.62)),
+        seed=9,
+    ),
 }
 
 # A set with green in place of orange, which only teaching can tell from its blue.
