@@ -21,6 +21,7 @@ from vision.live.players import (
 Rows = tuple[tuple[Lying, ...], ...]
 Arms = tuple[tuple[tuple[Point, ...], float], ...]  # whose it may be: sides, with a probability
 
+LIKELY_SIDE = 0.4  # the probability from which a change may be a player's own act
 SURE_REACH = 0.6  # the probability from which a tile is taken to be one reach's doing
 
 
@@ -131,12 +132,12 @@ def _lays(before: Arrangement, after: Arrangement) -> Iterator[Lay]:
 
 def _by_player(changes: Sequence[Change]) -> list[list[Change]]:
     """Runs of changes that came from one side. Those by nobody in particular go with the first."""
-    sure = [each for each in changes if each.reaches and each.reaches[0][1] >= SURE_REACH]
+    sure = [each for each in changes if _from_one_side(each) >= LIKELY_SIDE]
     groups: list[list[Change]] = []
     last: Reach | None = None
     for change in sorted(sure, key=lambda each: each.reaches[0][0].time):
         reach = change.reaches[0][0]
-        if last is None or min(abs(a - b) for a in last.sides for b in reach.sides) > ELBOW_ROOM:
+        if last is None or not _are_alike(last, reach):
             groups.append([])
         groups[-1].append(change)
         last = reach
@@ -147,6 +148,15 @@ def _by_player(changes: Sequence[Change]) -> list[list[Change]]:
             later = (group for group in groups[:0:-1] if group[0].reaches[0][0].time <= time)
             next(later, groups[0]).append(change)
     return groups
+
+
+def _from_one_side(change: Change) -> float:
+    """The probability of its likeliest reach, and of others from the same side."""
+    return sum(share for reach, share in change.reaches if _are_alike(reach, change.reaches[0][0]))
+
+
+def _are_alike(one: Reach, other: Reach) -> bool:
+    return min(abs(a - b) for a in one.sides for b in other.sides) <= ELBOW_ROOM
 
 
 def _undone(rows: Rows, before: Rows, changes: Sequence[Change]) -> Rows:

@@ -20,7 +20,7 @@ from vision.live.players import Point
 A_RACK_SHOWN = 6.0  # is won back for each loser, once all have laid one
 PLAIN_MISFIT, MORE_MISFIT = 4, 0.2  # beyond so many tiles, each costs only this
 CLOSE_CALL = 1.5  # another account this near makes it worth asking who played
-UNREADABLE = 1 / 3  # of a rack; with more unsure or missing, no score is guessed
+UNREADABLE = 0.5  # of a rack; with more unsure or missing, no score is guessed
 
 
 class Topic(StrEnum):
