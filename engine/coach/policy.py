@@ -212,7 +212,8 @@ def _in_discard_game(position: Position, rack_sizes: Sequence[int]) -> Advice:
         text = _why_shed(position, move, rack_sizes)
     else:
         offered, reasons = _to_offer(position, move.played)
-        move = with_discard(position, offered.solve(), keep=move.played)
+        if len((melded := offered.solve()).played) < position.rack_size:  # one must be discarded
+            move = with_discard(position, melded, keep=move.played)
         text = Message.plural("meld", "Meld {count} tile.", "Meld {count} tiles.", len(move.played))
         text = text if move.played else Message("meld-nothing", "Meld nothing yet.")
     if move.discard:

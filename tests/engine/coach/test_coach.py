@@ -35,6 +35,7 @@ TEN_ROWS = "k1-3 | k5-7 | k9-11 | b1-3 | b5-7 | b9-11 | r1-3 | r5-7 | o1-3 | o9-
         (position("", LONG_RACK, opening=True), [9], 40, "k10 b10 J", "Open with just 3"),
         (position("r1-3", "r4 J o9 k1", "american"), [9], 40, "r4", "Discard orange 9"),
         (position("r1-3", "r4 J o9 k1", "american"), [9], 2, "r4 J", "pool is at its end"),
+        (position("", "k1-3 r7-9", "american"), [9], 40, "r7 r8 r9", "Discard black"),
         (position("r1-3", "r4 J o9", "american"), [9], 40, "r4 J", "Go out"),
     ],
 )
