@@ -16,7 +16,7 @@ from engine.words import LEFT_TO_RIGHT
 Drawn = TypeVar("Drawn", bound=ft.Control)
 
 _KEEPS_ORDER = "keeps-order"
-_SIGN = re.compile(r"(?<![\w\u200e])(?=[+\u2212-]\d)")
+_SIGN = re.compile(r"(?<!\w)(?=[+\u2212-]\d)")
 _MIRRORED: dict[object, object] = {
     ft.MainAxisAlignment.START: ft.MainAxisAlignment.END,
     ft.MainAxisAlignment.END: ft.MainAxisAlignment.START,
@@ -51,7 +51,10 @@ def _translate(control: ft.BaseControl, language: Language) -> None:
         if isinstance(value, Message) and name != "key":
             control._values[name] = translated(value, language)
     if isinstance(control, ft.Text) and language.is_right_to_left:
-        control._values["value"] = _SIGN.sub(LEFT_TO_RIGHT, control.value)  # or -12 shows as 12-
+        # With no mark just before its sign, -12 shows as 12-. One before a space moves the space.
+        control._values["value"] = _SIGN.sub(
+            LEFT_TO_RIGHT, control.value.replace(LEFT_TO_RIGHT, "")
+        )
     for part in _parts(control):
         _translate(part, language)
 

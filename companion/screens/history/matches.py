@@ -196,7 +196,8 @@ def _outline(game: Game) -> str:
 
 
 def _points_in_words(points: Points) -> str:
-    average = f"{points.average:+.1f}".replace("-", "\u2212")
+    sign = "\u2212" if points.average < 0 else "+"
+    average = phrase("{sign}{size:.1f}", sign=sign, size=abs(points.average))
     sums = plural_phrase(
         "{total} point, {average} a round",
         "{total} points, {average} a round",
