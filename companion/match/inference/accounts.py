@@ -1,7 +1,7 @@
 """An account of the round so far, and the ways in which it can explain one more act.
 
 A cost is minus the logarithm of a probability: 0.7 is one time in two, 2.3 one in ten, 7 one in a
-thousand. The costs are judgements of how families play, not fitted to any film.
+thousand. They are judgements of how families play, checked only on simulated rounds.
 """
 
 import math
@@ -22,8 +22,9 @@ from engine.melds import is_meld
 from engine.referee import Verdict, judge, judge_discard_turn
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
-from vision.live.players import Point
+from vision.live.players import Point, Settings
 
+IDLE_REACH, IDLE_CHANGE, LATE_REACH = 3.5, 6.0, 2.0  # in the pool: changing it; after the round
 A_TURN = 0.6  # to be a play, or to be a draw
 MISSED_DRAW = 3.2  # at most, however many were seen
 A_HANDFUL = 2.0  # taken for a draw
@@ -46,7 +47,7 @@ FAR_FROM_SEAT, RACK_REACH = 3.0, 0.3  # and the long sides of the picture that c
 UNSEEN_AND_SEEN = {True: (0.1, 4.0), None: (1.0, 2.0), False: (4.0, 0.1)}
 UNKNOWN_ARM = 0.005  # at least: that the act was by none of the arms that were seen
 UNSEATED = 0.3  # to go on not knowing a seat
-CHANGED = 0.04  # tiles' worth of the pool; less is noise
+CHANGED = Settings().least_change
 
 
 class Period(Enum):
@@ -235,8 +236,8 @@ class Account:
     def _no_draw(self, take: Take) -> float:
         """The cost of a hand in the pool that was no draw."""
         if self.period is Period.SHOWING:
-            return 2 * take.backs
-        return take.backs * (6.0 if (take.changed or 0) > CHANGED else 3.5)
+            return LATE_REACH * take.backs
+        return take.backs * (IDLE_CHANGE if (take.changed or 0) > CHANGED else IDLE_REACH)
 
     def _going_on(self, act: Act) -> Iterator["Account"]:
         turn, verdict = self.turn, self.verdict
