@@ -32,6 +32,8 @@ _PLENTY = 6  # strong tiles that settle the scale with no further look
 _REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitted again
 _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
+_UNDER_ANOTHER = 0.2  # the least score of a half-covered tile
+_OWN_PLACE, _SEAM = 0.7, 1.4  # half-axes from a find
 _PLUS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 33, dtype=np.float32)] * 2), -1).reshape(-1, 2)
@@ -219,4 +221,18 @@ def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     leading = ~np.triu(away[:, peaks] < _SAME_TILE, 1).any(axis=0)
     weights = (away[leading] < _SAME_TILE / 2) * scores**2
     agreed = weights @ codes / weights.sum(axis=1, keepdims=True)
-    return Detections(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[peaks[leading]])
+    found = Detections(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[peaks[leading]])
+    return _with_covered(found, Detections(poses, scores), away[leading])
+
+
+def _with_covered(found: Detections, cells: Detections, away: Floats) -> Detections:
+    """A tile under another has no peak of its own, but its cells vote for a place of their own.
+
+    Away is finds x cells. A vote between two finds is only a cell on their seam.
+    """
+    stray = (cells.scores > _UNDER_ANOTHER) & (away.min(axis=0, initial=9) > _OWN_PLACE)
+    if not stray.any():
+        return found
+    votes = cells[stray & ((away < _SEAM).sum(axis=0) == 1)]
+    votes = votes[~np.triu(distances(votes.poses, votes.poses[:, 0]) < _SAME_TILE, 1).any(axis=0)]
+    return Detections(np.vstack([found.poses, votes.poses]), np.r_[found.scores, votes.scores])

@@ -24,7 +24,7 @@ _STEEPNESS = 30  # logits lost for each unit beyond the leeway
 _MOST_FOR_TINT = 4  # logits; a tile from another set, standing in for a lost one, is still a tile
 _MOST_IN_ROW = 4  # logits that misfit costs beside a sure tile: there the whole row is judged
 _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
-_SAME_TILE = 0.8  # likewise; between the two, one plain tile may lie on another
+_SAME_TILE = 0.8  # likewise; between the two, a plain tile may lie on one of another number
 _MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld, against 1
 
 _PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
@@ -53,20 +53,20 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
     belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tileness) * _CLASSIFIER_SAY
     sure, faces = belief > _SURE, faces_in(seen.crops)
     neighbours = beside(seen.poses, seen.poses) & (belief > _SURE - 1)[:, None]
-    in_row = neighbours.any(axis=0)
+    in_row, numbers = neighbours.any(axis=0), seen.symbols.sum(axis=1).argmax(axis=1)
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
     if sure.sum() >= _WITNESSES:
         belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
     resemblance, plane = _probability(belief), known
     if not plane and sure.any():
-        say = None if rack else _say(seen, neighbours)[sure]
+        say = None if rack else _say(numbers, neighbours)[sure]
         plane = fit_plane(seen.poses[sure], say, rack=rack)
     misfit = np.zeros_like(belief)
     if plane and (known or sure.sum() >= _WITNESSES):
         misfit = plane.misfit(seen.poses, rack=rack)
         cost = _STEEPNESS * np.maximum(misfit - _FIT_LEEWAY, 0)
         belief -= np.where(in_row & sure, np.minimum(cost, _MOST_IN_ROW), cost)
-    belief[_second_finds(seen.poses, belief)] = -_CERTAIN
+    belief[_second_finds(seen.poses, numbers, belief)] = -_CERTAIN
     return Presence(_probability(belief), resemblance, misfit, faces, plane)
 
 
@@ -74,17 +74,17 @@ def _probability(belief: Floats) -> Floats:
     return np.asarray(1 / (1 + np.exp(-np.clip(belief, -_CERTAIN, _CERTAIN))), np.float32)
 
 
-def _say(seen: Classified, neighbours: np.ndarray) -> Floats:
+def _say(numbers: np.ndarray, neighbours: np.ndarray) -> Floats:
     """How much each find counts towards the table's plane, where a rack is in view too."""
-    numbers = seen.symbols.sum(axis=1).argmax(axis=1)
     melded = (neighbours & (np.abs(numbers - numbers[:, None]) <= 1)).any(axis=0)
     return np.where(melded, np.float32(_MELDED), np.float32(1))
 
 
-def _second_finds(poses: Floats, belief: Floats) -> np.ndarray:
+def _second_finds(poses: Floats, numbers: np.ndarray, belief: Floats) -> np.ndarray:
     """Those that lie on a likelier find, and so are only another view of it."""
     away = distances(poses, poses[:, 0])
-    close = np.minimum(away, away.T) < np.where(belief > _SURE, _SAME_TILE, _OVERLAP)[:, None]
+    another = (belief > _SURE)[:, None] & (numbers != numbers[:, None])
+    close = np.minimum(away, away.T) < np.where(another, _SAME_TILE, _OVERLAP)
     rank = np.argsort(np.argsort(belief))
     return np.asarray((close & (rank[None] > rank[:, None])).any(axis=1))
 

@@ -12,7 +12,7 @@ from vision import warnings
 from vision.aside import set_aside
 from vision.classification import Classified, Classifier
 from vision.decide import SURE, decide
-from vision.detection import detect
+from vision.detection import Detections, detect
 from vision.network import Network
 from vision.palette import Palette, name_inks
 from vision.plane import Plane
@@ -24,8 +24,8 @@ from vision.teaching.profile import Profile
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or else warned of
 _APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find is another
-_UNDER = 0.9, 1.7  # half-axes from a reported tile, between which a find lies partly under it
-_SHAPE_OF_A_TILE = 0.8  # the detector's score for a find that is warned of though it has no numeral
+_UNDER = 0.7, 1.6  # half-axes from a reported tile, between which a find lies partly under it
+_SHAPE_OF_A_TILE = 0.25  # the detector's score from which that is warned of, numeral or none
 _SMALL = 19  # pixels of tile width
 # See Plane.detail. Below the first, tiles may be missed; below the second, it explains a guess.
 _TOO_FAR, _FAR = 8.0, 15.0
@@ -97,7 +97,7 @@ class Reader:
             left_out = tuple(reading.tiles[at] for at in np.flatnonzero(aside))
             blank = replace(blank, aside=left_out)
             reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
-        said = [warnings.GREY] * grey + _left_out(picture, seen, present, kept, cut)
+        said = [warnings.GREY] * grey + _left_out(picture, found, seen, present, kept, cut)
         return replace(reading, warnings=(*said, *_doubts(picture, reading)))
 
     def _named(
@@ -156,7 +156,12 @@ def _grouped(lines: list[Line], symbols: Floats) -> np.ndarray:
 
 
 def _left_out(
-    picture: Picture, seen: Classified, present: Presence, kept: np.ndarray, cut: np.ndarray
+    picture: Picture,
+    found: Detections,
+    seen: Classified,
+    present: Presence,
+    kept: np.ndarray,
+    cut: np.ndarray,
 ) -> list[Message]:
     """Warnings of whatever looks like a tile and is not reported as one."""
     if kept.all():
@@ -164,10 +169,13 @@ def _left_out(
     nearest = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0)
     possible = (nearest > _APART) & (present.resemblance > _POSSIBLE)
     beyond = cut & (possible | ((nearest > _APART) & (seen.scores > _PRESENT)))
-    under = (nearest > _UNDER[0]) & (nearest < _UNDER[1]) & (seen.scores > _SHAPE_OF_A_TILE)
+    # The classifier pulls a covered tile towards the numeral on top, so this goes by the detector.
+    away = distances(seen.poses[kept], found.poses[:, 0]).min(axis=0)
+    under = np.zeros_like(kept)
+    under[: len(away)] = (away > _UNDER[0]) & (away < _UNDER[1]) & (found.scores > _SHAPE_OF_A_TILE)
     kinds = (
         (warnings.cut_off, beyond),
-        (warnings.covered, under & ~cut),
+        (warnings.covered, under & ~cut & ~kept),
         (warnings.unread, possible & ~cut & ~under),
     )
     return [warning(picture, seen.poses[these, 0]) for warning, these in kinds if these.any()]

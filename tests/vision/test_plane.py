@@ -111,7 +111,7 @@ def test_a_meld_printed_on_the_box_is_set_aside_and_said_to_be(scale):
     assert (rows_of(reading), codes(reading)) == (rows_in(TABLE), ["tiles-off-table"])
 
 
-@pytest.mark.parametrize(("x", "y"), [(0.2, 0.8), (0.6, 0.3)])
+@pytest.mark.parametrize(("x", "y"), [(0.2, 0.8), (0.6, 0.3), (0.1, -0.8)])
 def test_a_tile_that_another_half_covers_is_read_or_warned_of(x, y):
     under, over = (
         Placed(parse_tile("k8"), 4, 0),
