@@ -38,7 +38,7 @@ def test_a_photo_a_code_and_the_live_view_are_painted(start, tmp_path, monkeypat
         decode = cv2.QRCodeDetectorAruco().detectAndDecode
         assert eventually(lambda: decode(browser.pixels_of("QR code"))[0]) == server.link(CAMERA)
 
-        browser.tap("Done")
+        browser.tap("Done", "Back", "Just watch")
         for picture in (EXAMPLE, 255 - EXAMPLE):
             server.services.feed.show(Frame(picture, time.monotonic()))
             live = "The table as the camera sees it"
@@ -59,5 +59,6 @@ def test_a_players_page_in_webkit_gets_a_hint_under_a_name_that_is_not_localhost
             assert browser.run("[location.hostname, isSecureContext]") == [NAME, False]
             browser.tap("Tap in your rack")
             browser.tap("Choose red 11", "Choose red 12", "Choose red 13", "Done", "Best move")
-            assert browser.pixels_of("Step 1: Lay red 11-12-13").std() > 10
+            browser.box_of("Step 1: Lay red 11-12-13")
+            assert eventually(lambda: browser.pixels_of("Best move").mean() < 128)  # as chosen
     assert 4e6 < wifi.bytes_sent < 6e6

@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 
 from companion.cameras.feed import Status
+from companion.screens.kit.page_state import PageState
 from companion.screens.table import live_view
 from companion.server.site import Site
 from tests.browser import running_server
@@ -46,7 +47,8 @@ def measure(frames, folder):
     """The megabytes gained for each frame, once Flutter's own cache of pictures has filled."""
     feed, readings = EndlessFeed(), []
 
-    def main(page, _):
+    def main(page, uploads):
+        PageState(page, uploads)
         page.render(ft.component(lambda: live_view.live_view(feed, 320, 180)))
 
     site = Site(main=main, player_main=print)
