@@ -39,7 +39,7 @@ class TrackerSettings:
     deepest_shadow: float = 0.6  # share of the light that is left
     least_changed_pixels: int = 3  # of the thumbnail in one cell; fewer are noise
     explained: float = 0.4  # share of a change that a camera movement explains; an arm's does not
-    camera_check_frames: int = 5  # of movement, between checks that a steady camera still is
+    camera_check_frames: int = 10  # of movement, between checks that a steady camera still is
 
     # Registration.
     most_landmarks: int = 120

@@ -76,10 +76,10 @@ class Thumbnail:
 
     def seen_from(self, other: "Thumbnail", warp: Homography) -> tuple[Picture, Mask]:
         """This one as the other's camera would have seen it, and which pixels it did see."""
-        step = other.shrinking @ warp @ inverse(self.shrinking)
         height, width = other.small.shape[:2]
-        if self.small.shape == other.small.shape and is_unmoved(step):
+        if self.size == other.size and is_unmoved(warp):
             return self.small, np.ones((height, width), np.bool_)
+        step = other.shrinking @ warp @ inverse(self.shrinking)
         warped = cv2.warpPerspective(
             self.small, step, (width, height), borderMode=cv2.BORDER_REPLICATE
         )

@@ -65,11 +65,15 @@ class Tracker:
         self._time = self._whole_read_at = -math.inf
         self._is_blind = False  # the last frame that was read was dark, or not of this table
         self._elsewhere_since: float | None = None
+        self._moving: bool | None = None
 
     @property
     def moving(self) -> bool:
         """Whether hands are at work, or have left a change that is not yet believed."""
-        return not self._is_blind and bool((self._stillness.active & self._watched()).any())
+        if self._moving is None:  # a feed asks after every frame, also those that were skipped
+            active = self._stillness.active
+            self._moving = bool(active.any() and (active & self._watched()).any())
+        return self._moving and not self._is_blind
 
     @property
     def has_table(self) -> bool:
@@ -87,7 +91,7 @@ class Tracker:
         """The table, if with this frame it has settled on something new."""
         if 0 <= frame.time - self._time < self.settings.frame_seconds and not frame.is_photo:
             return None
-        self._time = frame.time
+        self._time, self._moving = frame.time, None
         picture, thumbnail, changed = self._registration.follow(frame.picture)
         if self.settled is None and self._background is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
@@ -135,7 +139,7 @@ class Tracker:
 
     def doubt(self) -> None:
         """Frames were missed, so report the next table that is seen even if it is the same."""
-        self.is_confirmed = False
+        self.is_confirmed, self._moving = False, None
         self._stillness.forget()
 
     def _is_routine_due(self) -> bool:
@@ -318,7 +322,7 @@ class Tracker:
         self._registration.settle()
 
     def _amend(self, tracked: TrackedTable) -> Settled | None:
-        self._tracked = tracked.remembered()
+        self._tracked, self._moving = tracked.remembered(), None
         return self._report(is_news=True) if self.settled else None
 
     def _report(self, is_news: bool) -> Settled | None:

@@ -182,4 +182,4 @@ class _Motion:
         """Following landmarks is dear, and most cameras stand still all evening."""
         self._steady += 1
         every = self._settings.camera_check_frames
-        return self._steady <= 2 * every or self._steady % every == 0
+        return self._steady <= every or self._steady % every == 0
