@@ -74,6 +74,7 @@ class TrackerSettings:
     same_brightness: float = 0.12
     shaded_hue: float = 0.12  # a shadow is lit by other lamps, which tint it
     shaded_brightness: float = 0.9
+    sharp_shadow: float = 0.1  # over two pixels of the thumbnail
 
     # Occluders.
     sides_and_shadow: float = 0.45  # around a tile's face, which change when it goes
@@ -83,6 +84,7 @@ class TrackerSettings:
     solid_share: float = 0.55  # of a tile-sized square that has changed
     faintest_outline: int = 3
     clearer_outline: float = 1.3  # times, in the old picture than in the new, if a thing has left
+    shadow_edge: float = 2.0  # the length of sharp outline from which a shadow may be an arm
     whole_scene: float = 0.25  # a change to more of the table is the camera's doing, or the lamp's
     furniture_seconds: float = 30.0  # a thing that has lain this long belongs to the table
 

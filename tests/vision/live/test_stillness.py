@@ -84,3 +84,9 @@ def test_boxes_that_would_overlap_become_one():
     mask = np.zeros((10, 20), bool)
     mask[0, :5] = mask[:5, 0] = mask[3:7, 3:7] = mask[8:, 15:] = True
     assert Grid((200, 100), mask.shape).boxes(mask) == [(0, 0, 70, 70), (150, 80, 200, 100)]
+
+
+def test_a_soft_shadow_that_reaches_in_does_not_hold_up_a_take_back():
+    rig, light = Rig(NEXT), np.ones((CAMERA.height, CAMERA.width), np.float32)
+    light = cv2.GaussianBlur(cv2.circle(light, (560, 440), 120, 0.7, -1), (0, 0), 12)
+    assert rig.move(TABLE, lambda picture: lit(picture, light)) == [rows(TABLE)]

@@ -92,6 +92,13 @@ def compare_surfaces(
     )
 
 
+def shading_steps(before: Picture, after: Picture) -> Floats:
+    """How abruptly the change of light differs across each pixel: a natural logarithm."""
+    old, new = (cv2.blur(cv2.cvtColor(p, cv2.COLOR_BGR2GRAY), (3, 3)) for p in (before, after))
+    shading = np.log((new + np.float32(FLOOR)) / (old + np.float32(FLOOR)))
+    return np.asarray(cv2.morphologyEx(shading, cv2.MORPH_GRADIENT, np.ones((3, 3))), np.float32)
+
+
 def among(colours: Picture, surface: Picture, darkest: float, settings: TrackerSettings) -> Mask:
     """Which of the colours are the surface's, or one of those in shade down to this share."""
     surface = surface[:: max(1, len(surface) // MOST_COLOURS)]

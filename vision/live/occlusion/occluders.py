@@ -5,9 +5,24 @@ from functools import cached_property
 
 import numpy as np
 
-from vision.live.geometry import UNMOVED, Homography, Mask, carry, frame_outline, grown, top_edges
+from vision.live.geometry import (
+    UNMOVED,
+    Homography,
+    Mask,
+    carry,
+    dilated,
+    frame_outline,
+    grown,
+    top_edges,
+)
 from vision.live.occlusion import blobs
-from vision.live.occlusion.background import Background, Keyframe, SurfaceMatch, compare_surfaces
+from vision.live.occlusion.background import (
+    Background,
+    Keyframe,
+    SurfaceMatch,
+    compare_surfaces,
+    shading_steps,
+)
 from vision.live.thumbnail import LONG_SIDE, Thumbnail, light_gain, relit
 from vision.reading import Floats, Picture
 
@@ -58,14 +73,23 @@ class Occluders:
         return bool((self._present & self._middle).any() and (self._arms & self._middle).any())
 
     def shade_reaches(self, tiles: Floats) -> bool:
-        """Whether a new shadow comes as far, or to these tiles. Skin on wood may pass for one."""
+        """Whether a new shadow with a sharp edge comes as far, or to these tiles.
+
+        Skin on wood may pass for one. The soft shadow of a swaying head is no arm.
+        """
         background, settings = self._background, self._settings
         changed = self._any_change(background.latest) & self._any_change(background.clear[0])
         if changed.mean() >= settings.whole_scene:
             return False
         large = blobs.large(changed, self._tile, settings)
         reaching = blobs.reaching_in(large, self._tile, settings)
-        return bool((reaching & (self._middle | self._around(tiles))).any())
+        reaching &= self._middle | self._around(tiles)
+        if not reaching.any():
+            return False
+        before, table, _ = self._compared(background.latest)
+        sharp = shading_steps(before, self._now.thumbnail.small) > settings.sharp_shadow
+        sharp &= table & dilated(reaching, self._tile / 2)
+        return bool(sharp.sum() >= settings.shadow_edge * self._tile)
 
     def background(self, tiles: Floats, *, is_quiet: bool, seems_clear: bool) -> Background:
         """The background once the table has settled on this frame, with these tiles.
