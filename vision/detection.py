@@ -234,5 +234,6 @@ def _with_covered(found: Detections, cells: Detections, away: Floats) -> Detecti
     if not stray.any():
         return found
     votes = cells[stray & ((away < _SEAM).sum(axis=0) == 1)]
-    votes = votes[~np.triu(distances(votes.poses, votes.poses[:, 0]) < _SAME_TILE, 1).any(axis=0)]
+    repeats = np.triu(distances(votes.poses, votes.poses[:, 0]) < _SAME_TILE, 1).sum(axis=0)
+    votes = votes[repeats == 0]
     return Detections(np.vstack([found.poses, votes.poses]), np.r_[found.scores, votes.scores])

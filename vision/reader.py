@@ -26,6 +26,7 @@ _PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or el
 _APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find is another
 _UNDER = 0.7, 1.6  # half-axes from a reported tile, between which a find lies partly under it
 _SHAPE_OF_A_TILE = 0.25  # the detector's score from which that is warned of, numeral or none
+_FITS = 0.2  # and its greatest misfit to the plane; a poor find of the top tile has more
 _SMALL = 19  # pixels of tile width
 # See Plane.detail. Below the first, tiles may be missed; below the second, it explains a guess.
 _TOO_FAR, _FAR = 8.0, 15.0
@@ -173,6 +174,8 @@ def _left_out(
     away = distances(seen.poses[kept], found.poses[:, 0]).min(axis=0)
     under = np.zeros_like(kept)
     under[: len(away)] = (away > _UNDER[0]) & (away < _UNDER[1]) & (found.scores > _SHAPE_OF_A_TILE)
+    if present.plane and under.any():
+        under[: len(away)] &= present.plane.misfit(found.poses) < _FITS
     kinds = (
         (warnings.cut_off, beyond),
         (warnings.covered, under & ~cut & ~kept),
