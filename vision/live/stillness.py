@@ -25,14 +25,15 @@ class Stillness:
         self._settings = settings
         self._now = LONG_AGO
         self._tile = 1.0  # its width in the frame's pixels
+        self.table: Mask = np.ones((1, 1), np.bool_)  # where tiles can lie, so movement counts
         self._begin((1, 1), (1, 1))
 
     def _begin(self, size: Size, shape: tuple[int, ...]) -> None:
         self.grid = Grid(size, shape)
+        if self.table.shape != shape:
+            self.table = np.ones(shape, np.bool_)
         self.observations: list[Observation] = []
-        self.differences = stacked(
-            []
-        )  # outlines of tiles lately read otherwise than they are known
+        self.differences = stacked([])  # outlines of the tiles lately read otherwise than known
         self.candidates: Mask = np.zeros(shape, np.bool_)  # the cells around those
         self._stirred_at = np.full(shape, LONG_AGO)
         self._moved_at = np.full(shape, LONG_AGO)
@@ -43,7 +44,6 @@ class Stillness:
         self._unsettled: Mask = np.ones(shape, np.bool_)
         self._touched: Mask = np.ones(shape, np.bool_)  # disturbed since it was last settled
         self._held: Mask = np.zeros(shape, np.bool_)
-        self.table: Mask = np.ones(shape, np.bool_)  # where tiles can be found, so movement counts
 
     def advance(
         self, time: float, size: Size, changed: Mask, tile: float, *, is_steady: bool
@@ -171,6 +171,5 @@ class Stillness:
         """The cells within so many tile widths of one that has at least so many of the pixels."""
         counts = pixels.view(np.uint8) * np.uint8(CELL * CELL)
         shrunk = cv2.resize(counts, self.grid.shape[::-1], interpolation=cv2.INTER_AREA)
-        return self.table & dilated(
-            np.asarray(shrunk >= least), reach * self._tile * self.grid.scale
-        )
+        cells = reach * self._tile * self.grid.scale
+        return self.table & dilated(np.asarray(shrunk >= least), cells)

@@ -162,9 +162,8 @@ class Tracker:
         """None if it takes the whole picture to tell where the camera points."""
         assert self._background is not None
         settings, grid, camera = self.settings, self._stillness.grid, self._registration
-        boxes = grid.boxes(
-            dilated(due, settings.patch_margin * self._tile_pixels()[1] * grid.scale)
-        )
+        margin = settings.patch_margin * self._tile_pixels()[1] * grid.scale
+        boxes = grid.boxes(dilated(due, margin))
         is_located = camera.confirm(thumbnail, self._background.latest, self._time)
         if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
             return None
