@@ -25,7 +25,7 @@ measure: $(VENV)/app.done
 
 # These two run on Linux. docs/start.md lists the programs that they need.
 windows: $(VENV)/test.done
-	$(BIN)/python -m installers.windows $(ARGS)
+	$(BIN)/python -m installers.windows
 
 windows-check: windows
 	$(BIN)/python -m installers.wine_check

@@ -2,7 +2,7 @@
 ; The games are in $LOCALAPPDATA\tilesight, which nothing here touches.
 
 Target amd64-unicode
-SetCompressor /SOLID ${COMPRESSOR}
+SetCompressor /SOLID zlib ; LZMA takes many minutes over these libraries
 RequestExecutionLevel user
 ManifestDPIAware true
 Name "Tilesight"

@@ -1,6 +1,5 @@
 """Build the Windows installer, on Linux, into dist/. Needs micromamba and NSIS."""
 
-import argparse
 import json
 import re
 import shutil
@@ -31,7 +30,7 @@ UNUSED = (
 LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|^ofl\.", re.IGNORECASE)
 
 
-def build(*, fast: bool) -> None:
+def build() -> None:
     need({"micromamba": "micromamba", "makensis": "Debian's package nsis"})
     shutil.rmtree(BUILD, ignore_errors=True)
     bundle = BUILD / "bundle"
@@ -58,7 +57,6 @@ def build(*, fast: bool) -> None:
         "VERSION": PROJECT["version"],
         "LAUNCH": " ".join(LAUNCH),
         "PYTHON_DLL": f"python{PYTHON.replace('.', '')}.dll",
-        "COMPRESSOR": "zlib" if fast else "lzma",
     }
     defined = (f"-D{name}={value}" for name, value in settings.items())
     run("makensis", "-V2", "-WX", *defined, Path(__file__).with_suffix(".nsi"))
@@ -126,6 +124,4 @@ def _libraries(python: Path) -> Iterator[Part]:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fast", action="store_true", help="pack it sooner, and larger")
-    build(fast=parser.parse_args().fast)
+    build()

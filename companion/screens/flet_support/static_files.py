@@ -13,6 +13,7 @@ from string import Template
 
 import deflate
 from fastapi import FastAPI, HTTPException, Response
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
 from flet_web import get_package_web_dir
@@ -33,6 +34,7 @@ ISOLATED = {
 }
 
 COMPRESSION = 10  # of 12; all the files that a browser loads then take about two seconds, once
+QUICK_COMPRESSION = 3  # of 9, for what is compressed anew each time
 PART = 2**17  # bytes
 
 LOADING = phrase("Tilesight is loading")
@@ -91,6 +93,8 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
             raise HTTPException(404)
         return Response(assets[name], media_type=mimetypes.guess_type(name)[0])
 
+    if not is_hosts:  # for the fonts and the screens' own messages
+        app.add_middleware(GZipMiddleware, compresslevel=QUICK_COMPRESSION)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/", (StaticFiles if is_hosts else _CompressedFiles)(directory=FLET_FILES))
 

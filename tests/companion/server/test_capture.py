@@ -36,7 +36,7 @@ def send(server, client, monkeypatch):
 
 
 def test_a_frame_reaches_the_feed(server, send):
-    assert send(jpeg()).json().keys() == {"tiles", "moving", "advice"}
+    assert send(jpeg()).json().keys() == {"tiles", "moving", "advice", "status"}
     assert server.services.feed.picture().shape == (90, 160, 3)
 
 
