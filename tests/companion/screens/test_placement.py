@@ -1,4 +1,5 @@
 from dataclasses import replace
+from unittest.mock import Mock
 
 from companion.cameras.webcams import Webcam
 from companion.screens.setup.placement import coverage
@@ -44,6 +45,7 @@ def test_choosing_a_webcam_shows_where_to_put_it_and_then_where_it_can_read(
 ):
     webcam, feed = Webcam("7", "Built-in camera"), server.services.feed
     monkeypatch.setattr("companion.screens.setup.camera.list_webcams", lambda: [webcam])
+    monkeypatch.setattr("companion.cameras.feed.Camera", Mock())  # the test sends its frames
     page = visit(server.url)
     tap(page, "New match", "Built-in camera")
     sees(page, "Tip its lid forward")
