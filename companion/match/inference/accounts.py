@@ -19,7 +19,7 @@ from engine.game import Round, amendments, events
 from engine.game.events import Move, Source
 from engine.game.provenance import rows_without
 from engine.melds import is_meld
-from engine.referee import Verdict, judge, judge_discard_turn
+from engine.referee import FaultCode, Verdict, judge, judge_discard_turn
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
 from vision.live.players import Point, Settings
@@ -34,6 +34,7 @@ WENT_ON = 0.7  # after the table was legal
 LONG_PAUSE, PAUSE_SECONDS = 2.0, 12.0  # a pause this long before going on costs this much more
 QUICK_TURN = 3.5  # seconds; few that go unseen are quicker
 HALF_MADE = 1.0
+NOT_YET_OPENED = 1.5  # and changing the melds, for each act that leaves them so
 MISREAD = 6.0  # a table that never lay so
 LEFT_ILLEGAL = 7.0
 NO_DISCARD = 8.0  # a skipped turn of a discard game, or one that goes on after its discard
@@ -46,6 +47,7 @@ FAR_FROM_SEAT, RACK_REACH = 3.0, 0.3  # and the long sides of the picture that c
 # Draws that count as unseen and as seen before there are any, by whether the pool is in view.
 UNSEEN_AND_SEEN = {True: (0.1, 4.0), None: (1.0, 2.0), False: (4.0, 0.1)}
 UNKNOWN_ARM = 0.005  # at least: that the act was by none of the arms that were seen
+SURE_ARM = 0.9  # a probability
 UNSEATED = 0.3  # to go on not knowing a seat
 CHANGED = Settings().least_change
 
@@ -192,6 +194,8 @@ class Account:
             each = share * seating.likelihood(player, sides) / seating.likelihood_of_any(sides)
             likelihood += each
             best, theirs = max((best, theirs), (each, sides), key=lambda pair: pair[0])
+        if act.arms and act.arms[0][1] > SURE_ARM:  # then it is the seat that is in doubt
+            theirs = act.arms[0][0]
         anyone = self._anyone(act)
         cost = anyone.cost - math.log(likelihood)
         return replace(self, seating=seating.learning(player, theirs), cost=cost)
@@ -287,7 +291,9 @@ class Account:
         took = took and bool(self.round.discards)
         turn = replace(turn, tried=True, took_discard=took)
         done = replace(self, turn=turn, lay=act, time=act.time)
-        return done._costing(HALF_MADE * min(len(_loose(act.table, self.round)), 2))
+        faults = [fault.code for fault in verdict.faults] if (verdict := done.verdict) else []
+        cost = HALF_MADE * min(len(_loose(act.table, self.round)), 2)
+        return done._costing(cost + NOT_YET_OPENED * (FaultCode.OPENING_USES_TABLE in faults))
 
     def _idle(self, turn: OpenTurn) -> "Account":
         """After a turn that left no tile on the table."""
