@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 from itertools import count
 
@@ -10,7 +11,7 @@ from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import FACES
 from tests.pictures import reader
 from tests.vision.live.rig import NEXT, TABLE, Rig, rows
-from vision.live.corrections import Correction, Pin, told_table
+from vision.live.corrections import Correction, Pin, amended, told_table
 from vision.live.tracker import Tracker
 
 
@@ -65,7 +66,19 @@ def test_rows_told_from_the_other_end_are_no_correction():
     layout = layout_with_twins()
     told = told_table(layout, tuple(row[::-1] for row in layout.reading.table[::-1]), count(100))
     assert told.is_like(layout)
-    assert not any(track.told for track in told.tracks)
+    sure = [at for at, seen in enumerate(layout.reading.tiles) if not seen.unsure]
+    assert sure
+    assert not any(told.playing[at].told for at in sure)
+
+
+def test_a_doubtful_tile_that_is_confirmed_is_no_longer_unsure():
+    layout = layout_with_twins()
+    first, *others = layout.tracks
+    vague = replace(first, probabilities=0.6 * first.probabilities + 0.4 / len(FACES), shown=None)
+    layout = replace(layout, tracks=(vague, *others)).remembered()
+    alone = Correction((first.id,), (((first.id, first.shown),),))
+    assert layout.reading.tiles[0].unsure
+    assert not amended(layout, alone, count(100)).reading.tiles[0].unsure
 
 
 TILES = st.sampled_from([*parse_table("r3 r4 r5 r6 k5 b5 J")[0], *FACES[:2]])
