@@ -61,9 +61,9 @@ def test_an_open_page_says_that_the_app_has_gone_and_carries_on_when_it_is_back(
         page = visit(app.url)
         tap(page, "Ann draws a tile")
         sees(page, "Ann: 15 tiles")
-    expect(page.get_by_text("Tilesight can't be reached")).to_be_visible()
+    expect(page.get_by_text("Tilesight has stopped")).to_be_visible()
     with app_process(tmp_path, "--port", port):
-        expect(page.get_by_text("Tilesight can't be reached")).to_be_hidden()
+        expect(page.get_by_text("Tilesight has stopped")).to_be_hidden()
         tap(wake(page), "Ben draws a tile")
         sees(page, "Ben: 15 tiles")
         sees(page, "Ann: 15 tiles")
@@ -116,7 +116,7 @@ def test_requests_past_a_limit_are_refused_under_a_cap_on_memory_and_time(tmp_pa
         exported, frames = app.api.get("/matches/1").json(), f"{app.url}/camera/frame?phone=a"
         cap(app, GIGABYTE // 2, 15)
 
-        for path in ("/api/matches", "/api/match/end-turn", "/relay/a"):
+        for path in ("/api/matches", "/api/match/end-turn", "/relay/a?number=0"):
             assert announce(app.url + path, cookie) == 413
         assert "megapixels at most" in app.api.post(frames, content=jpeg_claiming(60_000)).text
         exported["events"] += exported["events"][-1:] * 20_000
@@ -138,7 +138,7 @@ def test_files_past_a_limit_are_refused_on_the_screen_under_such_a_cap(tmp_path,
     with app_process(tmp_path / "games") as app:
         page = visit(app.url)
         tap(page, "Try an example")
-        sees(page, "The table afterwards")
+        sees(page, "All the steps")
         cap(app, GIGABYTE // 4, 15)
         upload(page, "Photo of the table", tmp_path / "film.jpg")
         sees(page, "film.jpg is too large: the limit is 100 MB")
