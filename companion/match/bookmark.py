@@ -54,7 +54,7 @@ class _Turn(BaseModel):
     discard: WrittenRow
     discards_before: WrittenRow | None
     discards_seen: WrittenRow | None
-    old_rows: tuple[WrittenRow, ...]
+    old_rows: tuple[WrittenRow, ...] | None
     owed: WrittenRow
 
     @classmethod

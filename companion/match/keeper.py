@@ -16,7 +16,7 @@ class TurnKeeper:
         self.ledger = ledger
         self.camera = camera
         self.turn: TurnState | None = None  # None between rounds
-        self.old_rows: Table = ()  # that may still lie there from the round before
+        self.old_rows: Table | None = ()  # that may lie there from before; None if nobody knows
         self.owed: Row = ()  # tiles of a play that was taken back, until they leave the table
         # The states that a misreading's correction led to. Undoing one also tells the camera.
         self.corrected: set[Round] = set()
@@ -111,7 +111,9 @@ class TurnKeeper:
         if state and not state.table and state.last_turn is None:
             earlier, sight = _round_before(self.game), self.camera.sight
             lying = sight.layout.table if sight else ()
-            self.old_rows = (*(earlier.table if earlier else ()), *lying)
+            self.old_rows = (
+                (*(earlier.table if earlier else ()), *lying) if earlier or sight else None
+            )
             self.turn = replace(self.current, stage=Stage.JUST_DEALT)
 
     def _deal(self) -> None:

@@ -147,9 +147,11 @@ class Play:
         singles = all(len(row) == 1 for row in self.layout.rows)
         return is_first and singles and not (self.discard or self.unseen)
 
-    def shows_leftovers(self, old_rows: Table) -> bool:
+    def shows_leftovers(self, old_rows: Table | None) -> bool:
         """Whether a table just dealt has rows that can only be from the round before."""
         rows = [row for row in self.layout.table if len(row) >= SHORTEST_MELD]
+        if old_rows is None:
+            return bool(rows)
         is_old = any(not without(row, old) for row in rows for old in old_rows)
         return is_old or (bool(rows) and not self.has_only_melds)
 

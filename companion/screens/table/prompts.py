@@ -99,7 +99,9 @@ def _by_itself(table: TableView, following: FollowingView, button: ft.Control) -
     eye = ft.Icon(ft.Icons.VISIBILITY_ROUNDED, color=theme.ACCENT)
     words = w.text(phrase("Following by itself. Just play."), 17, theme.QUIET, expand=True)
     if table.match.phase is Phase.ROUND_OVER:
-        return w.column(racks_laid(following, table.round), w.flow(button), gap=8)
+        return w.column(
+            racks_laid(following, table.round), w.line(w.grow(_under_it(table)), button), gap=8
+        )
     under = ft.Container(_under_it(table) or ft.Container(height=48))
     if table.host.page_state.narrow:
         return w.column(w.line(eye, words), button, under, gap=8)

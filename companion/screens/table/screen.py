@@ -37,7 +37,9 @@ GAP = 14  # pixels
 def draw_table(table: TableView) -> ft.Control:
     host, page_state, editor = table.host, table.host.page_state, table_editor(table)
     notes, labels = _notes(table, editor), partial(seat_labels, host, table.match)
-    discards = [discard_card(table)] if table.round.rules.has_discards else []
+    discards = (
+        [discard_card(table)] if table.round.rules.has_discards and not table.round.is_over else []
+    )
     if page_state.narrow:
         return w.column(
             toolbar(table),

@@ -171,7 +171,7 @@ def test_a_match_with_no_camera_is_scored_edited_exported_and_imported(server, v
 
 
 def test_an_evenings_ordinary_events(server, visit, monkeypatch):
-    monkeypatch.setattr("companion.screens.setup.rule_books.TIMERS", {1: "1 s"})
+    monkeypatch.setattr("companion.screens.setup.match.TIMERS", {1: "1 s"})
     page = visit(server.url)
     page.evaluate(COUNT_CHIMES)
     set_up_match(page, "Ann", "Ben")
@@ -246,6 +246,6 @@ def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
 
     tap(host, "Back", "More", "Hints and phones")
     switch(host, "Hints for Ann")
-    sees(ann, "Hints are switched off for Ann")
+    gone(ann, "Is there a move?")
     gone(ann, "red 12")
     assert ann.request.get(f"{site}/player/0/api/rack").status == 403

@@ -1,5 +1,7 @@
 """Pressing twice, going back, and mending the record, through the screens."""
 
+import re
+
 import httpx
 
 from tests.browser import wake
@@ -62,7 +64,7 @@ def test_the_browsers_back_goes_back_a_screen_and_a_checked_photo_is_kept(server
     tap_in(page, "r7")
     tap(page, "red 7")
     sees(page, "Which tile is this?")
-    page.wait_for_url("**/?step=2")
+    page.wait_for_url(re.compile(r"step=[2-9]"))  # an entry for the screen, and one for the sheet
     page.reload()
     sees(wake(page), "Which tile is this?")
     page.go_back()

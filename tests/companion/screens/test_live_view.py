@@ -3,6 +3,7 @@ from contextlib import asynccontextmanager
 import flet as ft
 from playwright.sync_api import expect
 
+from companion.screens.kit.page_state import PageState
 from companion.screens.table import live_view as live_view_module
 from companion.screens.table.live_view import live_view
 from companion.server.site import Site
@@ -35,7 +36,8 @@ async def watching_site(services):
         mark = ft.Button("Mark", on_click=lambda: set_marking("play"))
         return ft.Column([view, mark, ft.Text(said)])
 
-    def main(page, _):
+    def main(page, uploads):
+        PageState(page, uploads)
         page.padding = 0
         page.render(screen)
 
