@@ -21,7 +21,7 @@ from installers.windows import BUILD, INSTALLER, ROOT, need, run
 PREFIX = BUILD.with_name("wine")
 MATCH = ROOT / "tests" / "companion" / "match" / "format-1" / "match.json"
 COMPILER = "x86_64-w64-mingw32-gcc"
-PATIENCE = 600  # seconds
+TIMEOUT = 600  # seconds
 
 ENVIRONMENT = os.environ | {
     "WINEPREFIX": str(PREFIX),
@@ -79,7 +79,7 @@ def confirm(claim: str, holds: bool) -> None:
 
 def wine(*command: object, may_fail: bool = False) -> subprocess.CompletedProcess[bytes]:
     words = ["wine", *map(str, command)]
-    done = subprocess.run(words, env=ENVIRONMENT, input=b"", capture_output=True, timeout=PATIENCE)
+    done = subprocess.run(words, env=ENVIRONMENT, input=b"", capture_output=True, timeout=TIMEOUT)
     if done.returncode and not may_fail:
         sys.exit(f"{command[0]} failed:\n{(done.stdout + done.stderr).decode(errors='replace')}")
     return done
@@ -108,14 +108,14 @@ def _running(app: Path, games: Path) -> Iterator[httpx.Client]:
         try:
             _wait_for(lambda: link.exists() or process.poll() is not None)
             url = link.read_text(encoding="utf-8")
-            with httpx.Client(base_url=url, trust_env=False, timeout=PATIENCE) as site:
+            with httpx.Client(base_url=url, trust_env=False, timeout=TIMEOUT) as site:
                 yield site
         finally:
             process.kill()
 
 
 def _wait_for(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.5)
 

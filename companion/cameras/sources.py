@@ -31,7 +31,7 @@ PHONE = "phone"  # the source whose frames come from the capture page
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 WANTED_SIZE = 1920, 1080
 MOST_PIXELS = 7680 * 4320  # in a frame
-STREAM_PATIENCE_MS = 5000
+STREAM_TIMEOUT_MS = 5000
 USUAL_FPS = 25.0
 # DirectShow's grab waits for nothing, and succeeds for a camera that another program holds.
 BREATH = 0.004  # seconds
@@ -226,9 +226,9 @@ def _stream_host(url: str) -> str | None:
 
 
 def _stream(url: str) -> Frames:
-    patience = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_PATIENCE_MS]
-    patience += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_PATIENCE_MS]
-    yield from _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, patience))
+    timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    timeouts += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
+    yield from _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts))
     # Only the host is named: the rest of the address may hold a password.
     raise CameraTrouble(
         Message(

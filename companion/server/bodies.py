@@ -5,7 +5,7 @@ import asyncio
 from fastapi import HTTPException, Request
 from starlette.requests import ClientDisconnect
 
-from companion.server.limits import PATIENCE
+from companion.server.limits import SILENCE_TIMEOUT
 from engine.errors import TooLarge, check_bytes
 from engine.messages import Message
 
@@ -15,10 +15,10 @@ async def read_body(request: Request, most_bytes: int, name: str) -> bytes:
     try:
         check_bytes(int(request.headers.get("content-length", 0)), most_bytes, name)
         parts = []
-        async with asyncio.timeout(PATIENCE) as deadline:
+        async with asyncio.timeout(SILENCE_TIMEOUT) as deadline:
             async for part in request.stream():
                 parts.append(part)
-                deadline.reschedule(asyncio.get_running_loop().time() + PATIENCE)
+                deadline.reschedule(asyncio.get_running_loop().time() + SILENCE_TIMEOUT)
     except TooLarge as refusal:
         raise HTTPException(413, refusal.message) from None
     except (ClientDisconnect, TimeoutError):

@@ -10,4 +10,4 @@ MOST_MESSAGE_BYTES = MEGABYTE
 # A browser opens up to six connections, and there are up to eight devices.
 MOST_CONNECTIONS = 100
 # Seconds for which a connection may say nothing: before its request, or in the middle of a body.
-PATIENCE = 10.0
+SILENCE_TIMEOUT = 10.0

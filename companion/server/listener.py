@@ -11,7 +11,7 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from companion.server.limits import MOST_CONNECTIONS, MOST_MESSAGE_BYTES, PATIENCE
+from companion.server.limits import MOST_CONNECTIONS, MOST_MESSAGE_BYTES, SILENCE_TIMEOUT
 
 FAREWELL_SECONDS = 0.5  # for requests under way
 
@@ -65,7 +65,9 @@ class _Connections:
 
     def _await_request(self, peer: Peer) -> None:
         if transport := self._transports.get(peer):
-            self._deadlines[peer] = asyncio.get_running_loop().call_later(PATIENCE, transport.abort)
+            self._deadlines[peer] = asyncio.get_running_loop().call_later(
+                SILENCE_TIMEOUT, transport.abort
+            )
 
     def _stop_waiting(self, peer: Peer) -> None:
         if deadline := self._deadlines.pop(peer, None):

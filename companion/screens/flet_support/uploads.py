@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from fastapi import APIRouter, HTTPException, Request
 
 from companion.server.bodies import read_body
-from companion.server.limits import PATIENCE
+from companion.server.limits import SILENCE_TIMEOUT
 from engine.errors import BadInput
 from engine.messages import Message, phrase
 
@@ -34,7 +34,7 @@ class Uploads:
         ticket, content = secrets.token_urlsafe(), None
         arrival: asyncio.Future[bytes | None] = asyncio.get_running_loop().create_future()
         try:
-            async with asyncio.timeout(3 * PATIENCE) as deadline:
+            async with asyncio.timeout(3 * SILENCE_TIMEOUT) as deadline:
                 self._expected[ticket] = _Expected(size, deadline, arrival)
                 await send_to(f"{self._base}upload/{ticket}")
                 content = await arrival

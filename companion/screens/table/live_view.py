@@ -20,7 +20,7 @@ from vision.live.zones import Polygon, Zones, rectangle
 Zone = Literal["play", "discard"]
 
 SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a tap
-ECHO_PATIENCE = 2.0  # seconds
+ECHO_TIMEOUT = 2.0  # seconds
 AWAY_GAP = 0.5  # seconds between checks on whether a closed or reloading page is back
 PROMPTS: dict[Zone, str] = {
     "play": phrase("Drag across the picture to mark where the melds lie."),
@@ -130,7 +130,7 @@ async def _follow(
 async def _echo(page: ft.Page) -> None:
     """Wait for the browser to catch up: Flet would queue pictures for a slow one without end."""
     with suppress(TimeoutError, RuntimeError):
-        await asyncio.wait_for(page.get_device_info(), ECHO_PATIENCE)
+        await asyncio.wait_for(page.get_device_info(), ECHO_TIMEOUT)
 
 
 async def _call(callback: Callable[..., object], *args: object) -> None:

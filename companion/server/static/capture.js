@@ -4,7 +4,7 @@ const LONG_SIDE = 1920; // pixels
 const JPEG_QUALITY = 0.8;
 const FRAME_GAP = 110; // milliseconds, as are the next two
 const RETRY_GAP = 1000;
-const PATIENCE = 8000;
+const TIMEOUT = 8000;
 const PHOTO_TRIES = 5;
 
 const words = JSON.parse(document.body.dataset.words); // in this browser's language
@@ -35,7 +35,7 @@ function jpegOf(source, width, height) {
 // Resolves to the laptop's answer, or to null and the time to wait once the trouble is on screen.
 async function send(jpeg, photo) {
   const giveUp = new AbortController();
-  const timer = setTimeout(() => giveUp.abort(), PATIENCE);
+  const timer = setTimeout(() => giveUp.abort(), TIMEOUT);
   try {
     const address = `frame?phone=${phone}&photo=${photo}`;
     const response = await fetch(address, { method: "POST", body: jpeg, signal: giveUp.signal });

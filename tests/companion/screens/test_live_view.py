@@ -55,7 +55,7 @@ def test_the_view_follows_the_feed_across_a_reload_and_takes_taps_and_drags(
         page.reload()
         expect(wake(page).get_by_text("No camera is chosen")).to_be_visible()
         # If the browser did not answer each picture, the view would now stop at the next.
-        monkeypatch.setattr(live_view_module, "ECHO_PATIENCE", 600)
+        monkeypatch.setattr(live_view_module, "ECHO_TIMEOUT", 600)
         for frame in film.rest():
             feed.show(frame)
         expect(page.get_by_label("The table as the camera sees it")).to_be_visible()

@@ -80,7 +80,7 @@ def test_a_phone_cannot_take_the_place_of_the_chosen_camera(server, send):
 def test_a_phone_dropped_in_mid_frame_costs_only_that_frame(
     server, send, monkeypatch, caplog, hangs_up
 ):
-    monkeypatch.setattr(bodies, "PATIENCE", 0.2)
+    monkeypatch.setattr(bodies, "SILENCE_TIMEOUT", 0.2)
     link, half = urlsplit(server.link(CAMERA)), jpeg(320)
     head = f"POST /camera/frame?phone=a&{link.query} HTTP/1.1\r\nHost: {link.netloc}\r\n"
     plain = socket.create_connection((link.hostname, link.port), timeout=30)

@@ -187,7 +187,7 @@ def test_connections_beyond_the_limit_are_refused_until_others_close(tmp_path, m
 
 
 def test_a_connection_that_says_nothing_is_dropped(server, monkeypatch):
-    monkeypatch.setattr(listener, "PATIENCE", 0)
+    monkeypatch.setattr(listener, "SILENCE_TIMEOUT", 0)
     with socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=60) as silent:
         assert silent.recv(1) == b""
 
@@ -198,7 +198,7 @@ def test_a_kept_alive_connection_that_falls_silent_in_its_next_request_is_droppe
     with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=60)) as kept:
         kept.request("GET", "/api/scores")
         assert kept.getresponse().read() == b'"scores"'
-        monkeypatch.setattr(listener, "PATIENCE", 0.5)
+        monkeypatch.setattr(listener, "SILENCE_TIMEOUT", 0.5)
         kept.request("GET", "/api/scores")
         assert kept.getresponse().read() == b'"scores"'
         kept.sock.sendall(b"GET /api/sco")

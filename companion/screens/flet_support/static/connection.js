@@ -1,7 +1,7 @@
 // The page's connection to the server, and what it does when that is lost and found again.
 // The host's page has a WebSocket. Any other device's has a relay: relay.py says why.
 
-const PATIENCE = 3500; // milliseconds without a byte, as are the next two
+const TIMEOUT = 3500; // milliseconds without a byte, as are the next two
 const RETRY_GAP = 400;
 const NOTICE_AFTER = 2000;
 const [REFUSED, GONE] = [403, 410];
@@ -18,13 +18,13 @@ function showNotice(isShown, words) {
 // Resolves to the answer's status and bytes, or to null if the network lost it.
 async function attempt(address, options) {
   const giveUp = new AbortController();
-  let timer = setTimeout(() => giveUp.abort(), PATIENCE);
+  let timer = setTimeout(() => giveUp.abort(), TIMEOUT);
   try {
     const answer = await fetch(address, { ...options, cache: "no-store", signal: giveUp.signal });
     const parts = [];
     for (const reader = answer.body?.getReader(); reader; ) {
       clearTimeout(timer);
-      timer = setTimeout(() => giveUp.abort(), PATIENCE);
+      timer = setTimeout(() => giveUp.abort(), TIMEOUT);
       const { done, value } = await reader.read();
       if (done) break;
       parts.push(value);
