@@ -38,7 +38,9 @@ def row_in_words(row: Row) -> str:
     """As in "red 3-4-joker", "black-blue-red 7s", or "red 3, blue 9" for a row of neither kind."""
     numbered = [tile for tile in row if not tile.is_joker]
     colours = {tile.colour.word for tile in row if tile.colour}
-    if len(colours) == 1 and len(row) > 1:
+    # "red 3-9" is how a whole run is typed, so it can't also name just those two tiles.
+    is_gapped_pair = len(numbered) == len(row) == 2 and abs(row[0].number - row[1].number) != 1
+    if len(colours) == 1 and len(row) > 1 and not is_gapped_pair:
         places = (str(tile.number) if tile.colour else tile.words for tile in row)
         numbers = joined(*places, between="-")
         return Message("run", "{colour} {numbers}", colour=colours.pop(), numbers=numbers)

@@ -57,8 +57,16 @@ def test_a_number_that_may_have_lost_its_colour_is_not_guessed(typed, word):
 def test_the_words_that_tilesight_prints_read_back(table):
     for row in table:
         assert parse_row(tiles_in_words(row)) == row
-        if len(row) != 2:  # "red 3-9" is a whole run
-            assert parse_row(f"{row_in_words(row).capitalize()}.") == row
+        assert parse_row(f"{row_in_words(row).capitalize()}.") == row
+
+
+@pytest.mark.parametrize(
+    ("pair", "said"),
+    [("r3 r9", "red 3, red 9"), ("r3 r3", "red 3, red 3"), ("r4 r3", "red 4-3")],
+)
+def test_two_tiles_are_not_named_as_a_longer_run(pair, said):
+    assert row_in_words(parse_row(pair)) == said
+    assert parse_row(said) == parse_row(pair)
 
 
 def test_a_rack_may_be_typed_in_rows_but_one_tile_must_be_one():
