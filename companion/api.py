@@ -25,6 +25,7 @@ from engine.errors import BadInput
 from engine.notation import row_as_list
 
 MOST_COMMAND_BYTES = 1000
+USUALLY_LISTED, MOST_LISTED = 50, 200  # matches in one answer
 
 _STATUSES = {Outdated: 409, exchange.Diverged: 409, NotSaved: 507}
 
@@ -74,7 +75,7 @@ def host_routes(app: AppState) -> APIRouter:
 
     @routes.get("/matches")
     async def history(
-        limit: Annotated[int, Query(ge=1, le=200)] = 50,
+        limit: Annotated[int, Query(ge=1, le=MOST_LISTED)] = USUALLY_LISTED,
         offset: Annotated[int, Query(ge=0, lt=2**31)] = 0,
     ) -> Json:
         with _refused_as(400):

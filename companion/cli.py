@@ -10,7 +10,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from companion.commands.terminal import choose_language, in_words, plain_output, warn
+from companion.commands.terminal import BAD_INPUT, choose_language, in_words, plain_output, warn
 from companion.languages import CODES
 from engine.errors import BadInput
 from engine.messages import Message, phrase
@@ -48,7 +48,6 @@ ARGPARSE_WORDS = (
     phrase("invalid choice: %(value)r (choose from %(choices)s)"),
 )
 
-BAD_INPUT = 2
 INTERRUPTED = 130
 
 

@@ -39,7 +39,7 @@ class Layout:
 
     @classmethod
     def of(cls, table: Iterable[Iterable[Tile]]) -> Self:
-        return cls._tidied([LaidTile(tile) for tile in row] for row in table)
+        return cls._from_rows([LaidTile(tile) for tile in row] for row in table)
 
     @classmethod
     def seen_in(cls, reading: "Reading", ids: Sequence[int] = ()) -> Self:
@@ -52,10 +52,10 @@ class Layout:
                 seen.tile, seen.unsure, seen.alternatives, outline, ids[index] if ids else index
             )
 
-        return cls._tidied(map(laid, row) for row in reading.rows)
+        return cls._from_rows(map(laid, row) for row in reading.rows)
 
     @classmethod
-    def _tidied(cls, rows: Iterable[Iterable[LaidTile]]) -> Self:
+    def _from_rows(cls, rows: Iterable[Iterable[LaidTile]]) -> Self:
         return cls(tuple(row for row in map(tuple, rows) if row))
 
     @property
@@ -85,7 +85,7 @@ class Layout:
             numbers = [each.tile.number for each in row if not each.tile.is_joker]
             return len(set(numbers)) > 1 and numbers == sorted(numbers, reverse=True)
 
-        return self._tidied(row[::-1] if falls(row) else row for row in self.rows)
+        return self._from_rows(row[::-1] if falls(row) else row for row in self.rows)
 
     def place_like(self, table: Table, place: Place) -> Place | None:
         """Where a tile of another table lies here, if its row does, read from either end."""
@@ -108,26 +108,26 @@ class Layout:
             return was if was.tile is tile else replace(was, tile=tile, unsure=False)
 
         rows = retold(identified(self.table, ids), table, ids)
-        return self._tidied([laid(*known) for known in row] for row in rows)
+        return self._from_rows([laid(*known) for known in row] for row in rows)
 
     def corrected(self, place: Place, tile: Tile) -> Self:
         rows = self._lists()
         rows[place.row][place.column] = replace(self[place], tile=tile, unsure=False)
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def without(self, place: Place) -> Self:
         rows = self._lists()
         del rows[place.row][place.column]
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def without_row(self, row: int) -> Self:
-        return self._tidied(self.rows[:row] + self.rows[row + 1 :])
+        return self._from_rows(self.rows[:row] + self.rows[row + 1 :])
 
     def inserted(self, place: Place, tile: Tile) -> Self:
         """With a tile put in before the place. The row after the last is a new one."""
         rows = self._lists()
         rows[place.row].insert(place.column, LaidTile(tile))
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def moved(self, source: Place, target: Place) -> Self:
         """With a tile moved to just before the target. The row after the last is a new one."""
@@ -135,7 +135,7 @@ class Layout:
         each = rows[source.row].pop(source.column)
         closed_up = source.row == target.row and source.column < target.column
         rows[target.row].insert(target.column - closed_up, each)
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def moved_to_row(self, source: Place, row: int, high_one: bool = False) -> Self:
         """With a tile moved to where it suits another row best."""
@@ -146,7 +146,7 @@ class Layout:
         """With a new row that starts at the place."""
         rows, row = self._lists(), self.rows[place.row]
         rows[place.row : place.row + 1] = [list(row[: place.column]), list(row[place.column :])]
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def joined(self, first: int, second: int) -> Self:
         """With two rows made one, the lower numbers first."""
@@ -155,7 +155,7 @@ class Layout:
             (rows[first], rows[second]), key=lambda row: max(each.tile.number for each in row)
         )
         rows[first], rows[second] = both[0] + both[1], []
-        return self._tidied(rows)
+        return self._from_rows(rows)
 
     def _lists(self) -> list[list[LaidTile]]:
         return [*map(list, self.rows), []]

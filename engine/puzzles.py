@@ -18,17 +18,20 @@ MOST_TABLE_TILES = 45
 MOST_RACK_TILES = 14
 MOST_STEPS = 9
 MOST_ROUNDS = 50  # of self-play for one puzzle; one or two nearly always do
+MOST_EASY_STEPS, MOST_MEDIUM_STEPS = 2, 4
 
 
 class Grade(StrEnum):
-    EASY = "easy"  # one or two steps
-    MEDIUM = "medium"  # three or four
+    EASY = "easy"
+    MEDIUM = "medium"
     HARD = "hard"
 
     @classmethod
     def of(cls, solution: Hint) -> "Grade":
         steps = len(solution.steps)
-        return cls.EASY if steps <= 2 else cls.MEDIUM if steps <= 4 else cls.HARD
+        if steps <= MOST_EASY_STEPS:
+            return cls.EASY
+        return cls.MEDIUM if steps <= MOST_MEDIUM_STEPS else cls.HARD
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.hints.questions import unrestricted
 from engine.melds import SHORTEST_MELD, is_meld
 from engine.messages import Message, joined
 from engine.referee import check_tiles_exist
-from engine.rules import Rules
+from engine.rules import Rules, unrestricted
 from engine.solver import best_move
 from engine.steps import NearestTable, Step, steps_between
 from engine.tiles import Row, Table, sorted_tiles, tiles_of, without

@@ -15,7 +15,7 @@ from companion.commands.arguments import (
     chosen_rules,
     expanded,
 )
-from companion.commands.terminal import json_line
+from companion.commands.terminal import BAD_INPUT, json_line
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.notation import format_row, row_as_list
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
             if args.draw:
                 _save(draw_reading(picture, reading), args.draw, Path(name).stem)
         except BadInput as error:
-            status = 2
+            status = BAD_INPUT
             tqdm.write(joined("tilesight", error.message, between=": "), sys.stderr)
             if args.json:
                 tqdm.write(json_line({"image": name, "error": error.message}), sys.stdout)

@@ -21,6 +21,8 @@ from companion.server.site import Services
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase
 
+HIGHEST_PORT = 65534  # phones need the next one
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -103,7 +105,7 @@ def _is_printable(text: str) -> bool:
 
 
 def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 65535:
+    if not text.isdecimal() or int(text) > HIGHEST_PORT:
         raise argparse.ArgumentTypeError(
             Message(
                 "not-a-port", "{text!r} is not a port; try {usual}", text=text, usual=DEFAULT_PORT

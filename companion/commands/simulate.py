@@ -16,7 +16,14 @@ from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.rules import Rules
 from engine.rules.rule_set import FEWEST_PLAYERS
-from engine.selfplay.contest import CONFIDENCE, Outcome, Record, deal_seeds, play_deal, records
+from engine.selfplay.contest import (
+    CONFIDENCE,
+    DealResult,
+    Performance,
+    deal_seeds,
+    performances,
+    play_deal,
+)
 from engine.selfplay.strategies import STRATEGIES
 from engine.words import listed
 
@@ -56,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         for deal in _play(names, rules, seeds, jobs):
             deals.append(deal)
             progress.update(len(names))
-    results = records(names, deals)
+    results = performances(names, deals)
     if args.json:
         setting = {"rules": rules.name, "games": games, "deals": len(seeds), "seed": args.seed}
         print(json_line({**setting, "confidence": CONFIDENCE, "players": [*map(asdict, results)]}))
@@ -109,7 +116,7 @@ def _cores() -> int:
 
 def _play(
     names: Sequence[str], rules: Rules, seeds: list[int], jobs: int
-) -> Iterator[list[Outcome]]:
+) -> Iterator[list[DealResult]]:
     play = partial(play_deal, names, rules)
     if jobs == 1:
         yield from map(play, seeds)
@@ -120,12 +127,12 @@ def _play(
         yield from pool.imap(play, seeds)
 
 
-def _line(record: Record) -> str:
-    wins, points = record.win_rate, record.points
+def _line(performance: Performance) -> str:
+    wins, points = performance.win_rate, performance.points
     return phrase(
         "{name:<12} wins {wins:6.1%} ({fewest:.1%} to {most:.1%})"
         "   points a game {points:+6.1f} ({low:+.1f} to {high:+.1f})",
-        name=record.strategy,
+        name=performance.strategy,
         wins=wins.mean,
         fewest=wins.low,
         most=wins.high,

@@ -11,6 +11,8 @@ from typing import Any, TextIO
 from companion.languages import checked_code, language, system_code
 from engine.messages import ENGLISH, phrase, translated
 
+BAD_INPUT = 2  # an exit status
+
 # All controls but tabs, new lines, and the return with which a progress bar starts over.
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]|(?<=.)\r(?=.)"

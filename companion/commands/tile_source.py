@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 TILES_HELP = phrase('tiles such as "r4 r5 J | k7 b7 o7", or the path of a photo or a text file')
 
+_HEAD_BYTES = 1024  # in which any picture has a zero byte
 _PHOTO_SUFFIXES = {".avif", ".bmp", ".gif", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".webp"}
 
 
@@ -42,7 +43,7 @@ class TileSource:
                 raise BadInput(joined(error.message, no_file)) from error
         path = Path(text)
         with opened(path) as file:
-            if not _is_photo(path, file.peek(1024)[:1024]):
+            if not _is_photo(path, file.peek(_HEAD_BYTES)[:_HEAD_BYTES]):
                 return _written(path, text_in(file))
             from vision.photo import photo_in
 

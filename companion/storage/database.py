@@ -16,6 +16,7 @@ from engine.errors import BadInput
 from engine.messages import Message
 
 APPLICATION_ID = 0x54696C65  # "Tile"
+BUSY_TIMEOUT = 1.0  # seconds to wait for another program's lock; the event loop waits too
 
 _MAGIC = b"SQLite format 3\0"
 # The magic, the kind of journal, the count of changes, user_version and application_id.
@@ -55,7 +56,7 @@ COMMIT;
 _PRIMARY = 0xFF  # the bits of an extended result code that give its kind
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
-Outcome = TypeVar("Outcome")
+Returned = TypeVar("Returned")
 
 
 class NotSaved(BadInput):
@@ -70,7 +71,7 @@ def backup_of(path: Path) -> Path:
     return path.with_stem(f"{path.stem}-backup")
 
 
-def on_both(path: Path, work: Callable[[sqlite3.Connection], Outcome]) -> Outcome:
+def on_both(path: Path, work: Callable[[sqlite3.Connection], Returned]) -> Returned:
     """Do the work on the file and on its backup, which must agree before and after."""
     backup = backup_of(path)
     if changes_made(path) != changes_made(backup):
@@ -91,7 +92,7 @@ def on_both(path: Path, work: Callable[[sqlite3.Connection], Outcome]) -> Outcom
 def transaction(path: Path, *, is_durable: bool = True) -> Iterator[sqlite3.Connection]:
     """All that is written to the file within is kept, or none."""
     changes_made(path)
-    with diagnosed(path), closing(sqlite3.connect(path, timeout=1)) as db, db:
+    with diagnosed(path), closing(sqlite3.connect(path, timeout=BUSY_TIMEOUT)) as db, db:
         # A rollback journal keeps everything in one file, which can be copied or set aside
         # whole. EXTRA also syncs the journal's removal, which is the moment of the commit.
         db.execute(f"PRAGMA synchronous = {'EXTRA' if is_durable else 'OFF'}")

@@ -34,6 +34,7 @@ from engine.tiles import tiles_of, without
 KIND = "tilesight-match"
 MOST_BYTES = 10 * MEGABYTE
 MOST_REPLAYED = 50_000  # moves, over all amendments: each replays the round from where it starts
+MOST_SETS = 2  # players may let a misread tile stand, but not more than a second set could explain
 MOST_VALUES = 500_000  # counted unparsed, as each takes far more memory than its few bytes
 
 # Where a cell may begin: a spreadsheet may split at , ; or a tab, whatever the quotes say.
@@ -173,9 +174,8 @@ def _check_possible(event: events.Event, game: Game) -> None:
         case events.RoundScored() | events.TotalsEntered():
             _check_heeded(event, game)
         case events.RoundStarted() | events.TableCorrected() | events.MovesAmended() if game.round:
-            # Players may let a misread tile stand, but not more than a second set could explain.
             tiles = tiles_of((*game.round.table, game.round.discards))
-            is_excess = max(Counter(tiles).values(), default=0) > 2 * game.rules.copies
+            is_excess = max(Counter(tiles).values(), default=0) > MOST_SETS * game.rules.copies
             if is_excess and not any(
                 getattr(s.move, "overruled", False) for s in game.round.back()
             ):

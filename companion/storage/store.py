@@ -16,7 +16,7 @@ from companion.storage.codec import Entry
 from companion.storage.database import (
     DamageError,
     NotSaved,
-    Outcome,
+    Returned,
     changes_made,
     on_both,
     transaction,
@@ -25,8 +25,7 @@ from companion.storage.records import Record
 from companion.storage.recovery import back_up, rescue
 from engine.errors import BadInput
 from engine.game import Game, fold
-from engine.game.players import check_names, name_key
-from engine.game.renaming import renamed
+from engine.game.players import check_names, name_key, with_name_changed
 from engine.messages import Message
 
 FILE = "games.sqlite3"
@@ -175,7 +174,7 @@ class Store:
     def _rows(self, statement: str, *values: object) -> list[Any]:
         return self._transact(lambda db: db.execute(statement, values).fetchall())
 
-    def _transact(self, work: Callable[[Connection], Outcome]) -> Outcome:
+    def _transact(self, work: Callable[[Connection], Returned]) -> Returned:
         """Where the file is damaged, gone or older, the work is done once that is mended."""
         with suppress(DamageError):
             if changes_made(self.path) >= self._changes:
@@ -184,7 +183,7 @@ class Store:
         self.after_loss()
         return self._do(work)
 
-    def _do(self, work: Callable[[Connection], Outcome]) -> Outcome:
+    def _do(self, work: Callable[[Connection], Returned]) -> Returned:
         if self._has_backup:
             outcome = on_both(self.path, work)
         else:
@@ -212,7 +211,7 @@ class Store:
 
 
 def _with_name(log: list[Entry], old: str, new: str) -> tuple[list[Entry], Game]:
-    log = [Entry(entry.at, renamed(entry.event, old, new)) for entry in log]
+    log = [Entry(entry.at, with_name_changed(entry.event, old, new)) for entry in log]
     return log, fold(entry.event for entry in log)
 
 

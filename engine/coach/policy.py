@@ -9,18 +9,17 @@ from dataclasses import replace
 
 from engine.hints import Advice, Goal, Hint, Position, hint
 from engine.hints.discard_game import with_discard
-from engine.hints.questions import unrestricted
 from engine.hints.rungs import EMPTY_RACK, no_move
 from engine.hints.simplest import least_opening, simplest_hint
 from engine.messages import Message, joined
 from engine.referee import judge
-from engine.rules import Rules
+from engine.rules import Rules, unrestricted
 from engine.scores import rack_value
 from engine.tiles import JOKER, Row, sorted_tiles, tiles_of, without
 from engine.unseen import completions, unseen_tiles
 from engine.words import tiles_in_words
 
-SECONDS_A_STEP = 7  # for a learner who is following the steps
+SECONDS_PER_STEP = 7  # for a learner who is following the steps
 MOST_STEPS = 8
 MOST_STEPS_TO_WIN = 16  # where the timer allows
 # Set by self-play.
@@ -175,7 +174,7 @@ def _within_reach(position: Position, move: Hint) -> Hint:
 
 
 def _steps_allowed(rules: Rules, most: int) -> int:
-    return min(rules.turn_seconds // SECONDS_A_STEP, most) if rules.turn_seconds else most
+    return min(rules.turn_seconds // SECONDS_PER_STEP, most) if rules.turn_seconds else most
 
 
 def _why_shed(position: Position, move: Hint, rack_sizes: Sequence[int]) -> Message:

@@ -22,6 +22,7 @@ Melding = events.Played | events.Discarded
 WithTable = Melding | events.TableCorrected
 Idle = events.Drew | events.Passed
 
+NO_TURN_YET = Message("no-turn-yet", "No turn has been played yet.")
 _SINCE_SHOWN = Message(
     "since-shown",
     "The whole table has been shown since then, and that would not add up to it. "
@@ -295,7 +296,7 @@ def _moves(state: Round, since: Round) -> list[Move]:
 
 def _before(turn: Round) -> Round:
     if turn.previous is None:
-        raise BadInput(Message("no-turn-yet", "No turn has been played yet."))
+        raise BadInput(NO_TURN_YET)
     return turn.previous
 
 

@@ -1,11 +1,14 @@
-"""Who may sit at the table, and who starts."""
+"""Who may sit at the table, under which name, and who starts."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import fields, replace
 from random import Random
+from typing import Any
 
 from engine.errors import BadInput, quoted
+from engine.game.events import Event
 from engine.messages import Message
 from engine.rules import Rules
 from engine.rules.rule_set import FEWEST_PLAYERS
@@ -95,6 +98,22 @@ def _not_plain(name: str) -> BadInput:
             "name-not-plain", "A name is one line of plain text, unlike {name}.", name=quoted(name)
         )
     )
+
+
+def with_name_changed(event: Event, old: str, new: str) -> Event:
+    """Every plain text in an event is a player's name, so no kind of event needs its own case."""
+
+    def within(value: Any) -> Any:
+        if type(value) is str:
+            return new if name_key(value) == name_key(old) else value
+        if isinstance(value, tuple):
+            return tuple(map(within, value))
+        if isinstance(value, dict):
+            return {within(key): within(each) for key, each in value.items()}
+        return with_name_changed(value, old, new) if isinstance(value, Event) else value
+
+    changes = {field.name: within(getattr(event, field.name)) for field in fields(event)}
+    return replace(event, **changes)
 
 
 def draws_to_start(

@@ -10,9 +10,9 @@ from engine.referee import Verdict, Win, check_table, check_tiles_exist, judge, 
 from engine.rules import Rules
 from engine.solver import EACH_TILE, Move, Weights, best_move, points_of
 from engine.steps import NearestTable, Step, steps_between
-from engine.tiles import Row, Table, Tile, tiles_of, without
+from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
 
-WORK_FOR_FEWER_STEPS = 1_500  # some milliseconds
+WORK_FOR_FEWER_STEPS = 1_500  # melds tried, which take some milliseconds in all
 WINS = Message("wins", "That wins the round.")
 
 
@@ -89,6 +89,10 @@ class Position:
 
     def holding(self, rack: Row) -> "Position":
         return replace(self, rack=rack)
+
+    def laying(self, melds: Table) -> Move:
+        """The move that lays these melds from the rack, and leaves the table alone."""
+        return Move(sorted_tiles(tiles_of(melds)), self.melds + melds)
 
     def solve(
         self, weights: Weights = EACH_TILE, *, rack: Row | None = None, tidy: bool = False

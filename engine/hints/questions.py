@@ -8,9 +8,9 @@ from engine.hints.simplest import least_move
 from engine.messages import Message, joined
 from engine.openings import can_open, melds_in, most_valuable, table_value
 from engine.referee import judge
-from engine.rules import JokerRelease, JokerReuse, Rules, Variant
-from engine.solver import Move, best_move
-from engine.tiles import JOKER, Tile, sorted_tiles, tiles_of, without
+from engine.rules import unrestricted
+from engine.solver import best_move
+from engine.tiles import JOKER, Tile, tiles_of, without
 from engine.words import listed, row_in_words
 
 A_JOKER = Message("a-joker", "a joker")
@@ -41,7 +41,7 @@ def distance_to_opening(position: Position) -> Advice:
         plain = tuple(tile for tile in position.rack if tile is not JOKER)
         rack = plain if can_open(plain, needed, high_one) else position.rack
         laid = best_move((), rack, position.rules, opening=True).table
-        move = Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
+        move = position.laying(laid)
         text = Message(
             "can-open",
             "You can open: your rack has melds worth {worth}.",
@@ -66,18 +66,6 @@ def distance_to_opening(position: Position) -> Advice:
         needed=needed,
     )
     return Advice(text, tiles_of(laid))
-
-
-def unrestricted(rules: Rules) -> Rules:
-    """The same tiles and melds, with the table and its jokers free to be rearranged."""
-    return replace(
-        rules,
-        variant=Variant.TILE,
-        joker_release=JokerRelease.FREE,
-        joker_reuse=JokerReuse.ANY_MELD,
-        locked_joker_melds=False,
-        trusted=True,
-    )
 
 
 def _obstacle(position: Position, tile: Tile) -> str:

@@ -13,6 +13,7 @@ from engine.tiles import FACES, JOKER, Row, Table, Tile, sorted_tiles, tiles_of,
 
 OPENINGS_COMPARED = 200
 TILES_COMPARED = 3  # each costs a search for the tidiest way to play it
+FAVOURED_WEIGHT = 1000  # more than any rack full of other tiles, at 1 each
 
 
 def simplest_hint(position: Position) -> Hint:
@@ -32,19 +33,18 @@ def simplest_hint(position: Position) -> Hint:
 
 def least_move(position: Position, tile: Tile) -> Move | None:
     """A move that plays the tile, and from which no other tile can be left out."""
-    move = position.solve(favouring(tile))
+    move = position.solve(_favouring(tile))
     if tile not in move.played:
         return None
     for other in reversed(without(move.played, [tile])):
         if other in without(move.played, [tile]):
-            smaller = position.solve(favouring(tile), rack=without(move.played, [other]))
+            smaller = position.solve(_favouring(tile), rack=without(move.played, [other]))
             move = smaller if tile in smaller.played else move
     return move
 
 
-def favouring(tile: Tile) -> Weights:
-    """Weights under which this tile counts for more than any rack full of others."""
-    return tuple(1000 if face is tile else 1 for face in FACES)
+def _favouring(tile: Tile) -> Weights:
+    return tuple(FAVOURED_WEIGHT if face is tile else 1 for face in FACES)
 
 
 def small_openings(rack: Row, rules: Rules) -> list[Table]:
@@ -60,7 +60,7 @@ def least_opening(position: Position) -> Move | None:
     if not choices:
         return None
     laid = min(choices, key=lambda melds: (tiles_of(melds).count(JOKER), len(tiles_of(melds))))
-    return Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
+    return position.laying(laid)
 
 
 def plain_moves(position: Position) -> Iterator[Move]:
@@ -73,7 +73,7 @@ def plain_moves(position: Position) -> Iterator[Move]:
             choices = [(meld,) for meld in melds_in(rack, position.rules.high_one)]
         if choices:
             laid = min(choices, key=lambda melds: (len(melds), len(tiles_of(melds))))
-            yield Move(sorted_tiles(tiles_of(laid)), position.melds + laid)
+            yield position.laying(laid)
 
 
 def _additions(position: Position, rack: Row) -> Iterator[Move]:

@@ -2,7 +2,7 @@
 
 from engine.rules.describe import describe, idle_fields
 from engine.rules.house import house_rules, parse_rule_file, settings_of, stored_rules
-from engine.rules.presets import PRESETS, STANDARD, in_box, preset
+from engine.rules.presets import PRESETS, STANDARD, in_box, preset, unrestricted
 from engine.rules.rule_set import (
     BOXES,
     Box,
@@ -33,4 +33,5 @@ __all__ = [
     "preset",
     "settings_of",
     "stored_rules",
+    "unrestricted",
 ]

@@ -1,4 +1,4 @@
-"""The named rule sets, and the boxes that they can be played with."""
+"""The named rule sets, and those that are made from another."""
 
 from dataclasses import replace
 from functools import partial
@@ -105,3 +105,15 @@ def preset(name: str) -> Rules:
 def in_box(rules: Rules, box: Box) -> Rules:
     """The same rule book, played with the tiles of this box."""
     return replace(rules, **BOXES[box], trusted=True)
+
+
+def unrestricted(rules: Rules) -> Rules:
+    """The same tiles and melds, with the table and its jokers free to be rearranged."""
+    return replace(
+        rules,
+        variant=Variant.TILE,
+        joker_release=JokerRelease.FREE,
+        joker_reuse=JokerReuse.ANY_MELD,
+        locked_joker_melds=False,
+        trusted=True,
+    )

@@ -15,7 +15,7 @@ _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class DealResult:
     """One player's mean over the games of one deal."""
 
     wins: float
@@ -30,7 +30,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Performance:
     strategy: str
     win_rate: Estimate
     points: Estimate  # in a game
@@ -42,8 +42,8 @@ def deal_seeds(seed: int, deals: int) -> list[int]:
     return [random.getrandbits(63) for _ in range(deals)]
 
 
-def play_deal(names: Sequence[str], rules: Rules, seed: int) -> list[Outcome]:
-    """Each player's outcome, over as many games as there are seats."""
+def play_deal(names: Sequence[str], rules: Rules, seed: int) -> list[DealResult]:
+    """Each player's result, over as many games as there are seats."""
     wins, points = [0.0] * len(names), [0.0] * len(names)
     for shift in range(len(names)):
         seated = [(seat + shift) % len(names) for seat in range(len(names))]
@@ -51,13 +51,13 @@ def play_deal(names: Sequence[str], rules: Rules, seed: int) -> list[Outcome]:
         for player, (seat, scored) in zip(seated, score.scores.items(), strict=True):
             wins[player] += (seat in score.winners) / len(score.winners)
             points[player] += scored
-    return [Outcome(w / len(names), p / len(names)) for w, p in zip(wins, points, strict=True)]
+    return [DealResult(w / len(names), p / len(names)) for w, p in zip(wins, points, strict=True)]
 
 
-def records(names: Sequence[str], deals: Sequence[Sequence[Outcome]]) -> list[Record]:
+def performances(names: Sequence[str], deals: Sequence[Sequence[DealResult]]) -> list[Performance]:
     """The games of one deal are not independent, so the intervals count deals. Needs two."""
     return [
-        Record(
+        Performance(
             name,
             _rate([deal[player].wins for deal in deals]),
             _mean([deal[player].points for deal in deals]),

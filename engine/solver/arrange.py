@@ -19,7 +19,7 @@ MOST_WORK = 150_000  # after which the best move so far is given, as not proven
 WORK_FOR_TIDYING = 8_000
 
 
-class Arrangement:
+class TableSearch:
     """One position's search. `proven` turns False if it had to stop short of a proof."""
 
     def __init__(self, table: Table, rack: Row, rules: Rules, sweep: Sweep) -> None:
@@ -57,7 +57,7 @@ class Arrangement:
         plain = tuple(row for row in self.table if is_open and JOKER not in row)
         if plain == self.table:
             return self.table
-        rest = Arrangement(plain, self.rack, self.rules, Sweep(self.weights)).best(tidy=tidy)
+        rest = TableSearch(plain, self.rack, self.rules, Sweep(self.weights)).best(tidy=tidy)
         return (*(row for row in self.table if row not in plain), *rest)
 
     def _without_room(self, floor: int, *, tidy: bool) -> Table:

@@ -8,7 +8,7 @@ from engine.referee.change import TableChange
 from engine.referee.opening import opening_faults
 from engine.rules import Rules
 from engine.scores import tile_value
-from engine.solver.arrange import MOST_WORK, Arrangement
+from engine.solver.arrange import MOST_WORK, TableSearch
 from engine.solver.shapes import continuing
 from engine.solver.sweep import Sweep, Weights
 from engine.tiles import FACES, JOKER, Row, Table, sorted_tiles, tiles_of, without
@@ -56,10 +56,10 @@ def _free_move(table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool) 
     melds, tiles, aside = (
         _within_reach(table, rack, rules) if rules.has_discards else (table, rack, ())
     )
-    arrangement = Arrangement(melds, tiles, rules, sweep)
-    after = arrangement.best(tidy=tidy) + aside
+    search = TableSearch(melds, tiles, rules, sweep)
+    after = search.best(tidy=tidy) + aside
     played = sorted_tiles(without(tiles_of(after), tiles_of(table)))
-    return Move(played, after if played else table, arrangement.proven)
+    return Move(played, after if played else table, search.proven)
 
 
 def _within_reach(table: Table, rack: Row, rules: Rules) -> tuple[Table, Row, Table]:
@@ -84,7 +84,7 @@ def _within_reach(table: Table, rack: Row, rules: Rules) -> tuple[Table, Row, Ta
 
 
 def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:
-    melds = Arrangement((), rack, rules, sweep).best(tidy=False)
+    melds = TableSearch((), rack, rules, sweep).best(tidy=False)
     if not melds or table_value(melds, rules.high_one) >= rules.initial_meld:
         return melds
     # The rack has so little to lay that every way to lay it can be tried.

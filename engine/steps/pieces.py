@@ -8,7 +8,7 @@ from engine.steps.step import RACK, Place
 from engine.tiles import JOKER, Row, Table, Tile
 
 SMALLEST_BASE = 2  # tiles; a lone one, or a pair in a jumble, is carried to its new row
-HIGH_ONE_TOO = True  # steps follow the shapes of rows; whether those are legal is not their matter
+HIGH_ONE_TOO = True  # steps only follow the shapes of rows: the referee says if 12-13-1 is legal
 
 Offer = tuple[int, int]  # a row of the table gives tiles to a row of the goal
 

@@ -3,7 +3,7 @@ import pytest
 from engine.game import events, fold
 from engine.referee import judge, judge_discard_turn
 from engine.rules import PRESETS, STANDARD
-from engine.selfplay.contest import Outcome, deal_seeds, play_deal, records
+from engine.selfplay.contest import DealResult, deal_seeds, performances, play_deal
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import coach, hoarder, most_points, most_tiles, simplest
 from engine.tiles import sorted_tiles, tiles_of
@@ -49,18 +49,20 @@ def test_self_played_rounds_are_legal_lose_no_tile_and_score_to_zero(rules, play
 
 
 def test_swapping_seats_on_one_deal_cancels_luck_between_equal_players():
-    assert play_deal(["most-tiles", "most-tiles"], STANDARD, seed=3) == [Outcome(0.5, 0.0)] * 2
+    assert play_deal(["most-tiles", "most-tiles"], STANDARD, seed=3) == [DealResult(0.5, 0.0)] * 2
 
 
 def test_the_hoarder_beats_the_player_of_most_tiles():
     names = ["hoarder", "most-tiles"]
-    ours, _ = records(names, [play_deal(names, STANDARD, seed) for seed in deal_seeds(5, 6)])
+    ours, _ = performances(names, [play_deal(names, STANDARD, seed) for seed in deal_seeds(5, 6)])
     assert ours.win_rate.low > 0.5
     assert ours.points.low > 0
 
 
 def test_intervals_follow_students_t():
-    deals = [[Outcome(0.5, points)] for points in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)]
-    (record,) = records(["any"], deals)
-    assert (record.points.low, record.points.high) == pytest.approx((3.334, 7.666), abs=0.01)
-    assert record.win_rate.low < 0.5 < record.win_rate.high
+    deals = [[DealResult(0.5, points)] for points in (1, 2, 3, 4, 5, 6, 7, 8, 9, 10)]
+    (performance,) = performances(["any"], deals)
+    assert (performance.points.low, performance.points.high) == pytest.approx(
+        (3.334, 7.666), abs=0.01
+    )
+    assert performance.win_rate.low < 0.5 < performance.win_rate.high
