@@ -12,7 +12,7 @@ import numpy as np
 from engine.melds import SHORTEST_MELD, is_meld
 from engine.tiles import Row
 from vision.plane import fit_plane
-from vision.poses import Floats, clusters, distances
+from vision.poses import Floats, clusters, distances, leave
 from vision.reading import Picture, Reading
 
 # Misfits to the plane; see Plane.misfit. On other ground less will do.
@@ -65,15 +65,17 @@ def _ground(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each tile, how many spots round it are bare, and how many unlike those of other melds."""
     points, rows = (_AROUND @ poses).reshape(-1, 2), np.repeat(row_of, len(_AROUND))
-    inside = np.asarray(((points >= 0) & (points < picture.shape[1::-1])).all(axis=1))
-    bare = inside & (distances(poses, points).min(axis=0) > _CLEAR)
-    x, y = (points * inside[:, None]).astype(int).T
-    colours = np.log(picture[y, x].T + np.float32(_NOISE))
+    bare = ~leave(picture.shape, points[:, None]) & (distances(poses, points).min(axis=0) > _CLEAR)
+    x, y = points.T.astype(int)
+    levels = picture[y % len(picture), x % picture.shape[1]]  # what lies outside is not bare
+    colours = np.log(np.ascontiguousarray(levels.T, np.float32) + _NOISE)
     known = np.flatnonzero(bare & np.repeat(melded, len(_AROUND)))
     known = known[:: 1 + len(known) // _SAMPLES]
-    others = rows[:, None] != rows[known]
-    alike = np.abs(colours[:, :, None] - colours[:, None, known]).max(axis=0) < _OTHER_GROUND
-    strange = bare & ((alike & others).sum(axis=1) < _RARE * others.sum(axis=1))
+    others = rows[known, None] != rows
+    alike = (np.abs(colours.take(known, axis=1)[..., None] - colours[:, None]) < _OTHER_GROUND).all(
+        axis=0
+    )
+    strange = bare & ((alike & others).sum(axis=0) < _RARE * others.sum(axis=0))
     return bare.reshape(len(poses), -1).sum(axis=1), strange.reshape(len(poses), -1).sum(axis=1)
 
 

@@ -1,6 +1,6 @@
 """What each candidate looks like on its own: the classifier, with a second look where in doubt."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -8,15 +8,28 @@ from numpy.typing import NDArray
 
 from vision.network import Network
 from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS, softmax
-from vision.poses import TALLNESS, half_turned, mirrored, nudged, quarter_turned, sizes
+from vision.poses import (
+    TALLNESS,
+    corners_of,
+    half_turned,
+    leave,
+    mirrored,
+    nudged,
+    quarter_turned,
+    sizes,
+)
 from vision.reading import Floats, Picture
 from vision.teaching.profile import Profile
 
-Chosen = NDArray[np.bool_] | NDArray[np.intp]
+Chosen = NDArray[np.bool_] | NDArray[np.intp] | slice
 
 CROP_WIDTH, CROP_HEIGHT = 40, 48
+_SIZE = np.array([CROP_WIDTH, CROP_HEIGHT])
 # A crop reaches a little past the tile, in half-axes, so that it shows the edges.
 REACH = np.array([1.22, 1.16], np.float32)
+_PAST_REACH = np.array([[1], [1.4], [1.4]], np.float32)
+# From a crop's x, y and 1 to weights on a pose's centre and half-axes.
+_FROM_CROP = np.vstack([(0, 0, 1), np.c_[np.diag(2 * REACH / _SIZE), -REACH * (1 - 1 / _SIZE)]])
 # Sampling a tile wider than this, in pixels, would skip detail rather than average it.
 _SHARPEST = 58
 _SURE = 0.98  # probability at which one look is enough
@@ -37,6 +50,7 @@ class Classified:
     """Candidates as the classifier saw them: each array has a row for each."""
 
     poses: Floats
+    moved: Floats  # half-axes: the most that the classifier nudged a centre or an axis
     scores: Floats  # the detector's
     shapes: Floats  # logits; see vision.outputs
     colours: Floats  # logits
@@ -46,23 +60,24 @@ class Classified:
         return len(self.poses)
 
     def __getitem__(self, chosen: Chosen) -> "Classified":
-        return Classified(*(getattr(self, part.name)[chosen] for part in fields(self)))
+        return Classified(*(part[chosen] for part in vars(self).values()))
 
     def joined(self, *others: "Classified") -> "Classified":
-        columns = ([getattr(each, part.name) for each in (self, *others)] for part in fields(self))
+        columns = zip(*(vars(each).values() for each in (self, *others)), strict=True)
         return Classified(*map(np.concatenate, columns))
 
     def put(self, chosen: Chosen, others: "Classified") -> None:
-        for part in fields(self):
-            getattr(self, part.name)[chosen] = getattr(others, part.name)
+        for name, part in vars(self).items():
+            part[chosen] = getattr(others, name)
 
     def tempered(self, inks: Floats) -> "Classified":
         """Less sure of numerals that are few pixels across or faint, where the network is too sure.
 
         Inks are as `Faces.inks` has them.
         """
-        pixels = 2 * (np.linalg.norm(self.poses[:, 1:], axis=2) / (1, TALLNESS)).min(axis=1)
-        legible = pixels * np.clip(inks @ _LUMA / _DEEP_INK, 0.5, 1)
+        wide, tall = np.hypot(*self.poses[:, 1:].T)
+        pixels = 2 * np.minimum(wide, tall / TALLNESS)
+        legible = pixels * (inks @ _LUMA / _DEEP_INK).clip(0.5, 1)
         temperature = np.interp(legible, _LEGIBLE, (_HOTTEST, 1)).astype(np.float32)
         return replace(self, shapes=self.shapes / temperature[:, None])
 
@@ -95,18 +110,17 @@ class Classifier:
             if in_mirror.tileness.sum() > seen.tileness.sum() + 1:
                 poses, seen = mirrored(poses), in_mirror
         if (sideways := seen.shapes.argmax(axis=1) == SIDEWAYS).any():
-            poses = poses.copy()
-            poses[sideways] = quarter_turned(poses[sideways])
-            seen.put(sideways, self._once(picture, poses[sideways], scores[sideways]))
-        off = np.abs((seen.poses - poses) @ np.linalg.inv(poses[:, 1:])).max(axis=(1, 2))
-        again = ((seen.clarity < _SURE) | (off > _CENTRED)) & (seen.tileness > _HOPELESS)
+            turned = quarter_turned(poses[sideways])
+            seen.put(sideways, self._once(picture, turned, scores[sideways]))
+        again = ((seen.clarity < _SURE) | (seen.moved > _CENTRED)) & (seen.tileness > _HOPELESS)
         if again.any():
             seen.put(again, self._both_ways(picture, seen.poses[again], scores[again]))
         return seen
 
     def _both_ways(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
-        both = self._once(picture, np.vstack([poses, half_turned(poses)]), np.tile(scores, 2))
-        one, other = both[np.arange(len(poses))], both[np.arange(len(poses), len(both))]
+        twice = np.concatenate([poses, half_turned(poses)]), np.concatenate([scores, scores])
+        both = self._once(picture, *twice)
+        one, other = both[: len(poses)], both[len(poses) :]
         return replace(
             one,
             poses=(one.poses + half_turned(other.poses)) / 2,
@@ -119,34 +133,39 @@ class Classifier:
         shapes, colours, nudges, features = self.outputs(crops)
         if self.profile:
             shapes, colours = self.profile.adjust(shapes, colours, features)
-        centred = nudged(
-            poses, np.clip(nudges.reshape(-1, 3, 2) * NUDGE_UNIT, -_MOST_NUDGE, _MOST_NUDGE)
-        )
-        return Classified(centred, scores.copy(), shapes, colours, crops)
+        nudges = (nudges * NUDGE_UNIT).clip(-_MOST_NUDGE, _MOST_NUDGE)
+        centred, moved = nudged(poses, nudges.reshape(-1, 3, 2)), np.abs(nudges).max(axis=1)
+        return Classified(centred, moved, scores.copy(), shapes, colours, crops)
 
     def outputs(self, crops: Picture) -> list[Floats]:
         """The network's own shapes, colours, nudges and features."""
+        if len(crops) <= _CHUNK:
+            return self.network(crops)
         runs = [self.network(crops[at : at + _CHUNK]) for at in range(0, len(crops), _CHUNK)]
         return [np.concatenate(output) for output in zip(*runs, strict=True)]
 
 
 def crop(picture: Picture, poses: Floats) -> Picture:
     """N x height x width x 3 upright crops. What lies outside the picture is black."""
-    size = np.array([CROP_WIDTH, CROP_HEIGHT], np.float32)
-    steps = poses[:, 1:] * (2 * REACH / size)[:, None]
-    origins = poses[:, 0] - (size - 1) / 2 @ steps
-    warps = np.concatenate([steps, origins[:, None]], axis=1).transpose(0, 2, 1)
+    warps = np.ascontiguousarray(poses.transpose(0, 2, 1) @ _FROM_CROP)
     crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    for out, warp, width in zip(crops, warps, sizes(poses).tolist(), strict=True):
+    # OpenCV is a third slower with a black border, which only crops at the picture's edge need.
+    borders = np.where(
+        leave(picture.shape, corners_of(poses * _PAST_REACH)),
+        cv2.BORDER_CONSTANT,
+        cv2.BORDER_REPLICATE,
+    )
+    each = zip(crops, warps, sizes(poses).tolist(), borders.tolist(), strict=True)
+    for out, warp, width, border in each:
         if width <= _SHARPEST:
-            cv2.warpAffine(picture, warp, (CROP_WIDTH, CROP_HEIGHT), out, flags)
+            cv2.warpAffine(picture, warp, (CROP_WIDTH, CROP_HEIGHT), out, flags, border)
             continue
         times = 2 if width <= 2 * _SHARPEST else 4
         fine = warp / (times, times, 1)
         fine[:, 2] -= (fine[:, 0] + fine[:, 1]) * (times - 1) / 2
         large = cv2.warpAffine(
-            picture, fine, (CROP_WIDTH * times, CROP_HEIGHT * times), None, flags
+            picture, fine, (CROP_WIDTH * times, CROP_HEIGHT * times), None, flags, border
         )
         cv2.resize(large, (CROP_WIDTH, CROP_HEIGHT), out, interpolation=cv2.INTER_AREA)
     return crops

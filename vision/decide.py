@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _MELD_FAVOUR = 20.0  # a meld wins over a reading that looks less than this much
 _SPARE_COPY = 0.1  # on the probability of a copy beyond what the set holds
 _FAINTEST = 1e-3  # of a row's likeliest reading; fainter readings are not weighed
 _MOST_READINGS = 64
+
+_Options = list[tuple[float, int]]  # probabilities and faces
 
 
 @dataclass(frozen=True)
@@ -36,40 +39,44 @@ def decide(
 ) -> list[Decision]:
     """Probabilities are N x FACES. Rows are those that ought to be melds: none, for a rack."""
     decisions = _by_rows(probabilities, probabilities, rows, high_one)
+    # The big set has three of each tile, but four jokers.
+    held = dict.fromkeys(FACES, copies) | {JOKER: 2 * copies - 2}
+    if all(count <= held[tile] for tile, count in Counter(each.tile for each in decisions).items()):
+        return decisions
     seen: Counter[Tile] = Counter()
     doubted = probabilities.copy()
     for index in sorted(range(len(probabilities)), key=lambda index: -decisions[index].confidence):
         tile = decisions[index].tile
         seen[tile] += 1
-        # The big set has three of each tile, but four jokers.
-        if seen[tile] > (2 * copies - 2 if tile == JOKER else copies):
+        if seen[tile] > held[tile]:
             doubted[index, tile.face] *= _SPARE_COPY
             doubted[index] /= doubted[index].sum()
-    return (
-        decisions
-        if np.array_equal(doubted, probabilities)
-        else _by_rows(probabilities, doubted, rows, high_one)
-    )
+    return _by_rows(probabilities, doubted, rows, high_one)
 
 
 def _by_rows(
     alone: Floats, probabilities: Floats, rows: Sequence[Sequence[int]], high_one: bool
 ) -> list[Decision]:
-    faces, confidences = probabilities.argmax(axis=1), probabilities.max(axis=1)
-    doubted = set(np.flatnonzero(confidences < 1 - _FAINTEST).tolist())
-    for row in map(list, rows):
-        if len(row) >= SHORTEST_MELD and not doubted.isdisjoint(row):
-            faces[row], confidences[row] = _likeliest(probabilities[row], high_one)
-    each = zip(faces.tolist(), confidences.tolist(), alone.argmax(axis=1).tolist(), strict=True)
-    return [Decision(FACES[face], confidence, face != own) for face, confidence, own in each]
+    best = probabilities.max(axis=1)
+    weighed = np.flatnonzero(probabilities > _FAINTEST * best[:, None])
+    options: list[_Options] = [[] for _ in range(len(probabilities))]
+    for at, probability in zip(weighed.tolist(), probabilities.take(weighed).tolist(), strict=True):
+        options[at // len(FACES)].append((probability, at % len(FACES)))
+    chosen = [max(each, key=itemgetter(0)) for each in options]
+    for row in rows:
+        if len(row) >= SHORTEST_MELD and any(chosen[at][0] < 1 - _FAINTEST for at in row):
+            likeliest = _likeliest([options[at] for at in row], high_one)
+            for at, option in zip(row, likeliest, strict=True):
+                chosen[at] = option
+    each = zip(chosen, alone.argmax(axis=1).tolist(), strict=True)
+    return [Decision(FACES[face], confidence, face != own) for (confidence, face), own in each]
 
 
-def _likeliest(probabilities: Floats, high_one: bool) -> tuple[list[int], list[float]]:
-    """A row's likeliest faces, and for each the share of all the row's readings that agree."""
+def _likeliest(tiles: list[_Options], high_one: bool) -> _Options:
+    """A row's likeliest faces, each with the share of all the row's readings that agree."""
     readings: list[tuple[float, tuple[int, ...]]] = [(1.0, ())]
-    for tile in probabilities:
-        faces = np.flatnonzero(tile > _FAINTEST * tile.max()).tolist()
-        grown = [(so_far * float(tile[f]), (*row, f)) for so_far, row in readings for f in faces]
+    for options in tiles:
+        grown = [(so_far * p, (*row, face)) for so_far, row in readings for p, face in options]
         readings = sorted(grown, reverse=True)[:_MOST_READINGS]
     unweighed = max(0.0, 1 - sum(weight for weight, _ in readings))
     weighed = [
@@ -81,4 +88,4 @@ def _likeliest(probabilities: Floats, high_one: bool) -> tuple[list[int], list[f
     ]
     best, total = max(weighed)[1], unweighed + sum(weight for weight, _ in weighed)
     agreeing = (sum(w for w, row in weighed if row[at] == face) for at, face in enumerate(best))
-    return list(best), [weight / total for weight in agreeing]
+    return [(weight / total, face) for weight, face in zip(agreeing, best, strict=True)]

@@ -4,7 +4,9 @@ That is at the scale at which tiles are about 29 pixels wide, and where one scal
 all or they are seen from low down, warped to their plane.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import cv2
@@ -13,7 +15,7 @@ import numpy as np
 from vision.network import Network
 from vision.outputs import STRIDE, cell_centres, decode_poses, logit
 from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane
-from vision.poses import Floats, beside, distances, sizes
+from vision.poses import Floats, beside, distances, median, sizes
 from vision.reading import Picture
 
 _FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
@@ -34,6 +36,7 @@ _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
 _UNDER_ANOTHER = 0.2  # the least score of a half-covered tile
 _OWN_PLACE, _SEAM = 0.7, 1.4  # half-axes from a find
+_ORIGIN = np.zeros(2, np.float32)
 _PLUS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 33, dtype=np.float32)] * 2), -1).reshape(-1, 2)
@@ -47,10 +50,15 @@ class Detections:
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
         return Detections(self.poses[chosen], self.scores[chosen])
 
-    @property
+    @cached_property
     def strong(self) -> Floats:
         """The poses of those that are very likely tiles."""
         return self.poses[self.scores > _STRONG]
+
+    @cached_property
+    def width(self) -> float:
+        """That of the usual strong one, in pixels."""
+        return float(median(sizes(self.strong)))
 
     @property
     def worth(self) -> float:
@@ -67,6 +75,9 @@ class Detections:
         return Detections(np.vstack([self.poses, new.poses]), np.r_[self.scores, new.scores])
 
 
+_NOTHING = Detections(np.empty((0, 3, 2), np.float32), np.empty(0, np.float32))
+
+
 def detect(
     network: Network, picture: Picture, plane: Plane | None = None, *, rack: bool = False
 ) -> Detections:
@@ -78,9 +89,8 @@ def detect(
     if not len(found.strong):
         return found
     plane = fit_plane(found.strong, rack=rack)
-    width = float(np.median(sizes(found.strong)))
-    easy = _EASY_WIDTHS[0] <= width * scale <= _EASY_WIDTHS[1]
-    best = scale if easy else min(_BEST_WIDTH / width, pyramid.scale_for(_CLOSEST_LOOK))
+    easy = _EASY_WIDTHS[0] <= found.width * scale <= _EASY_WIDTHS[1]
+    best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_CLOSEST_LOOK))
     if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
         return found if best == scale else _look(network, pyramid, best)
     warped = _look_from_above(network, pyramid, plane)
@@ -116,10 +126,11 @@ class _Pyramid:
 def _scout(network: Network, pyramid: _Pyramid) -> tuple[float, Detections]:
     """The scale that shows most of a picture of which nothing is known, and what it shows."""
     first = pyramid.scale_for(_FIRST_LOOK)
-    looks = {first: _look(network, pyramid, first)}
-    strong = sizes(looks[first].strong)
-    if len(strong) < _PLENTY or np.median(strong) * first > _EASY_WIDTHS[1]:
-        looks |= {first * share: _look(network, pyramid, first * share) for share in _SCOUTING}
+    found = _look(network, pyramid, first)
+    if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
+        return first, found
+    looks = {first: found}
+    looks |= {first * share: _look(network, pyramid, first * share) for share in _SCOUTING}
     scale = max(looks, key=lambda each: looks[each].worth)
     if not len(looks[scale].strong) and pyramid.size.prod() > 2 * _FIRST_LOOK:
         scale = pyramid.scale_for(_CLOSEST_LOOK)
@@ -152,8 +163,9 @@ def _look_in_plane(network: Network, pyramid: _Pyramid, plane: Plane) -> Detecti
 
 def _look(network: Network, pyramid: _Pyramid, scale: float) -> Detections:
     size = [max(1, round(side * scale)) for side in pyramid.size.tolist()]
-    small = np.asarray(cv2.resize(pyramid.at_least(scale), size), np.uint8)
-    return _found_in(network, small, pyramid.enlarging(small))
+    padded, view = _blank(*size)
+    cv2.resize(pyramid.at_least(scale), size, view)
+    return _found_in(network, padded, view, pyramid.enlarging(view))
 
 
 def _look_from_above(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
@@ -169,16 +181,25 @@ def _look_from_above(network: Network, pyramid: _Pyramid, plane: Plane) -> Detec
     lows, highs = lows - _OVERHEAD_WIDTH / 2, highs + _OVERHEAD_WIDTH / 2
     fitting = np.count_nonzero((highs - lows).prod(axis=1) <= _OVERHEAD_PIXELS)
     if not fitting:
-        return Detections(np.empty((0, 3, 2), np.float32), np.empty(0, np.float32))
+        return _NOTHING
     turn[:2, 2] = -lows[fitting - 1]
     width, height = np.ceil(highs[fitting - 1] - lows[fitting - 1]).astype(int).tolist()
     back = plane.inverse @ np.linalg.inv(turn)
-    return _found_in(network, _warped(pyramid, back, width, height), back)
+    padded, view = _blank(width, height)
+    _warp(pyramid, back, view)
+    return _found_in(network, padded, view, back)
 
 
-def _warped(pyramid: _Pyramid, back: Homography, width: int, height: int) -> Picture:
+def _blank(width: int, height: int) -> tuple[Picture, Picture]:
+    """A black picture of a size that the detector takes, and the part of it to draw a view in."""
+    whole = 2 * STRIDE
+    padded = np.zeros((height + -height % whole, width + -width % whole, 3), np.uint8)
+    return padded, padded[:height, :width]
+
+
+def _warp(pyramid: _Pyramid, back: Homography, view: Picture) -> None:
     """In bands, each from the copy whose pixels suit it: near tiles would otherwise alias."""
-    view = np.zeros((height, width, 3), np.uint8)
+    height, width = view.shape[:2]
     for top, bottom in pairwise([*range(0, height, 4 * _OVERHEAD_WIDTH), height]):
         pixel = np.array([[[width / 2, top], [1, 0], [0, 1]]], np.float32)
         source = pyramid.at_least(
@@ -188,17 +209,13 @@ def _warped(pyramid: _Pyramid, back: Homography, width: int, height: int) -> Pic
         warp = np.linalg.inv(pyramid.enlarging(source)) @ back @ lowered
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         cv2.warpPerspective(source, warp, (width, bottom - top), view[top:bottom], flags)
-    return view
 
 
-def _found_in(network: Network, view: Picture, back: Homography) -> Detections:
+def _found_in(network: Network, padded: Picture, view: Picture, back: Homography) -> Detections:
     """What a view shows, carried back to the picture that it was made from."""
-    height, width = view.shape[:2]
     lightest = float(cv2.blur(view[::6, ::6, 1], (2, 2)).max())
     if lightest < 0.7 * _BRIGHT:
-        view = np.asarray(cv2.convertScaleAbs(view, alpha=_BRIGHT / max(lightest, 25)))
-    padding = 0, -height % (2 * STRIDE), 0, -width % (2 * STRIDE)
-    padded = np.asarray(cv2.copyMakeBorder(view, *padding, cv2.BORDER_CONSTANT), np.uint8)
+        cv2.convertScaleAbs(padded, padded, _BRIGHT / max(lightest, 25))
     found = gathered(network(padded[None])[0][0], _GLIMPSED)
     if not (kept := found.scores > _FAINT).all():
         kept[~kept] = beside(found.strong, found.poses[~kept]).any(axis=0)
@@ -208,32 +225,41 @@ def _found_in(network: Network, view: Picture, back: Homography) -> Detections:
 
 def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     """Several cells fire on each tile; their votes, averaged, place it better than any one."""
-    rows, columns = np.nonzero(cells[0] > np.log(least / (1 - least)))
-    best = np.argsort(-cells[0, rows, columns])[:_MOST_CELLS]
-    rows, columns = rows[best], columns[best]
-    scores = 1 / (1 + np.exp(-cells[0, rows, columns]))
-    codes = cells[1:, rows, columns].T
-    poses = decode_poses(codes, cell_centres(rows, columns))
-    codes[:, :2] = poses[:, 0] / STRIDE
+    logits = cells[0].ravel()
+    firing = np.flatnonzero(logits > math.log(least / (1 - least)))
+    if not len(firing):
+        return _NOTHING
+    firing = firing[np.argsort(-logits[firing])[:_MOST_CELLS]]
+    votes = cells.reshape(len(cells), -1).take(firing, axis=1)
+    scores, codes = 1 / (1 + np.exp(-votes[0])), votes[1:].T
+    # From here on, the codes give a centre from the view's origin, not from their own cell.
+    codes[:, :2] += cell_centres(*np.divmod(firing, cells.shape[2])) / STRIDE
     # Those that beat their four neighbours are few enough to be compared with all the rest.
-    peaks = np.flatnonzero(cells[0, rows, columns] >= cv2.dilate(cells[0], _PLUS)[rows, columns])
-    away = distances(poses[peaks], poses[:, 0])
-    leading = ~np.triu(away[:, peaks] < _SAME_TILE, 1).any(axis=0)
-    weights = (away[leading] < _SAME_TILE / 2) * scores**2
+    peaks = np.flatnonzero(votes[0] >= cv2.dilate(cells[0], _PLUS).take(firing))
+    away = distances(decode_poses(codes[peaks], _ORIGIN), codes[:, :2] * STRIDE)
+    leading = _are_first(away[:, peaks])
+    away = away[leading]
+    weights = (away < _SAME_TILE / 2) * scores**2
     agreed = weights @ codes / weights.sum(axis=1, keepdims=True)
-    found = Detections(decode_poses(agreed, np.zeros_like(agreed[:, :2])), scores[peaks[leading]])
-    return _with_covered(found, Detections(poses, scores), away[leading])
+    found = Detections(decode_poses(agreed, _ORIGIN), scores[peaks[leading]])
+    return _with_covered(found, codes, scores, away)
 
 
-def _with_covered(found: Detections, cells: Detections, away: Floats) -> Detections:
+def _are_first(away: Floats) -> np.ndarray:
+    """Given the distances among finds, those that lie on no earlier one."""
+    return np.asarray((away < _SAME_TILE).argmax(axis=0) == np.arange(len(away)))
+
+
+def _with_covered(found: Detections, codes: Floats, scores: Floats, away: Floats) -> Detections:
     """A tile under another has no peak of its own, but its cells vote for a place of their own.
 
-    Away is finds x cells. A vote between two finds is only a cell on their seam.
+    Codes and scores are the cells', and away is finds x cells. A vote between two finds is only a
+    cell on their seam.
     """
-    stray = (cells.scores > _UNDER_ANOTHER) & (away.min(axis=0, initial=9) > _OWN_PLACE)
+    stray = (scores > _UNDER_ANOTHER) & (away.min(axis=0) > _OWN_PLACE)
+    stray[stray] = (away[:, stray] < _SEAM).sum(axis=0) == 1
     if not stray.any():
         return found
-    votes = cells[stray & ((away < _SEAM).sum(axis=0) == 1)]
-    repeats = np.triu(distances(votes.poses, votes.poses[:, 0]) < _SAME_TILE, 1).sum(axis=0)
-    votes = votes[repeats == 0]
+    votes = Detections(decode_poses(codes[stray], _ORIGIN), scores[stray])
+    votes = votes[_are_first(distances(votes.poses, votes.poses[:, 0]))]
     return Detections(np.vstack([found.poses, votes.poses]), np.r_[found.scores, votes.scores])

@@ -27,13 +27,15 @@ def encode_poses(poses: Floats, cells: Floats) -> Floats:
 
 def decode_poses(codes: Floats, cells: Floats) -> Floats:
     """Of a pose and its half turn, the one that is more upright in the picture."""
-    heading = np.exp(0.5j * np.angle(-codes[:, 2] - 1j * codes[:, 3]))
-    lengths = USUAL_HALF_AXIS * np.exp(np.clip(codes[:, 4:6], -2, 2))
-    shear = np.exp(1j * np.clip(codes[:, 6], -1, 1))
-    axes = np.stack([heading * shear, heading * 1j], axis=1) * lengths
-    centres = cells + codes[:, :2] * STRIDE
-    halves = np.stack([axes.real, axes.imag], axis=2)
-    return np.concatenate([centres[:, None], halves], axis=1, dtype=np.float32)
+    heading = np.arctan2(-codes[:, 3], -codes[:, 2]) / 2
+    right = heading + codes[:, 6].clip(-1, 1)
+    wide, tall = USUAL_HALF_AXIS * np.exp(codes[:, 4:6].T.clip(-2, 2))
+    axes = (
+        [wide * np.cos(right), wide * np.sin(right)],
+        [-tall * np.sin(heading), tall * np.cos(heading)],
+    )
+    centres = (cells + codes[:, :2] * STRIDE).T
+    return np.ascontiguousarray(np.array([centres, *axes]).transpose(2, 0, 1), np.float32)
 
 
 def cell_centres(rows: np.ndarray, columns: np.ndarray) -> Floats:
@@ -41,7 +43,7 @@ def cell_centres(rows: np.ndarray, columns: np.ndarray) -> Floats:
 
 
 def logit(probabilities: Floats) -> Floats:
-    bounded = np.clip(probabilities, 1e-6, 1 - 1e-4)
+    bounded = probabilities.clip(1e-6, 1 - 1e-4)
     return np.asarray(np.log(bounded / (1 - bounded)))
 
 

@@ -26,12 +26,13 @@ _HINTS = 1.2  # tiles' worth: the classifier errs alike on all tiles of an ink, 
 _MOST_HINT = 4.0  # logits
 _REPEATED = 0.05  # the probability that a group, wrongly, has a colour twice
 _MOST_FITTED = 5.5  # logits; a glint can make any one tile's tone another ink's
+_DECIDED = 60  # logits; more would overflow
 _OWN_SAY = 0.7  # share of a tile's own hint that is added to that
 _DULL = 0.53  # share of its deepest channel that a red ink takes in red, when a set is half worn
 _ORANGE_BRIGHTNESS = (0, 33), (0, 0.3)  # over these hues, an ink takes this much less of it
 _PER_DULLNESS, _MOST_WEAR = 25, 5.0  # logits
 _DULLER, _WITNESSES = 0.35, 3  # beyond the usual of so many warm inks, an ink is hardly warm
-_WARM = np.array([0, 1], np.float32)
+_SIGNS = np.array([[1], [-1]], np.float32)
 _WORN_BIAS = 4.0, 0.0  # logits by which the classifier takes a worn blue for black; a red is right
 # Distances between inks as unit vectors: as far as other light moves one; and that taken for a
 # colour with no lessons.
@@ -71,8 +72,11 @@ class _Pair:
     def second(
         self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray, wear: float
     ) -> Floats:
-        """Each tile's probability of the second ink, over all places that the inks may have."""
-        hints = np.clip(hints, -_MOST_HINT, _MOST_HINT)
+        """Each tile's probability of the second ink, over all places that the inks may have.
+
+        Differing is 2 x M: the indices of the pairs of tiles that ought to differ.
+        """
+        hints = hints.clip(-_MOST_HINT, _MOST_HINT)
         lean = np.exp(hints * min(1, _HINTS / max(float(weights.sum()), 1e-3)) / 2)
         first, second = (self._likelihood(tones, places) for places in self._places)
         second = (second * lean)[:, None]
@@ -80,14 +84,15 @@ class _Pair:
         prior = np.log(self._fresh + self._worn * math.exp(wear) + 1e-30)
         logits = (np.log(either) @ weights + prior).ravel()
         shares = (second / either).reshape(-1, len(tones))
-        one, other = (shares[:, tiles] for tiles in np.nonzero(np.triu(differing, 1)))
-        logits += np.log(_REPEATED + one + other - 2 * one * other).sum(axis=1)
+        one, other = shares.T[differing]
+        logits += np.log(_REPEATED + one + other - 2 * one * other).sum(axis=0)
         return np.asarray(softmax(logits) @ shares)
 
     def _likelihood(self, tones: Floats, places: Floats) -> Floats:
         """Student's t, whose long tails allow for a glint or a stain."""
         away = (tones - places[:, None]) / self._scatters
-        return np.asarray((1 + away**2 / 4) ** -2.5 / self._scatters)
+        tail = 1 + away**2 / 4
+        return np.asarray(1 / (tail**2 * np.sqrt(tail) * self._scatters))
 
 
 def _bell(values: Floats, middle: float, spread: float) -> Floats:
@@ -155,9 +160,11 @@ def name_inks(
     known, paired = known or _UNKNOWN, logits.reshape(-1, 2, 2)
     scales = _tones(inks)
     dullness = np.zeros_like(numbered) if taught else _dullness(inks, scales[1])
-    families = _warm_or_cool(inks, np.logaddexp(paired[..., 0], paired[..., 1]), numbered, dullness)
+    cool, warm = np.logaddexp(*paired.T)
+    families = _warm_or_cool(inks, warm - cool, numbered, dullness)
     wear = _wear(dullness, families[:, 1] * numbered, known.wear)
-    colours, learnt = [], []
+    pairs = np.array(np.divmod(np.flatnonzero(grouped), len(inks)))
+    pairs, colours, learnt = pairs[:, pairs[0] < pairs[1]], [], []
     for at, (pair, measured) in enumerate(zip(_PAIRS, scales, strict=True)):
         own = paired[:, at, 1] - paired[:, at, 0] + _WORN_BIAS[at] / (1 + math.exp(-wear))
         tones = np.concatenate([measured, known.tones[at]])
@@ -165,20 +172,19 @@ def name_inks(
         weights = np.concatenate([families[:, at] * numbered, known.tiles[at]])
         second, matter = np.full(len(tones), 0.5, np.float32), weights > 1e-4
         if matter.any():
-            members = weights[matter] > 0.5
-            differing = np.pad(grouped, (0, 2))[matter][:, matter] & members & members[:, None]
+            differing = matter.cumsum()[pairs[:, (weights[pairs] > 0.5).all(axis=0)]] - 1
             second[matter] = pair.second(
                 tones[matter], hints[matter], weights[matter], differing, wear
             )
-        shares = np.stack([1 - second, second]) * weights
+        shares = np.array([1 - second, second]) * weights
         tiles = shares.sum(axis=1)
-        means = shares @ np.stack([tones, hints], axis=1) / (tiles[:, None] + 1e-6)
-        learnt.append([*means.T, np.minimum(tiles, _REMEMBERED)])
-        fitted = np.clip(logit(second[:-2]), -_MOST_FITTED, _MOST_FITTED)
+        means = np.array([tones, hints]) @ shares.T / (tiles + 1e-6)
+        learnt.append([*means, np.minimum(tiles, _REMEMBERED)])
+        fitted = logit(second[:-2]).clip(-_MOST_FITTED, _MOST_FITTED)
         margin = own + fitted / 2 if taught else fitted + _OWN_SAY * own
-        colours.append(softmax(np.stack([0 * margin, margin], axis=1)) * families[:, at, None])
+        colours.append(_either(margin) * families[:, at])
     tones, hints, tiles = np.array(learnt, np.float32).transpose(1, 0, 2)
-    return np.hstack(colours), Palette(tones, hints, tiles, wear)
+    return np.concatenate(colours).T, Palette(tones, hints, tiles, wear)
 
 
 def like_taught(inks: Floats, taught: Floats, colours: np.ndarray) -> Floats:
@@ -220,20 +226,25 @@ def _wear(dullness: Floats, warm: Floats, known: float) -> float:
     return float((logits @ warm + known) / (warm.sum() + 1))
 
 
-def _warm_or_cool(inks: Floats, logits: Floats, numbered: Floats, dullness: Floats) -> Floats:
-    """N x 2 probabilities. Tiles with similar ink are given the same answer."""
-    if (warm := (logits[:, 1] > logits[:, 0]) & (numbered > 0.5)).sum() >= _WITNESSES:
+def _warm_or_cool(inks: Floats, warmth: Floats, numbered: Floats, dullness: Floats) -> Floats:
+    """N x 2 probabilities, from logits for warm. Tiles with similar ink get the same answer."""
+    if (warm := (warmth > 0) & (numbered > 0.5)).sum() >= _WITNESSES:
         # A lamp shines brown on glossy black, but that is far duller than the set's warm inks.
         beyond = dullness - np.sort(dullness[warm])[warm.sum() // 2] - _DULLER
-        logits = logits - np.clip(beyond * _PER_DULLNESS, 0, _MOST_SWAY)[:, None] * _WARM
-    probabilities = softmax(logits)
+        warmth = warmth - (beyond * _PER_DULLNESS).clip(0, _MOST_SWAY)
     directions = _directions(inks)
     alike = np.exp(np.maximum((directions @ directions.T - 1) / _ALIKE**2, -30))
     np.fill_diagonal(alike, 0)
+    probabilities = _either(warmth)
     for _ in range(_ROUNDS):
-        votes = probabilities * numbered[:, None]
-        others = votes.sum(axis=0) - votes
-        match = (alike @ votes + _UNSEEN_VOTES * _UNSEEN) / (others + _UNSEEN_VOTES)
-        sway = np.log(match / match.max(axis=1, keepdims=True))
-        probabilities = softmax(logits + np.maximum(sway, -_MOST_SWAY))
-    return probabilities
+        votes = probabilities * numbered
+        others = votes.sum(axis=1, keepdims=True) - votes
+        match = (votes @ alike + _UNSEEN_VOTES * _UNSEEN) / (others + _UNSEEN_VOTES)
+        sway = np.log(match[1] / match[0]).clip(-_MOST_SWAY, _MOST_SWAY)
+        probabilities = _either(warmth + sway)
+    return probabilities.T
+
+
+def _either(logits: Floats) -> Floats:
+    """2 x N probabilities, from the logits of the second."""
+    return np.asarray(1 / (1 + np.exp(logits.clip(-_DECIDED, _DECIDED) * _SIGNS)))

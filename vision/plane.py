@@ -4,9 +4,11 @@ Tiles are equal rectangles, so a few of them give the homography. In the plane a
 wide, and sizes and gaps need no allowance for perspective.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,11 +21,12 @@ READABLE, FINDABLE = 11.0, 6.5
 
 _HORIZON = 0.02  # of the nearness of the fitted tiles; anything further is taken to be this far
 # Pulls perspective towards none, in squared tile widths, as one row shows no slope across it.
-_FLATNESS = 1.0
+_PULL = np.diag([1.0, 1.0, 0])
 _RACK_FLATNESS = 30.0  # up a rack, whose rows differ in how much of their feet they show
 _HIDDEN_FOOT = 0.35  # natural logarithm of how much shorter that makes a racked tile
 _OUTLIER = 0.12  # the misfit at which a tile has half a say
 _ROUNDS = 4
+_TO_WIDTHS = np.array([[2], [2 / TALLNESS]])  # from half-axes
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +41,10 @@ class Plane:
 
     def to_plane(self, pixels: Floats) -> Floats:
         """From ... x 2 pixels to ... x 2 tile widths."""
-        return _projected(self.homography, pixels)[0].astype(np.float32)
+        return _projected(self.homography, pixels, _HORIZON)
 
     def to_picture(self, places: Floats) -> Floats:
-        return _projected(self.inverse, places, 1e-6)[0].astype(np.float32)
+        return _projected(self.inverse, places, 1e-6)
 
     def flattened(self, poses: Floats) -> Floats:
         """The poses as seen from straight above, in tile widths."""
@@ -53,13 +56,15 @@ class Plane:
 
     def spans(self, pixels: Floats) -> Floats:
         """N x 2: the fewest and the most pixels that one tile width covers at each of N pixels."""
-        units = np.zeros((len(pixels), 3, 2), np.float32)
-        units[:, 0], units[:, 1:] = pixels, np.eye(2)
-        (a, b), (c, d) = self.flattened(units)[:, 1:].transpose(1, 2, 0)
-        even, odd = np.hypot(a + d, b - c) / 2, np.hypot(a - d, b + c) / 2
-        spans = 1 / (np.stack([even + odd, np.abs(even - odd)], axis=1) + 1e-9)
-        in_front = pixels @ self.homography[2, :2] + self.homography[2, 2] > _HORIZON
-        return np.asarray(spans * in_front[:, None], np.float32)
+        x, y, depth = self.homography[:, :2] @ pixels.T + self.homography[:, 2:]
+        (a, b), (c, d), (p, q) = self.homography[:, :2].tolist()
+        in_front, depth = depth > _HORIZON, np.maximum(depth, _HORIZON)
+        x, y = x / depth, y / depth
+        # The singular values of the homography's derivative there.
+        a, b, c, d = a - p * x, b - q * x, c - p * y, d - q * y
+        even, odd = np.hypot(a + d, b - c), np.hypot(a - d, b + c)
+        spans = 2 * depth * in_front / (np.array([even + odd, np.abs(even - odd)]) + 1e-9)
+        return np.asarray(spans.T, np.float32)
 
     def detail(self, pixels: Floats) -> Floats:
         """How well a tile at each pixel is seen: compare it with READABLE. 0 above the horizon."""
@@ -67,10 +72,10 @@ class Plane:
 
     def misfit(self, poses: Floats, *, rack: bool = False) -> Floats:
         """How unlike a tile in this plane each pose is, in size or shape: a natural logarithm."""
-        flat = self.flattened(poses)
-        right, down = flat[:, 1] @ (1, 1j), flat[:, 2] @ (1, 1j)
-        wide, tall = np.log(2 * np.abs(right)), np.log(2 * np.abs(down) / TALLNESS)
-        skew = np.cos(np.angle(down / right))
+        a, b, c, d = self.flattened(poses).reshape(-1, 6).T[2:]
+        right, down = np.hypot(a, b), np.hypot(c, d)
+        wide, tall = np.log(2 * right), np.log(2 / TALLNESS * down)
+        skew = (a * c + b * d) / (right * down)
         if rack:
             tall = np.sign(tall) * np.maximum(np.abs(tall) - _HIDDEN_FOOT / 2, 0)
             return np.asarray(np.max(np.abs([wide, tall, skew / 2]), axis=0), np.float32)
@@ -100,36 +105,37 @@ def _least_squares(poses: Floats, weights: Floats, rack: bool) -> Plane:
     """
     share, size = weights / weights.sum(dtype=np.float64), sizes(poses)
     middle, unit = share @ poses[:, 0], share @ size
-    places, nearness = (poses[:, 0] - middle) / unit, (size / unit) ** (2 / 3)
-    terms = np.column_stack([np.ones(len(poses)), places])
+    places, nearness = (poses[:, 0] - middle) / unit, np.cbrt(size / unit) ** 2
+    terms = np.ones((len(poses), 3))
+    terms[:, :2] = places
     weighted = terms.T * (share / (share @ share) / nearness**2)
-    pull = np.diag([0, _FLATNESS, _FLATNESS])
+    normal = weighted @ terms + _PULL
     if rack:
         downs = poses[:, 2] / np.linalg.norm(poses[:, 2], axis=1, keepdims=True)
-        pull[1:, 1:] += _RACK_FLATNESS * (downs.T * share) @ downs
-    level, *slope = np.linalg.solve(weighted @ terms + pull, weighted @ nearness)
-    centring = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, unit]]) / unit
-    levelling = np.vstack([centring[:2], np.array([*slope, level]) / level @ centring])
-    axes = carried(poses, levelling)[:, 1:] * np.array([[2], [2 / TALLNESS]])
+        normal[:2, :2] += _RACK_FLATNESS * (downs.T * share) @ downs
+    horizon = cv2.solve(normal, weighted @ nearness[:, None])[1].ravel()
+    levelling = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, unit]]) / unit
+    levelling[2] = horizon / horizon[2] @ levelling
+    level = carried(poses, levelling)
+    areas, axes = sizes(level) ** 2, (level[:, 1:] * _TO_WIDTHS).reshape(-1, 2)
     # Each tile has an equal say in the shape, or one far outlier would have it all.
-    areas = np.abs(axes[:, 0, 0] * axes[:, 1, 1] - axes[:, 0, 1] * axes[:, 1, 0])
-    (xx, xy), (_, yy) = np.einsum("n,nai,naj->ij", share / areas, axes, axes)
-    stretch = np.array([[yy, -xy], [0, np.sqrt(xx * yy - xy**2)]])
-    stretch /= np.sqrt(stretch[0, 0] * stretch[1, 1] * np.exp(share @ np.log(areas)))
-    return Plane(np.vstack([stretch @ levelling[:2], levelling[2]]))
+    (xx, xy), (_, yy) = (axes.T * (share / areas).repeat(2) @ axes).tolist()
+    root = math.sqrt(xx * yy - xy**2)
+    scale = math.sqrt(yy * root * math.exp(share @ np.log(areas)))
+    return Plane(
+        np.array([[yy / scale, -xy / scale, 0], [0, root / scale, 0], [0, 0, 1]]) @ levelling
+    )
 
 
 def carried(poses: Floats, homography: Homography) -> Floats:
     """Poses through a homography: each centre exactly, and its axes as they are stretched there."""
-    centres, depth = _projected(homography, poses[:, 0])
-    steps = poses[:, 1:] @ homography[:, :2].T
-    axes = (steps[..., :2] - steps[..., 2:] * centres[:, None]) / depth[:, None]
-    return np.concatenate([centres[:, None], axes], axis=1, dtype=np.float32)
+    moved = (homography[:, :2] @ poses.reshape(-1, 2).T).reshape(3, -1, 3)
+    moved[..., 0] += homography[:, 2:]
+    moved /= np.maximum(moved[2, :, :1], _HORIZON)
+    moved[:2, :, 1:] -= moved[2, :, 1:] * moved[:2, :, :1]
+    return np.ascontiguousarray(moved[:2].transpose(1, 2, 0), np.float32)
 
 
-def _projected(
-    homography: Homography, points: Floats, least: float = _HORIZON
-) -> tuple[np.ndarray, np.ndarray]:
+def _projected(homography: Homography, points: Floats, least_depth: float) -> Floats:
     moved = points @ homography[:, :2].T + homography[:, 2]
-    depth = np.maximum(moved[..., 2:], least)
-    return moved[..., :2] / depth, depth
+    return np.asarray(moved[..., :2] / np.maximum(moved[..., 2:], least_depth), np.float32)

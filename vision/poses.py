@@ -32,7 +32,13 @@ def widths(poses: Floats) -> Floats:
 def sizes(poses: Floats) -> Floats:
     """The width of a usual tile with the same area, which turning it under a tilted view keeps."""
     area = poses[:, 1, 0] * poses[:, 2, 1] - poses[:, 1, 1] * poses[:, 2, 0]
-    return np.asarray(2 * np.sqrt(np.abs(area) / TALLNESS), np.float32)
+    return np.asarray(np.sqrt(np.abs(area) * (4 / TALLNESS)), np.float32)
+
+
+def median(values: Floats) -> Floats:
+    """Along the first axis. On a picture's worth of tiles, numpy's own takes ten times as long."""
+    ordered, middle = np.sort(values, axis=0), len(values) // 2
+    return np.asarray((ordered[middle] + ordered[~middle]) / 2)
 
 
 def half_turned(poses: Floats) -> Floats:
@@ -52,27 +58,39 @@ def nudged(poses: Floats, nudges: Floats) -> Floats:
     return poses + nudges @ poses[:, 1:]
 
 
+def leave(shape: tuple[int, ...], points: Floats) -> np.ndarray:
+    """For N x M x 2 points, whether any of each M lies outside a picture of this shape."""
+    x, y = points.T
+    return np.asarray(((np.minimum(x, y) < 0) | (x > shape[1]) | (y > shape[0])).any(axis=0))
+
+
 def seen_from(poses: Floats, points: Floats) -> Floats:
-    """N x M x 2: each point from each pose, whose edges are at -1 and 1."""
-    inverses = np.linalg.inv(poses[:, 1:]).transpose(2, 0, 1)
-    origins = (inverses * poses[:, 0]).sum(axis=2, keepdims=True)
-    # Laid out as two planes, which makes all that is done with the result several times faster.
-    planes = inverses[..., :1] * points[:, 0] + inverses[..., 1:] * points[:, 1] - origins
-    return np.asarray(planes.transpose(1, 2, 0), np.float32)
+    """2 x N x M: x and y of each point as seen from each pose, whose edges are at -1 and 1."""
+    x, y, a, b, c, d = poses.reshape(-1, 6).T
+    inverses = np.array([[d, -c, c * y - d * x], [-b, a, b * x - a * y]]) / (a * d - b * c)
+    homogeneous = np.ones((3, len(points)), np.float32)
+    homogeneous[:2] = points.T
+    return np.asarray(inverses.transpose(0, 2, 1) @ homogeneous, np.float32)
+
+
+def offsets(poses: Floats, points: Floats) -> Floats:
+    """As `seen_from`, without the signs."""
+    places = seen_from(poses, points)
+    return np.abs(places, out=places)
 
 
 def beside(poses: Floats, others: Floats) -> np.ndarray:
     """N x M: whether each other is next to each pose in a row, and of its size."""
-    places = np.abs(seen_from(poses, others[:, 0]))
+    along, across = offsets(poses, others[:, 0])
     ratio = sizes(poses)[:, None] / sizes(others)
-    along = (places[..., 0] > 1.6) & (places[..., 0] < 2.9)
-    return np.asarray(along & (places[..., 1] < 0.6) & (ratio > 0.8) & (ratio < 1.25))
+    in_line = (along > 1.6) & (along < 2.9) & (across < 0.6)
+    return np.asarray(in_line & (ratio > 0.8) & (ratio < 1.25))
 
 
 def distances(poses: Floats, points: Floats) -> Floats:
     """N x M: how far each point is from each pose's centre, where its outline is at 1."""
-    places = np.abs(seen_from(poses, points))
-    return np.asarray(np.maximum(places[..., 0], places[..., 1]))
+    along, across = offsets(poses, points)
+    return np.asarray(np.maximum(along, across, out=along))
 
 
 def clusters(poses: Floats) -> np.ndarray:

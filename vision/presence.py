@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.classification import Classified, Classifier
 from vision.outputs import logit
 from vision.palette import Faces, faces_in
 from vision.plane import Plane, fit_plane
-from vision.poses import Floats, beside, distances
+from vision.poses import Floats, beside, distances, median
 from vision.reading import Picture
 
 # Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
@@ -28,6 +29,8 @@ _SAME_TILE = 0.8  # likewise; between the two, a plain tile may lie on one of an
 _MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld, against 1
 
 _PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
+# Weights on a pose's centre and half-axes that give the places to its right and left.
+_NEXT_DOOR = np.array([[[[1, step, 0], [0, 1, 0], [0, 0, 1]]] for step in (_PITCH, -_PITCH)], "f4")
 _TAKEN = 1.4  # half-axes; a place this near to a tile's centre has no room for another
 _SAME_BODY = 0.14  # how far a place's colour may be from its neighbour's, as a share of it
 _INKED = 0.8  # share of the body's level, below which a spot may be ink
@@ -36,6 +39,7 @@ _NO_SCORE = 0.5
 _MOST_STEPS = 3
 # Points over a face, as weights on its centre and half-axes. Most of them miss the ink.
 _SPOTS = np.array([[1, x / 4, y / 5] for x in range(-2, 3) for y in range(-3, 4)], np.float32)
+_BODY_SPOT = 2 * len(_SPOTS) // 3  # of those, from dark to light
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +75,7 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
 
 
 def _probability(belief: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-np.clip(belief, -_CERTAIN, _CERTAIN))), np.float32)
+    return np.asarray(1 / (1 + np.exp(-belief.clip(-_CERTAIN, _CERTAIN))), np.float32)
 
 
 def _say(numbers: np.ndarray, neighbours: np.ndarray) -> Floats:
@@ -83,6 +87,8 @@ def _say(numbers: np.ndarray, neighbours: np.ndarray) -> Floats:
 def _second_finds(poses: Floats, numbers: np.ndarray, belief: Floats) -> np.ndarray:
     """Those that lie on a likelier find, and so are only another view of it."""
     away = distances(poses, poses[:, 0])
+    if np.count_nonzero(away < _OVERLAP) == len(poses):  # each lies only on itself
+        return np.zeros(len(poses), bool)
     another = (belief > _SURE)[:, None] & (numbers != numbers[:, None])
     close = np.minimum(away, away.T) < np.where(another, _SAME_TILE, _OVERLAP)
     rank = np.argsort(np.argsort(belief))
@@ -93,7 +99,7 @@ def _tint_misfit(bodies: Floats, sure: np.ndarray) -> Floats:
     """Shadows change a body's brightness, but hardly its tint."""
     body = np.log(bodies)
     tint = body - body.mean(axis=1, keepdims=True)
-    away = np.linalg.norm(tint - np.median(tint[sure], axis=0), axis=1)
+    away = np.linalg.norm(tint - median(tint[sure]), axis=1)
     return np.asarray(np.maximum(away - _TINT_LEEWAY, 0), np.float32)
 
 
@@ -115,16 +121,20 @@ def _open_places(picture: Picture, tiles: Floats, taken: Floats) -> Floats:
     """The free places on either side of the tiles that have a tile's colour, and some ink."""
     if not len(tiles):
         return tiles
-    tiles = np.concatenate([tiles, tiles])
-    places = tiles.copy()
-    places[:, 0] += tiles[:, 1] * np.repeat([_PITCH, -_PITCH], len(tiles) // 2)[:, None]
-    free = distances(taken, places[:, 0]).min(axis=0) > _TAKEN
-    (here, _), (there, ink) = (_body_and_ink(picture, poses[free]) for poses in (tiles, places))
+    places = (_NEXT_DOOR @ tiles).reshape(-1, 3, 2)
+    free = np.flatnonzero(distances(taken, places[:, 0]).min(axis=0) > _TAKEN)
+    if not len(free):
+        return tiles[:0]
+    levels = _sorted_levels(picture, np.concatenate([tiles[free % len(tiles)], places[free]]))
+    (here, there), ink = levels[..., _BODY_SPOT].reshape(2, -1, 3), levels[len(free) :, :, 0]
     same_body = (np.abs(there - here) < _SAME_BODY * here + 4).all(axis=1)
-    return np.asarray(places[free][same_body & (ink < _INKED * there).any(axis=1)])
+    return np.asarray(places[free[same_body & (ink < _INKED * there).any(axis=1)]])
 
 
-def _body_and_ink(picture: Picture, poses: Floats) -> tuple[Floats, Floats]:
-    spots = np.clip(_SPOTS @ poses, 0, np.array(picture.shape[1::-1]) - 1).astype(int)
-    levels = np.sort(picture[spots[..., 1], spots[..., 0]].astype(np.float32), axis=1)
-    return levels[:, 2 * len(_SPOTS) // 3], levels[:, 0]
+def _sorted_levels(picture: Picture, poses: Floats) -> Floats:
+    """N x 3 x spots, darkest first."""
+    x, y = (poses.transpose(2, 0, 1) @ _SPOTS.T).astype(np.intp).astype(np.float32)
+    spots = cv2.remap(picture, x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+    levels = np.ascontiguousarray(spots.transpose(0, 2, 1), np.float32)
+    levels.sort()
+    return levels

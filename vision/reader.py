@@ -16,7 +16,7 @@ from vision.detection import Detections, detect
 from vision.network import Network
 from vision.palette import Palette, name_inks
 from vision.plane import Plane
-from vision.poses import Floats, corners_of, distances, sizes
+from vision.poses import Floats, corners_of, distances, leave, median, sizes
 from vision.presence import Presence, beyond_row_ends, presence
 from vision.reading import Picture, Reading, SeenTile
 from vision.rows import Line, find_lines, rows_in, upright
@@ -81,7 +81,7 @@ class Reader:
         if any(missed := beyond_row_ends(self.classifier, picture, sure)):
             seen = seen.joined(*missed)
             present = presence(seen, plane, rack=rack)
-        cut = _beyond(picture, corners_of(seen.poses * _INSET))
+        cut = leave(picture.shape, corners_of(seen.poses * _INSET))
         kept = present.probability > _PRESENT
         if cut.any():
             kept[cut] &= ~_unreadable(picture, seen[cut])
@@ -113,20 +113,22 @@ class Reader:
     ) -> tuple[Reading, np.ndarray]:
         """The blank reading with the chosen finds as its tiles, and those finds in its order."""
         inks, rack, palette = present.faces.inks[chosen], blank.is_rack, blank.palette
-        seen = seen[chosen].tempered(inks)
-        lines = find_lines(blank.plane.flattened(seen.poses) if blank.plane else seen.poses)
-        neighbours = [range(len(seen))] if rack else [line.tiles for line in lines]
-        poses, symbols = upright(seen.poses, seen.symbols, neighbours, rack=rack)
-        colours = np.full((len(seen), len(Colour)), 1 / len(Colour), np.float32)
+        poses, symbols = seen.poses[chosen], seen.tempered(present.faces.inks).symbols[chosen]
+        lines = find_lines(blank.plane.flattened(poses) if blank.plane else poses)
+        neighbours = [range(len(poses))] if rack else [line.tiles for line in lines]
+        poses, symbols = upright(poses, symbols, neighbours, rack=rack)
+        colours = np.full((len(poses), len(Colour)), 1 / len(Colour), np.float32)
         if not grey:
-            logits, taught = seen.colours, (profile := self.profile) is not None
+            logits, taught = seen.colours[chosen], (profile := self.profile) is not None
             if profile:
                 logits = logits + profile.lessons.colour_logits(inks)
             grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
             colours, palette = name_inks(inks, logits, numbered, grouped, palette, taught)
-        faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(seen), -1)
+        faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
         probabilities = np.column_stack([faces, symbols[:, 0]])
-        likeliest = None if rack else [FACES[face] for face in probabilities.argmax(axis=1)]
+        likeliest = (
+            None if rack else [FACES[face] for face in probabilities.argmax(axis=1).tolist()]
+        )
         rows = rows_in(lines, poses, likeliest, blank.high_one)
         decisions = decide(probabilities, () if rack else rows, copies, blank.high_one)
         corners, presences = corners_of(poses), present.probability[chosen].tolist()
@@ -149,11 +151,12 @@ class Reader:
 
 def _grouped(lines: list[Line], symbols: Floats) -> np.ndarray:
     """N x N: whether two tiles have one number, and are in one line short enough for a group."""
-    line_of, numbers = -1 - np.arange(len(symbols)), symbols.argmax(axis=1)
-    for at, line in enumerate(lines):
-        if len(line.tiles) <= len(Colour):
-            line_of[line.tiles] = at
-    return np.asarray((line_of == line_of[:, None]) & (numbers == numbers[:, None]))
+    short = {
+        at: line.tiles[0] for line in lines if len(line.tiles) <= len(Colour) for at in line.tiles
+    }
+    line_of = np.array([short.get(at, at) for at in range(len(symbols))])
+    kinds = line_of * symbols.shape[1] + symbols.argmax(axis=1)
+    return np.asarray(kinds == kinds[:, None])
 
 
 def _left_out(
@@ -190,22 +193,17 @@ def _doubts(picture: Picture, reading: Reading) -> list[Message]:
     if reading.aside:
         warning = warnings.off_the_rack if reading.is_rack else warnings.off_the_table
         said.append(warning(picture, np.array([tile.centre for tile in reading.aside])))
-    if np.median(sizes(poses)) < _SMALL:
+    if median(sizes(poses)) < _SMALL:
         said.append(warnings.SMALL)
     elif reading.plane:
         detail = reading.plane.detail(poses[:, 0])
-        guessed = np.array([tile.confidence < _GUESSED for tile in reading.tiles])
-        if (far := detail < np.where(guessed, _FAR, _TOO_FAR)).any():
+        least = [_FAR if tile.confidence < _GUESSED else _TOO_FAR for tile in reading.tiles]
+        if (far := detail < least).any():
             said.append(warnings.too_far(picture, poses[far, 0]))
     return said
-
-
-def _beyond(picture: Picture, points: Floats) -> np.ndarray:
-    """For N x M x 2 points, whether any of each M lies outside the picture."""
-    return np.asarray(((points < 0) | (points > picture.shape[1::-1])).any(axis=(1, 2)))
 
 
 def _unreadable(picture: Picture, seen: Classified) -> np.ndarray:
     """Half of a 12 reads as a 1, so a tile that the frame cuts is reported only if plain."""
     poses, _ = upright(seen.poses, seen.symbols, (), rack=False)
-    return np.asarray(_beyond(picture, _NUMERAL @ poses) | (seen.clarity < SURE))
+    return np.asarray(leave(picture.shape, _NUMERAL @ poses) | (seen.clarity < SURE))

@@ -12,7 +12,7 @@ from engine.tiles import Tile
 from vision.chains import Chain, linked
 from vision.outputs import logit
 from vision.plane import Plane
-from vision.poses import TALLNESS, Floats, half_turned, poses_of, seen_from
+from vision.poses import TALLNESS, Floats, half_turned, offsets, poses_of
 
 Rows = tuple[tuple[int, ...], ...]
 
@@ -24,6 +24,7 @@ _DOUBT = 0.2  # within this of a break, the reading that gives melds wins
 _RAGGED = 0.4  # a step up or down that is nothing unusual
 _ASKEW = 0.25  # likewise a turn, as its sine
 _STRAIGHT = 0.5  # the cosine of the sharpest bend in a row
+_ON_ITS_SIDE = 0.9  # the sine of a turn
 _CROSSWISE = 0.38  # counts as a gap: a tile laid on its side is in a row only to complete a meld
 _TURNED_ROUND = 0.03  # the probability that a tile lies the other way up from its row
 _RACK_UPRIGHT = 2.0  # logits in favour of a rack being the right way up in its photo
@@ -75,16 +76,18 @@ def rows_in(
 
 def _gaps(poses: Floats) -> Floats:
     """N x N: how far each two tiles are from lying side by side and touching."""
-    places = np.abs(seen_from(poses, poses[:, 0]))
-    along, across = places[..., 0] / 2, places[..., 1] * (TALLNESS / 2)  # both in tile widths
+    along, across = offsets(poses, poses[:, 0])
+    along, across = along / 2, across * (TALLNESS / 2)  # both in tile widths
     x, y = poses[:, 2].T / np.hypot(*poses[:, 2].T)
-    askew = np.abs(np.outer(x, y) - np.outer(y, x))
+    askew = np.abs(x[:, None] * y - y[:, None] * x)
     step = np.maximum((across + across.T) / 2 - _RAGGED, 0)
     apart = (along + along.T) / 2 - 1
     gaps = np.maximum(apart, 0) + 1.2 * step + np.maximum(askew - _ASKEW, 0)
     gaps[apart < -0.45] = np.inf  # one above the other, or the tile itself
+    if askew.max() <= _ON_ITS_SIDE:
+        return np.asarray(gaps, np.float32)
     crosswise = np.abs(along - 1.2) + np.maximum(across - _RAGGED, 0) + _CROSSWISE
-    crosswise = np.where(askew > 0.9, np.minimum(crosswise, crosswise.T), np.inf)
+    crosswise = np.where(askew > _ON_ITS_SIDE, np.minimum(crosswise, crosswise.T), np.inf)
     return np.asarray(np.minimum(gaps, crosswise), np.float32)
 
 
@@ -92,17 +95,19 @@ def _chains(centres: Floats, gaps: Floats) -> list[Chain]:
     """Link the closest pairs first, but not round a sharp bend."""
     places = (centres @ (1, 1j)).tolist()
 
-    def is_straight(*three: int) -> bool:
-        before, middle, after = (places[index] for index in three)
-        turn = (after - middle) * (middle - before).conjugate()
+    def is_straight(before: int, middle: int, after: int) -> bool:
+        turn = (places[after] - places[middle]) * (places[middle] - places[before]).conjugate()
         return bool(turn.real >= _STRAIGHT * abs(turn))
 
     def carries_on(left: Chain, right: Chain) -> bool:
-        joint = left[-2:] + right[:2]
-        return all(is_straight(*joint[at : at + 3]) for at in range(len(joint) - 2))
+        return (len(left) == 1 or is_straight(left[-2], left[-1], right[0])) and (
+            len(right) == 1 or is_straight(left[-1], right[0], right[1])
+        )
 
-    pairs = np.argwhere(np.triu(gaps < _WIDEST_GAP, 1))
-    closest_first = pairs[np.argsort(gaps[pairs[:, 0], pairs[:, 1]], kind="stable")].tolist()
+    near = np.flatnonzero(gaps < _WIDEST_GAP)
+    near = near[np.argsort(gaps.take(near), kind="stable")].tolist()
+    pairs = (divmod(at, len(gaps)) for at in near)
+    closest_first = [(one, other) for one, other in pairs if one < other]
     return linked(range(len(places)), closest_first, carries_on)
 
 
@@ -148,20 +153,20 @@ def upright(
     Neighbours mostly agree, which is what tells a plain 6 from a 9. Symbols are as
     `Classified.symbols` has them, and each group's tiles are neighbours.
     """
-    leaders = np.arange(len(poses))
-    for group in groups:
-        leaders[list(group)] = group[0]
+    leader_of = {at: group[0] for group in groups for at in group}
+    leaders = np.array([leader_of.get(at, at) for at in range(len(poses))], np.intp)
     own = _softened(symbols[:, 0].sum(axis=1))
     votes = logit(own)
     sides = np.sign((poses[:, 2] * poses[leaders, 2]).sum(axis=1))
     totals = np.bincount(leaders, votes * sides)[leaders]
     totals += rack * _RACK_UPRIGHT * np.sign(poses[leaders, 2, 1])
-    prior = _softened(1 / (1 + np.exp(-np.clip(totals * sides - votes, -20, 20))))
-    joint = symbols * np.stack([prior, 1 - prior], axis=1)[:, :, None]
-    joint /= joint.sum(axis=(1, 2), keepdims=True)
-    inverted = joint[:, 1].sum(axis=1) > 0.5
-    turned = np.where(inverted[:, None, None], half_turned(poses), poses)
-    return turned, joint.sum(axis=1, dtype=np.float32)
+    prior = _softened(1 / (1 + np.exp(-(totals * sides - votes).clip(-20, 20))))
+    prior = prior.astype(np.float32)[:, None]
+    as_it_is, inverted = symbols[:, 0] * prior, symbols[:, 1] * (1 - prior)
+    either = as_it_is + inverted
+    total = either.sum(axis=1)
+    turned = np.where((inverted.sum(axis=1) > total / 2)[:, None, None], half_turned(poses), poses)
+    return turned, either / total[:, None]
 
 
 def _softened(probabilities: Floats) -> Floats:

@@ -7,6 +7,7 @@ from engine.messages import Message, joined
 from vision.poses import Floats
 from vision.reading import Picture
 
+_THUMBNAIL = 96  # pixels each way
 _DARK = 45  # level of a picture's lightest parts
 _GREY = 3.0  # levels between a pixel's channels, at the most colourful parts
 _THIRDS = (
@@ -46,8 +47,14 @@ def nothing_found(picture: Picture) -> Message:
 
 
 def is_grey(picture: Picture) -> bool:
-    blue, green, red = cv2.split(_thumbnail(picture))
-    return bool(max(cv2.absdiff(blue, green).max(), cv2.absdiff(green, red).max()) <= _GREY)
+    for side in (
+        _THUMBNAIL // 12,
+        _THUMBNAIL,
+    ):  # a few pixels are enough to show most pictures' colour
+        blue, green, red = cv2.split(_thumbnail(picture, side))
+        if max(cv2.absdiff(blue, green).max(), cv2.absdiff(green, red).max()) > _GREY:
+            return False
+    return True
 
 
 def cut_off(picture: Picture, centres: Floats) -> Message:
@@ -106,5 +113,5 @@ def _places(picture: Picture, centres: Floats) -> Message:
     return Message("list", "{first} and {final}", first=joined(*others, between=", "), final=last)
 
 
-def _thumbnail(picture: Picture) -> Picture:
-    return np.asarray(cv2.resize(picture, (96, 96), interpolation=cv2.INTER_NEAREST))
+def _thumbnail(picture: Picture, side: int = _THUMBNAIL) -> Picture:
+    return np.asarray(cv2.resize(picture, (side, side), interpolation=cv2.INTER_NEAREST))

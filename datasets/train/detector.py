@@ -60,7 +60,7 @@ def _targets(poses: Array, shown: Array) -> tuple[Array, Array, Array]:
     scores, weights = np.zeros((2, len(_CELLS)), np.float32)
     if not len(poses):
         return scores, np.zeros((len(_CELLS), 7), np.float32), weights
-    away = np.linalg.norm(seen_from(poses, _CELLS), axis=2)
+    away = np.linalg.norm(seen_from(poses, _CELLS), axis=0)
     whole = (shown >= _SHOWN) & ((poses[:, 0] >= 2) & (poses[:, 0] <= _SIDE - 6)).all(axis=1)
     away[np.flatnonzero(whole), away[whole].argmin(axis=1)] = 0  # every tile has a cell
     owner, nearest = away.argmin(axis=0), away.min(axis=0)
