@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from companion.folder import damaged_name, write_private
-from engine.errors import BadInput
-from engine.messages import Message
+from engine.errors import BadInput, system_cause
+from engine.messages import Message, joined, phrase
 from vision.reader import Reader
 from vision.reading import Picture, Reading
 from vision.teaching import lessons
@@ -54,7 +54,8 @@ def _load(path: Path) -> Profile | None:
             return parse_profile(path.read_bytes(), str(path))
         except DamagedProfile as damage:
             aside = path.rename(damaged_name(path))
-            log.warning("%s It is set aside as %s. Teach your set again.", damage, aside.name)
+            advice = phrase("It is set aside as {name}. Teach your set again.", name=aside.name)
+            log.warning(joined(damage.message, advice))
     except (FileNotFoundError, NotADirectoryError):
         pass
     except OSError as error:
@@ -63,7 +64,7 @@ def _load(path: Path) -> Profile | None:
                 "set-unusable",
                 "Your taught set, {path}, can't be used: {cause}.",
                 path=path,
-                cause=error.strerror,
+                cause=system_cause(error),
             )
         ) from None
     return None
@@ -96,7 +97,10 @@ def forget_set(reader: Reader | None, data_dir: Path) -> Outcome:
     except OSError as error:
         raise BadInput(
             Message(
-                "cannot-remove", "Cannot remove {path}: {cause}.", path=path, cause=error.strerror
+                "cannot-remove",
+                "Cannot remove {path}: {cause}.",
+                path=path,
+                cause=system_cause(error),
             )
         ) from None
     if reader:

@@ -46,6 +46,9 @@ ARGPARSE_WORDS = (
     phrase("expected one argument"),
     phrase("not allowed with argument %s"),
     phrase("invalid choice: %(value)r (choose from %(choices)s)"),
+    phrase("invalid %(type)s value: %(value)r"),
+    phrase("ambiguous option: %(option)s could match %(matches)s"),
+    phrase("ignored explicit argument %r"),
 )
 
 INTERRUPTED = 130
@@ -91,6 +94,11 @@ class _Parser(argparse.ArgumentParser):
         return _Help(self.prog)
 
     def error(self, message: str) -> NoReturn:
+        # argparse has made mere text of the error that it is handling, which may hold a Message.
+        if isinstance(error := sys.exception(), argparse.ArgumentError) and error.argument_name:
+            message = phrase(
+                "argument {name}: {cause}", name=error.argument_name, cause=error.message
+            )
         raise BadInput(
             Message("usage", "{cause} (see {command} --help)", cause=message, command=self.prog)
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from engine.errors import BadInput
+from engine.errors import BadInput, system_cause
 from engine.messages import Message
 
 LOCK_FILE = "running.lock"
@@ -102,7 +102,10 @@ def write_private(path: Path, content: bytes) -> None:
             draft.unlink()
         raise BadInput(
             Message(
-                "file-not-saved", "{path} can't be saved: {cause}.", path=path, cause=error.strerror
+                "file-not-saved",
+                "{path} can't be saved: {cause}.",
+                path=path,
+                cause=system_cause(error),
             )
         ) from error
 
@@ -120,6 +123,6 @@ def _unusable(folder: Path, error: OSError) -> BadInput:
             "folder-unusable",
             "Games can't be saved in {folder} ({cause}). Choose another folder with --data-dir.",
             folder=folder,
-            cause=Message("folder-is-file", "it is a file") if is_file else error.strerror,
+            cause=Message("folder-is-file", "it is a file") if is_file else system_cause(error),
         )
     )

@@ -1,9 +1,26 @@
-"""The one kind of error that is the user's to mend."""
+"""The one kind of error that is the user's to mend, and the words that go into it."""
+
+import errno
+import os
 
 from engine.messages import Message
 
 LONGEST_QUOTE = 40  # characters
 MEGABYTE = 1_000_000
+
+# The system words these in English whatever its language. They are the ones that people meet.
+_SYSTEM_CAUSES = {
+    errno.ENOENT: Message("system", "No such file or directory"),
+    errno.EACCES: Message("system", "Permission denied"),
+    errno.EPERM: Message("system", "Operation not permitted"),
+    errno.EEXIST: Message("system", "File exists"),
+    errno.EISDIR: Message("system", "Is a directory"),
+    errno.ENOTDIR: Message("system", "Not a directory"),
+    errno.ENOSPC: Message("system", "No space left on device"),
+    errno.EROFS: Message("system", "Read-only file system"),
+    errno.ENAMETOOLONG: Message("system", "File name too long"),
+    errno.EADDRNOTAVAIL: Message("system", "Cannot assign requested address"),
+}
 
 
 class BadInput(ValueError):  # noqa: N818
@@ -23,6 +40,13 @@ def quoted(text: str) -> str:
     """The user's own text, made safe for a one-line message."""
     shown = text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."
     return '"' + "".join(char if char.isprintable() else "?" for char in shown) + '"'
+
+
+def system_cause(error: OSError) -> str:
+    """Why the system refused, without the file's name."""
+    if error.errno is None:
+        return str(error)
+    return _SYSTEM_CAUSES.get(error.errno) or os.strerror(error.errno)
 
 
 class TooLarge(BadInput):

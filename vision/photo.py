@@ -13,7 +13,7 @@ import simplejpeg
 from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
-from engine.errors import MEGABYTE, BadInput, check_bytes
+from engine.errors import MEGABYTE, BadInput, check_bytes, system_cause
 from engine.messages import Message
 from vision.reading import Picture
 
@@ -60,7 +60,7 @@ def load_photo(path: Path | str) -> Picture:
                 "photo-unreadable",
                 "{path} cannot be read: {cause}.",
                 path=path,
-                cause=error.strerror,
+                cause=system_cause(error),
             )
         ) from None
 

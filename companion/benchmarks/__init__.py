@@ -4,13 +4,21 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-# Modules of this package. The first and the last two need the renderer, and so a checkout.
-SUITES = ("live", "hints", "history", "reading", "rounds")
+from engine.messages import Message
+
+# Modules of this package. `live`, `reading` and `rounds` need the renderer, and so a checkout.
+USUAL_SUITES = ("live", "hints", "history", "reading")
+SUITES = (*USUAL_SUITES, "rounds")  # which films for a quarter of an hour, so is run only by name
+
+# The units that are words.
+CORES = Message("unit", "cores")
+TIMES = Message("unit", "times")
+PER_SECOND = Message("unit", "per s")
 
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    name: str
+    name: Message
     value: float
     unit: str = ""
     at_most: float | None = None

@@ -11,9 +11,10 @@ from itertools import islice
 from random import Random
 from statistics import median, quantiles
 
-from companion.benchmarks import Figure, milliseconds
+from companion.benchmarks import TIMES, Figure, milliseconds
 from engine.coach import advise, draw_odds
 from engine.hints import Position, hint
+from engine.messages import Message, joined, phrase
 from engine.notation import format_row, format_table
 from engine.rules import PRESETS, STANDARD, Rules
 from engine.selfplay.positions import crowded, self_played
@@ -22,6 +23,10 @@ from engine.tiles import FACES, tiles_of
 SEED = 2024
 POSITIONS, FEW_POSITIONS = 150, 6  # for each rule set
 POSITIONS_PER_HARDEST = 15
+HARDEST_RACK, HARDEST_TABLE = 50, 90  # tiles
+FULL_HINT_MS, BIG_BOX_HINT_MS = 200, 1000  # aims for the 95th percentile
+
+MEDIAN, P95 = phrase("median"), phrase("95th percentile")
 
 
 def run(short: bool) -> Iterator[Figure]:
@@ -30,19 +35,22 @@ def run(short: bool) -> Iterator[Figure]:
     hardest: list[Position] = []
     for rules in PRESETS.values():
         times = _times(hint, _positions(rules, count))
-        aim = 200 if rules.tile_count <= STANDARD.tile_count else 1000
-        yield Figure(f"full hint, {rules.name}, median", median(times), "ms")
-        yield Figure(f"full hint, {rules.name}, 95th percentile", _p95(times), "ms", at_most=aim)
+        aim = FULL_HINT_MS if rules.tile_count <= STANDARD.tile_count else BIG_BOX_HINT_MS
+        name = phrase("full hint, {rules}", rules=rules.name)
+        yield Figure(_of(name, MEDIAN), median(times), "ms")
+        yield Figure(_of(name, P95), _p95(times), "ms", at_most=aim)
         hardest += _hardest(rules, max(count // POSITIONS_PER_HARDEST, 1))
     times = _times(hint, hardest)
-    yield Figure("50-tile rack and every joker, slowest", max(times), "ms", at_most=2000)
+    yield Figure(phrase("50-tile rack and every joker, slowest"), max(times), "ms", at_most=2000)
     slowest = hardest[times.index(max(times))]
-    yield Figure("its peak allocation", _peak_megabytes(slowest), "MB", at_most=300)
+    yield Figure(phrase("its peak allocation"), _peak_megabytes(slowest), "MB", at_most=300)
     positions = _positions(STANDARD, count)
     times = _times(partial(advise, rack_sizes=(7,), pool=20), positions)
-    yield Figure("the coach's advice, slowest", max(times), "ms", at_most=1000)
-    yield Figure("draw odds, 95th percentile", _p95(_times(draw_odds, positions)), "ms")
-    yield Figure("a typed hint from a cold start", _cold_start(positions[0]), "ms", at_most=1000)
+    yield Figure(phrase("the coach's advice, slowest"), max(times), "ms", at_most=1000)
+    yield Figure(_of(phrase("draw odds"), P95), _p95(_times(draw_odds, positions)), "ms")
+    yield Figure(
+        phrase("a typed hint from a cold start"), _cold_start(positions[0]), "ms", at_most=1000
+    )
 
 
 def _against_peer(count: int) -> Iterator[Figure]:
@@ -51,11 +59,13 @@ def _against_peer(count: int) -> Iterator[Figure]:
     ours = _times(partial(hint, quick=True), positions)
     has_peer = find_spec("rummikub_solver") and find_spec("highspy")
     theirs = _peer_times(positions) if has_peer else []
-    for name, measure in (("median", median), ("95th percentile", _p95)):
-        yield Figure(f"quick hint, relaxed, {name}", measure(ours), "ms")
+    for name, measure in ((MEDIAN, median), (P95, _p95)):
+        yield Figure(_of(phrase("quick hint, relaxed"), name), measure(ours), "ms")
         if theirs:
-            yield Figure(f"rummikub-solver with HiGHS, {name}", measure(theirs), "ms")
-            yield Figure(f"speed-up, {name}", measure(theirs) / measure(ours), "times", at_least=10)
+            yield Figure(_of(phrase("rummikub-solver with HiGHS"), name), measure(theirs), "ms")
+            yield Figure(
+                _of(phrase("speed-up"), name), measure(theirs) / measure(ours), TIMES, at_least=10
+            )
 
 
 def _peer_times(positions: Sequence[Position]) -> list[float]:
@@ -83,13 +93,17 @@ def _positions(rules: Rules, count: int) -> list[Position]:
 
 
 def _hardest(rules: Rules, count: int) -> list[Position]:
-    """90 tiles down where the set has that many beside the rack."""
-    down = min(90, rules.tile_count - 52)
-    return [crowded(rules, SEED + index, down, 50) for index in range(count)]
+    """With fewer tiles down where the set has too few beside the rack."""
+    down = min(HARDEST_TABLE, rules.tile_count - HARDEST_RACK - 2)
+    return [crowded(rules, SEED + index, down, HARDEST_RACK) for index in range(count)]
 
 
 def _times(work: Callable[[Position], object], positions: Sequence[Position]) -> list[float]:
     return [milliseconds(partial(work, position)) for position in positions]
+
+
+def _of(what: Message, statistic: Message) -> Message:
+    return joined(what, statistic, between=", ")
 
 
 def _p95(times: Sequence[float]) -> float:

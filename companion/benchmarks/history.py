@@ -16,6 +16,7 @@ from companion.match.report import match_state
 from companion.storage.codec import Entry
 from companion.storage.store import Store
 from engine.game import events, fold
+from engine.messages import Message, joined, phrase
 from engine.rules import preset
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
@@ -32,13 +33,13 @@ def run(short: bool) -> Iterator[Figure]:
     matches = FEW_MATCHES if short else MANY_MATCHES
     usual, long = _log(USUAL_ROUNDS), _log(10 * USUAL_ROUNDS)
     cases = {
-        f"one match of {len(usual)} events": [usual],
-        f"{matches:,} such matches": [usual] * matches,
-        f"one match of {len(long):,} events": [long],
+        phrase("one match of {events:,} events", events=len(usual)): [usual],
+        phrase("{matches:,} such matches", matches=matches): [usual] * matches,
+        phrase("one match of {events:,} events", events=len(long)): [long],
     }
     for name, history in cases.items():
         for what, cost in _costs(history).items():
-            yield Figure(f"{name}, {what}", cost, "ms")
+            yield Figure(joined(name, what, between=", "), cost, "ms")
 
 
 def _log(rounds: int) -> list[Entry]:
@@ -61,8 +62,8 @@ def _costs(history: list[list[Entry]]) -> dict[str, float]:
         game = fold(entry.event for entry in history[0])
         store.keep("current", [store.add(log, game) for log in history][-1])
         jobs: dict[str, Callable[[], object]] = {
-            "start-up": lambda: AppState(Store(Path(name)), feed).close(),
-            "a turn": partial(turn, AppState(store, feed)),
-            "the history": lambda: (store.summaries(10), store.records(10)),
+            phrase("start-up"): lambda: AppState(Store(Path(name)), feed).close(),
+            Message("timed", "a turn"): partial(turn, AppState(store, feed)),
+            phrase("the history"): lambda: (store.summaries(10), store.records(10)),
         }
         return {what: median(milliseconds(job) for _ in range(RUNS)) for what, job in jobs.items()}

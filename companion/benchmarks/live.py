@@ -16,7 +16,8 @@ import numpy as np
 import psutil
 
 from companion.app import open_site
-from companion.benchmarks import Figure
+from companion.benchmarks import CORES, PER_SECOND, Figure
+from companion.cameras.camera import FILE_ENDED
 from companion.cameras.feed import Feed, News
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving
@@ -24,6 +25,7 @@ from datasets.film.film import FPS, Film, Frames
 from datasets.film.rounds import RoundFilm
 from datasets.film.studio import FULL_HD, HD, Studio
 from datasets.film.video import write_video
+from engine.messages import phrase
 from engine.tiles import NUMBERS, Colour, Tile
 from vision.live.settled import Settled
 
@@ -33,6 +35,7 @@ TABLE = (
 )
 MOVE = (*TABLE, tuple(Tile(Colour.RED, number) for number in (10, 11, 12)))
 STILL_SECONDS = 12
+EARLIEST = 0.5  # seconds before the hand has left: a move may be reported as the arm draws back
 PLAYERS, LIVELY_TURNS = 4, 12
 
 
@@ -112,7 +115,7 @@ async def _play(feed: Feed, clip: Path) -> float:
     """Play a clip as a camera would, with a screen taking previews. Gives their rate."""
     start, shown, count = time.monotonic(), None, 0
     feed.use(str(clip))
-    while "ended" not in (feed.status.problem or ""):
+    while feed.status.problem != FILE_ENDED:
         due = time.monotonic() + FRAME_GAP / 2
         preview = await asyncio.to_thread(feed.preview)
         count, shown = count + (preview is not shown), preview
@@ -126,8 +129,8 @@ async def _still_table(feed: Feed, clips: Clips) -> list[Figure]:
     share = (time.process_time() - used) / (time.monotonic() - start)
     tiles = len(feed.settled.reading.tiles) if feed.settled else 0
     return [
-        Figure("tiles followed", tiles, at_least=80, at_most=80),
-        Figure("a still table, with decoding and preview", share, "cores", at_most=0.25),
+        Figure(phrase("tiles followed"), tiles, at_least=80, at_most=80),
+        Figure(phrase("a still table, with decoding and preview"), share, CORES, at_most=0.25),
     ]
 
 
@@ -143,13 +146,14 @@ async def _moves(feed: Feed, clips: Clips, rounds: int) -> list[Figure]:
         start = time.monotonic()
         rates.append(await _play(feed, clips.moves))
         for left in (start + seconds for seconds in clips.hands_left):
-            # A move may be reported as the arm is drawing back, but not before it has come.
-            delays.append(next((t - left for t in reported if t > left - 0.5), np.inf))
+            delays.append(next((t - left for t in reported if t > left - EARLIEST), np.inf))
     unsubscribe()
     return [
-        Figure("from the hand leaving to the report, median", statistics.median(delays), "s"),
-        Figure("from the hand leaving to the report, worst", max(delays), "s", at_most=1.5),
-        Figure("preview frames made while hands move", min(rates), "per s", at_least=8),
+        Figure(
+            phrase("from the hand leaving to the report, median"), statistics.median(delays), "s"
+        ),
+        Figure(phrase("from the hand leaving to the report, worst"), max(delays), "s", at_most=1.5),
+        Figure(phrase("preview frames made while hands move"), min(rates), PER_SECOND, at_least=8),
     ]
 
 
@@ -162,8 +166,10 @@ def _lively_table(feed: Feed, clips: Clips) -> list[Figure]:
     share = (time.process_time() - used) / seconds
     melds, laid = len(feed.settled.table) if feed.settled else 0, LIVELY_TURNS
     return [
-        Figure("melds followed at the lively table", melds, at_least=laid, at_most=laid),
-        Figure("a lively table at 720p, with decoding and arms", share, "cores", at_most=0.32),
+        Figure(phrase("melds followed at the lively table"), melds, at_least=laid, at_most=laid),
+        Figure(
+            phrase("a lively table at 720p, with decoding and arms"), share, CORES, at_most=0.32
+        ),
     ]
 
 
@@ -180,6 +186,13 @@ def _memory(feed: Feed, clips: Clips, minutes: int) -> list[Figure]:
                 sizes.append(psutil.Process().memory_info().rss / 1e6)
     _, early, *_, late = (part.mean() for part in np.array_split(np.array(sizes), 6))
     return [
-        Figure(f"memory over {minutes} minutes of video, highest", max(sizes), "MB", at_most=500),
-        Figure("its growth from the second sixth to the last", late - early, "MB", at_most=20),
+        Figure(
+            phrase("memory over {minutes} minutes of video, highest", minutes=minutes),
+            max(sizes),
+            "MB",
+            at_most=500,
+        ),
+        Figure(
+            phrase("its growth from the second sixth to the last"), late - early, "MB", at_most=20
+        ),
     ]

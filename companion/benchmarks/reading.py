@@ -7,10 +7,11 @@ from functools import partial
 import cv2
 import numpy as np
 
-from companion.benchmarks import Figure
+from companion.benchmarks import TIMES, Figure
 from datasets.measure import trials
 from datasets.measure.baseline import SIDE, baseline
 from datasets.render.style import Style
+from engine.messages import phrase
 from vision.network import session
 from vision.photo import decode_photo
 from vision.reader import Reader
@@ -54,8 +55,10 @@ def run(short: bool) -> Iterator[Figure]:
     bare = float(np.median(_timed(partial(rival.run, None, noise), reader), axis=0)[0])
     whole, inside = np.median(frames, axis=0).tolist()
     photo = float(np.median(photos, axis=0)[0])
-    yield Figure("1080p frame with 80 tiles", whole, "ms", at_most=60)
-    yield Figure("of that, outside the networks", 100 * (1 - inside / whole), "%", at_most=33.3)
-    yield Figure("12-megapixel JPEG, with decoding", photo, "ms", at_most=300)
-    yield Figure("bare YOLOv8n-sized network at 640 px", bare, "ms")
-    yield Figure("that, over the frame's time", bare / whole, "times", at_least=2)
+    yield Figure(phrase("1080p frame with 80 tiles"), whole, "ms", at_most=60)
+    yield Figure(
+        phrase("of that, outside the networks"), 100 * (1 - inside / whole), "%", at_most=33.3
+    )
+    yield Figure(phrase("12-megapixel JPEG, with decoding"), photo, "ms", at_most=300)
+    yield Figure(phrase("bare YOLOv8n-sized network at 640 px"), bare, "ms")
+    yield Figure(phrase("that, over the frame's time"), bare / whole, TIMES, at_least=2)

@@ -19,6 +19,7 @@ from datasets.film.rounds import RoundFilm, act_out
 from datasets.render.camera import Camera
 from datasets.render.surface import SURFACES
 from engine.game import events
+from engine.messages import phrase
 from engine.rules import preset
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
@@ -38,10 +39,16 @@ def run(short: bool) -> Iterator[Figure]:
     totals, reader = Counter[str](), Reader()
     for seed, played in islice(chosen, FEW_ROUNDS if short else ROUNDS):
         totals.update(_followed(played, seed, reader))
-    yield Figure("turns filmed", totals["turns"])
-    yield Figure("turns recorded rightly", totals["right"] / totals["weighed"], at_least=0.99)
-    yield Figure("rounds scored rightly", totals["scored"] / totals["rounds"], at_least=0.875)
-    yield Figure("questions in a round", totals["questions"] / totals["rounds"], at_most=0.5)
+    yield Figure(phrase("turns filmed"), totals["turns"])
+    yield Figure(
+        phrase("turns recorded rightly"), totals["right"] / totals["weighed"], at_least=0.99
+    )
+    yield Figure(
+        phrase("rounds scored rightly"), totals["scored"] / totals["rounds"], at_least=0.875
+    )
+    yield Figure(
+        phrase("questions in a round"), totals["questions"] / totals["rounds"], at_most=0.5
+    )
 
 
 def _followed(played: SelfPlayedRound, seed: int, reader: Reader) -> Counter[str]:

@@ -1,15 +1,16 @@
 """`tilesight bench`: measure the product on this computer."""
 
 import argparse
+import json
 import os
 import platform
 from dataclasses import asdict
 from importlib import import_module
 
-from companion.benchmarks import SUITES, Figure
+from companion.benchmarks import SUITES, USUAL_SUITES, Figure
 from companion.commands.terminal import in_words, json_line
 from engine.errors import BadInput, quoted
-from engine.messages import Message, phrase
+from engine.messages import Message, joined, phrase, plural_phrase
 from engine.words import listed
 
 
@@ -18,7 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "suites",
         nargs="*",
         metavar="SUITE",
-        help=phrase("{suites}; default all", suites=listed(SUITES, "or")),
+        help=phrase(
+            "{suites}; default all but rounds, which takes long", suites=listed(SUITES, "or")
+        ),
     )
     parser.add_argument(
         "--short", action="store_true", help=phrase("few samples: a quick, rough run")
@@ -40,8 +43,16 @@ def run(args: argparse.Namespace) -> int:
                 )
             )
     if not args.json:
-        print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for name in args.suites or SUITES:
+        print(
+            plural_phrase(
+                "{system}, {count} core, Python {python}",
+                "{system}, {count} cores, Python {python}",
+                os.cpu_count() or 1,
+                system=platform.platform(),
+                python=platform.python_version(),
+            )
+        )
+    for name in args.suites or USUAL_SUITES:
         try:
             suite = import_module(f"companion.benchmarks.{name}")
         except ModuleNotFoundError as error:
@@ -62,13 +73,26 @@ def run(args: argparse.Namespace) -> int:
         if not args.json:
             print(f"\n{name}", flush=True)
         for figure in suite.run(args.short):
-            as_json = json_line({"suite": name, **asdict(figure), "met": figure.is_met})
-            print(as_json if args.json else _line(figure), flush=True)
+            print(_as_json(name, figure) if args.json else _line(figure), flush=True)
     return 0
 
 
+def _as_json(suite: str, figure: Figure) -> str:
+    """In English whatever the language, since programs know a figure by its name."""
+    return json.dumps({"suite": suite, **asdict(figure), "met": figure.is_met})
+
+
 def _line(figure: Figure) -> str:
-    bounds = {"at least": figure.at_least, "at most": figure.at_most}
-    aim = listed(f"{words} {bound:g}" for words, bound in bounds.items() if bound is not None)
-    note = f"(aim: {aim}{'' if figure.is_met else '; MISSED'})" if aim else ""
-    return f"  {figure.name:<58} {figure.value:>9.4g} {figure.unit:<6} {note}".rstrip()
+    value, unit = in_words(phrase("{value:.4g}", value=figure.value)), in_words(figure.unit)
+    return f"{value:>9} {unit:<6} {in_words(joined(figure.name, _aim(figure), between='  '))}"
+
+
+def _aim(figure: Figure) -> str:
+    bounds = []
+    if figure.at_least is not None:
+        bounds.append(phrase("at least {bound:g}", bound=figure.at_least))
+    if figure.at_most is not None:
+        bounds.append(phrase("at most {bound:g}", bound=figure.at_most))
+    if not figure.is_met:
+        return phrase("(aim: {aim}; MISSED)", aim=listed(bounds))
+    return phrase("(aim: {aim})", aim=listed(bounds)) if bounds else ""

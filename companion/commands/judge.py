@@ -63,6 +63,6 @@ def run(args: argparse.Namespace) -> int:
     if rules.has_discards:
         answer["win"] = verdict.win
     if verdict.win:
-        lines.append(phrase("It wins the round: {win}.", win=verdict.win.title()))
+        lines.append(phrase("It wins the round: {win}.", win=verdict.win))
     say(answer, lines, source.warnings, as_json=args.json)
     return LEGAL if verdict.legal else ILLEGAL

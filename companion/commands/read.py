@@ -15,8 +15,8 @@ from companion.commands.arguments import (
     chosen_rules,
     expanded,
 )
-from companion.commands.terminal import BAD_INPUT, json_line
-from engine.errors import BadInput
+from companion.commands.terminal import BAD_INPUT, PROGRESS_BAR, json_line
+from engine.errors import BadInput, system_cause
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.notation import format_row, row_as_list
 from vision.drawing import draw_reading
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     names = expanded(args.photos)
     # None shows the bar on a terminal only, so that scripts get nothing but errors on stderr.
     hidden = None if len(names) >= _PROGRESS_FROM else True
-    for name in tqdm(names, unit="photo", leave=False, disable=hidden):
+    for name in tqdm(names, bar_format=PROGRESS_BAR, leave=False, disable=hidden):
         start = time.perf_counter()
         try:
             picture = load_photo(name)
@@ -80,7 +80,7 @@ def _save(picture: Picture, folder: Path, stem: str) -> None:
                 "cannot-save-drawing",
                 "Cannot save a drawing in {folder}: {cause}.",
                 folder=folder,
-                cause=error.strerror,
+                cause=system_cause(error),
             )
         ) from None
 

@@ -11,7 +11,7 @@ from multiprocessing import get_context
 from tqdm import tqdm
 
 from companion.commands.arguments import add_rules_argument, chosen_rules
-from companion.commands.terminal import json_line, warn
+from companion.commands.terminal import PROGRESS_BAR, json_line, warn
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.rules import Rules
@@ -59,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
             Message("too-many-jobs", "--jobs is cut to {cores}, one for each core.", cores=_cores())
         )
     # None shows the bar on a terminal only.
-    with tqdm(total=games, unit="game", leave=False, disable=None) as progress:
+    with tqdm(total=games, bar_format=PROGRESS_BAR, leave=False, disable=None) as progress:
         for deal in _play(names, rules, seeds, jobs):
             deals.append(deal)
             progress.update(len(names))

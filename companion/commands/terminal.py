@@ -1,6 +1,7 @@
 """Where every command's words are put into the user's language, and made safe for a terminal."""
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from companion.languages import checked_code, language, system_code
 from engine.messages import ENGLISH, phrase, translated
 
 BAD_INPUT = 2  # an exit status
+PROGRESS_BAR = "{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]"  # tqdm's, with no words
 
 # All controls but tabs, new lines, and the return with which a progress bar starts over.
 _CONTROL = re.compile(
@@ -64,8 +66,15 @@ def plain_output() -> Iterator[None]:
     out: Any = _Plain(sys.stdout)
     err: Any = _Plain(sys.stderr)
     choose_language(None, is_json=False)
+    if logging.lastResort:  # which prints logged warnings, as mere text
+        logging.lastResort.addFilter(_worded)
     with redirect_stdout(sys.stdout and out), redirect_stderr(sys.stderr and err):
         yield
+
+
+def _worded(record: logging.LogRecord) -> bool:
+    record.msg = in_words(record.msg)
+    return True
 
 
 class _Plain:

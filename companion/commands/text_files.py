@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from engine.errors import BadInput, check_bytes, quoted
+from engine.errors import BadInput, check_bytes, quoted, system_cause
 from engine.messages import Message
 
 LARGEST_TEXT_FILE = 100_000  # bytes
@@ -48,7 +48,7 @@ def encoding_of(head: bytes) -> str:
 
 
 def unreadable(path: Path, error: OSError | ValueError) -> BadInput:
-    cause = error.strerror if isinstance(error, OSError) else quoted(str(error))
+    cause = system_cause(error) if isinstance(error, OSError) else quoted(str(error))
     return BadInput(
         Message("unreadable-file", "Can't read {path}: {cause}.", path=str(path), cause=cause)
     )

@@ -93,7 +93,7 @@ class Corrections:
         keeper, play = self._keeper, self._keeper.current.play
         state, last = play.round, play.round.last_turn
         if not (last and isinstance(last.move, events.Turn)):
-            raise BadInput(Message("no-turn-yet", "No turn has been played yet."))
+            raise BadInput(amendments.NO_TURN_YET)
         start, moves = amendments.handed_to(state, last.move.player)
         keeper.ledger.record(events.MovesAmended(start.length, state.length, moves))
         play = Play(keeper.round, play.layout, play.unseen + state.unseen - start.unseen)

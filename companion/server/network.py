@@ -1,14 +1,13 @@
 """This computer's addresses and ports. Nothing here sends a packet."""
 
 import errno
-import os
 import socket
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
-from engine.errors import BadInput
+from engine.errors import BadInput, system_cause
 from engine.messages import Message
 
 LOOPBACK = "127.0.0.1"
@@ -54,13 +53,12 @@ def listen(address: str, port: int) -> socket.socket:
         except OSError as error:
             # Windows answers "access denied" for a port that is reserved or held exclusively.
             if error.errno not in (errno.EADDRINUSE, errno.EACCES):
-                cause = os.strerror(error.errno or errno.EINVAL)
                 raise BadInput(
                     Message(
                         "cannot-listen",
                         "This computer can't listen at {address}: {cause}.",
                         address=address,
-                        cause=cause,
+                        cause=system_cause(error),
                     )
                 ) from error
     raise BadInput(

@@ -26,7 +26,7 @@ from companion.storage.recovery import back_up, rescue
 from engine.errors import BadInput
 from engine.game import Game, fold
 from engine.game.players import check_names, name_key, with_name_changed
-from engine.messages import Message
+from engine.messages import Message, phrase
 
 FILE = "games.sqlite3"
 RENAMED_NOTE = "renamed"  # each [match, old, new], so that an earlier export is still recognised
@@ -206,7 +206,12 @@ class Store:
             back_up(self.path)
             self._has_backup = True
         except BadInput as error:  # a full disk is no reason to shut anyone out of their history
-            logger.warning("Until Tilesight is started again, it keeps no backup: %s", error)
+            logger.warning(
+                phrase(
+                    "Until Tilesight is started again, it keeps no backup: {cause}",
+                    cause=error.message,
+                )
+            )
             self._has_backup = False
 
 

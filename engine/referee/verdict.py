@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.messages import phrase
 from engine.tiles import Row
 
 
@@ -28,6 +29,10 @@ class Win(StrEnum):
     OPEN = "open"
     FOOT = "foot"
     HAND = "hand"
+
+    @property
+    def words(self) -> str:
+        return {Win.OPEN: phrase("Open"), Win.FOOT: phrase("Foot"), Win.HAND: phrase("Hand")}[self]
 
 
 @dataclass(frozen=True, slots=True)

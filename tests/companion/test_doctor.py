@@ -80,3 +80,9 @@ def test_damaged_games_are_found_and_repaired_only_when_asked(doctor, tmp_path):
     assert (status, "--repair" in said, (tmp_path / FILE).read_bytes()) == (1, True, damaged)
     assert "set aside as games-damaged-1" in doctor(tmp_path, "--repair")[1]
     assert "is sound. Matches in it: 1." in doctor()[1]
+
+
+def test_the_labels_are_in_the_language_asked_for_but_not_in_json(doctor, tmp_path, capsys):
+    assert "cameras note: Keine Webcam" in doctor(tmp_path, "--lang", "de")[1]
+    main(["doctor", "--data-dir", str(tmp_path), "--lang", "de"])
+    assert "HINWEIS Kameras: Keine Webcam" in capsys.readouterr().out

@@ -245,7 +245,7 @@ class ScoreForm:
         sheet = self.sheet
         if not sheet.asks_how_it_was_won:
             return []
-        kinds = {Win.OPEN: phrase("Open"), Win.FOOT: phrase("Foot"), Win.HAND: phrase("Hand")}
+        kinds = {win: win.words for win in Win}
         return [
             w.quiet(
                 phrase(

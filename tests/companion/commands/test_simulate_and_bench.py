@@ -1,4 +1,8 @@
-from companion.benchmarks import Figure, hints
+from types import SimpleNamespace
+
+from companion.benchmarks import TIMES, Figure, hints
+from companion.commands import bench
+from engine.messages import phrase
 from tests.companion.commands.running import tilesight
 
 
@@ -18,6 +22,23 @@ def test_the_benchmark_reports_figures_beside_their_aims(monkeypatch):
     figures = {f["name"]: f for f in tilesight("bench", "hints", "--short", "--json").answers}
     assert figures["full hint, relaxed, 95th percentile"]["at_most"] == 200
     assert all(figure["value"] > 0 for figure in figures.values())
+
+
+def test_the_filmed_rounds_are_run_only_when_named(monkeypatch):
+    suite = SimpleNamespace(run=lambda short: [Figure(phrase("median"), 1)])
+    monkeypatch.setattr(bench, "import_module", lambda name: suite)
+    plain = [figure["suite"] for figure in tilesight("bench", "--json").answers]
+    assert plain == ["live", "hints", "history", "reading"]
+    assert tilesight("bench", "rounds", "--json").answer["suite"] == "rounds"
+
+
+def test_a_figure_is_in_the_language_asked_for_but_keeps_its_name_in_json(monkeypatch):
+    figure = Figure(phrase("speed-up"), 2.5, TIMES, at_least=10)
+    monkeypatch.setattr(hints, "run", lambda short: [figure])
+    words = "bench", "hints", "--lang", "de"
+    assert "2,5 mal    Beschleunigung  (Ziel: mindestens 10; VERFEHLT)" in tilesight(*words).out
+    answer = tilesight(*words, "--json").answer
+    assert (answer["name"], answer["unit"], answer["met"]) == ("speed-up", "times", False)
 
 
 def test_a_figure_knows_when_it_misses_its_aim():
