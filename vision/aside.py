@@ -14,6 +14,7 @@ from engine.tiles import Row
 from vision.plane import fit_plane
 from vision.poses import Floats, clusters, distances, leave
 from vision.reading import Picture, Reading
+from vision.spots import levels_at
 
 # Misfits to the plane; see Plane.misfit. On other ground less will do.
 _OFF_THE_TABLE, _OFF_THE_RACK, _ODD_MELD, _ODD_ROW = 0.3, 0.24, 0.25, 0.15
@@ -66,9 +67,7 @@ def _ground(
     """For each tile, how many spots round it are bare, and how many unlike those of other melds."""
     points, rows = (_AROUND @ poses).reshape(-1, 2), np.repeat(row_of, len(_AROUND))
     bare = ~leave(picture.shape, points[:, None]) & (distances(poses, points).min(axis=0) > _CLEAR)
-    x, y = points.T.astype(int)
-    levels = picture[y % len(picture), x % picture.shape[1]]  # what lies outside is not bare
-    colours = np.log(np.ascontiguousarray(levels.T, np.float32) + _NOISE)
+    colours = np.log(levels_at(picture, points[None])[0].T.copy() + _NOISE)
     known = np.flatnonzero(bare & np.repeat(melded, len(_AROUND)))
     known = known[:: 1 + len(known) // _SAMPLES]
     others = rows[known, None] != rows

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from vision.classification import Classified, Classifier
 from vision.outputs import logit
 from vision.palette import Faces, faces_in
 from vision.plane import Plane, fit_plane
-from vision.poses import Floats, beside, distances, median
+from vision.poses import Floats, beside, distances, median, next_door
 from vision.reading import Picture
+from vision.spots import body_and_ink, is_like
 
 # Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
 _SURE, _PLAIN = 5, 7.5
@@ -28,18 +28,12 @@ _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 _SAME_TILE = 0.8  # likewise; between the two, a plain tile may lie on one of another number
 _MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld, against 1
 
-_PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
-# Weights on a pose's centre and half-axes that give the places to its right and left.
-_NEXT_DOOR = np.array([[[[1, step, 0], [0, 1, 0], [0, 0, 1]]] for step in (_PITCH, -_PITCH)], "f4")
 _TAKEN = 1.4  # half-axes; a place this near to a tile's centre has no room for another
-_SAME_BODY = 0.14  # how far a place's colour may be from its neighbour's, as a share of it
+_SAME_BODY = 0.14  # see is_like
 _INKED = 0.8  # share of the body's level, below which a spot may be ink
 _CLEAR = 0.97  # with no word from the detector, the classifier must be this sure
 _NO_SCORE = 0.5
 _MOST_STEPS = 3
-# Points over a face, as weights on its centre and half-axes. Most of them miss the ink.
-_SPOTS = np.array([[1, x / 4, y / 5] for x in range(-2, 3) for y in range(-3, 4)], np.float32)
-_BODY_SPOT = 2 * len(_SPOTS) // 3  # of those, from dark to light
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,20 +115,11 @@ def _open_places(picture: Picture, tiles: Floats, taken: Floats) -> Floats:
     """The free places on either side of the tiles that have a tile's colour, and some ink."""
     if not len(tiles):
         return tiles
-    places = (_NEXT_DOOR @ tiles).reshape(-1, 3, 2)
+    places = next_door(tiles)
     free = np.flatnonzero(distances(taken, places[:, 0]).min(axis=0) > _TAKEN)
     if not len(free):
         return tiles[:0]
-    levels = _sorted_levels(picture, np.concatenate([tiles[free % len(tiles)], places[free]]))
-    (here, there), ink = levels[..., _BODY_SPOT].reshape(2, -1, 3), levels[len(free) :, :, 0]
-    same_body = (np.abs(there - here) < _SAME_BODY * here + 4).all(axis=1)
-    return np.asarray(places[free[same_body & (ink < _INKED * there).any(axis=1)]])
-
-
-def _sorted_levels(picture: Picture, poses: Floats) -> Floats:
-    """N x 3 x spots, darkest first."""
-    x, y = (poses.transpose(2, 0, 1) @ _SPOTS.T).astype(np.intp).astype(np.float32)
-    spots = cv2.remap(picture, x, y, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-    levels = np.ascontiguousarray(spots.transpose(0, 2, 1), np.float32)
-    levels.sort()
-    return levels
+    bodies, inks = body_and_ink(picture, np.concatenate([tiles[free % len(tiles)], places[free]]))
+    (here, there), ink = bodies.reshape(2, -1, 3), inks[len(free) :]
+    inked = (ink < _INKED * there).any(axis=1)
+    return np.asarray(places[free[is_like(there, here, _SAME_BODY) & inked]])

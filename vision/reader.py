@@ -11,6 +11,7 @@ from engine.tiles import FACES, Colour
 from vision import warnings
 from vision.aside import set_aside
 from vision.classification import Classified, Classifier
+from vision.covered import with_overlaps
 from vision.decide import SURE, decide
 from vision.detection import Detections, detect
 from vision.network import Network
@@ -95,10 +96,11 @@ class Reader:
         reading, chosen = self._named(blank, seen, present, cut, chosen, copies, grey)
         aside = set_aside(reading, picture, present.misfit[chosen])
         if aside.any():
-            left_out = tuple(reading.tiles[at] for at in np.flatnonzero(aside))
-            blank = replace(blank, aside=left_out)
+            blank = replace(blank, aside=tuple(reading.tiles[at] for at in np.flatnonzero(aside)))
             reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
-        said = [warnings.GREY] * grey + _left_out(picture, found, seen, present, kept, cut)
+        reading, covered = with_overlaps(reading, picture)
+        left_out = _left_out(picture, found, seen, present, kept, cut, covered)
+        said = [warnings.GREY] * grey + left_out
         return replace(reading, warnings=(*said, *_doubts(picture, reading)))
 
     def _named(
@@ -166,9 +168,10 @@ def _left_out(
     present: Presence,
     kept: np.ndarray,
     cut: np.ndarray,
+    covered: Floats,
 ) -> list[Message]:
     """Warnings of whatever looks like a tile and is not reported as one."""
-    if kept.all():
+    if kept.all() and not len(covered):
         return []
     nearest = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0)
     possible = (nearest > _APART) & (present.resemblance > _POSSIBLE)
@@ -179,12 +182,13 @@ def _left_out(
     under[: len(away)] = (away > _UNDER[0]) & (away < _UNDER[1]) & (found.scores > _SHAPE_OF_A_TILE)
     if present.plane and under.any():
         under[: len(away)] &= present.plane.misfit(found.poses) < _FITS
+    centres = seen.poses[:, 0]
     kinds = (
-        (warnings.cut_off, beyond),
-        (warnings.covered, under & ~cut & ~kept),
-        (warnings.unread, possible & ~cut & ~under),
+        (warnings.cut_off, centres[beyond]),
+        (warnings.covered, np.concatenate([centres[under & ~cut & ~kept], covered])),
+        (warnings.unread, centres[possible & ~cut & ~under]),
     )
-    return [warning(picture, seen.poses[these, 0]) for warning, these in kinds if these.any()]
+    return [warning(picture, places) for warning, places in kinds if len(places)]
 
 
 def _doubts(picture: Picture, reading: Reading) -> list[Message]:

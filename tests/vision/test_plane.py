@@ -8,7 +8,7 @@ import pytest
 from datasets.render.camera import Camera
 from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
-from datasets.render.surface import plain
+from datasets.render.surface import plain, white
 from engine.notation import parse_row, parse_table, parse_tile
 from tests.pictures import PLAIN, laid, picture_of, reader, rows_in, rows_of
 from vision.plane import READABLE, carried, fit_plane
@@ -121,3 +121,21 @@ def test_a_tile_that_another_half_covers_is_read_or_warned_of(x, y):
     read = {seen.tile for seen in reading.tiles}
     assert over.tile in read
     assert under.tile in read or codes(reading) == ["tile-covered"]
+
+
+@pytest.mark.parametrize(("x", "y"), [(0.1, -0.65), (0.45, -0.1), (-0.1, 0.7)])
+def test_a_tile_dropped_on_the_end_of_a_meld_hides_nothing_in_silence(x, y):
+    tiles = laid("k1 k2 k3 | o7 r7 b7 | b3 b4 b5 b6", ragged=0)
+    over = Placed(parse_tile("r12"), tiles[-1].x + x, tiles[-1].y + y, 8, on_top=True)
+    reading = reader().read(picture_of([*tiles, over]))
+    sure = {seen.tile for seen in reading.tiles if not seen.unsure}
+    assert sure <= {tile.tile for tile in (*tiles, over)}
+    assert len(reading.tiles) == len(tiles) + 1 or "tile-covered" in codes(reading)
+
+
+@pytest.mark.parametrize("ground", [plain, white])
+def test_a_crooked_meld_and_a_face_down_tile_beside_it_cover_nothing(ground):
+    *tiles, last = laid("k1 k2 k3 | b3 b4 b5 b6", ragged=0)
+    tiles += [replace(last, y=last.y - 0.45), Placed(None, tiles[3].x - 1.05, last.y)]
+    reading = reader().read(picture_of(tiles, surface=ground, tilt=40))
+    assert (len(reading.tiles), codes(reading)) == (7, [])
