@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD, is_meld
+from engine.melds import SHORTEST_MELD, is_meld, is_out_of_order
 from engine.tiles import FACES, JOKER, Tile
 from vision.poses import Floats
 
@@ -79,13 +79,13 @@ def _likeliest(tiles: list[_Options], high_one: bool) -> _Options:
         grown = [(so_far * p, (*row, face)) for so_far, row in readings for p, face in options]
         readings = sorted(grown, reverse=True)[:_MOST_READINGS]
     unweighed = max(0.0, 1 - sum(weight for weight, _ in readings))
-    weighed = [
-        (
-            weight * (_MELD_FAVOUR if is_meld(tuple(FACES[face] for face in row), high_one) else 1),
-            row,
-        )
-        for weight, row in readings
-    ]
+    weighed = [(weight * _favour(row, high_one), row) for weight, row in readings]
     best, total = max(weighed)[1], unweighed + sum(weight for weight, _ in weighed)
     agreeing = (sum(w for w, row in weighed if row[at] == face) for at, face in enumerate(best))
     return [(weight / total, face) for weight, face in zip(agreeing, best, strict=True)]
+
+
+def _favour(faces: Sequence[int], high_one: bool) -> float:
+    """A run that lies out of order is legal, but as rare as a mistake."""
+    row = tuple(FACES[face] for face in faces)
+    return _MELD_FAVOUR if is_meld(row, high_one) and not is_out_of_order(row, high_one) else 1

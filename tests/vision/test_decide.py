@@ -29,6 +29,11 @@ def test_the_meld_never_overrules_a_clear_reading():
     assert (str(last.tile), last.unsure) == ("k12", False)
 
 
+def test_a_run_as_it_lies_wins_over_one_that_would_have_to_be_put_in_order():
+    middle = decide(probabilities("o4", {"o6": 0.7, "o5": 0.3}, "J"), [(0, 1, 2)])[1]
+    assert (str(middle.tile), middle.unsure) == ("o5", True)
+
+
 def test_nothing_is_inferred_without_rows():
     last = decide(probabilities("r4", "r5", {"r8": 0.7, "r6": 0.3}))[2]
     assert (str(last.tile), last.inferred, last.unsure) == ("r8", False, True)
