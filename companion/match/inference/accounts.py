@@ -26,11 +26,13 @@ from vision.live.players import Point, Settings
 
 IDLE_REACH, IDLE_CHANGE, LATE_REACH = 3.5, 6.0, 2.0  # in the pool: changing it; after the round
 A_TURN = 0.6  # to be a play, or to be a draw
+# In a turn that went unseen, by whether its player has melded. These two are from self-play.
+NO_PLAY = {False: 0.35, True: 0.95}
 MISSED_DRAW = 3.2  # at most, however many were seen
 A_HANDFUL = 2.0  # taken for a draw
 SECOND_TAKE = 1.5  # in one turn
 DREW_AND_PLAYED = 1.5  # or twice that, if the pool did change
-WENT_ON = 0.7  # after the table was legal
+WENT_ON = 0.2  # after the table was legal, which is nearly as common as stopping there
 LONG_PAUSE, PAUSE_SECONDS = 2.0, 12.0  # a pause this long before going on costs this much more
 QUICK_TURN = 3.5  # seconds; few that go unseen are quicker
 HALF_MADE = 1.0
@@ -90,6 +92,14 @@ class Account:
     def counts_are_low(self) -> bool:
         """Whether whole laps of draws may have left no trace."""
         return not self.round.rules.has_discards and self._unseen_draw < math.log(2)
+
+    @property
+    def counted(self) -> dict[str, int]:
+        """The racks' sizes by the turns alone, which may come to less than nothing."""
+        sizes = dict(self.round.racks)
+        for name, count in self.topped_up:
+            sizes[name] -= count
+        return sizes
 
     @property
     def verdict(self) -> Verdict | None:
@@ -272,8 +282,7 @@ class Account:
             state = replace(self.round, to_play=player)
             yield replace(begun, round=state)._doing(act)._costing(A_TURN + ANOTHER_STARTER)
         while account.round.to_play != player:
-            account = account._idle(OpenTurn(account.round.to_play, self.lay))._costing(A_TURN)
-            skipped += 1
+            account, skipped = account._skipping(), skipped + 1
         each = max(act.began - self.time, 1) / (skipped + 1)
         haste = skipped * math.log(1 + (QUICK_TURN / each) ** 3)
         if not account.round.is_over:
@@ -294,6 +303,11 @@ class Account:
         faults = [fault.code for fault in verdict.faults] if (verdict := done.verdict) else []
         cost = HALF_MADE * min(len(_loose(act.table, self.round)), 2)
         return done._costing(cost + NOT_YET_OPENED * (FaultCode.OPENING_USES_TABLE in faults))
+
+    def _skipping(self) -> "Account":
+        """After a turn of which nothing was seen."""
+        player = self.round.to_play
+        return self._idle(OpenTurn(player, self.lay))._costing(NO_PLAY[player in self.round.opened])
 
     def _idle(self, turn: OpenTurn) -> "Account":
         """After a turn that left no tile on the table."""
@@ -331,7 +345,7 @@ class Account:
             if account.round.pool:
                 return None
             while not account.round.is_over:
-                account = account._idle(OpenTurn(account.round.to_play, self.lay))._costing(A_TURN)
+                account = account._skipping()
         return replace(account, period=Period.SHOWING)
 
     def _showing(self, lay: Lay) -> Iterator["Account"]:

@@ -118,10 +118,7 @@ def _racks(account: Account, lays: Sequence[Lay]) -> Racks:
 def _surplus(account: Account, racks: Racks) -> dict[str, int]:
     """How many more tiles each player had than the turns explain. Laps of draws from a bag leave
     no trace, but they give everyone the same."""
-    state = account.round
-    more = {name: len(racks.get(name, ())) - size for name, size in state.racks.items()}
-    for name, count in account.topped_up:
-        more[name] += count
+    more = {name: len(racks.get(name, ())) - size for name, size in account.counted.items()}
     laps = max(median_low(more.values()), 0) if account.counts_are_low else 0
     return {name: count - laps for name, count in more.items()}
 

@@ -110,9 +110,9 @@ def _outlook(account: Account) -> Hashable:
     state, turn, seats = account.round, account.turn, account.seating.seats
     return (
         account.period,
-        tuple(state.racks.values()),
+        tuple(account.counted.values()),
+        account.counts_are_low or tuple(state.racks.values()),  # else they are topped up for free
         state.opened,
-        account.topped_up,
         account.lay.time,
         turn and (turn.player, len(turn.takes), turn.since.time),
         tuple(sorted(seats, key=lambda name: (round(seats[name].real, 1), seats[name].imag))),
