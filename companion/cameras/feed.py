@@ -90,7 +90,7 @@ class Feed:
         self._subscribers: list[Subscriber] = []
         self._tracker = Tracker(self._read)
         segmenter = cache(lambda: Network(models.FOLDER / models.SEGMENTER, threads=1))
-        self._observer = Observer(lambda pictures: segmenter()(pictures))
+        self._observer = Observer(lambda pictures: segmenter()(pictures), self._tracker.glimpse)
         self._is_observing = False
         self._tracking = threading.RLock()  # held for as long as the tracker is at work
         self._handled = 0  # the number of the last request applied
@@ -359,7 +359,7 @@ class Feed:
         )
         if not was_observing and tracker.is_confirmed and tracker.settled:
             self._observer.restart()
-            signs.append(self._observer.settle(tracker.settled))
+            signs += self._observer.settle(tracker.settled)
         return signs
 
     def _notice_silence(self) -> None:
@@ -389,7 +389,7 @@ class Feed:
                 self._settled = replace(news, handled=self._handled)
                 self._news.append(self._settled)
                 if self._is_observing:
-                    self._news.append(self._observer.settle(news))
+                    self._news += self._observer.settle(news)
             elif tracker.is_confirmed and (latest := tracker.settled) and self._is_newer(latest):
                 self._settled = replace(latest, handled=self._handled)
             self._update_status()

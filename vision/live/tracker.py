@@ -39,7 +39,7 @@ from vision.live.stillness import Stillness
 from vision.live.table import Overlay, TrackedTable
 from vision.live.thumbnail import Thumbnail
 from vision.live.zones import Zones
-from vision.plane import FINDABLE
+from vision.plane import FINDABLE, Plane
 from vision.reading import Picture, Reading
 
 
@@ -113,6 +113,10 @@ class Tracker:
             return self._observe(frame, view, self._stillness.still, is_routine=is_routine)
         return None
 
+    def glimpse(self, picture: Picture) -> Reading:
+        """Read a recent frame, the right way round, and settle on nothing."""
+        return self._reader.patches(picture, [(0, 0, *picture.shape[1::-1])], self._plane)
+
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
         return self._amend(corrections.corrected(self._tracked, index, tile))
@@ -167,8 +171,7 @@ class Tracker:
         is_located = camera.confirm(thumbnail, self._background.latest, self._time)
         if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
             return None
-        plane = self._tracked.plane if self._tracked.is_plane_known else None
-        reading = self._reader.patches(picture, boxes, plane and plane.moved(camera.warp))
+        reading = self._reader.patches(picture, boxes, self._plane)
         if is_mirrored(reading):
             return None
         if is_located is None:
@@ -291,6 +294,12 @@ class Tracker:
         self.advice = advise(view.picture, view.thumbnail, seen)
         is_news, self.is_confirmed, self._pins = changed or not self.is_confirmed, True, ()
         return self._report(is_news)
+
+    @property
+    def _plane(self) -> Plane | None:
+        """In the newest frame, if it is known well."""
+        plane = self._tracked.plane if self._tracked.is_plane_known else None
+        return plane and plane.moved(self._registration.warp)
 
     @property
     def _middle(self) -> Mask:

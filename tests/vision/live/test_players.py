@@ -12,6 +12,7 @@ from datasets.film.acting import PoolKind
 from datasets.film.rounds import RoundFilm
 from datasets.render.camera import Camera
 from datasets.render.surface import cloth, white, wood
+from tests.pictures import reader
 from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Settings, ViewChanged
 from vision.network import Network
 
@@ -21,6 +22,10 @@ CAMERA = Camera(640, 400, 17, tilt=15, focal=1.4)
 @pytest.fixture(scope="module")
 def network():
     return Network(models.FOLDER / models.SEGMENTER, threads=1)
+
+
+def read(picture):
+    return reader().read(picture)
 
 
 def filmed(seed=1, surface=wood, pool=PoolKind.HEAP):
@@ -54,7 +59,7 @@ def test_each_draw_is_seen_with_the_side_that_it_came_from(network, seed, surfac
     for seat in (0, 1, 2):
         film.acting.draw(seat)
     film.acting.wait(4)
-    reaches = sorted(signs_in(film, Observer(network), PoolReach), key=lambda s: s.reach.time)
+    reaches = sorted(signs_in(film, Observer(network, read), PoolReach), key=lambda s: s.reach.time)
     assert [seat_of(film, each.reach) for each in reaches] == [0, 1, 2]
 
 
@@ -64,12 +69,12 @@ def test_the_pool_differs_after_a_draw_but_not_after_second_thoughts(network):
     film.acting.wait(1)
     film.acting.draw(0)
     film.acting.wait(2)
-    hovered, drew = signs_in(film, Observer(network), PoolReach)
+    hovered, drew = signs_in(film, Observer(network, read), PoolReach)
     assert hovered.reach.changed < Settings().least_change < drew.reach.changed
 
 
 def test_a_knock_and_a_lamp_are_no_draws_and_do_not_hide_the_next(network):
-    film, observer = filmed(), Observer(network)
+    film, observer = filmed(), Observer(network, read)
     assert [each.in_view for each in signs_in(film, observer, PoolSeen)] == [True]
     film.sensor.knock()
     film.sensor.change(lamp=True)
@@ -82,12 +87,14 @@ def test_a_knock_and_a_lamp_are_no_draws_and_do_not_hide_the_next(network):
 def test_with_a_bag_no_pool_is_seen_and_a_lull_follows(network):
     film = filmed(pool=PoolKind.BAG)
     film.acting.wait(1)
-    seen, lull = signs_in(film, Observer(network, replace(Settings(), lull_seconds=1)), object)
+    seen, lull = signs_in(
+        film, Observer(network, read, replace(Settings(), lull_seconds=1)), object
+    )
     assert (seen.in_view, type(lull)) == (False, Lull)
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):
-    picture, observer = next(filmed().frames()).picture, Observer(network)
+    picture, observer = next(filmed().frames()).picture, Observer(network, read)
 
     def is_changed(time, across):
         warp = np.array([[1, 0, across], [0, 1, 0], [0, 0, 1.0]])

@@ -11,9 +11,10 @@ import numpy as np
 from engine.tiles import FACES
 from vision.decide import SURE
 from vision.live.geometry import UNMOVED, Homography, Mask, carry, frame_outline, inverse
+from vision.live.players.handovers import Handovers, Moment
 from vision.live.players.hands import Hands, Stop
 from vision.live.players.pool import Pool
-from vision.live.players.segmenter import Segmenter, around
+from vision.live.players.segmenter import Segmenter, around, point_of
 from vision.live.players.settings import Settings
 from vision.live.players.signs import (
     Arrangement,
@@ -50,12 +51,17 @@ class Observer:
     """Give it every frame in order of time, and each table that settles."""
 
     def __init__(
-        self, network: Callable[[Picture], list[Floats]], settings: Settings | None = None
+        self,
+        network: Callable[[Picture], list[Floats]],
+        read: Callable[[Picture], Reading],
+        settings: Settings | None = None,
     ) -> None:
         self._settings = settings = settings or Settings()
         self._segmenter = Segmenter(network, settings)
         self._hands = Hands(settings)
+        self._handovers = Handovers(read, settings)
         self._time = -math.inf
+        self._reported = -math.inf  # what was done before then is in the last arrangement
         self._keyframes: deque[_Keyframe] = deque()
         self._stops: deque[Stop] = deque()
         self._pending: dict[Stop, tuple[list[_Keyframe], float]] = {}  # as the place was before
@@ -82,7 +88,10 @@ class Observer:
         self._time = time
         marks = self._segmenter.mark(shrink(detail, settings.thumbnail_px), time)
         now = _Keyframe(time, grey, marks.covered)
-        for stop in self._hands.follow(marks.hands, time):
+        stops = self._hands.follow(marks.hands, time)
+        reaches = [stop for stop in stops if self._hands.is_a_reach(stop)]
+        self._handovers.see(picture, Moment(time, warp, marks), reaches, mirrored=mirrored)
+        for stop in stops:
             clear = [each for each in self._keyframes if self._shows(each, stop.place)]
             self._pending[stop] = clear[:-5:-3], self._pool.holds(stop.place, marks, self._tile)
             self._stops.append(stop)
@@ -103,8 +112,17 @@ class Observer:
         """Say again what has been said only once, for a new listener."""
         self._pool.forget_news()
 
-    def settle(self, settled: Settled) -> Arrangement:
-        """The table, with the reaches that may have made each change to it."""
+    def settle(self, settled: Settled) -> list[Arrangement]:
+        """The table, after any that one player handed to the next on the way to it."""
+        handed = self._handovers.leading_to(settled, self._view[0] if self._view else UNMOVED)
+        arrangements = [self._arranged(each, each.time) for each in handed]
+        return [
+            *arrangements,
+            self._arranged(settled, settled.time - self._settings.report_seconds),
+        ]
+
+    def _arranged(self, settled: Settled, reported: float) -> Arrangement:
+        """With the reaches that may have made each change. It shows all done before `reported`."""
         rows = _rows(settled.reading, settled.ids, settled.reading.plane)
         aside = _rows(settled.aside, settled.aside_ids, settled.reading.plane)
         if seen := settled.reading.tiles:
@@ -116,7 +134,7 @@ class Observer:
             for each in row
         }
         after = {each.id: each for row in rows + aside for each in row}
-        reaches = [self._reach(stop) for stop in self._stops]
+        reaches = [self._reach(stop) for stop in self._stops if stop.first.time <= settled.time]
         changes = tuple(
             Change(lying, lying.id in after, self._movers(lying.place, reaches))
             for lying in (before | after).values()
@@ -125,7 +143,7 @@ class Observer:
         self._vacated += ((self._time, each.lying.place) for each in changes if not each.came)
         self._pool.rule_out([each.place for row in rows + aside for each in row], self._tile)
         self._arrangement = Arrangement(settled.time, rows, aside, settled.discards, changes)
-        self._last_sign, self._awaits_hands = self._time, True
+        self._last_sign, self._awaits_hands, self._reported = self._time, True, reported
         return self._arrangement
 
     def _has_jumped(self, warp: Homography, mirrored: bool, picture: Picture) -> bool:
@@ -217,13 +235,12 @@ class Observer:
     def _movers(self, place: Point, reaches: list[Reach]) -> tuple[tuple[Reach, float], ...]:
         changes = self._arrangement.changes
         credited = {change.reaches[0][0].time for change in changes if change.reaches}
-        reported = self._arrangement.time - self._settings.report_seconds
 
         def weight(reach: Reach) -> float:
             # A row is carried by its middle, so its ends land far from the hand.
             nearness = (1 + (abs(reach.place - place) / (2 * self._tile)) ** 2) ** -2
             changed = 0.5 if reach.changed is None else min(UNCHANGED + 5 * reach.changed, 1)
-            is_old = reach.time in credited or reach.time + reach.seconds < reported
+            is_old = reach.time in credited or reach.time + reach.seconds < self._reported
             return nearness * changed * (ALREADY_REPORTED if is_old else 1)
 
         weighed = sorted(((r, weight(r)) for r in reaches), key=lambda each: -each[1])
@@ -234,13 +251,10 @@ class Observer:
 def _rows(
     reading: Reading, ids: tuple[int, ...], plane: Plane | None
 ) -> tuple[tuple[Lying, ...], ...]:
-    size = complex(reading.width, reading.height)
-
     def lying(index: int) -> Lying:
         seen = reading.tiles[index]
-        place = (complex(*seen.centre) - size / 2) / max(size.real, size.imag)
         unsure = seen.unsure and seen.odds[seen.tile.number == NUMBERS].sum() < SURE
         is_far = plane is not None and plane.detail(seen.centre[None])[0] < READABLE
-        return Lying(ids[index], seen.tile, place, bool(unsure or is_far))
+        return Lying(ids[index], seen.tile, point_of(seen, reading), bool(unsure or is_far))
 
     return tuple(tuple(map(lying, row)) for row in reading.rows)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from vision.live.geometry import Mask
 from vision.live.players.settings import Settings
 from vision.live.players.signs import Point
-from vision.reading import Floats, Picture
+from vision.reading import Floats, Picture, Reading, SeenTile
 
 CELL = 4  # pixels of a thumbnail
 MULTIPLE = 16  # of pixels, that the network takes
@@ -39,7 +39,12 @@ class Hand:
 class Marks:
     hands: tuple[Hand, ...]
     covered: Mask  # cells that an arm lies on or next to
+    moving: Mask  # cells that differ from the frame before, and their neighbours
     backs: Floats  # each cell's probability of a face-down tile, when it was last in the clear
+
+    @property
+    def busy(self) -> Mask:
+        return self.covered | self.moving
 
 
 class Segmenter:
@@ -52,6 +57,7 @@ class Segmenter:
         self._backs: Floats = np.zeros((1, 1), np.float32)
         self._covered_for = np.zeros((1, 1))  # seconds
         self._time = 0.0
+        self._last: Picture | None = None
 
     def mark(self, thumbnail: Picture, time: float) -> Marks:
         settings, (height, width) = self._settings, thumbnail.shape[:2]
@@ -77,7 +83,14 @@ class Segmenter:
             backs = np.where(covered, self._backs, self._backs + rate * (backs - self._backs))
         self._backs = backs
         hands = self._hands(arm, hand, cells[BACK_X] + 1j * cells[BACK_Y], complex(width, height))
-        return Marks(tuple(hands), covered, backs)
+        return Marks(tuple(hands), covered, self._moving(padded[..., :3], covered.shape), backs)
+
+    def _moving(self, picture: Picture, shape: tuple[int, ...]) -> Mask:
+        last, self._last = self._last, (grey := np.ascontiguousarray(picture[..., 1]))
+        if last is None or last.shape != grey.shape:
+            return np.zeros(shape, np.bool_)
+        steps = cv2.resize(cv2.absdiff(grey, last), None, None, 1 / CELL, 1 / CELL, cv2.INTER_AREA)
+        return np.asarray(cv2.dilate(steps, AROUND)[: shape[0], : shape[1]] > self._settings.motion)
 
     def _hands(self, arm: Floats, heat: Floats, ways: Complexes, size: Point) -> Iterator[Hand]:
         peaks = (heat >= cv2.dilate(heat, AROUND)) & (heat > self._settings.least_hand)
@@ -109,6 +122,11 @@ def _along_arm(arm: Floats, cell: Point, guess: Point) -> Point:
 def _to_edge(place: Point, way: Point, corner: Point) -> float:
     axes = (place.real, way.real, corner.real), (place.imag, way.imag, corner.imag)
     return min((math.copysign(edge, step) - at) / step for at, step, edge in axes if step)
+
+
+def point_of(tile: SeenTile, reading: Reading) -> Point:
+    size = complex(reading.width, reading.height)
+    return (complex(*tile.centre) - size / 2) / max(size.real, size.imag)
 
 
 def around(place: Point, radius: float, shape: tuple[int, ...]) -> tuple[slice, slice]:

@@ -18,6 +18,7 @@ class Settings:
     background_seconds: float = 1.0  # for a change to become part of the background
     furniture_seconds: float = 20.0  # the same for what passes for an arm, such as a coat
     whole_scene: float = 0.45  # share of the picture; more arms than that are a knock or a lamp
+    motion: int = 14  # levels of 255 from frame to frame, on average over a cell; less is flicker
     far_knock: float = 0.12  # of the picture's corners at once; seats follow less by themselves
 
     least_hand: float = 0.3  # the network's probability
@@ -32,6 +33,12 @@ class Settings:
     stop_radius: float = 0.018
     stop_seconds: float = 0.18
     leaving_seconds: float = 1.0  # for which a hand is watched going home
+
+    same_arm: float = 0.08  # between the sides of two reaches
+    same_place: float = 0.4  # tile widths
+    # Probabilities that a glimpse must give to a tile that lay just there, and to any other.
+    same_face: float = 0.02
+    moved_face: float = 0.1
 
     grip: float = 0.03  # around a hand, within which it may have moved a tile
     before_seconds: float = 6.0  # within which a place must have been seen clear, before or after
