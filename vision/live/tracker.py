@@ -115,7 +115,8 @@ class Tracker:
 
     def glimpse(self, picture: Picture) -> Reading:
         """Read a recent frame, the right way round, and settle on nothing."""
-        return self._reader.patches(picture, [(0, 0, *picture.shape[1::-1])], self._plane)
+        height, width = picture.shape[:2]
+        return self._reader.patches(picture, [(0, 0, width, height)], self._plane)
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
