@@ -9,7 +9,6 @@ from engine.messages import Message, phrase
 from engine.openings import can_open
 from engine.referee import Win, check_tiles_exist
 from engine.rules import Rules, Variant
-from engine.rules.rule_set import FEWEST_PLAYERS
 from engine.tiles import Row, Table, Tile, tiles_of
 from engine.words import listed
 
@@ -112,17 +111,7 @@ def score_totals(
 def _check_players(
     players: Collection[str], rules: Rules, gone_out: list[str], never_opened: Collection[str]
 ) -> None:
-    if not FEWEST_PLAYERS <= len(players) <= rules.most_players:
-        raise BadInput(
-            Message(
-                "player-count",
-                "A round has {fewest} to {most} players under the {rules} rules, not {given}.",
-                fewest=FEWEST_PLAYERS,
-                most=rules.most_players,
-                rules=rules.name,
-                given=len(players),
-            )
-        )
+    rules.check_player_count(len(players))
     if len(gone_out) > 1:
         raise BadInput(
             Message(

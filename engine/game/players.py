@@ -11,7 +11,6 @@ from engine.errors import BadInput, quoted
 from engine.game.events import Event
 from engine.messages import Message
 from engine.rules import Rules
-from engine.rules.rule_set import FEWEST_PLAYERS
 from engine.tiles import Tile
 from engine.words import is_one_line
 
@@ -53,16 +52,7 @@ def check_names(names: Iterable[str]) -> None:
 
 def check_players(players: Sequence[str], rules: Rules) -> None:
     """What any match needs. Stored matches pass through it, so it must never grow stricter."""
-    if not FEWEST_PLAYERS <= len(players) <= rules.most_players:
-        raise BadInput(
-            Message(
-                "player-count",
-                "These rules are for {fewest} to {most} players, not {given}.",
-                fewest=FEWEST_PLAYERS,
-                most=rules.most_players,
-                given=len(players),
-            )
-        )
+    rules.check_player_count(len(players))
     for name in players:
         if not name.strip() or len(name) > LONGEST_NAME:
             raise BadInput(

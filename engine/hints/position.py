@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from engine.errors import BadInput
 from engine.melds import in_order
-from engine.messages import Message, joined
+from engine.messages import Message, joined, phrase
 from engine.referee import Verdict, Win, check_table, check_tiles_exist, judge, set_aside
 from engine.rules import Rules
 from engine.solver import EACH_TILE, Move, Weights, best_move, points_of
@@ -76,7 +76,7 @@ class Position:
         melds, aside = set_aside(self.table, self.accepted)
         object.__setattr__(self, "melds", tuple(melds.values()))
         object.__setattr__(self, "_aside", tuple(aside.values()))
-        where = Message("table-and-rack", "The table and the rack")
+        where = phrase("The table and the rack")
         check_tiles_exist(tiles_of((*self.melds, self.rack)), self.rules, where)
 
     @property

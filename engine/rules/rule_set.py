@@ -155,3 +155,15 @@ class Rules:
 
     def copies_of(self, tile: Tile) -> int:
         return self.jokers if tile == JOKER else self.copies
+
+    def check_player_count(self, count: int) -> None:
+        if not FEWEST_PLAYERS <= count <= self.most_players:
+            raise BadInput(
+                Message(
+                    "player-count",
+                    "These rules are for {fewest} to {most} players, not {given}.",
+                    fewest=FEWEST_PLAYERS,
+                    most=self.most_players,
+                    given=count,
+                )
+            )
