@@ -32,7 +32,7 @@ from vision.live.geometry import (
 from vision.live.occlusion.background import Background
 from vision.live.patches import PatchReader
 from vision.live.racks import with_racks
-from vision.live.registration.camera import Registration, View, is_mirrored
+from vision.live.registration.camera import ReadFrame, Registration, is_mirrored
 from vision.live.settings import TrackerSettings
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
@@ -163,7 +163,7 @@ class Tracker:
         is_recent = 0 <= self._time - self._whole_read_at < gap * (1 if is_calm else 2)
         return not is_recent and bool(still.any())
 
-    def _view_patches(self, picture: Picture, thumbnail: Thumbnail, due: Mask) -> View | None:
+    def _view_patches(self, picture: Picture, thumbnail: Thumbnail, due: Mask) -> ReadFrame | None:
         """None if it takes the whole picture to tell where the camera points."""
         assert self._background is not None
         settings, grid, camera = self.settings, self._stillness.grid, self._registration
@@ -181,11 +181,11 @@ class Tracker:
             found = pair_up(known, stacked(t.corners for t in reading.tiles), settings.same_place)
             if 2 * (len(known) - len(found)) > len(self._tracked.outlines):
                 return None
-        return View(picture, thumbnail, reading)
+        return ReadFrame(picture, thumbnail, reading)
 
     def _view_whole(
         self, frame: Frame, picture: Picture, thumbnail: Thumbnail, is_routine: bool
-    ) -> View | None:
+    ) -> ReadFrame | None:
         stillness, camera, background = self._stillness, self._registration, self._background
         is_urgent = is_routine or stillness.candidates.any()
         if not is_urgent and 0 <= frame.time - self._whole_read_at < self.settings.whole_seconds:
@@ -204,7 +204,7 @@ class Tracker:
             stillness.drop_observations()
         return view
 
-    def _is_a_new_table(self, view: View, frame: Frame) -> bool:
+    def _is_a_new_table(self, view: ReadFrame, frame: Frame) -> bool:
         if sum(not tile.unsure for tile in view.reading.tiles) < SHORTEST_MELD:
             self._elsewhere_since = None
             return False
@@ -219,7 +219,7 @@ class Tracker:
         self._stillness.drop_observations()
 
     def _observe(
-        self, frame: Frame, view: View, cells: Mask, *, is_routine: bool
+        self, frame: Frame, view: ReadFrame, cells: Mask, *, is_routine: bool
     ) -> Settled | None:
         """One observation can confirm a place, but it takes several to change it."""
         stillness, camera, settings = self._stillness, self._registration, self.settings
@@ -251,7 +251,7 @@ class Tracker:
     def _weigh(
         self,
         frame: Frame,
-        view: View,
+        view: ReadFrame,
         before: TrackedTable,
         detections: list[Detection],
         scope: Mask,

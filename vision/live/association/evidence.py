@@ -9,7 +9,7 @@ from vision.live.geometry import Homography, carry, inverse, stacked
 from vision.live.occlusion.background import Background
 from vision.live.occlusion.closeups import Closeup, Closeups
 from vision.live.occlusion.occluders import Occluders
-from vision.live.registration.camera import View
+from vision.live.registration.camera import ReadFrame
 from vision.reading import Floats
 
 
@@ -17,7 +17,7 @@ class Evidence:
     def __init__(
         self,
         frame: Frame,
-        view: View,
+        view: ReadFrame,
         background: Background,
         warp: Homography,
         detections: Sequence[Detection],

@@ -28,7 +28,7 @@ _DRIFT = 1 / 20  # of the picture: with the camera further off, too little is le
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class ReadFrame:
     """A frame that has been read, all or in part, the right way round."""
 
     picture: Picture
@@ -97,9 +97,9 @@ class Registration:
 
     def view(
         self, picture: Picture, thumbnail: Thumbnail, settled: Keyframe | None, known: Reading
-    ) -> View:
+    ) -> ReadFrame:
         """Read all of the newest frame, and put the warp right by it."""
-        view = View(picture, thumbnail, self._read(picture), afresh=settled is None)
+        view = ReadFrame(picture, thumbnail, self._read(picture), afresh=settled is None)
         if settled is None:
             turned = self._turned(picture) if is_mirrored(view.reading) else None
             return self._turn(turned, self._flipping @ self.warp, afresh=True) if turned else view
@@ -115,7 +115,7 @@ class Registration:
                 return self._turn(turned, self._flipping @ found.warp, afresh=True)
             return self._turn(turned, other.warp, afresh=False)
         self.warp = self._unmoved if found.warp is None else found.warp
-        return View(picture, thumbnail, view.reading, lost=found.warp is None)
+        return ReadFrame(picture, thumbnail, view.reading, lost=found.warp is None)
 
     @property
     def _unmoved(self) -> Homography:
@@ -131,23 +131,23 @@ class Registration:
         followed = () if np.allclose(self.warp, self._unmoved) else (self.warp,)
         return self._unmoved, *followed
 
-    def _located(self, view: View, settled: Keyframe, known: Reading) -> Location:
+    def _located(self, view: ReadFrame, settled: Keyframe, known: Reading) -> Location:
         return relocalise(view.thumbnail, view.reading, settled, known, self._guesses)
 
     def _is_turned(self, picture: Picture, settled: Keyframe) -> bool:
         other_way = Thumbnail(flipped(picture), self._settings)
         return warp_between(settled.thumbnail, other_way, UNMOVED) is not None
 
-    def _turned(self, picture: Picture) -> View | None:
+    def _turned(self, picture: Picture) -> ReadFrame | None:
         """The other way round, unless that is mirrored."""
         picture = flipped(picture)
-        view = View(picture, Thumbnail(picture, self._settings), self._read(picture))
+        view = ReadFrame(picture, Thumbnail(picture, self._settings), self._read(picture))
         return None if is_mirrored(view.reading) else view
 
-    def _turn(self, turned: View, warp: Homography | None, *, afresh: bool) -> View:
+    def _turn(self, turned: ReadFrame, warp: Homography | None, *, afresh: bool) -> ReadFrame:
         self.mirrored, self._motion = not self.mirrored, _Motion(self._settings)
         self.warp = self._unmoved if warp is None else warp
-        return View(turned.picture, turned.thumbnail, turned.reading, warp is None, afresh)
+        return ReadFrame(turned.picture, turned.thumbnail, turned.reading, warp is None, afresh)
 
 
 class _Motion:
