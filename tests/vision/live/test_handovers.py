@@ -49,10 +49,8 @@ def cells(layout):
 
 
 class Table:
-    """A frame's picture is its layout."""
-
     def __init__(self):
-        self._handovers = Handovers(reading, Settings())
+        self._handovers = Handovers(Settings())
         self._ids = {}
         self._time = 0
         self.settle(BEFORE)
@@ -63,7 +61,7 @@ class Table:
         hand = Hand(self._time, place, complex(reach or 0), 0.4)
         stops = [Stop(Path(), hand, hand, hand, place)] if reach else []
         marks = Marks((), cells(covered), cells(moving), np.zeros(CELLS, np.float32))
-        self._handovers.see(layout, Moment(self._time, UNMOVED, marks), stops, mirrored=False)
+        self._handovers.see(Moment(self._time, UNMOVED, marks), lambda: reading(layout), stops)
 
     def settle(self, layout):
         now = reading(layout)

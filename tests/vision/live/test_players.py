@@ -1,4 +1,4 @@
-"""Signs of the players, from films with no tile face up."""
+"""Signs of the players, from films on which no table settles."""
 
 import cmath
 from dataclasses import replace
@@ -12,8 +12,10 @@ from datasets.film.acting import PoolKind
 from datasets.film.rounds import RoundFilm
 from datasets.render.camera import Camera
 from datasets.render.surface import cloth, white, wood
+from engine.notation import parse_table
 from tests.pictures import reader
 from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Settings, ViewChanged
+from vision.live.settled import NOTHING
 from vision.network import Network
 
 CAMERA = Camera(640, 400, 17, tilt=15, focal=1.4)
@@ -91,6 +93,18 @@ def test_with_a_bag_no_pool_is_seen_and_a_lull_follows(network):
         film, Observer(network, read, replace(Settings(), lull_seconds=1)), object
     )
     assert (seen.in_view, type(lull)) == (False, Lull)
+
+
+def test_with_a_bag_tiles_that_are_laid_are_no_draws_though_the_table_has_yet_to_settle(network):
+    def reaches(read):
+        camera = Camera(896, 560, 27, tilt=12, focal=1.4)
+        film = RoundFilm(3, Studio(camera, pool=0, seed=1), pool=PoolKind.BAG, pace=1.2)
+        film.acting.wait(1)
+        film.acting.play(0, parse_table("r4"))
+        film.acting.wait(4)
+        return len(signs_in(film, Observer(network, read), PoolReach))
+
+    assert (reaches(lambda picture: NOTHING), reaches(read)) == (1, 0)
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):

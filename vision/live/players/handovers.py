@@ -18,12 +18,12 @@ from vision.live.players.segmenter import Marks, around, point_of
 from vision.live.players.settings import Settings
 from vision.live.players.signs import Point
 from vision.live.settled import Settled
-from vision.live.thumbnail import flipped
-from vision.reading import Picture, Reading, SeenTile
+from vision.reading import Reading, SeenTile
 from vision.rows import find_rows
 
 MOST_HANDOVERS = 12  # between two settled tables; a pointing finger makes many
 
+Read = Callable[[], Reading]  # one frame
 Tiles = dict[int, SeenTile]  # by id
 
 
@@ -35,26 +35,23 @@ class Moment:
 
 
 class Handovers:
-    def __init__(self, read: Callable[[Picture], Reading], settings: Settings) -> None:
-        self._read = read
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._ids = itertools.count(-1, -1)  # none of the tracker's
         self._settled: Settled | None = None
         self._places: list[Point] = []  # of its tiles, and of the reaches since
         self._side: Point | None = None  # of the last of those reaches
         self._watched: Mask | None = None  # the cells around those places
-        self._clearest: tuple[int, Moment, Picture, bool] | None = None  # since the last reach
+        self._clearest: tuple[int, Moment, Read] | None = None  # since the last reach
         self._glimpses: deque[tuple[Moment, Reading]] = deque(maxlen=MOST_HANDOVERS)
 
-    def see(
-        self, picture: Picture, moment: Moment, reaches: Sequence[Stop], *, mirrored: bool
-    ) -> None:
+    def see(self, moment: Moment, read: Read, reaches: Sequence[Stop]) -> None:
         """Keep the clearest frame since the last reach, and read it if another player's is next."""
         for stop in reaches:
             side, was = stop.came_from.side, self._side
             if self._clearest and was is not None and abs(side - was) > self._settings.same_arm:
-                _, then, kept, was_mirrored = self._clearest
-                self._glimpses.append((then, self._read(flipped(kept) if was_mirrored else kept)))
+                _, then, read_then = self._clearest
+                self._glimpses.append((then, read_then()))
             self._places.append(stop.place)
             self._side, self._watched, self._clearest = side, None, None
         busy = moment.marks.busy
@@ -64,7 +61,7 @@ class Handovers:
                 self._watched[around(place, self._settings.grip, self._watched.shape)] = True
         cover = int(np.count_nonzero(busy & self._watched))
         if self._clearest is None or cover < self._clearest[0]:
-            self._clearest = cover, moment, picture, mirrored
+            self._clearest = cover, moment, read
 
     def leading_to(self, settled: Settled, warp: Homography) -> list[Settled]:
         """The tables that were glimpsed since the one that settled before this."""

@@ -23,6 +23,7 @@ class Stop:
     place: Point
     count: int = 1
     changed: float | None = None
+    laid_tiles: bool | None = None  # if that was looked into
 
     @property
     def seconds(self) -> float:

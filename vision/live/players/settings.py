@@ -41,6 +41,8 @@ class Settings:
     moved_face: float = 0.1
 
     grip: float = 0.03  # around a hand, within which it may have moved a tile
+    on_tile: float = 1.3  # tile widths from a hand to a tile that it touches
+    handful: float = 2.5  # the same, to the furthest of those that it lays
     before_seconds: float = 6.0  # within which a place must have been seen clear, before or after
     least_step: float = 0.1  # in the logarithm of brightness, for a pixel to differ
     usual_tile: float = 0.022  # wide, until one has been seen

@@ -66,6 +66,10 @@ class Arrangement:
     discards: Row = ()
     changes: tuple[Change, ...] = ()  # since the arrangement before
 
+    @property
+    def tiles(self) -> list[Lying]:
+        return [each for row in self.rows + self.aside for each in row]
+
 
 @dataclass(frozen=True, slots=True)
 class HandsOff:
