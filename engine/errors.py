@@ -1,7 +1,6 @@
 """The one kind of error that is the user's to mend, and the words that go into it."""
 
 import errno
-import os
 
 from engine.messages import Message
 
@@ -44,9 +43,7 @@ def quoted(text: str) -> str:
 
 def system_cause(error: OSError) -> str:
     """Why the system refused, without the file's name."""
-    if error.errno is None:
-        return str(error)
-    return _SYSTEM_CAUSES.get(error.errno) or os.strerror(error.errno)
+    return _SYSTEM_CAUSES.get(error.errno or 0) or error.strerror or str(error)
 
 
 class TooLarge(BadInput):
