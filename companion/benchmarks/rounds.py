@@ -20,25 +20,23 @@ from datasets.render.camera import Camera
 from datasets.render.surface import SURFACES
 from engine.game import events
 from engine.messages import phrase
-from engine.rules import preset
+from engine.rules import Rules, preset
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
+from vision.live.zones import Zones
 from vision.reader import Reader
 
-ROUNDS, FEW_ROUNDS = 8, 2
-MOST_TURNS = 25  # longer rounds take long to film, and have little more to show
-RULES = preset("relaxed")
+# For each rule set: its rounds, those of a short run, and their most turns. Longer rounds take long
+# to film and have little more to show, and their discards would run off the picture.
+GAMES = {"relaxed": (6, 2, 25), "american": (2, 1, 12)}
 CAMERA = Camera(1280, 720, 27, tilt=15, focal=1.4)
 
 
 def run(short: bool) -> Iterator[Figure]:
-    deals = (
-        (seed, SelfPlayedRound(RULES, [most_tiles] * (4 - seed % 3), seed)) for seed in count()
-    )
-    chosen = ((seed, played) for seed, played in deals if len(played.turns) <= MOST_TURNS)
     totals, reader = Counter[str](), Reader()
-    for seed, played in islice(chosen, FEW_ROUNDS if short else ROUNDS):
-        totals.update(_followed(played, seed, reader))
+    for name, (rounds, few, most_turns) in GAMES.items():
+        for seed, played in islice(_dealt(preset(name), most_turns), few if short else rounds):
+            totals.update(_followed(played, seed, reader))
     yield Figure(phrase("turns filmed"), totals["turns"])
     yield Figure(
         phrase("turns recorded rightly"), totals["right"] / totals["weighed"], at_least=0.99
@@ -51,17 +49,26 @@ def run(short: bool) -> Iterator[Figure]:
     )
 
 
+def _dealt(rules: Rules, most_turns: int) -> Iterator[tuple[int, SelfPlayedRound]]:
+    for seed in count():
+        played = SelfPlayedRound(rules, [most_tiles] * (4 - seed % 3), seed)
+        if len(played.turns) <= most_turns:
+            yield seed, played
+
+
 def _followed(played: SelfPlayedRound, seed: int, reader: Reader) -> Counter[str]:
     players, pool = played.state.players, (PoolKind.HEAP, PoolKind.STACKS)[seed % 2]
     studio = Studio(CAMERA, surface=SURFACES[seed % len(SURFACES)], pool=0, seed=seed)
     film = RoundFilm(len(players), studio, pool=pool)
     film.acting.wait(3)
     act_out(film.acting, played, seed)
-    log = events.MatchStarted(players, RULES), played.state.deal
+    log = events.MatchStarted(players, played.rules), played.state.deal
     commentary, questions = Commentary(), 0
     with closing(Feed(lambda: reader)) as feed, TemporaryDirectory() as folder:
         app = unattended(Path(folder), feed, log)
         feed.replay("film")
+        if played.rules.has_discards:
+            feed.mark(Zones(discard=film.discard_area))
         for frame in film.frames():
             feed.show(frame)
             app.submit(Tick(frame.time))

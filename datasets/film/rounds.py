@@ -16,6 +16,7 @@ from datasets.render.scene import Placed
 from engine.game import events
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.tiles import Tile
+from vision.live.zones import Polygon, rectangle
 from vision.reading import Picture
 
 POSES = 3  # of each hand
@@ -47,6 +48,13 @@ class RoundFilm:
         ]
         self._still: tuple[tuple[Placed, ...], Picture] | None = None
         self._face = cache(self._painted)
+
+    @property
+    def discard_area(self) -> Polygon:
+        """With room for a dozen, in shares of the picture."""
+        camera, corners = self._studio.camera, (-3 - 3j, 3 + 5.5j)
+        first, last = (self._pixel(self.acting.discard_at + corner) for corner in corners)
+        return rectangle(*np.divide([first, last], (camera.width, camera.height)).ravel().tolist())
 
     def frames(self) -> Frames:
         """Up to the end of the script."""
