@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from engine.tiles import Tile
 from vision.reading import Floats, Picture
 
-READABLE = 0.94  # share of a numeral that must show for its tile to count
+_WHOLE = 0.94  # share of a numeral that must show for its tile to count
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +16,7 @@ class Label:
 
     @property
     def readable(self) -> bool:
-        return self.shown >= READABLE
+        return self.shown >= _WHOLE
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""Flat things with a thickness, and the canvas that they are drawn on. Everything is one."""
+"""Tiles, racks and clutter as flat things with a thickness, and the canvas they are drawn on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from datasets.render.camera import Camera
-from datasets.render.paint import Array, Paint, blend, dimmed, lit
+from datasets.render.paint import Array, Paint, blend, lit
 
 _SUBPIXEL_BITS = 4
 _CORNER_SIGNS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
@@ -71,7 +71,7 @@ class Canvas:
         for slab, face, back in zip(layer, faces, backs, strict=True):
             if slab.thickness:
                 inset = face + (face.mean(axis=0) - face) * 0.05
-                _fill(self.picture, cv2.convexHull(np.vstack([inset, back])), dimmed(slab.side, 1))
+                _fill(self.picture, cv2.convexHull(np.vstack([inset, back])), slab.side)
         for slab, face in zip(layer, faces, strict=True):
             self._face(slab, face)
 

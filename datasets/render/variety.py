@@ -23,6 +23,7 @@ from engine.tiles import FACES, JOKER, Tile
 SIDE = 352  # pixels
 TILE_PX = (21, 54)
 _STEEP = 45  # degrees from overhead
+_KINDS = ("rows",) * 5 + ("loose",) * 2 + ("grid",) * 2 + ("rack",) * 3 + ("empty",) * 2
 _DECK = (*FACES, JOKER, JOKER, JOKER, *(tile for tile in FACES if tile.number in (6, 9)))
 
 
@@ -57,17 +58,17 @@ def _from_above(shot: Labelled, camera: Camera, rng: Rng) -> Labelled:
 
 
 def random_scene(rng: Rng) -> Scene:
-    style, kind = random_style(rng), pick(rng, "rrrrrllggkkkee")
+    style, kind = random_style(rng), pick(rng, _KINDS)
     tilt = rng.uniform(*pick(rng, ((0, 25), (0, 25), (20, 58), (20, 58), (55, 74))))
     scale = log_uniform(rng, *TILE_PX) * (1 + tilt / 400)
     if tilt > 58:
         scale = max(scale, rng.uniform(32, 44))
     camera = Camera(SIDE, SIDE, scale, tilt, rng.normal(0, 8), rng.uniform(1.2 + tilt / 60, 4))
-    if kind == "e":  # with no tile to set the scale, the detector meets things at any size
+    if kind == "empty":  # with no tile to set the scale, the detector meets things at any size
         camera = replace(camera, scale=log_uniform(rng, 14, 75))
     table = Tabletop(camera, style.aspect, rng, margin=-2 * camera.scale)
     clutter = []
-    for _ in range(rng.integers(3, 9) if kind == "e" else pick(rng, (0, 0, 0, 1, 1, 2))):
+    for _ in range(rng.integers(3, 9) if kind == "empty" else pick(rng, (0, 0, 0, 1, 1, 2))):
         if centre := table.room(2.5, 2.5, 0):
             clutter.append((pick(rng, THINGS), *centre))
     hands = [rng.normal(0, 3, 2).tolist() for _ in range(rng.random() < 0.12)]
@@ -79,15 +80,15 @@ def random_scene(rng: Rng) -> Scene:
         surface=pick(rng, SURFACES),
         seed=int(rng.integers(2**31)),
     )
-    if kind == "k":
+    if kind == "rack":
         rack = random_rack(rng, style, [_tiles(rng, 15) for _ in range(pick(rng, (2, 2, 3, 4)))])
         if rng.random() < 0.35:  # seen from one side
             rack = replace(rack, angle=rng.uniform(-55, 55))
         tilt = float(np.clip(rack.lean + rng.uniform(-32, 12), 5, 66))
         return replace(scene, racks=(rack,), camera=replace(camera, tilt=tilt))
-    lay = {"r": _rows, "l": _loose, "g": _grid, "e": _pool}[kind]
+    lay = {"rows": _rows, "loose": _loose, "grid": _grid, "empty": _pool}[kind]
     tiles = lay(table, rng)
-    if tiles and kind != "e" and rng.random() < 0.2:
+    if tiles and kind != "empty" and rng.random() < 0.2:
         tiles += _dropped(tiles, style, rng)
     return replace(scene, tiles=_mixed(tiles, style, rng))
 

@@ -35,6 +35,7 @@ from datasets.render.paint import (
 from datasets.render.surface import SURFACES
 from datasets.train.export import export
 from datasets.train.loop import Stage, train
+from datasets.train.networks import layer
 from engine.errors import BadInput
 
 TABLES, ARMS, STEPS, BATCH = 900, 700, 5000, 16
@@ -42,21 +43,16 @@ SIDE, WINDOW, FINE = 144, 96, 3  # pixels of a table and of a sample; tables are
 INKS = ((30, 30, 30), (170, 90, 20), (40, 40, 200), (30, 140, 230))
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
 class Segmenter(nn.Module):
     """For each cell of 4 pixels, the five outputs that `vision.live.players.segmenter` names."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(6, 16, 2), _layer(16, 32, 2))
-        self.middle = nn.Sequential(_layer(32, 32, 2), _layer(32, 32))
-        self.coarse = nn.Sequential(_layer(32, 48, 2), _layer(48, 48), _layer(48, 32))
-        self.merge = _layer(32, 32)
-        self.head = nn.Sequential(_layer(32, 16), nn.Conv2d(16, 5, 1))
+        self.fine = nn.Sequential(layer(6, 16, 2), layer(16, 32, 2))
+        self.middle = nn.Sequential(layer(32, 32, 2), layer(32, 32))
+        self.coarse = nn.Sequential(layer(32, 48, 2), layer(48, 48), layer(48, 32))
+        self.merge = layer(32, 32)
+        self.head = nn.Sequential(layer(32, 16), nn.Conv2d(16, 5, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         # In logarithms a shadow or a lamp is the same small step on any surface.
@@ -70,14 +66,14 @@ class Segmenter(nn.Module):
 
 
 @dataclass(frozen=True)
-class Tabletop:
+class TablePair:
     before: Array
     after: Array  # with some tiles and things more
     backs: tuple[Array, Array]  # where face-down tiles lie in each
     tile_px: float
 
 
-def tabletop(rng: Rng) -> Tabletop:
+def table_pair(rng: Rng) -> TablePair:
     side, unit, body = SIDE * FINE, log_uniform(rng, 3, 12) * FINE, pale_paint(rng)
     top = pick(rng, SURFACES)(rng, 2 * SIDE)
     sheet = cv2.resize(cv2.rotate(top, 0) if rng.random() < 0.5 else top, (side, side))
@@ -126,7 +122,7 @@ def tabletop(rng: Rng) -> Tabletop:
     dress()
     before, backs_before = shrunk(sheet), shrunk(backs)
     dress()
-    return Tabletop(before, shrunk(sheet), (backs_before, shrunk(backs)), unit / FINE)
+    return TablePair(before, shrunk(sheet), (backs_before, shrunk(backs)), unit / FINE)
 
 
 def _thing(sheet: Array, backs: Array, rng: Rng, unit: float) -> None:
@@ -141,7 +137,7 @@ def _thing(sheet: Array, backs: Array, rng: Rng, unit: float) -> None:
             cv2.fillConvexPoly(picture, cv2.boxPoints(box).astype(np.int32), colour)
 
 
-def sample(table: Tabletop, arms: Sequence[Array], rng: Rng) -> tuple[Array, Array]:
+def sample(table: TablePair, arms: Sequence[Array], rng: Rng) -> tuple[Array, Array]:
     """A thumbnail with its background, and what is wanted of each cell."""
     size, cells = (WINDOW, WINDOW), (WINDOW // 4, WINDOW // 4)
     left, top = rng.integers(4, SIDE - WINDOW - 4, 2)
@@ -166,7 +162,7 @@ def sample(table: Tabletop, arms: Sequence[Array], rng: Rng) -> tuple[Array, Arr
         heading, tile_px = rng.uniform(0, 2 * np.pi), table.tile_px * rng.uniform(0.8, 1.35)
         way = np.array([np.cos(heading), np.sin(heading)])
         back = way * tile_px * pick(rng, (1, rng.uniform(0.45, 1.1)))
-        layer = placed(arm, grip, back, tile_px, size)
+        drawn = placed(arm, grip, back, tile_px, size)
         askew = back + rng.normal(0, 0.15, 2) * tile_px
         shadow = placed(arm, grip + fall * rng.random(), askew, tile_px, size)[..., 3]
         shadow = cv2.blur(shadow, (int(rng.integers(1, 9)),) * 2)
@@ -178,11 +174,11 @@ def sample(table: Tabletop, arms: Sequence[Array], rng: Rng) -> tuple[Array, Arr
             continue
         now *= cv2.cvtColor(1 - np.float32(darkness) * shadow, cv2.COLOR_GRAY2BGR)
         smear = rng.integers(1, 6, 2).tolist() if rng.random() < 0.4 else (1, 1)
-        layers.append((cv2.blur(layer, smear), grip, way, tile_px))
+        layers.append((cv2.blur(drawn, smear), grip, way, tile_px))
     y, x = np.ogrid[1.5:WINDOW:4, 1.5:WINDOW:4]
-    for layer, grip, way, tile_px in layers:
-        now, cover = laid_over(now, layer), np.maximum(cover, layer[..., 3])
-        wanted[..., 1] *= 1 - cv2.resize(layer[..., 3], cells, interpolation=cv2.INTER_AREA)
+    for drawn, grip, way, tile_px in layers:
+        now, cover = laid_over(now, drawn), np.maximum(cover, drawn[..., 3])
+        wanted[..., 1] *= 1 - cv2.resize(drawn[..., 3], cells, interpolation=cv2.INTER_AREA)
         heat = np.exp(-((x - grip[0]) ** 2 + (y - grip[1]) ** 2) / (2 * (3 + 0.4 * tile_px) ** 2))
         wanted[heat > wanted[..., 1], 3:] = way
         wanted[..., 1] = np.maximum(wanted[..., 1], heat)
@@ -215,7 +211,7 @@ def _exposed(picture: Array, lamp: Array, rng: Rng) -> Array:
 
 
 def _loss(
-    arms: Sequence[Array], network: nn.Module, tables: Sequence[Tabletop], rng: Rng
+    arms: Sequence[Array], network: nn.Module, tables: Sequence[TablePair], rng: Rng
 ) -> Tensor:
     pictures, cells = zip(*(sample(table, arms, rng) for table in tables), strict=True)
     wanted = torch.from_numpy(np.stack(cells)).permute(0, 3, 1, 2)
@@ -244,17 +240,17 @@ def main(argv: list[str] | None = None) -> int:
     torch.manual_seed(0)
     rng = np.random.default_rng(0)
     tables, arm_count, steps = (max(2, round(n * args.effort)) for n in (TABLES, ARMS, STEPS))
-    tabletops = [tabletop(rng) for _ in range(tables)]
+    pairs = [table_pair(rng) for _ in range(tables)]
     full_size = (Person.any(rng).arm(rng, hands) for _ in range(arm_count))
     arms = [cv2.resize(arm, None, None, 0.5, 0.5, cv2.INTER_AREA) for arm in full_size]
     for folder in (args.work, args.out):
         folder.mkdir(parents=True, exist_ok=True)
     network = Segmenter()
     stage = Stage(
-        checkpoint=args.work / "arms.pt", steps=steps, rate=0.006, batch=BATCH, rendered=tabletops
+        checkpoint=args.work / "arms.pt", steps=steps, rate=0.006, batch=BATCH, rendered=pairs
     )
     train(network, partial(_loss, arms), stage)
-    pictures = np.stack([sample(table, arms, rng)[0] for table in tabletops[:2]])
+    pictures = np.stack([sample(table, arms, rng)[0] for table in pairs[:2]])
     export(network, pictures, (0, 1, 2), ["cells"], args.out / models.SEGMENTER)
     return 0
 

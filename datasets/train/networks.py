@@ -10,7 +10,7 @@ from vision.outputs import CELL_OUTPUTS, SHAPES
 FEATURES = 128
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -21,12 +21,12 @@ class Detector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(
-            _layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2), _layer(64, 64)
+            layer(3, 16, 2), layer(16, 32, 2), layer(32, 32), layer(32, 64, 2), layer(64, 64)
         )
         self.coarse = nn.Sequential(
-            _layer(64, 80, 2), _layer(80, 80), _layer(80, 80), _layer(80, 64, kernel=1)
+            layer(64, 80, 2), layer(80, 80), layer(80, 80), layer(80, 64, kernel=1)
         )
-        self.head = nn.Sequential(_layer(64, 48), nn.Conv2d(48, CELL_OUTPUTS, 1))
+        self.head = nn.Sequential(layer(64, 48), nn.Conv2d(48, CELL_OUTPUTS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
         fine = self.fine((pictures.permute(0, 3, 1, 2).float() - 128) / 64)
@@ -40,12 +40,12 @@ class Classifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _layer(3, 32, 2, kernel=5),
-            _layer(32, 32),
-            _layer(32, 64, 2),
-            _layer(64, 64),
-            _layer(64, 96, 2),
-            _layer(96, 96),
+            layer(3, 32, 2, kernel=5),
+            layer(32, 32),
+            layer(32, 64, 2),
+            layer(64, 64),
+            layer(64, 96, 2),
+            layer(96, 96),
             nn.Flatten(),
             nn.Linear(96 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), FEATURES, bias=False),
             nn.BatchNorm1d(FEATURES),
