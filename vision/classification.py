@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from vision.network import Network
 from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS, softmax
+from vision.palette import Faces
 from vision.poses import (
     TALLNESS,
     corners_of,
@@ -40,6 +41,7 @@ _MIRROR_SHARE = 0.3  # of tiles, to try the picture mirrored: only lopsided nume
 _LEGIBLE = 12, 30  # pixels of a tile in deep ink, from the worst that is read to plainly seen
 _HOTTEST = 1.9  # divides the logits of the worst
 _DEEP_INK = 0.45  # share of the light that it takes
+_WELL_LIT = 70  # level of a tile's body, below which a camera's noise tells
 _LUMA = np.array([0.11, 0.59, 0.3], np.float32)
 _CHUNK = 128  # crops in one run, which bounds the memory
 _TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE : MIRRORED + 1]  # the shapes, a half turn on
@@ -70,14 +72,12 @@ class Classified:
         for name, part in vars(self).items():
             part[chosen] = getattr(others, name)
 
-    def tempered(self, inks: Floats) -> "Classified":
-        """Less sure of numerals that are few pixels across or faint, where the network is too sure.
-
-        Inks are as `Faces.inks` has them.
-        """
+    def tempered(self, faces: Faces) -> "Classified":
+        """Less sure of numerals that are small, faint or ill lit, where the network is too sure."""
         wide, tall = np.hypot(*self.poses[:, 1:].T)
         pixels = 2 * np.minimum(wide, tall / TALLNESS)
-        legible = pixels * (inks @ _LUMA / _DEEP_INK).clip(0.5, 1)
+        depth, light = faces.inks @ _LUMA / _DEEP_INK, faces.bodies @ _LUMA / _WELL_LIT
+        legible = pixels * depth.clip(0.5, 1) * light.clip(0.5, 1)
         temperature = np.interp(legible, _LEGIBLE, (_HOTTEST, 1)).astype(np.float32)
         return replace(self, shapes=self.shapes / temperature[:, None])
 

@@ -17,7 +17,9 @@ _LONGER, _SCATTERS = 0.09, 4  # a natural logarithm, and so many of the usual ti
 _PARTLY_TAKEN = 0.55, 1.5  # half-axes from a place's centre to the nearest tile's
 _CLEAR = 1.08  # half-axes from every tile's centre, beyond which a spot is on none
 _SAME_BODY = 0.17  # see is_like; the top tile's shadow falls here
-_FEWEST_SPOTS, _MOSTLY = 7, 0.68  # of a place's clear spots, so many must look like a tile
+_FEWEST_SPOTS = 10  # a sliver with fewer is judged as if the rest were not a tile's colour
+_MOSTLY = 0.68  # share of a place's clear spots that must have that colour
+_PARTLY = 0.3  # likewise, where the detector too sees a tile
 _GROUND = 0.3  # share of those round it that may, or it is a pale table or a heap of tiles
 # Weights on a pose's centre and half-axes: spots over a face, round it, and a numeral's corners.
 _FACE = [[1, x, y] for x in np.linspace(-0.75, 0.75, 5) for y in np.linspace(-0.8, 0.8, 7)]
@@ -59,14 +61,29 @@ def _pieces(picture: Picture, poses: Floats) -> Floats:
     chosen = np.flatnonzero((nearest > _PARTLY_TAKEN[0]) & (nearest < _PARTLY_TAKEN[1]))
     if not len(chosen):
         return poses[:0, 0]
-    spots = _SPOTS @ places[chosen]
-    clear = distances(poses, spots.reshape(-1, 2)).min(axis=0).reshape(len(chosen), -1) > _CLEAR
-    bodies, _ = body_and_ink(picture, poses[chosen % len(poses)])
+    face, ground = _tile_coloured(picture, poses, places[chosen], poses[chosen % len(poses)])
+    return np.asarray(places[chosen[(face >= _MOSTLY) & (ground <= _GROUND)], 0])
+
+
+def stick_out(picture: Picture, poses: Floats, finds: Floats) -> np.ndarray:
+    """Whether each of the detector's finds shows something of a tile's colour beside the tiles."""
+    nearest = distances(poses, finds[:, 0]).argmin(axis=0)
+    return np.asarray(_tile_coloured(picture, poses, finds, poses[nearest])[0] >= _PARTLY)
+
+
+def _tile_coloured(
+    picture: Picture, poses: Floats, places: Floats, samples: Floats
+) -> tuple[Floats, Floats]:
+    """Of what the poses leave clear on each place and round it, the shares like its sample tile."""
+    spots = _SPOTS @ places
+    clear = distances(poses, spots.reshape(-1, 2)).min(axis=0).reshape(len(places), -1) > _CLEAR
+    bodies, _ = body_and_ink(picture, samples)
     alike = clear & is_like(levels_at(picture, spots), bodies[:, None], _SAME_BODY)
-    counts = np.add.reduceat([alike, clear], [0, len(_FACE)], axis=2, dtype=int)
-    (face, ground), (clear_face, clear_ground) = counts.transpose(0, 2, 1)
-    piece = (face >= _FEWEST_SPOTS) & (face >= _MOSTLY * clear_face)
-    return np.asarray(places[chosen[piece & (ground <= _GROUND * clear_ground)], 0])
+    face, around = np.s_[:, : len(_FACE)], np.s_[:, len(_FACE) :]
+    return (
+        alike[face].sum(axis=1) / np.maximum(clear[face].sum(axis=1), _FEWEST_SPOTS),
+        alike[around].sum(axis=1) / np.maximum(clear[around].sum(axis=1), 1),
+    )
 
 
 def _numeral_clearances(poses: Floats) -> Floats:

@@ -18,9 +18,9 @@ from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane
 from vision.poses import Floats, beside, distances, median, sizes
 from vision.reading import Picture
 
-_FIRST_LOOK = 400_000  # pixels in the picture as the detector first sees it
-_CLOSEST_LOOK = 2_400_000
-_SCOUTING = (1 / 2.6, 1 / 6.8)  # further looks, for close-ups, as shares of the first one's scale
+_FIRST_PIXELS = 400_000  # pixels in the picture as the detector first sees it
+_MOST_PIXELS = 2_400_000
+_SCOUTING = (1 / 2.6, 1 / 6.8)  # further runs, for close-ups, as shares of the first one's scale
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
 _OVERHEAD_WIDTH = 25  # a warped view has all its tiles one size, so it needs less margin
@@ -84,20 +84,20 @@ def detect(
     """With the plane known, one look is enough."""
     pyramid = _Pyramid(picture)
     if plane:
-        return _look_in_plane(network, pyramid, plane)
+        return _detect_in_plane(network, pyramid, plane)
     scale, found = _scout(network, pyramid)
     if not len(found.strong):
         return found
     plane = fit_plane(found.strong, rack=rack)
     easy = _EASY_WIDTHS[0] <= found.width * scale <= _EASY_WIDTHS[1]
-    best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_CLOSEST_LOOK))
+    best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_MOST_PIXELS))
     if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
-        return found if best == scale else _look(network, pyramid, best)
-    warped = _look_from_above(network, pyramid, plane)
+        return found if best == scale else _detect_scaled(network, pyramid, best)
+    warped = _detect_warped(network, pyramid, plane)
     if len(strong := warped.plus(found).strong) and (
         np.percentile(plane.misfit(strong, rack=rack), 75) > _REFIT
     ):
-        warped = _look_from_above(network, pyramid, fit_plane(strong, rack=rack)).plus(warped)
+        warped = _detect_warped(network, pyramid, fit_plane(strong, rack=rack)).plus(warped)
     return warped.plus(found)
 
 
@@ -125,17 +125,17 @@ class _Pyramid:
 
 def _scout(network: Network, pyramid: _Pyramid) -> tuple[float, Detections]:
     """The scale that shows most of a picture of which nothing is known, and what it shows."""
-    first = pyramid.scale_for(_FIRST_LOOK)
-    found = _look(network, pyramid, first)
+    first = pyramid.scale_for(_FIRST_PIXELS)
+    found = _detect_scaled(network, pyramid, first)
     if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
         return first, found
-    looks = {first: found}
-    looks |= {first * share: _look(network, pyramid, first * share) for share in _SCOUTING}
-    scale = max(looks, key=lambda each: looks[each].worth)
-    if not len(looks[scale].strong) and pyramid.size.prod() > 2 * _FIRST_LOOK:
-        scale = pyramid.scale_for(_CLOSEST_LOOK)
-        return scale, _look(network, pyramid, scale)
-    return scale, looks[scale]
+    runs = {first: found}
+    runs |= {first * share: _detect_scaled(network, pyramid, first * share) for share in _SCOUTING}
+    scale = max(runs, key=lambda each: runs[each].worth)
+    if not len(runs[scale].strong) and pyramid.size.prod() > 2 * _FIRST_PIXELS:
+        scale = pyramid.scale_for(_MOST_PIXELS)
+        return scale, _detect_scaled(network, pyramid, scale)
+    return scale, runs[scale]
 
 
 def _nearby(plane: Plane, poses: Floats, size: Floats) -> Floats:
@@ -153,22 +153,22 @@ def _is_even(spans: Floats) -> bool:
     return bool(within and (most < _SQUEEZED * least).all())
 
 
-def _look_in_plane(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
+def _detect_in_plane(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
     spans = plane.spans(np.array([[0, 0], [0, 1], [1, 0], [1, 1]], np.float32) * pyramid.size)
     scale = _OVERHEAD_WIDTH / max(float(np.sqrt(spans.prod(axis=1)).mean()), 1)
     if _is_even(spans * scale):
-        return _look(network, pyramid, min(scale, pyramid.scale_for(_CLOSEST_LOOK)))
-    return _look_from_above(network, pyramid, plane)
+        return _detect_scaled(network, pyramid, min(scale, pyramid.scale_for(_MOST_PIXELS)))
+    return _detect_warped(network, pyramid, plane)
 
 
-def _look(network: Network, pyramid: _Pyramid, scale: float) -> Detections:
+def _detect_scaled(network: Network, pyramid: _Pyramid, scale: float) -> Detections:
     size = [max(1, round(side * scale)) for side in pyramid.size.tolist()]
     padded, view = _blank(*size)
     cv2.resize(pyramid.at_least(scale), size, view)
     return _found_in(network, padded, view, pyramid.enlarging(view))
 
 
-def _look_from_above(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
+def _detect_warped(network: Network, pyramid: _Pyramid, plane: Plane) -> Detections:
     """As much of the plane as has detail enough, turned so that its far side is at the top."""
     points = _GRID * pyramid.size
     detail = plane.detail(points)

@@ -16,6 +16,9 @@ from vision.spots import body_and_ink, is_like
 _SURE, _PLAIN = 5, 7.5
 _DETECTOR_SAY, _CLASSIFIER_SAY = 1.5, 0.7  # how much each one's own logit counts
 _IN_ROW, _ALONE = 1, -3.5
+# The belief from which a find puts its neighbour in a row. In a far row none is sure, so less will
+# do among so many plain tiles; elsewhere that would let the numbers on a score pad back each other.
+_VOUCHES, _VOUCHES_AMONG_TILES, _MANY = 4, 2, 6
 _CERTAIN = 20
 _NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
@@ -50,9 +53,11 @@ class Presence:
 def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
     belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tileness) * _CLASSIFIER_SAY
     sure, faces = belief > _SURE, faces_in(seen.crops)
-    neighbours = beside(seen.poses, seen.poses) & (belief > _SURE - 1)[:, None]
+    plain = np.count_nonzero(belief > _PLAIN)
+    vouching = belief > (_VOUCHES_AMONG_TILES if plain >= _MANY else _VOUCHES)
+    neighbours = beside(seen.poses, seen.poses) & vouching[:, None]
     in_row, numbers = neighbours.any(axis=0), seen.symbols.sum(axis=1).argmax(axis=1)
-    belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if belief.max() > _PLAIN else _NONE_PLAIN)
+    belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if plain else _NONE_PLAIN)
     if sure.sum() >= _WITNESSES:
         belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
     resemblance, plane = _probability(belief), known

@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 
 import models
+from engine.melds import SHORTEST_MELD
 from engine.messages import Message
 from engine.tiles import FACES, Colour
 from vision import warnings
 from vision.aside import set_aside
 from vision.classification import Classified, Classifier
-from vision.covered import with_overlaps
+from vision.covered import stick_out, with_overlaps
 from vision.decide import SURE, decide
 from vision.detection import Detections, detect
 from vision.network import Network
@@ -21,6 +22,7 @@ from vision.poses import Floats, corners_of, distances, leave, median, sizes
 from vision.presence import Presence, beyond_row_ends, presence
 from vision.reading import Picture, Reading, SeenTile
 from vision.rows import Line, find_lines, rows_in, upright
+from vision.spots import ABOVE_AND_BELOW, levels_at
 from vision.teaching.profile import Profile
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or else warned of
@@ -32,6 +34,7 @@ _SMALL = 19  # pixels of tile width
 # See Plane.detail. Below the first, tiles may be missed; below the second, it explains a guess.
 _TOO_FAR, _FAR = 8.0, 15.0
 _GUESSED = 0.7  # confidence
+_WHITE = 248  # the level from which a camera has run out of range
 _INSET = np.array([[1], [0.88], [0.88]], np.float32)  # a tile is cut if the frame cuts this part
 # Points that nearly every numeral covers, as weights on a pose's centre and half-axes.
 _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]], np.float32)
@@ -100,7 +103,7 @@ class Reader:
             reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
         reading, covered = with_overlaps(reading, picture)
         left_out = _left_out(picture, found, seen, present, kept, cut, covered)
-        said = [warnings.GREY] * grey + left_out
+        said = [warnings.GREY] * grey + left_out + _burnt_out(picture, seen, present, kept)
         return replace(reading, warnings=(*said, *_doubts(picture, reading)))
 
     def _named(
@@ -115,7 +118,7 @@ class Reader:
     ) -> tuple[Reading, np.ndarray]:
         """The blank reading with the chosen finds as its tiles, and those finds in its order."""
         inks, rack, palette = present.faces.inks[chosen], blank.is_rack, blank.palette
-        poses, symbols = seen.poses[chosen], seen.tempered(present.faces.inks).symbols[chosen]
+        poses, symbols = seen.poses[chosen], seen.tempered(present.faces).symbols[chosen]
         lines = find_lines(blank.plane.flattened(poses) if blank.plane else poses)
         neighbours = [range(len(poses))] if rack else [line.tiles for line in lines]
         poses, symbols = upright(poses, symbols, neighbours, rack=rack)
@@ -182,6 +185,8 @@ def _left_out(
     under[: len(away)] = (away > _UNDER[0]) & (away < _UNDER[1]) & (found.scores > _SHAPE_OF_A_TILE)
     if present.plane and under.any():
         under[: len(away)] &= present.plane.misfit(found.poses) < _FITS
+    if len(finds := found.poses[under[: len(away)]]):
+        under[under] = stick_out(picture, seen.poses[kept], finds)
     centres = seen.poses[:, 0]
     kinds = (
         (warnings.cut_off, centres[beyond]),
@@ -189,6 +194,17 @@ def _left_out(
         (warnings.unread, centres[possible & ~cut & ~under]),
     )
     return [warning(picture, places) for warning, places in kinds if len(places)]
+
+
+def _burnt_out(
+    picture: Picture, seen: Classified, present: Presence, kept: np.ndarray
+) -> list[Message]:
+    """Where tiles and table are both pure white there are no outlines, and whole rows get lost."""
+    poses = seen.poses[kept & (present.faces.bodies.min(axis=1) >= _WHITE)]
+    if len(poses) < SHORTEST_MELD:
+        return []
+    lost = levels_at(picture, ABOVE_AND_BELOW @ poses).min(axis=(1, 2)) >= _WHITE
+    return [warnings.too_bright(picture, poses[lost, 0])] if lost.sum() >= SHORTEST_MELD else []
 
 
 def _doubts(picture: Picture, reading: Reading) -> list[Message]:

@@ -8,6 +8,7 @@ from vision.reading import Floats, Picture
 _NOISE = 4  # levels
 # Spots over a face, as weights on its centre and half-axes. Most of them miss the ink.
 _FACE = np.array([[1, x / 4, y / 5] for x in range(-2, 3) for y in range(-3, 4)], np.float32)
+ABOVE_AND_BELOW = np.array([[1, 0, -1.3], [1, 0, 1.35]], np.float32)  # likewise, on the table
 
 
 def levels_at(picture: Picture, spots: Floats) -> Floats:

@@ -89,6 +89,14 @@ def too_far(picture: Picture, centres: Floats) -> Message:
     )
 
 
+def too_bright(picture: Picture, centres: Floats) -> Message:
+    return Message(
+        "tiles-too-bright",
+        "The picture is so bright at the {places} that tiles may be missed. Use less light.",
+        places=_places(picture, centres),
+    )
+
+
 def off_the_table(picture: Picture, centres: Floats) -> Message:
     return Message(
         "tiles-off-table",

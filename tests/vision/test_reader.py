@@ -116,6 +116,15 @@ def test_a_dark_picture_is_called_dark():
     assert "very dark" in reader().read(np.full((300, 400, 3), 6, np.uint8)).warnings[0]
 
 
+def test_a_picture_in_which_tiles_and_table_are_both_burnt_out_is_called_too_bright():
+    on_white, on_wood = (
+        reader().read(cv2.convertScaleAbs(picture_of(laid(TABLE), surface=ground), alpha=1.45))
+        for ground in (surface.white, surface.wood)
+    )
+    assert "so bright" in on_white.warnings[-1]
+    assert (rows_of(on_wood), on_wood.warnings) == (rows_in(TABLE), ())
+
+
 def test_a_grey_picture_is_called_grey_and_no_colour_in_it_is_trusted():
     grey = cv2.cvtColor(picture_of(laid("r4 r5 r6")), cv2.COLOR_BGR2GRAY)
     reading = reader().read(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR))
