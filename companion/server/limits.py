@@ -11,3 +11,4 @@ MOST_MESSAGE_BYTES = MEGABYTE
 MOST_CONNECTIONS = 100
 # Seconds for which a connection may say nothing: before its request, or in the middle of a body.
 SILENCE_TIMEOUT = 10.0
+HOLD_SECONDS = 1.5  # then a poll is answered empty, so that a page can tell silence from a loss

@@ -18,6 +18,7 @@ from companion.server.capture import capture_routes
 from companion.server.gate import Gate
 from companion.server.keys import Keys
 from companion.server.listener import Listener
+from companion.server.live_picture import live_picture_routes
 from companion.server.network import LOOPBACK, listen
 from companion.server.phones import Phones
 from companion.server.role_gate import RoleGate
@@ -59,6 +60,7 @@ async def serving(
         feed = Feed(partial(open_reader, data_dir), asyncio.get_running_loop().call_soon_threadsafe)
         stack.push_async_callback(asyncio.to_thread, feed.close)
         app.include_router(capture_routes(feed))
+        app.include_router(live_picture_routes(feed))
         stopped = asyncio.Event()
         services = Services(data_dir, phones, feed, stopped.set)
         await flet_fastapi.app_manager.start()

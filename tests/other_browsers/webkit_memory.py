@@ -3,21 +3,16 @@
 import argparse
 import sys
 import tempfile
-from contextlib import nullcontext
 from pathlib import Path
 
 import cv2
-import flet as ft
 import numpy as np
 import psutil
 
-from companion.cameras.feed import Status
-from companion.screens.kit.page_state import PageState
-from companion.screens.table import live_view
-from companion.server.site import Site
 from tests.browser import running_server
 from tests.other_browsers.drivers import webkit
 from tests.waiting import eventually
+from vision.live.frame import Frame
 
 EXAMPLE = Path(__file__).parents[2] / "companion" / "examples" / "table.jpg"
 READINGS = 10
@@ -25,16 +20,14 @@ SAMPLE_GAP = 10  # frames
 LEVEL = 0.05  # MB a frame; keeping each frame's JPEG would be 0.1, and its pixels 3
 
 
-class EndlessFeed:
-    """Has a new picture whenever it is asked, so frames go as fast as the browser takes them."""
-
-    aspect, status = 16 / 9, Status()
+class EndlessPictures:
+    """A new one whenever it is asked, so frames go as fast as the browser takes them."""
 
     def __init__(self):
         self.picture = cv2.resize(cv2.imread(str(EXAMPLE)), (960, 540))
         self.frames = 0
 
-    def preview(self):
+    def __call__(self):
         self.frames += 1
         return cv2.imencode(".jpg", np.roll(self.picture, self.frames, axis=1))[1].tobytes()
 
@@ -44,23 +37,23 @@ def megabytes(browser):
 
 
 def measure(frames, folder):
-    """The megabytes gained for each frame, once Flutter's own cache of pictures has filled."""
-    feed, readings = EndlessFeed(), []
-
-    def main(page, uploads):
-        PageState(page, uploads)
-        page.render(ft.component(lambda: live_view.live_view(feed, 320, 180)))
-
-    site = Site(main=main, player_main=print)
-    with running_server(folder, lambda _: nullcontext(site)) as server, webkit(folder) as browser:
+    """The megabytes gained for each frame on the screen "Just watch", after the first fifth."""
+    pictures, readings = EndlessPictures(), []
+    with running_server(folder) as server, webkit(folder) as browser:
+        feed = server.services.feed
         browser.open(server.url)
+        browser.tap("Just watch")
+        browser.box_of("Which camera sees the table?")
+        feed.preview = pictures
+        feed.replay("endless")
+        feed.show(Frame(pictures.picture, 0))
         for goal in np.linspace(0, frames, READINGS + 1)[1:]:
             samples = [megabytes(browser)]
-            while (shown := feed.frames) < goal:
-                eventually(lambda shown=shown: feed.frames > shown + SAMPLE_GAP)
+            while (shown := pictures.frames) < goal:
+                eventually(lambda shown=shown: pictures.frames > shown + SAMPLE_GAP)
                 samples.append(megabytes(browser))
             # The least is what a collection of garbage left.
-            readings.append((feed.frames, min(samples)))
+            readings.append((pictures.frames, min(samples)))
             print(f"{readings[-1][0]:6} frames {readings[-1][1]:6.0f} MB", flush=True)
         if browser.pixels_of("The table as the camera sees it").std(axis=(0, 1)).min() < 10:
             sys.exit("The live view is blank.")

@@ -15,12 +15,11 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from starlette.types import ASGIApp, Message, Scope
 
 from companion.server.bodies import read_body
-from companion.server.limits import MOST_MESSAGE_BYTES
+from companion.server.limits import HOLD_SECONDS, MOST_MESSAGE_BYTES
 from companion.server.role_gate import STILL_ADMITTED
 from engine.errors import MEGABYTE
 from engine.messages import phrase
 
-HOLD_SECONDS = 1.5  # then a poll is answered empty, so that a page can tell silence from a loss
 # A page that is away for longer, or falls further behind, has to load again.
 AWAY_SECONDS = 600.0
 MOST_WAITING_BYTES = 8 * MEGABYTE

@@ -1,7 +1,6 @@
 """The camera's picture with its rows outlined, and what to do about the camera."""
 
 import asyncio
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -9,19 +8,18 @@ from typing import Literal
 
 import flet as ft
 
-from companion.cameras.feed import Feed, Status
-from companion.cameras.sources import FRAME_GAP
+from companion.cameras.feed import Feed
 from companion.layout import Layout
+from companion.screens.flet_support.live_canvas import live_canvas
+from companion.screens.kit.frame import POLL
 from companion.screens.kit.language import component
-from companion.screens.kit.picture import Point, fitted, place_at, still
+from companion.screens.kit.picture import Point, fitted, place_at
 from engine.messages import joined, phrase
 from vision.live.zones import Polygon, Zones, rectangle
 
 Zone = Literal["play", "discard"]
 
 SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a tap
-ECHO_TIMEOUT = 2.0  # seconds
-AWAY_GAP = 0.5  # seconds between checks on whether a closed or reloading page is back
 PROMPTS: dict[Zone, str] = {
     "play": phrase("Drag across the picture to mark where the melds lie."),
     "discard": phrase("Drag across the picture to mark where the discards go."),
@@ -44,26 +42,13 @@ def live_view(
     While `marking`, a drag gives the areas with that one marked. Both callbacks may be coroutines.
     `over` gives layers to draw on the picture, from its width and height.
     """
-    (jpeg, status), set_shown = ft.use_state((feed.preview(), feed.status))
     drag, set_drag = ft.use_state(tuple[Point, ...]())
-    page = ft.context.page
-
-    following, _ = ft.use_state(set[asyncio.Task[None]]())
-
-    def start() -> None:
-        following.add(asyncio.create_task(_follow(feed, page, set_shown)))
-
-    def stop() -> None:
-        while following:
-            following.pop().cancel()
-
-    # Flet forgets a clean-up that `start` returns as soon as the component is drawn again.
-    ft.use_effect(start, [], cleanup=stop)
-
-    note = PROMPTS[marking] if marking and jpeg else status.problem or joined(*status.advice)
-    if jpeg is None:
+    _redraw_at_changes(lambda: (_surroundings(feed), feed.view() if over else None))
+    aspect, note, is_recording = _surroundings(feed)
+    if aspect is None:
         return _framed(_no_picture(note or phrase("No camera is chosen.")), width, height)
-    width, height = fitted(feed.aspect, width, height)
+    note = PROMPTS[marking] if marking else note
+    width, height = fitted(aspect, width, height)
 
     def share(at: ft.Offset) -> Point:
         return min(max(at.x / width, 0), 1), min(max(at.y / height, 0), 1)
@@ -74,7 +59,7 @@ def live_view(
             layout = Layout.seen_in(
                 view, settled.ids if len(settled.ids) == len(view.tiles) else ()
             )
-            if place := place_at(layout, share(event.local_position), feed.aspect):
+            if place := place_at(layout, share(event.local_position), aspect):
                 await _call(on_tile_tap, layout[place].id)
 
     async def dragged(event: ft.DragEndEvent[ft.GestureDetector]) -> None:
@@ -83,12 +68,12 @@ def live_view(
         if marking and on_marked and area:
             await _call(on_marked, replace(feed.zones, **{marking: area}))
 
-    layers = [still(jpeg, (width, height), phrase("The table as the camera sees it"))]
+    layers = [live_canvas(width, height, phrase("The table as the camera sees it"))]
     if over:
         layers += over(width, height)
     if len(drag) == 2:
         layers.append(_band(drag[0], drag[1], width, height))
-    if status.is_recording:
+    if is_recording:
         layers.append(_recording_mark())
     if note:
         layers.append(_note(note))
@@ -103,34 +88,38 @@ def live_view(
     return _framed(touch, width, height)
 
 
+def _redraw_at_changes(read: Callable[[], object]) -> None:
+    """Have the component that is being drawn drawn again whenever `read` gives something new."""
+    _, set_read = ft.use_state(read())
+    polling, _ = ft.use_state(set[asyncio.Task[None]]())
+
+    async def poll() -> None:
+        with suppress(RuntimeError):  # raised by a page whose session has expired
+            while True:
+                await asyncio.sleep(POLL)
+                set_read(read())
+
+    def stop() -> None:
+        while polling:
+            polling.pop().cancel()
+
+    # Flet forgets a clean-up that the effect returns as soon as the component is drawn again.
+    ft.use_effect(lambda: polling.add(asyncio.create_task(poll())), [], cleanup=stop)
+
+
+def _surroundings(feed: Feed) -> tuple[float | None, str, bool]:
+    """The picture's shape if there is one, what is said under it, and whether it is recorded."""
+    status = feed.status
+    note = status.problem or joined(*status.advice)
+    return None if feed.picture() is None else feed.aspect, note, status.is_recording
+
+
 def _area(start: Point, end: Point) -> Polygon | None:
     """The rectangle between two corners, if it is large enough to be meant."""
     (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
     if min(right - left, bottom - top) < SMALLEST_AREA:
         return None
     return rectangle(left, top, right, bottom)
-
-
-async def _follow(
-    feed: Feed, page: ft.Page, show: Callable[[tuple[bytes | None, Status]], None]
-) -> None:
-    shown = None
-    with suppress(RuntimeError):  # raised by a page whose session has expired
-        while True:
-            # Twice as often as frames come, so that none waits long.
-            due = time.monotonic() + FRAME_GAP / 2
-            if page.session.connection is None:
-                shown, due = None, due + AWAY_GAP
-            elif (newest := (await asyncio.to_thread(feed.preview), feed.status)) != shown:
-                show(shown := newest)
-                await _echo(page)
-            await asyncio.sleep(max(0, due - time.monotonic()))
-
-
-async def _echo(page: ft.Page) -> None:
-    """Wait for the browser to catch up: Flet would queue pictures for a slow one without end."""
-    with suppress(TimeoutError, RuntimeError):
-        await asyncio.wait_for(page.get_device_info(), ECHO_TIMEOUT)
 
 
 async def _call(callback: Callable[..., object], *args: object) -> None:

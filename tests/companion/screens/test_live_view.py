@@ -4,7 +4,6 @@ import flet as ft
 from playwright.sync_api import expect
 
 from companion.screens.kit.page_state import PageState
-from companion.screens.table import live_view as live_view_module
 from companion.screens.table.live_view import live_view
 from companion.server.site import Site
 from engine.notation import parse_table
@@ -13,6 +12,7 @@ from tests.vision.live.rig import TABLE, rows, small_film
 from tests.waiting import eventually
 
 VIEW = 720, 480
+PAINTED_WIDTH = 'document.querySelector("canvas.live")?.width'
 
 
 @asynccontextmanager
@@ -44,9 +44,7 @@ async def watching_site(services):
     yield Site(main=main, player_main=lambda *_: None)
 
 
-def test_the_view_follows_the_feed_across_a_reload_and_takes_taps_and_drags(
-    tmp_path, visit, monkeypatch
-):
+def test_the_view_follows_the_feed_across_a_reload_and_takes_taps_and_drags(tmp_path, visit):
     film = small_film()
     film.lay(parse_table(TABLE))
     with running_server(tmp_path, watching_site) as server:
@@ -54,11 +52,10 @@ def test_the_view_follows_the_feed_across_a_reload_and_takes_taps_and_drags(
         expect(page.get_by_text("No camera is chosen")).to_be_visible()
         page.reload()
         expect(wake(page).get_by_text("No camera is chosen")).to_be_visible()
-        # If the browser did not answer each picture, the view would now stop at the next.
-        monkeypatch.setattr(live_view_module, "ECHO_TIMEOUT", 600)
         for frame in film.rest():
             feed.show(frame)
         expect(page.get_by_label("The table as the camera sees it")).to_be_visible()
+        assert eventually(lambda: page.evaluate(PAINTED_WIDTH) == frame.picture.shape[1])
 
         at = {str(seen.tile): seen.centre.tolist() for seen in feed.view().tiles}
         page.mouse.click(*at["b9"])

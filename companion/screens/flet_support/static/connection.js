@@ -15,7 +15,7 @@ function showNotice(isShown, words) {
   notice.hidden = !isShown;
 }
 
-// Resolves to the answer's status and bytes, or to null if the network lost it.
+// Resolves to the answer's status, headers and body, or to null if the network lost it.
 async function attempt(address, options) {
   const giveUp = new AbortController();
   let timer = setTimeout(() => giveUp.abort(), TIMEOUT);
@@ -29,7 +29,7 @@ async function attempt(address, options) {
       if (done) break;
       parts.push(value);
     }
-    return { status: answer.status, bytes: await new Blob(parts).arrayBuffer() };
+    return { status: answer.status, headers: answer.headers, body: new Blob(parts) };
   } catch {
     return null;
   } finally {
@@ -43,14 +43,14 @@ async function insist(address, options) {
   for (;;) {
     const answer = await attempt(address(failingSince !== null), options);
     if (answer?.status === REFUSED) {
-      showNotice(true, new TextDecoder().decode(answer.bytes));
+      showNotice(true, await answer.body.text());
       await never();
     } else if (answer?.status === GONE) {
       location.reload();
       await never();
     } else if (answer?.status < 300) {
       showNotice(false);
-      return answer.bytes;
+      return answer.body.arrayBuffer();
     }
     failingSince ??= performance.now();
     if (performance.now() - failingSince > NOTICE_AFTER) showNotice(true);
