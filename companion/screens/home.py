@@ -81,11 +81,10 @@ class HomeScreen(Screen):
                 lambda: open_settings(host),
             ),
         ]
-        pairs = (w.beside(*doors[first : first + 2], gap=12) for first in range(0, len(doors), 2))
-        notice, leave = host.view.notice, self._quit() if host.is_computer else None
-        return w.centred(
-            w.column(w.notice(notice) if notice else None, self._welcome(), *pairs, leave), 900
-        )
+        across, widest = (3, 1240) if host.page_state.roomy else (2, 900)
+        rows = (w.beside(*doors[at : at + across], gap=12) for at in range(0, len(doors), across))
+        notice = w.notice(host.view.notice) if host.view.notice else None
+        return w.centred(w.column(notice, self._welcome(), *rows), widest)
 
     def _computers_doors(self) -> list[ft.Control]:
         host = self.host
@@ -115,7 +114,7 @@ class HomeScreen(Screen):
             self.host.services.quit,
         )
         icon = ft.Icons.POWER_SETTINGS_NEW_ROUNDED
-        return w.middle(c.button(phrase("Quit"), ask, icon, c.Weight.SLIGHT))
+        return c.button(phrase("Quit"), ask, icon, c.Weight.ON_FELT, size=15)
 
     def _welcome(self) -> ft.Control:
         host, narrow = self.host, self.host.page_state.narrow
@@ -153,16 +152,23 @@ class HomeScreen(Screen):
                 players=listed(unfinished.game.players),
                 number=unfinished.game.round_number,
             )
+        emblem = tiles.row(parse_row("k7 b7 r7 o7 J"), 48 if narrow else 60)
+        top = ft.Semantics(content=emblem, exclude_semantics=True)
+        leave = self._quit() if host.is_computer else None
         return ft.Container(
             w.column(
-                ft.Semantics(
-                    content=tiles.row(parse_row("k7 b7 r7 o7 J"), 48 if narrow else 60),
-                    exclude_semantics=True,
-                ),
+                top if narrow else w.line(top, w.grow(), leave),
                 w.heading("Tilesight", 44 if narrow else 60, "#FFFFFF"),
                 w.text(words, 19, theme.ON_FELT),
                 ft.Container(height=4),
-                w.flow(resume if unfinished else None, new, pad, watch, gap=10),
+                w.flow(
+                    resume if unfinished else None,
+                    new,
+                    pad,
+                    watch,
+                    leave if narrow else None,
+                    gap=10,
+                ),
             ),
             bgcolor=theme.FELT,
             padding=24 if narrow else 44,

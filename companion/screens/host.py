@@ -24,8 +24,11 @@ class Host:
     # Screens lead down to others by importing them, and back up through these.
     home_screen: OpenScreen
     match_screen: OpenScreen
-    is_computer: bool = True  # and not another device, which has no say in its files and links
     _kept: dict[OpenScreen, Screen] = field(default_factory=dict)
+
+    @property
+    def is_computer(self) -> bool:
+        return self.page_state.is_computer
 
     @property
     def view(self) -> View:

@@ -19,8 +19,8 @@ def open_main_page(
     app: AppState, services: Services, page: ft.Page, uploads: Uploads, *, is_computer: bool
 ) -> None:
     theme.dress(page)
-    page_state = PageState(page, uploads)
-    host = Host(page_state, app, services, HomeScreen, MatchScreen, is_computer)
+    page_state = PageState(page, uploads, is_computer)
+    host = Host(page_state, app, services, HomeScreen, MatchScreen)
     page_state.way_out = host.go_home
     (host.go_to_match if app.view.unfinished and not app.view.notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)
@@ -32,7 +32,7 @@ def open_player_page(
     theme.dress(page)
     page_state = PageState(page, uploads)
 
-    host = Host(page_state, app, services, lambda _: screen, lambda _: screen, is_computer=False)
+    host = Host(page_state, app, services, lambda _: screen, lambda _: screen)
     screen: PlayerScreen = PlayerScreen(host, seat)
 
     def returned() -> None:

@@ -1,5 +1,6 @@
 """A player's own phone: the match from their seat, and the few things that are theirs to do."""
 
+from collections.abc import Callable
 from functools import partial
 
 import flet as ft
@@ -16,10 +17,13 @@ from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import Screen, Sheet
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.learner import HintsPanel
+from companion.screens.learning.lesson import LearnScreen
 from companion.screens.learning.photos import PhotosScreen
 from companion.screens.learning.puzzles import open_practice
+from companion.screens.learning.repair import RepairScreen
 from companion.screens.scoring import scoreboard, wording
 from companion.screens.table.banner import clock, turn_in_words
+from companion.screens.table.discards import discard_card
 from companion.screens.table.prompts import ask_how_many
 from companion.screens.table.table_view import TableView
 from companion.snapshot import Snapshot
@@ -38,7 +42,7 @@ class PlayerScreen(Screen):
     def __init__(self, host: Host, seat: int) -> None:
         self.host, self.seat, self.player = host, seat, host.app.in_seat(seat) or ""
         self.hints = HintsPanel(host.app, host.services.feed, self.player, on_phone=True)
-        self.photos: PhotosScreen | None = None  # kept, to be found as it was left
+        self.kept: dict[str, Screen] = {}  # to be found as they were left, by this player alone
 
     @property
     def is_current(self) -> bool:
@@ -101,6 +105,7 @@ class PlayerScreen(Screen):
             top,
             *(w.notice(fault.message, theme.FAULT) for fault in faults),
             w.notice(table.turn.problem, theme.FAULT) if is_mine and table.turn.problem else None,
+            discard_card(table) if is_mine and state.rules.has_discards else None,
             *(_own_moves(table) if is_mine and phase in IN_PLAY else ()),
             ground=ground,
         )
@@ -149,15 +154,25 @@ class PlayerScreen(Screen):
             app.submit(do.FillScoreSheet(opened.with_rack(self.player, rack)))
 
     def _pastimes(self, game: Game) -> ft.Control:
-        def check_a_photo() -> None:
-            feed = self.host.services.feed
-            self.photos = self.photos or PhotosScreen(feed, game.rules, self.host.go_home)
-            self.host.page_state.go(self.photos)
+        feed, rules, back = self.host.services.feed, game.rules, self.host.go_home
 
-        practice = partial(open_practice, game.rules, self.host.go_home)
+        def door(label: str, icon: ft.IconData, make: Callable[[], Screen]) -> ft.Control:
+            def enter() -> None:
+                self.host.page_state.go(self.kept.get(label) or self.kept.setdefault(label, make()))
+
+            return c.button(label, enter, icon)
+
+        photos = partial(PhotosScreen, feed, rules, back)
+        # Read afresh, the camera's picture could show this player another's rack.
+        repair = partial(RepairScreen, feed, rules, back, may_use_camera=False)
+        practice, icons = partial(open_practice, rules, back), ft.Icons
         doors = w.flow(
-            c.button(phrase("Check a photo"), check_a_photo, ft.Icons.PHOTO_CAMERA_ROUNDED),
-            c.button(phrase("Practice"), practice, ft.Icons.EXTENSION_ROUNDED),
+            door(phrase("Check a photo"), icons.PHOTO_CAMERA_ROUNDED, photos),
+            c.button(phrase("Practice"), practice, icons.EXTENSION_ROUNDED),
+            door(
+                phrase("Learn to play"), icons.MENU_BOOK_ROUNDED, partial(LearnScreen, rules, back)
+            ),
+            door(phrase("Repair the table"), icons.BUILD_ROUNDED, repair),
         )
         doors.alignment = ft.MainAxisAlignment.CENTER
         return doors

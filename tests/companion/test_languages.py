@@ -142,6 +142,11 @@ def test_hebrew_turns_a_line_round_but_not_the_tiles_in_it():
     assert not line.rtl and not run.rtl and all(map(is_, run.controls, order))
 
 
+def test_hebrew_moves_what_is_set_against_one_side_to_the_other():
+    box = localised(ft.Container(ft.Text("7"), alignment=ft.Alignment.CENTER_LEFT), language("he"))
+    assert (box.alignment, ft.Alignment.CENTER_LEFT.x) == (ft.Alignment.CENTER_RIGHT, -1)
+
+
 def test_numbers_dates_and_spreadsheets_suit_the_reader():
     german = language("de")
     said = phrase("{day}: {size:,.1f}", day=date(2026, 3, 1), size=1234.5)

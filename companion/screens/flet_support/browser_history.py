@@ -5,6 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import flet as ft
 
+from companion.screens.flet_support.page_scripts import PageScripts
 from companion.screens.flet_support.sessions import BrowserRequests
 
 
@@ -16,6 +17,8 @@ class BrowserHistory:
         self._page = page
         self._go_back = go_back
         self._requests = BrowserRequests()
+        self._scripts = PageScripts()
+        self._has_way_back = False
         self._trail: list[str] = []  # the screens that led here, but for the first
         self._step = _step_of(page.route)  # of the entry that the browser is at
         self._asked = self._step  # it runs ahead while the browser is adding an entry
@@ -29,6 +32,7 @@ class BrowserHistory:
             del self._trail[self._trail.index(place) + 1 :]
         else:
             self._trail.append(place)
+        self._has_way_back = bool(self._trail) or has_sheet
         if len(self._trail) + has_sheet > self._asked:
             self._asked += 1
             self._requests.send(self._page.push_route(f"/?step={self._asked}"))
@@ -38,7 +42,10 @@ class BrowserHistory:
         self._asked = max(self._asked, self._step)
         if self._step < was:
             self._asked = self._step
-            await self._go_back()
+            if self._has_way_back:
+                await self._go_back()
+            else:  # the entries that are left are of screens that were closed by their own arrows
+                self._scripts.go_back(self._step + 1)
 
 
 def _step_of(route: str | None) -> int:

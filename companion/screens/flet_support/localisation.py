@@ -65,6 +65,7 @@ def _turn_around_tiles(control: ft.BaseControl) -> _Holds:
         return _Holds.ORDER
     if isinstance(control, ft.Component):
         return _Holds.COMPONENT
+    _mirror_alignment(control)
     parts = _parts(control)
     held = [_turn_around_tiles(part) for part in parts]
     if not any(held):
@@ -81,6 +82,13 @@ def _turn_around_tiles(control: ft.BaseControl) -> _Holds:
     if isinstance(control, ft.Row) and not stays:
         control.controls = control.controls[::-1]
     return max(held)
+
+
+def _mirror_alignment(control: ft.BaseControl) -> None:
+    """Flutter turns a row's start and end by itself, but not left and right."""
+    aligned = control.style if isinstance(control, ft.Button) else control
+    if isinstance(aligned, ft.Container | ft.ButtonStyle) and (side := aligned.alignment):
+        aligned.alignment = ft.Alignment(-side.x, side.y)
 
 
 def _parts(control: Any) -> list[ft.BaseControl]:

@@ -63,6 +63,7 @@ def button(
         visual_density=ft.VisualDensity.STANDARD,
     )
     words = ft.Text(label, style=theme.lettering(size, ink, heavy=True), semantics_label=name)
+    words.text_align = ft.TextAlign.START if weight is Weight.LISTED else ft.TextAlign.CENTER
     return ft.Button(
         words,
         icon=icon,

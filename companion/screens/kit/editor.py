@@ -218,24 +218,29 @@ class Editor:
 
     def _move(self, place: Place) -> None:
         alone = self.layout.moved(place, Place(len(self.layout.rows), 0))
-        own = c.button(phrase("A row of its own"), partial(self._finish, alone))
         title = phrase("Move {tile} to which row?", tile=self.layout[place].tile)
         self._ask_for_row(
-            title, place.row, partial(self.layout.moved_to_row, place, high_one=self.high_one), own
+            title,
+            place.row,
+            partial(self.layout.moved_to_row, place, high_one=self.high_one),
+            alone,
         )
 
     def _ask_for_row(
-        self, title: str, but: int, outcome: Callable[[int], Layout], *more: ft.Control
+        self, title: str, but: int, outcome: Callable[[int], Layout], alone: Layout | None = None
     ) -> None:
         def option(index: int) -> ft.Control:
             row = self.layout.table[index]
             shown = ft.Container(tiles.row(row), padding=8)
             return c.tappable(shown, row_in_words(row), lambda: self._finish(outcome(index)), 12)
 
-        others = [index for index in range(len(self.layout.rows)) if index != but]
-        PageState.current().open(
-            Sheet(title, lambda: [w.flow(*map(option, others)), *more], SHEET_WIDTH)
-        )
+        def draw() -> list[ft.Control]:
+            rows = w.flow(*(option(at) for at in range(len(self.layout.rows)) if at != but))
+            if alone is None:
+                return [rows]
+            return [rows, c.button(phrase("A row of its own"), partial(self._finish, alone))]
+
+        PageState.current().open(Sheet(title, draw, SHEET_WIDTH))
 
     def _correct(self, place: Place, face: Tile) -> None:
         self._finish(self.layout.corrected(place, face))

@@ -7,8 +7,8 @@ import flet as ft
 
 from companion.match.announcements import ALARMS, Announcer, Voice
 from companion.match.app_state import AppState
+from companion.screens.flet_support.page_scripts import PageScripts
 from companion.screens.flet_support.sessions import BrowserRequests, Request
-from companion.screens.flet_support.speech import Speech
 from companion.screens.kit import theme
 from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import PageState
@@ -29,7 +29,7 @@ class PageEffects:
         self.wakelock = ft.Wakelock()
         self.awake: object = None
         self.requests = BrowserRequests()
-        self.speech = Speech()
+        self.scripts = PageScripts()
         self.announcer = Announcer(app.view.match)
         title = phrase("The voice on this device")
         self.voice = DeviceSetting(self.page_state, "voice", title, VOICES, Voice.BRIEF)
@@ -56,4 +56,4 @@ class PageEffects:
             words = translated(each.words(voice), language)
             rings = view.preferences.sounds and (voice is not Voice.QUIET or each.chime in ALARMS)
             if words or rings:
-                self.speech.say(words, language.code, f"own/{each.chime}.wav" if rings else None)
+                self.scripts.say(words, language.code, f"own/{each.chime}.wav" if rings else None)

@@ -29,7 +29,7 @@ Question = Callable[[Situation], Advice]
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownAdvice:
     situation: Situation
     asked: str
     advice: Advice
@@ -38,7 +38,7 @@ class Answer:
     @classmethod
     def to(
         cls, asked: str, question: Question, situation: Situation, seen: Snapshot | None = None
-    ) -> "Answer":
+    ) -> "ShownAdvice":
         advice = question(situation)
         steps = advice.hint.steps if advice.hint else ()
         show = MoveShow(situation.position.table, steps, seen) if steps else None
@@ -58,7 +58,7 @@ class Ladder:
 
     def __init__(self, table_picture: Callable[[], Snapshot | None] = lambda: None) -> None:
         self._table_picture = table_picture
-        self._answer: Answer | None = None
+        self._answer: ShownAdvice | None = None
 
     def pointed_at(self, situation: Situation) -> Row:
         """The tiles of the rack that the answer is about."""
@@ -85,7 +85,7 @@ class Ladder:
             w.flow(*more, why, gap=0),
         )
 
-    def _answer_in(self, situation: Situation) -> Answer | None:
+    def _answer_in(self, situation: Situation) -> ShownAdvice | None:
         return self._answer if self._answer and self._answer.situation == situation else None
 
     def _which_tile(self, situation: Situation) -> None:
@@ -102,7 +102,7 @@ class Ladder:
         page_state.close()
         self._answer = await page_state.wait_for(
             phrase("Thinking…"),
-            lambda: Answer.to(label, question, situation, self._table_picture()),
+            lambda: ShownAdvice.to(label, question, situation, self._table_picture()),
         )
 
 

@@ -13,7 +13,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.background import BackgroundTask
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.tile_panel import TilePanel, unsure_notice
-from companion.screens.learning.ladder import RUNGS, Answer, Question
+from companion.screens.learning.ladder import RUNGS, Question, ShownAdvice
 from companion.screens.learning.repair import RepairScreen
 from companion.screens.setup import rule_books
 from companion.snapshot import Snapshot, read_example
@@ -41,7 +41,7 @@ class PhotosScreen(Screen):
         self.rack = Snapshot()
         self.opening = False
         self.asked = next(iter(QUESTIONS))
-        self.thinking = BackgroundTask[Answer]()
+        self.thinking = BackgroundTask[ShownAdvice]()
 
     @property
     def place(self) -> str:
@@ -178,6 +178,8 @@ class PhotosScreen(Screen):
             return [w.notice(words, theme.FAULT)]
         question, is_narrow = QUESTIONS[self.asked], PageState.current().narrow
         seen = Snapshot(self.table.layout, self.table.jpeg, self.table.aspect)
-        answer = self.thinking.about(Answer.to, self.asked, question, Situation(position), seen)
+        answer = self.thinking.about(
+            ShownAdvice.to, self.asked, question, Situation(position), seen
+        )
         doubts = unsure_notice(self._shown("rack").editor) if is_narrow else []
         return [*doubts, *(answer.draw(width) if answer else [w.quiet(phrase("Thinking…"))])]

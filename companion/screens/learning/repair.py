@@ -23,9 +23,16 @@ from engine.tiles import Table
 
 class RepairScreen(Screen):
     def __init__(
-        self, feed: Feed, rules: Rules, back: Action, choose_camera: Action | None = None
+        self,
+        feed: Feed,
+        rules: Rules,
+        back: Action,
+        choose_camera: Action | None = None,
+        *,
+        may_use_camera: bool = True,
     ) -> None:
         self.feed, self.rules, self.back, self.choose_camera = feed, rules, back, choose_camera
+        self.may_use_camera = may_use_camera
         self.table = Snapshot()
         self.thinking = BackgroundTask[Repair | str]()
         self.show: MoveShow | None = None
@@ -54,7 +61,8 @@ class RepairScreen(Screen):
 
     @property
     def _has_picture(self) -> bool:
-        return not self.feed.status.problem and self.feed.picture() is not None
+        feed = self.feed
+        return self.may_use_camera and not feed.status.problem and feed.picture() is not None
 
     async def _read_camera(self) -> None:
         """The newest frame is read afresh: a match may have paused the tracker."""

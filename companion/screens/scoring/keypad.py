@@ -39,7 +39,7 @@ def display(number: str, name: str, select: Action, *, is_active: bool) -> ft.Co
     figures = w.line(w.strong(number, 28 if len(number) < 5 else 18), caret, gap=2)
     figures.alignment = ft.MainAxisAlignment.CENTER
     box = ft.Container(
-        figures,
+        keeping_order(figures),
         width=88,
         height=KEY_HEIGHT,
         bgcolor=theme.PAPER if is_active else None,

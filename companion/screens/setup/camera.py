@@ -14,8 +14,8 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Sheet
 from companion.screens.setup.phones import show_camera_code
-from companion.screens.setup.placement import guide, marks
-from companion.screens.table.live_view import Zone, live_view
+from companion.screens.setup.placement import aiming_view, guide
+from companion.screens.table.live_view import Zone
 from engine.messages import phrase
 from vision.live.zones import Zones
 
@@ -57,17 +57,15 @@ class CameraChoice:
         return w.column(
             c.choices(options, None if typing or other else chosen, choose),
             self._address() if typing else None,
-            self._guide(phone=not is_webcam(chosen)) if chosen and not typing else None,
         )
 
-    def view(self, width: float) -> ft.Control:
-        """The picture, marked with where tiles can be read."""
-        feed = self.host.services.feed
-        return w.middle(live_view(feed, width, width * 9 / 16, over=partial(marks, feed)))
-
-    def _guide(self, *, phone: bool) -> ft.Control:
+    def guide(self, width: float) -> ft.Control | None:
+        """To go under the picture, which matters more once it has come."""
+        chosen = self.host.view.preferences.camera
+        if not (chosen and self.host.is_computer and self.address is None):
+            return None
         if self.guiding:
-            return guide(min(self.host.page_state.width - 80, WIDEST_DRAWING), phone=phone)
+            return guide(min(width, WIDEST_DRAWING), phone=not is_webcam(chosen))
         show = partial(setattr, self, "guiding", True)
         return w.flow(c.button(phrase("Where to put it"), show, weight=c.Weight.SLIGHT))
 
@@ -85,7 +83,7 @@ class CameraChoice:
             key="address",
             on_enter=self.use_typed,
         )
-        return w.line(typed, c.button(phrase("Use it"), self.use_typed))
+        return w.column(w.line(typed), w.flow(c.button(phrase("Use it"), self.use_typed)), gap=8)
 
 
 def open_camera(host: Host, marking: Zone | None = None) -> None:
@@ -121,10 +119,8 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
             if host.view.camera.zones != Zones()
             else None,
         )
-        view = live_view(
-            feed, width, height, marking=marking, on_marked=dragged, over=partial(marks, feed)
-        )
-        return [chooser, w.middle(view), tools]
+        view = aiming_view(feed)(width, height, marking=marking, on_marked=dragged)
+        return [w.column(chooser, w.middle(view), tools, choice.guide(width))]
 
     sheet = Sheet(phrase("Camera"), draw, 800)
     host.page_state.open(sheet)

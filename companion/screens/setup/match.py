@@ -13,8 +13,11 @@ from companion.screens.kit.page_state import Screen
 from companion.screens.setup.camera import CameraChoice
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
 from companion.screens.setup.names import Names
+from companion.screens.setup.placement import aiming_view
 from companion.screens.setup.rule_books import MOST_SEATS, TIMERS, RulesChoice
 from engine.messages import phrase
+
+WIDEST = 1400  # pixels
 
 
 class SetupScreen(Screen):
@@ -38,11 +41,15 @@ class SetupScreen(Screen):
             c.Weight.MAIN,
             size=20,
         )
-        left = w.column(self._players(), self._camera(), gap=16)
-        right = w.column(self.rules.draw(), self._timer(), start, gap=16)
-        return w.centred(
-            w.column(c.titled(phrase("New match"), self.host.go_home), w.beside(left, right)), 1080
-        )
+        page_state, title = self.host.page_state, c.titled(phrase("New match"), self.host.go_home)
+        rules = w.column(self.rules.draw(), self._timer(), start, gap=16)
+        whole = min(page_state.width, WIDEST)
+        if page_state.roomy:  # so that the picture and the start are both in sight
+            third = (whole - 2 * w.COLUMN_GAP) / 3
+            body = w.beside(self._players(), self._camera(third), rules)
+        else:
+            body = w.beside(w.column(self._players(), self._camera(w.half(whole)), gap=16), rules)
+        return w.centred(w.column(title, body), WIDEST)
 
     def _players(self) -> ft.Control:
         ask = partial(ask_for_lost_tiles, lambda: self.lost, partial(setattr, self, "lost"))
@@ -62,11 +69,14 @@ class SetupScreen(Screen):
         choose = partial(self.rules.change, "turn_seconds")
         return w.card(w.heading(phrase("Time for a turn")), c.choices(TIMERS, seconds, choose))
 
-    def _camera(self) -> ft.Control:
-        width = min(self.host.page_state.width - 40, 440)
-        view = self.camera.view(width)
+    def _camera(self, width: float) -> ft.Control:
+        inner = w.inside_card(width)
+        view = aiming_view(self.host.services.feed)(inner, inner * 9 / 16)
         return w.card(
-            w.heading(phrase("Camera")), self.camera.draw(), view if self.host.has_camera else None
+            w.heading(phrase("Camera")),
+            self.camera.draw(),
+            w.middle(view) if self.host.has_camera else None,
+            self.camera.guide(inner),
         )
 
     def _start(self) -> None:

@@ -8,6 +8,7 @@ import flet as ft
 
 from companion.cameras.sources import PHONE
 from companion.match.commands import Prefer
+from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -146,7 +147,8 @@ def _show_code(host: Host, device: Device, then: Action) -> None:
             return [w.notice(phrase("It has arrived."), theme.GOOD), shown, done]
         parts = [w.text(device.instruction), shown]
         if role == SCREEN:
-            parts.append(w.quiet(phrase("On a TV, type in: {address}", address=link.url)))
+            address = keeping_order(w.strong(link.url, 15))
+            parts.append(w.column(w.quiet(phrase("On a TV, type this in:")), address, gap=2))
         parts.append(w.quiet(PLAIN_NOTICE if link.is_plain else CERTIFICATE_NOTICE))
         if sys.platform == "win32":
             parts.append(w.quiet(WINDOWS_FIREWALL_NOTICE))

@@ -1,7 +1,7 @@
 """Where to put the camera: a drawing, and marks on its picture of where tiles can be read."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import cv2
 import flet as ft
@@ -13,6 +13,7 @@ from companion.layout import Outline
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.picture import path_through
+from companion.screens.table.live_view import live_view
 from engine.messages import Message, phrase
 from vision.plane import READABLE
 from vision.reading import Reading
@@ -24,6 +25,7 @@ _SHADE = "#99000000"
 
 # The drawing is a side view in centimetres, with the table's top at 0 and up negative.
 _LEFT, _TOP, _WIDTH, _HEIGHT = -26, -50, 140, 56
+_LABEL_WIDTH = 68
 
 
 @dataclass(frozen=True)
@@ -96,9 +98,11 @@ def _drawing(stand: _Stand, width: float) -> ft.Control:
     ]
     label = cv.Text(
         ((near + far) / 2 + 14 - _LEFT) * scale,
-        (-34 - _TOP) * scale,
+        (-38 - _TOP) * scale,
         phrase("Melds {near} to {far} cm away", near=near, far=far),
-        ft.TextStyle(size=15, color=theme.INK, font_family=theme.BODY_FONT),
+        theme.lettering(15, theme.INK),
+        max_width=_LABEL_WIDTH * scale,
+        text_align=ft.TextAlign.CENTER,
         alignment=ft.Alignment.CENTER,
     )
     shapes = [
@@ -110,7 +114,14 @@ def _drawing(stand: _Stand, width: float) -> ft.Control:
     return cv.Canvas([*shapes, *tiles, label], width=width, height=_HEIGHT * scale)
 
 
-def marks(feed: Feed, width: float, height: float) -> list[ft.Control]:
+def aiming_view(feed: Feed) -> "partial[ft.Control]":
+    """The live view, marked with where tiles can be read."""
+    return partial(
+        live_view, feed, over=partial(_marks, feed), caption=lambda: coverage(feed.view()).advice
+    )
+
+
+def _marks(feed: Feed, width: float, height: float) -> list[ft.Control]:
     """Layers for the live view: what is too far to read is shaded, and the rest outlined."""
     found = coverage(feed.view())
     line = ft.Paint(theme.LEGAL_MARK, stroke_width=4, style=ft.PaintingStyle.STROKE)
@@ -120,10 +131,7 @@ def marks(feed: Feed, width: float, height: float) -> list[ft.Control]:
         cv.Path(path_through([(x * width, y * height) for x, y in area]), paint=paint)
         for area, paint in areas
     ]
-    words = ft.Text(found.advice, size=15, color="#FFFFFF", text_align=ft.TextAlign.CENTER)
-    said = ft.Semantics(content=words, live_region=True, container=True)
-    banner = ft.Container(said, bgcolor=_SHADE, padding=6, left=0, right=0, top=0)
-    return [cv.Canvas(shapes, width=width, height=height), banner]
+    return [cv.Canvas(shapes, width=width, height=height)]
 
 
 @lru_cache(maxsize=1)

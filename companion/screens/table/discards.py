@@ -58,19 +58,22 @@ def discard_card(table: TableView) -> ft.Control:
         range(state.racks[state.to_play] + 2),
         lambda n: change(unseen=n),
     )
-    return ft.Container(
-        w.flow(
-            ft.Row([w.quiet(phrase("Drew")), *sources], tight=True, spacing=6),
-            ft.Row(
-                [w.quiet(phrase("Discarded")), _chip(thrown, theme.WELL, name, pick)],
-                tight=True,
-                spacing=6,
-            ),
-            None
-            if table.has_picture or (play.table_changed and not play.unseen)
-            else ft.Container(melded, width=200),
-            gap=16,
+    narrow, drew = table.host.page_state.narrow, w.quiet(phrase("Drew"))
+    parts = (
+        w.column(drew, w.flow(*sources, gap=6), gap=4)
+        if narrow
+        else ft.Row([drew, *sources], tight=True, spacing=6),
+        ft.Row(
+            [w.quiet(phrase("Discarded")), _chip(thrown, theme.WELL, name, pick)],
+            tight=True,
+            spacing=6,
         ),
+        None
+        if table.has_picture or (play.table_changed and not play.unseen)
+        else ft.Container(melded, width=230),
+    )
+    return ft.Container(
+        w.column(*parts, gap=8) if narrow else w.flow(*parts, gap=16),
         bgcolor=theme.CARD,
         padding=ft.Padding.symmetric(horizontal=14, vertical=9),
         border_radius=16,

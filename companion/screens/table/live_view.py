@@ -4,15 +4,19 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import flet as ft
 
-from companion.cameras.feed import Feed
+from companion.cameras.feed import NO_PHONE, NO_PICTURE, OPENING, Feed
 from companion.layout import Layout
 from companion.screens.flet_support.live_canvas import live_canvas
+from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import POLL
 from companion.screens.kit.language import component
+from companion.screens.kit.page_state import PageState
 from companion.screens.kit.picture import Point, fitted, place_at
 from engine.messages import joined, phrase
 from vision.live.zones import Polygon, Zones, rectangle
@@ -20,6 +24,8 @@ from vision.live.zones import Polygon, Zones, rectangle
 Zone = Literal["play", "discard"]
 
 SMALLEST_AREA = 0.05  # of the picture's sides; a shorter drag was meant as a tap
+# The others may name a stream's host or a file, which are matters of the computer.
+PUBLIC_PROBLEMS = (None, OPENING, NO_PICTURE, NO_PHONE)
 PROMPTS: dict[Zone, str] = {
     "play": phrase("Drag across the picture to mark where the melds lie."),
     "discard": phrase("Drag across the picture to mark where the discards go."),
@@ -36,18 +42,21 @@ def live_view(
     marking: Zone | None = None,
     on_marked: Callable[[Zones], object] | None = None,
     over: Callable[[float, float], list[ft.Control]] | None = None,
+    caption: Callable[[], str] | None = None,
 ) -> ft.Control:
     """Keeps itself up to date. A tap gives the tile's id.
 
     While `marking`, a drag gives the areas with that one marked. Both callbacks may be coroutines.
-    `over` gives layers to draw on the picture, from its width and height.
+    `over` gives layers to draw on the picture, from its width and height, and `caption` words to go
+    under it, where they hide nothing.
     """
     drag, set_drag = ft.use_state(tuple[Point, ...]())
-    _redraw_at_changes(lambda: (_surroundings(feed), feed.view() if over else None))
-    aspect, note, is_recording = _surroundings(feed)
+    surroundings = partial(_surroundings, feed, PageState.current().is_computer)
+    _redraw_at_changes(lambda: (surroundings(), feed.view() if over else None))
+    aspect, note, is_recording = surroundings()
     if aspect is None:
         return _framed(_no_picture(note or phrase("No camera is chosen.")), width, height)
-    note = PROMPTS[marking] if marking else note
+    room = width
     width, height = fitted(aspect, width, height)
 
     def share(at: ft.Offset) -> Point:
@@ -85,7 +94,14 @@ def live_view(
         touch.on_pan_end = dragged
     else:
         touch.on_tap_up = tapped
-    return _framed(touch, width, height)
+    picture = _framed(touch, width, height)
+    if marking:
+        words: ft.Control = w.strong(PROMPTS[marking], 16, theme.ACCENT)
+    elif caption:
+        words = w.text(caption(), 16)
+    else:
+        return picture
+    return ft.Container(w.column(w.middle(picture), w.announced(words), gap=8), width=room)
 
 
 def _redraw_at_changes(read: Callable[[], object]) -> None:
@@ -107,10 +123,12 @@ def _redraw_at_changes(read: Callable[[], object]) -> None:
     ft.use_effect(lambda: polling.add(asyncio.create_task(poll())), [], cleanup=stop)
 
 
-def _surroundings(feed: Feed) -> tuple[float | None, str, bool]:
-    """The picture's shape if there is one, what is said under it, and whether it is recorded."""
+def _surroundings(feed: Feed, is_computer: bool) -> tuple[float | None, str, bool]:
+    """The picture's shape if there is one, what is wrong with it, and whether it is recorded."""
     status = feed.status
     note = status.problem or joined(*status.advice)
+    if not is_computer and status.problem not in PUBLIC_PROBLEMS:
+        note = phrase("The camera gives no picture. The computer's own screen says why.")
     return None if feed.picture() is None else feed.aspect, note, status.is_recording
 
 
@@ -141,13 +159,13 @@ def _framed(content: ft.Control, width: float, height: float) -> ft.Control:
 
 def _no_picture(why: str) -> ft.Control:
     icon = ft.Icon(ft.Icons.VIDEOCAM_OFF_OUTLINED, size=40, color="#A7B2AB")
-    words = ft.Text(why, size=17, color="#ECEFE8", text_align=ft.TextAlign.CENTER)
+    words = ft.Text(why, style=theme.lettering(17, "#ECEFE8"), text_align=ft.TextAlign.CENTER)
     column = ft.Column([icon, words], tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER)
     return ft.Container(column, padding=20)
 
 
 def _note(note: str) -> ft.Control:
-    words = ft.Text(note, size=16, color="#FBE3A8", text_align=ft.TextAlign.CENTER)
+    words = ft.Text(note, style=theme.lettering(16, "#FBE3A8"), text_align=ft.TextAlign.CENTER)
     return ft.Container(
         ft.Semantics(content=words, live_region=True, container=True),
         bgcolor="#D9111715",
@@ -159,7 +177,7 @@ def _note(note: str) -> ft.Control:
 
 
 def _recording_mark() -> ft.Control:
-    words = ft.Text(phrase("Recording"), size=14, color="#FFFFFF", weight=ft.FontWeight.BOLD)
+    words = ft.Text(phrase("Recording"), style=theme.lettering(14, "#FFFFFF", heavy=True))
     padding = ft.Padding.symmetric(vertical=2, horizontal=10)
     return ft.Container(words, bgcolor="#B3261E", padding=padding, border_radius=12, left=8, top=8)
 

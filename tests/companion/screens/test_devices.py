@@ -55,6 +55,8 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         sees(ben, "Back")
         tap(ben, "Back", "Check a photo")
         sees(ben, "Photo of the table")
+        tap(ben, "Back", "Repair the table")
+        sees(ben, "The way back")
 
         host = visit(server.url)
         tap(host, "7", "Save the scores")
@@ -84,7 +86,12 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         sees(tablet, "Devices are let in at the computer")
         tap(tablet, "Close", "More", "Camera")
         sees(tablet, "The camera is chosen at the computer")
-        tap(tablet, "Close", "More", "Home")
+        tap(tablet, "Close")
+        server.call(server.services.feed.use, "private.avi")
+        assert eventually(lambda: "private.avi" in server.services.feed.status.problem)
+        sees(tablet, "The computer's own screen says why")
+        gone(tablet, "private.avi")
+        tap(tablet, "More", "Home")
         sees(tablet, "Continue the match")
         for matter in ("Quit", "Teach it my set", "Phones and tablets"):
             gone(tablet, matter)

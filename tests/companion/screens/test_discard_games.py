@@ -1,3 +1,5 @@
+from companion.server.roles import player
+from tests.browser import PHONE
 from tests.companion.screens.driving import (
     Table,
     button,
@@ -13,9 +15,10 @@ from tests.companion.screens.driving import (
     tap_in,
     upload,
 )
+from tests.waiting import eventually
 
 
-def test_an_international_round_before_the_camera_is_won_by_foot(server, visit):
+def test_an_international_round_before_the_camera_is_recorded_and_won_by_foot(server, visit):
     page, table = visit(server.url), Table(server)
     set_up_match(page, "Ann", "Ben")
     choose_rules(page, "International")
@@ -36,7 +39,14 @@ def test_an_international_round_before_the_camera_is_won_by_foot(server, visit):
     sees(page, "Clear the marks")
     tap(page, "Close")
 
+    tap(page, "More", "Record this round")
+    sees(page, "ask everyone first")
+    tap(page, "Yes, record it")
     table.shows("k1-3", "")
+    sees(page, "Recording")
+    tap(page, "More", "Stop recording")
+    sees(page, "The video is in")
+    assert eventually(lambda: list(server.services.data_dir.glob("recordings/*.avi")))
     sees(page, "Moving tiles")
     tap(page, "End turn")
     sees(page, "A turn ends with a discard")
@@ -68,7 +78,15 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     sees(page, " and go out.")
 
     # Ann misses the win, and Ben takes her discard to go out.
-    tap(page, "Back", "Choose the discard", "Choose orange 13", "End turn")
+    tap(page, "Back")
+    phone = visit(server.link(player(0)), viewport=PHONE)
+    tap(phone, "End turn")
+    sees(phone, "A turn ends with a discard")
+    tap(phone, "Choose the discard", "Orange", "Choose orange 13")
+    sees(phone, "Discarded orange 13")
+    tap(phone, "End turn")
+    sees(phone, "Ben's turn")
+    phone.close()
     tap(page, "Drew from the discard orange 13")
     tap(page, "More")
     upload(page, "Read the table from a photo", save_photo(tmp_path / "t.png", "o6-13 | k1-6"))

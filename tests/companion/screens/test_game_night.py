@@ -193,7 +193,10 @@ def test_an_evenings_ordinary_events(server, visit, monkeypatch):
 
     sees(page, "Ann's time is up")
     hears(page, "timer")
-    tap(page, "Pause", "Carry on", "red 3", "Split after it", "red 4", "Add before")
+    tap(page, "Pause", "Carry on", "red 3", "Split after it")
+    tap(page, "red 6", "Move tile", "A row of its own")
+    gone(page, "red 4-5-6")
+    tap(page, "red 6", "Move tile", "red 4-5", "red 4", "Add before")
     tap_in(page, "r3")
     sees(page, "red 3-4-5-6")
     tap(page, "End turn", "Turns", "Turn 1: Ann played 1 tile", "It was Cy's")

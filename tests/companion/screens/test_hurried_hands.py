@@ -72,3 +72,9 @@ def test_the_browsers_back_goes_back_a_screen_and_a_checked_photo_is_kept(server
     page.go_back()
     tap(page, "Check a photo")
     sees(page, "red 7")
+
+    tap(page, "Back")
+    sees(page, "Just keep score")
+    page.wait_for_timeout(300)  # for the page to note that it has no way back
+    page.evaluate("history.back()")
+    page.wait_for_url("about:blank")  # with no dead press for the screen that was left by its arrow

@@ -37,7 +37,7 @@ async def watching_site(services):
         return ft.Column([view, mark, ft.Text(said)])
 
     def main(page, uploads):
-        PageState(page, uploads)
+        PageState(page, uploads, is_computer=True)
         page.padding = 0
         page.render(screen)
 

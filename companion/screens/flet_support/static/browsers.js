@@ -1,7 +1,7 @@
 // Where a phone's or a tablet's browser asks for more than Flutter gives it.
 
 // Outside Chromium each picture is decoded by an <img> that Flutter never empties, and WebKit
-// then keeps 3 MB for every frame of the live view.
+// then keeps the pixels of every photo that was ever shown.
 const LAST_PAINT = 1000; // milliseconds for which a deleted picture may still be on the screen
 
 function empty(image) {

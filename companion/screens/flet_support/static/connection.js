@@ -127,3 +127,12 @@ window.WebSocket = flet.assetBase === "/" ? HostSocket : RelaySocket;
 
 // Flutter stops painting in a page that Safari brings back from its cache.
 addEventListener("pageshow", (shown) => shown.persisted && location.reload());
+
+// Until the first screen has come, and with it the page's title, Flet says "Working..." in English.
+const LONGEST_COVER = 10000; // milliseconds, after which an error of Flet's should be seen
+
+addEventListener("flutter-first-frame", async () => {
+  const deadline = performance.now() + LONGEST_COVER;
+  while (document.title !== "Tilesight" && performance.now() < deadline) await pause(50);
+  document.getElementById("cover").remove();
+});

@@ -1,6 +1,5 @@
-// Speaks what speech.py sends, or chimes.
+// Speaks with the browser's own voices, or chimes.
 
-const SPEECH_KEY = "flutter.speech";
 const MOST_WAITING = 2; // sentences; the game has moved on from any more
 const chimePlayer = new Audio();
 let sentencesWaiting = 0;
@@ -21,7 +20,7 @@ function ring(chime) {
   chimePlayer.play().catch(() => {}); // refused until the page has been tapped
 }
 
-function announce({ words, language, chime }) {
+function announce(words, language, chime) {
   const voice = words && offlineVoice(language);
   if (!voice) return ring(chime);
   if (sentencesWaiting >= MOST_WAITING) speechSynthesis.cancel();
@@ -34,12 +33,6 @@ function announce({ words, language, chime }) {
   sentencesWaiting++;
   speechSynthesis.speak(sentence);
 }
-
-const { setItem } = Storage.prototype;
-Storage.prototype.setItem = function (key, value) {
-  if (key !== SPEECH_KEY) return setItem.call(this, key, value);
-  announce(JSON.parse(JSON.parse(value))); // Flutter wraps the text in JSON again
-};
 
 // Browsers load their voices when first asked, and WebKit is silent unless first asked in a tap.
 window.speechSynthesis?.getVoices();
