@@ -151,3 +151,20 @@ def test_what_is_known_of_a_tile_moves_with_it_to_where_it_is_hard_to_read():
     moved.append(True)
     rearranged = "r4 r5 r6 | k9 b9 o9 | b10 b11 J | k3 r3 o3"
     assert rig.move(rearranged) == [rows(rearranged)]
+
+
+def test_a_tile_taken_from_beside_a_resting_hand_is_not_counted_twice_when_it_turns_up():
+    rig = Rig()
+    x, y = rig.film.studio.pixel(rig.placed("r6").x, rig.placed("r6").y).astype(int)
+    side = 1 if rig.placed("r6").x > rig.placed("r5").x else -1
+
+    def hand_beside(picture):
+        ends = (x + side * 55, y), (x + side * 900, y - 300)
+        return cv2.line(picture.copy(), *ends, (110, 140, 200), 64)
+
+    rig.film.lay(parse_table("r3 r4 r5 | k9 b9 o9 | b10 b11 J"))
+    assert rig.play(rig.film.rest(3), hand_beside) == []
+    assert rig.tracker.settled.ids[rig.index("r6")] in rig.tracker.settled.covered
+    moved = "r3 r4 r5 | k9 b9 o9 | b10 b11 J | k6 b6 r6"
+    rig.film.lay(parse_table(moved))
+    assert rig.play(rig.film.rest(14), hand_beside) == [rows(moved)]

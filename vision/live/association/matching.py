@@ -12,7 +12,6 @@ from vision.live.association.track import Track
 from vision.live.association.visibility import still_there, visibilities
 from vision.live.geometry import Mask, pair_up, stacked
 from vision.live.occlusion.closeups import Visibility
-from vision.live.settings import TrackerSettings
 from vision.reading import Floats, Reading
 
 
@@ -55,17 +54,18 @@ def matched(
             fresh.append(detection)
 
     fresh = [detection for detection in fresh if _is_a_tile(detection, evidence)]
-    arrived = []
+    arrived, unread = [], dict.fromkeys(hidden, Visibility.COVERED)
     while fresh:
         detection = fresh.pop(0)
-        mover = _mover(detection, missing, settings)
+        mover = _mover(detection, missing, evidence) or _mover(detection, unread, evidence)
         if mover:
-            del missing[mover]
+            del (missing if mover in missing else unread)[mover]
             fresh += [suspect.pop(mover)] if mover in suspect else []
         arrived.append(_arrival(detection, mover, evidence, next(ids)))
 
     missing |= dict.fromkeys(suspect, Visibility.COVERED)
     none_seen = not seen and len(in_view) == len(in_place)
+    elsewhere = [track for track in elsewhere if not track.covered or track in unread]
     kept = [*elsewhere, *seen, *still_there(missing, evidence, none_seen=none_seen)]
     staying = {None, *(track.id for track in kept)}
     return tuple(sorted((t for t in (*kept, *arrived) if t.beside in staying), key=lambda t: t.id))
@@ -100,9 +100,11 @@ def _is_a_tile(detection: Detection, evidence: Evidence) -> bool:
 
 
 def _mover(
-    detection: Detection, missing: dict[Track, Visibility], settings: TrackerSettings
+    detection: Detection, missing: dict[Track, Visibility], evidence: Evidence
 ) -> Track | None:
-    """The missing tile that this one probably is. One that was covered already can't have moved."""
+    """The missing tile that this one probably is. One that was covered already can't have moved,
+    unless it only counted as covered for a hand beside it, and its place looks bare."""
+    settings = evidence.settings
 
     def chance(track: Track) -> float:
         return float(detection.probabilities[track.taken_for.face])
@@ -112,12 +114,13 @@ def _mover(
             return track.beside is None and chance(track) >= settings.likely
         if visibility is Visibility.GONE:
             return chance(track) >= settings.possible or detection.face == track.face
-        hidden_before = visibility is Visibility.COVERED and track.covered
-        return (
-            visibility is not Visibility.VISIBLE
-            and not hidden_before
-            and chance(track) >= settings.likely
-        )
+        if visibility is Visibility.VISIBLE or chance(track) < settings.likely:
+            return False
+        if visibility is not Visibility.COVERED or not track.covered:
+            return True
+        place = track.closeup.visibility(evidence.closeups.of(track.corners))
+        is_bare = place in (Visibility.UNCLEAR, Visibility.GONE)
+        return is_bare and evidence.closeups.shows(track.corners)
 
     movers = [track for track, visibility in missing.items() if may_have_moved(track, visibility)]
     return max(
