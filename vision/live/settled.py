@@ -22,6 +22,7 @@ class Settled:
     outside: Row = ()  # still tracked, but left out for lying outside the marked areas
     aside: Reading = NOTHING  # those tiles and the ones on racks: face up, but not in play
     aside_ids: tuple[int, ...] = ()
+    covered: frozenset[int] = frozenset()  # the ids of tiles that are only taken to be there
 
     @property
     def table(self) -> Table:

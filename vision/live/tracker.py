@@ -348,6 +348,7 @@ class Tracker:
             outside=tracked.outside,
             aside=tracked.aside,
             aside_ids=tuple(track.id for track in tracked.set_aside),
+            covered=frozenset(track.id for track in tracked.tracks if track.covered),
         )
         if before is None or is_news:
             return self.settled

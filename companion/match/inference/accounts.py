@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
-from companion.match.inference.acts import Act, Lay, Take, faces
+from companion.match.inference.acts import Act, Lay, Take, by_seat, faces
 from companion.match.inference.racks import is_swept, laid_since, middle
 from companion.match.inference.seating import ANYONE, Seating
 from engine.errors import BadInput
@@ -135,11 +135,11 @@ class Account:
         if isinstance(act, Lay) and not self._changes(act):
             return
         for player in self.round.players:
-            seen = self._seeing(act, player)
-            if self.turn and self.turn.player == player:
-                yield from seen._going_on(act)
-            with suppress(BadInput):  # the engine refuses what can't be
-                yield from seen._beginning(act, player)
+            for seen in self._seeing(act, player):
+                if self.turn and self.turn.player == player:
+                    yield from seen._going_on(act)
+                with suppress(BadInput):  # the engine refuses what can't be
+                    yield from seen._beginning(act, player)
 
     def closed(self, *, out: bool = False) -> "Account":
         """With the open turn in the round. Unless its player went `out`, they have a tile left."""
@@ -195,20 +195,21 @@ class Account:
     def _costing(self, cost: float) -> "Account":
         return replace(self, cost=self.cost + cost)
 
-    def _seeing(self, act: Act, player: str) -> "Account":
-        """With the act's arm taken for this player's."""
-        seating = self.seating
-        likelihood = max(1 - sum(share for _, share in act.arms), UNKNOWN_ARM)
-        best, theirs = likelihood, tuple[Point, ...]()
-        for sides, share in act.arms:
-            each = share * seating.likelihood(player, sides) / seating.likelihood_of_any(sides)
-            likelihood += each
-            best, theirs = max((best, theirs), (each, sides), key=lambda pair: pair[0])
-        if act.arms and act.arms[0][1] > SURE_ARM:  # then it is the seat that is in doubt
-            theirs = act.arms[0][0]
-        anyone = self._anyone(act)
-        cost = anyone.cost - math.log(likelihood)
-        return replace(self, seating=seating.learning(player, theirs), cost=cost)
+    def _seeing(self, act: Act, player: str) -> Iterator["Account"]:
+        """With the act's arm taken for this player's. If it is their first and may be either of
+        two, each gives an account: a seat that is learnt wrongly misleads for long."""
+        seating, anyone = self.seating, self._anyone(act)
+        unknown = max(1 - sum(share for _, share in act.arms), UNKNOWN_ARM)
+        for arms in [act.arms] if player in seating.seats else by_seat(act.arms):
+            likelihood, best, theirs = unknown, unknown, tuple[Point, ...]()
+            for sides, share in arms:
+                each = share * seating.likelihood(player, sides) / seating.likelihood_of_any(sides)
+                likelihood += each
+                best, theirs = max((best, theirs), (each, sides), key=lambda pair: pair[0])
+            if arms and arms[0][1] > SURE_ARM:  # then it is the seat that is in doubt
+                theirs = arms[0][0]
+            cost = anyone.cost - math.log(likelihood)
+            yield replace(self, seating=seating.learning(player, theirs), cost=cost)
 
     def _anyone(self, act: Act) -> "Account":
         """With the act's arm taken for anyone's. Seats that explain it well are still likelier."""
@@ -362,7 +363,7 @@ class Account:
         yield self._anyone(lay)._costing(cost + UNSEATED * (len(seats) < len(self.round.players)))
         for player in self.round.players:  # one who only ever drew from a bag has no seat yet
             if player not in self.seating.seats:
-                yield self._seeing(lay, player)._costing(cost)
+                yield from (seen._costing(cost) for seen in self._seeing(lay, player))
 
 
 @lru_cache(maxsize=512)

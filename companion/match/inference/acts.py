@@ -22,6 +22,7 @@ Rows = tuple[tuple[Lying, ...], ...]
 Arms = tuple[tuple[tuple[Point, ...], float], ...]  # whose it may be: sides, with a probability
 
 LIKELY_SIDE = 0.4  # the probability from which a change may be a player's own act
+RIVAL_ARM = 0.15  # the same from which an arm from another side is worth an account of its own
 SURE_REACH = 0.6  # the probability from which a tile is taken to be one reach's doing
 
 
@@ -60,7 +61,7 @@ Act = Take | Lay
 
 def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged]:
     """A tile counts all along as what it was last read as, which mends a misreading quietly."""
-    arrangements = [sign for sign in signs if isinstance(sign, Arrangement)]
+    arrangements = _with_hindsight([sign for sign in signs if isinstance(sign, Arrangement)])
     latest = {
         each.id: each.tile
         for arrangement in arrangements
@@ -88,6 +89,18 @@ def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged
     return sorted([*acts, *knocks], key=lambda act: act.time)
 
 
+def by_seat(arms: Arms) -> list[Arms]:
+    """Those that may be one player's, together. Unlikely ones go with the likeliest."""
+    groups: list[Arms] = [arms[:1]]
+    for sides, share in arms[1:]:
+        alike = (at for at, group in enumerate(groups) if _are_alike(group[0][0], sides))
+        if (at := next(alike, None if share >= RIVAL_ARM else 0)) is None:
+            groups.append(((sides, share),))
+        else:
+            groups[at] += ((sides, share),)
+    return groups
+
+
 def faces(rows: Rows) -> Table:
     return tuple(tuple(each.tile for each in row) for row in rows)
 
@@ -100,6 +113,28 @@ def without_ids(rows: Rows, ids: Iterable[int]) -> Rows:
 
 def ids_of(rows: Rows) -> set[int]:
     return {each.id for row in rows for each in row}
+
+
+def _with_hindsight(arrangements: list[Arrangement]) -> list[Arrangement]:
+    """A tile that was out of sight until it proved to be gone had left when its like turned up."""
+    for end, proof in enumerate(arrangements):
+        found = [change.lying.tile for change in proof.changes if change.came]
+        for gone in (c for c in proof.changes if not c.came and c.lying.tile not in found):
+            each, start = gone.lying, end
+            while start and each.id in arrangements[start - 1].covered:
+                start -= 1
+            alike = (at for at in range(start, end) if _has_gained(arrangements[at], each.tile))
+            if (since := next(alike, None)) is not None:
+                for at in range(since, end):
+                    rows = without_ids(arrangements[at].rows, [each.id])
+                    arrangements[at] = replace(arrangements[at], rows=rows)
+                changes = tuple(c for c in arrangements[end].changes if c is not gone)
+                arrangements[end] = replace(arrangements[end], changes=changes)
+    return arrangements
+
+
+def _has_gained(arrangement: Arrangement, tile: Tile) -> bool:
+    return sum(1 if c.came else -1 for c in arrangement.changes if c.lying.tile == tile) > 0
 
 
 def _take(sign: PoolReach) -> Take:
@@ -137,7 +172,7 @@ def _by_player(changes: Sequence[Change]) -> list[list[Change]]:
     last: Reach | None = None
     for change in sorted(sure, key=lambda each: each.reaches[0][0].time):
         reach = change.reaches[0][0]
-        if last is None or not _are_alike(last, reach):
+        if last is None or not _are_alike(last.sides, reach.sides):
             groups.append([])
         groups[-1].append(change)
         last = reach
@@ -152,11 +187,12 @@ def _by_player(changes: Sequence[Change]) -> list[list[Change]]:
 
 def _from_one_side(change: Change) -> float:
     """The probability of its likeliest reach, and of others from the same side."""
-    return sum(share for reach, share in change.reaches if _are_alike(reach, change.reaches[0][0]))
+    likeliest = change.reaches[0][0].sides if change.reaches else ()
+    return sum(share for reach, share in change.reaches if _are_alike(reach.sides, likeliest))
 
 
-def _are_alike(one: Reach, other: Reach) -> bool:
-    return min(abs(a - b) for a in one.sides for b in other.sides) <= ELBOW_ROOM
+def _are_alike(one: Sequence[Point], other: Sequence[Point]) -> bool:
+    return min(abs(a - b) for a in one for b in other) <= ELBOW_ROOM
 
 
 def _undone(rows: Rows, before: Rows, changes: Sequence[Change]) -> Rows:

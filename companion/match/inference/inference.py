@@ -1,5 +1,6 @@
 """The signs since the players last pressed anything, and the accounts that explain them."""
 
+import cmath
 import math
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
@@ -14,8 +15,10 @@ from engine.melds import SHORTEST_MELD
 from engine.tiles import tiles_of, without
 from vision.live.players import Arrangement, HandsOff, Lull, PoolSeen, Sign, ViewChanged
 
-MOST_ACCOUNTS = 32
+# With a bag nothing tells who began until the racks go down, so many more stay in the running.
+MOST_ACCOUNTS, MOST_WITH_A_BAG = 32, 80
 HOPELESS = 20.0  # dearer than the cheapest account
+SAME_BEARING = 0.5  # radians, between two accounts of one seat
 MOST_SIGNS = 4000  # ten times a long round's; a camera left on all night must not fill the memory
 
 Step = tuple[Act | ViewChanged, tuple[Account, ...]]  # the cheapest account first
@@ -98,8 +101,9 @@ def _cheapest(accounts: Sequence[Account], act: Act) -> tuple[Account, ...]:
     following = [after for account in accounts for after in account.after(act)]
     following.sort(key=lambda account: account.cost)
     kept: dict[Hashable, Account] = {}
+    most = MOST_WITH_A_BAG if following[0].counts_are_low else MOST_ACCOUNTS
     for account in following:
-        if len(kept) == MOST_ACCOUNTS or account.cost > following[0].cost + HOPELESS:
+        if len(kept) == most or account.cost > following[0].cost + HOPELESS:
             break
         kept.setdefault(_outlook(account), account)
     return tuple(kept.values())
@@ -115,5 +119,5 @@ def _outlook(account: Account) -> Hashable:
         state.opened,
         account.lay.time,
         turn and (turn.player, len(turn.takes), turn.since.time),
-        tuple(sorted(seats, key=lambda name: (round(seats[name].real, 1), seats[name].imag))),
+        tuple((name, round(cmath.phase(seat) / SAME_BEARING)) for name, seat in seats.items()),
     )

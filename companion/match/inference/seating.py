@@ -4,7 +4,7 @@ import cmath
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from vision.live.players import Point
 
@@ -110,7 +110,8 @@ def _between(others: Sequence[str], seats: Mapping[str, Point], side: Point) -> 
     return ANYONE / arc * ways * share**earlier * (1 - share) ** later if share < 1 else 0.0
 
 
-def _near(side: Point, known: Sequence[Point]) -> float:
+@lru_cache(maxsize=4096)
+def _near(side: Point, known: tuple[Point, ...]) -> float:
     def bell(width: float) -> float:
         heights = (math.exp(-((abs(side - each) / width) ** 2) / 2) for each in known)
         return sum(heights) / (len(known) * width * math.sqrt(math.tau))

@@ -32,6 +32,8 @@ class Watched(Family):
     """Whose camera also sees their arms."""
 
     hands_leave = True
+    covered = frozenset()
+    rival = None  # another's hand, which may as well have laid the tiles
 
     def __init__(self, store, *, pool=True, **preferences):
         super().__init__(store, **preferences)
@@ -97,13 +99,14 @@ class Watched(Family):
             for n, row in enumerate(self.feed.lying)
         )
         was, self.lying = self.lying, {each.id: each for row in rows for each in row}
+        rivalry = self.rival and ((self.reach(self.rival), 0.6), (last, 0.39))
         changes = tuple(
-            Change(each, id in self.lying, ((first if early else last, 0.99),))
+            Change(each, id in self.lying, rivalry or ((first if early else last, 0.99),))
             for id, each in (was | self.lying).items()
             if (id in was) != (id in self.lying)
             for early in [len(players) > 1 and each not in rows[-1]]
         )
-        self.sign(Arrangement(self.now, rows, (), parse_row(discards), changes))
+        self.sign(Arrangement(self.now, rows, (), parse_row(discards), changes, self.covered))
         if self.hands_leave:
             self.sign(HandsOff(self.now))
 
@@ -198,6 +201,31 @@ def test_with_a_bag_counts_are_at_least_and_the_racks_tell_who_started(store):
     family.lull()
     assert family.turns[:2] == ["Ann Drew", "Ben r10 r11 r12"]
     assert family.scores == [(-6, 8, -2)]
+
+
+def test_a_first_arm_that_was_in_doubt_does_not_fix_a_seat_for_good(store):
+    family = Watched(store, pool=False)
+    family.rival = "Cy"
+    family.plays("Ann", RUN)
+    family.rival = None
+    family.plays("Ann", f"r9 {RUN}")
+    assert family.turns == [f"Ann r9 {RUN}"]
+    assert family.match.following.seats["Ann"][0] == pytest.approx(0.9)
+
+
+def test_a_tile_that_was_taken_to_be_covered_had_moved_when_its_like_turned_up(store):
+    family = Watched(store)
+    family.plays("Ann", "k12 b12 o12 r12")
+    family.draws("Ben", "Cy")
+    family.covered = frozenset({max(family.lying)})
+    family.plays("Ann", "k12 b12 o12 r12 | r11 r12 r13")
+    assert family.turns[3:] == ["Ann r11 r12 r13"]
+    family.covered, ghost = frozenset(), family.lying.pop(min(family.covered))
+    rows = tuple(
+        tuple(family.lying[id] for id, _ in row if id != ghost.id) for row in family.feed.lying
+    )
+    family.sign(Arrangement(family.now, rows, changes=(Change(ghost, False, ()),)))
+    assert family.turns[3:] == ["Ann r11 r13"]
 
 
 def test_one_tap_says_whose_the_first_play_was(store):

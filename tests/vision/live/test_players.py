@@ -14,7 +14,8 @@ from datasets.render.camera import Camera
 from datasets.render.surface import cloth, white, wood
 from engine.notation import parse_table
 from tests.pictures import reader
-from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Settings, ViewChanged
+from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Reach, Settings, ViewChanged
+from vision.live.players.reaches import movers
 from vision.live.settled import NOTHING
 from vision.network import Network
 
@@ -105,6 +106,20 @@ def test_with_a_bag_tiles_that_are_laid_are_no_draws_though_the_table_has_yet_to
         return len(signs_in(film, Observer(network, read), PoolReach))
 
     assert (reaches(lambda picture: NOTHING), reaches(read)) == (1, 0)
+
+
+def test_there_is_no_lull_while_a_hand_is_at_work(network):
+    film, observer = filmed(), Observer(network, read, replace(Settings(), lull_seconds=3))
+    film.acting.point(0, seconds=1)
+    film.acting.hover(1)
+    film.acting.wait(7)
+    (lull,) = signs_in(film, observer, Lull)
+    assert lull.time > max(hand.free for pair in film.acting.hands for hand in pair) + 2
+
+
+def test_a_hand_that_came_from_nowhere_is_less_likely_to_have_laid_the_tiles():
+    ghost, hand = Reach(2, 1, 0j, (), 0.5, has_travelled=False), Reach(1, 1, 0.02j, (), 0.5)
+    assert [reach for reach, _ in movers(0j, 0.02, [ghost, hand], ())] == [hand, ghost]
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):

@@ -22,6 +22,7 @@ class Stop:
     came_from: Hand
     place: Point
     count: int = 1
+    travel: float = 0.0  # how much further back the hand was, just before or after
     changed: float | None = None
     laid_tiles: bool | None = None  # if that was looked into
 
@@ -91,7 +92,8 @@ class Hands:
         start, end = stop.first.time - near, stop.last.time + near
         hands = (hand for hand in stop.path.hands if start < hand.time < end)
         back = (((hand.place - stop.place) / stop.first.back).real for hand in hands)
-        return max(back, default=0) > self._settings.out_of_home
+        stop.travel = max([stop.travel, *back])  # its path will be forgotten before it is
+        return stop.travel > self._settings.out_of_home
 
     def is_over(self, stop: Stop, time: float) -> bool:
         """Whether the hand has left the place, and has been watched on its way for long enough."""

@@ -70,7 +70,7 @@ class Observer:
             self._draws.pool = Pool(settings)
         if signs:
             self._last_sign = time
-        elif self._last_sign is not None and abs(time - self._last_sign) > settings.lull_seconds:
+        elif self._is_lull(time):
             signs, self._last_sign = [Lull(time)], None
         elif self._awaits_hands and abs(time - hands.last_out) > settings.done_seconds:
             signs, self._awaits_hands = [HandsOff(time)], False
@@ -93,7 +93,7 @@ class Observer:
         reading, was = settled.reading, self._arrangement
         rows = _rows(reading, settled.ids, reading.plane)
         aside = _rows(settled.aside, settled.aside_ids, reading.plane)
-        now = Arrangement(settled.time, rows, aside, settled.discards)
+        now = Arrangement(settled.time, rows, aside, settled.discards, covered=settled.covered)
         if reading.tiles:
             width = float(np.median([each.width for each in reading.tiles]))
             self._reaches.tile = width / max(reading.width, reading.height)
@@ -109,6 +109,12 @@ class Observer:
         self._arrangement, self._reported = replace(now, changes=changes), reported
         self._draws.know(self._arrangement, self._time)
         return self._arrangement
+
+    def _is_lull(self, time: float) -> bool:
+        settings = self._settings
+        is_at_work = abs(time - self._reaches.hands.last_out) < 2 * settings.done_seconds
+        wait = settings.busy_lull_seconds if is_at_work else settings.lull_seconds
+        return self._last_sign is not None and abs(time - self._last_sign) > wait
 
     def _has_jumped(self, warp: Homography, mirrored: bool, picture: Picture) -> bool:
         was, self._view = self._view or (warp, mirrored), (warp, mirrored)

@@ -17,7 +17,7 @@ from vision.poses import TALLNESS
 from vision.reading import Picture
 
 # The weights of reaches that may have moved a tile, beside one that changed the table just there.
-UNCHANGED, ALREADY_REPORTED, ANOTHER = 0.1, 0.03, 0.002
+UNCHANGED, FROM_NOWHERE, ALREADY_REPORTED, ANOTHER = 0.1, 0.1, 0.03, 0.002
 MOST_MOVERS = 4
 
 
@@ -62,8 +62,8 @@ class Reaches:
         self._before.pop(stop, None)
 
     def of(self, stop: Stop) -> Reach:
-        sides = self.hands.sides(stop)
-        return Reach(stop.first.time, stop.seconds, stop.place, sides, stop.changed)
+        sides, travelled = self.hands.sides(stop), self.hands.is_a_reach(stop)
+        return Reach(stop.first.time, stop.seconds, stop.place, sides, stop.changed, travelled)
 
     def until(self, time: float) -> list[Reach]:
         return [self.of(stop) for stop in self._stops if stop.first.time <= time]
@@ -109,7 +109,8 @@ def movers(
         # A row is carried by its middle, so its ends land far from the hand.
         nearness = (1 + (abs(reach.place - place) / (2 * tile)) ** 2) ** -2
         changed = 0.5 if reach.changed is None else min(UNCHANGED + 5 * reach.changed, 1)
-        return nearness * changed * (ALREADY_REPORTED if reach in reported else 1)
+        travelled = 1 if reach.has_travelled else FROM_NOWHERE
+        return nearness * changed * travelled * (ALREADY_REPORTED if reach in reported else 1)
 
     weighed = sorted(((r, weight(r)) for r in reaches), key=lambda each: -each[1])[:MOST_MOVERS]
     total = ANOTHER + sum(each for _, each in weighed)

@@ -18,6 +18,7 @@ class Reach:
     place: Point
     sides: tuple[Point, ...]  # where its arm enters the picture, as it came and as it went
     changed: float | None  # tiles' worth of the table there that then differed, if that was seen
+    has_travelled: bool = True  # from further back; tiles just laid can pass for a hand at rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,7 @@ class Arrangement:
     aside: tuple[tuple[Lying, ...], ...] = ()  # on a rack, or outside the marked area
     discards: Row = ()
     changes: tuple[Change, ...] = ()  # since the arrangement before
+    covered: frozenset[int] = frozenset()  # the ids of tiles that are only taken to be there
 
     @property
     def tiles(self) -> list[Lying]:
