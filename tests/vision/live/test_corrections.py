@@ -74,7 +74,7 @@ def test_rows_told_from_the_other_end_are_no_correction():
 def test_a_doubtful_tile_that_is_confirmed_is_no_longer_unsure():
     layout = layout_with_twins()
     first, *others = layout.tracks
-    vague = replace(first, probabilities=0.6 * first.probabilities + 0.4 / len(FACES), shown=None)
+    vague = replace(first, probabilities=0.3 * first.probabilities + 0.7 / len(FACES), shown=None)
     layout = replace(layout, tracks=(vague, *others)).remembered()
     alone = Correction((first.id,), (((first.id, first.shown),),))
     assert layout.reading.tiles[0].unsure
