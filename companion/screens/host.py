@@ -35,6 +35,11 @@ class Host:
         return self.app.view
 
     @property
+    def storage_notice(self) -> str:
+        """It names the computer's folders, so no other device shows it."""
+        return self.view.notice if self.is_computer else ""
+
+    @property
     def has_camera(self) -> bool:
         """Whether one is chosen, with a picture or without."""
         return self.services.feed.status.source is not None

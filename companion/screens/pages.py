@@ -22,7 +22,7 @@ def open_main_page(
     page_state = PageState(page, uploads, is_computer)
     host = Host(page_state, app, services, HomeScreen, MatchScreen)
     page_state.way_out = host.go_home
-    (host.go_to_match if app.view.unfinished and not app.view.notice else host.go_home)()
+    (host.go_to_match if app.view.unfinished and not host.storage_notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)
 
 

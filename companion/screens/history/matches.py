@@ -36,7 +36,7 @@ class HistoryScreen(Screen):
         self.records_shown = FIRST_RECORDS
 
     def draw(self) -> ft.Control:
-        host, notice = self.host, self.host.app.store.notice
+        host, notice = self.host, self.host.storage_notice
         older, newer = (partial(self._turn_to, self.offset + by) for by in (PAGE, -PAGE))
         wanted = FileWanted(self._import, exchange.MOST_BYTES)
         matches = w.card(

@@ -164,12 +164,13 @@ def stepper(
     def to(number: int) -> Action | None:
         return partial(change, number) if number in allowed else None
 
-    number = ft.Container(strong(str(value), 22), width=44, alignment=ft.Alignment.CENTER)
+    step, width = allowed.step, max(44, 15 * len(str(value)))
+    number = ft.Container(strong(str(value), 22), width=width, alignment=ft.Alignment.CENTER)
     fewer = icon_button(
-        phrase("{name}: fewer", name=name), ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - 1)
+        phrase("{name}: fewer", name=name), ft.Icons.REMOVE_CIRCLE_OUTLINE_ROUNDED, to(value - step)
     )
     more = icon_button(
-        phrase("{name}: more", name=name), ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + 1)
+        phrase("{name}: more", name=name), ft.Icons.ADD_CIRCLE_OUTLINE_ROUNDED, to(value + step)
     )
     if not tens:
         return line(text(name, 16, expand=True), fewer, number, more, gap=0)

@@ -182,7 +182,9 @@ class Editor:
         laid = self.layout[place]
         if not laid.alternatives:
             return []
-        faces = dict.fromkeys((laid.tile, *laid.alternatives))
+        faces = list(dict.fromkeys((laid.tile, *laid.alternatives)))
+        if PageState.current().language.is_right_to_left:  # tiles are not turned with the page
+            faces.reverse()
         keys = (
             tiles.tile(f, 56, partial(choose, f), name=phrase("It is {tile}", tile=f))
             for f in faces

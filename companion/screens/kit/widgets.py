@@ -22,8 +22,8 @@ def text(
     return _said(ft.Text(words, style=theme.lettering(size, colour)), expand)
 
 
-def quiet(words: str, size: float = 15) -> ft.Control:
-    return text(words, size, theme.QUIET)
+def quiet(words: str, size: float = 15, *, one_line: bool = False) -> ft.Control:
+    return _said(ft.Text(words, style=theme.lettering(size, theme.QUIET)), one_line=one_line)
 
 
 def strong(
@@ -35,9 +35,7 @@ def strong(
     one_line: bool = False,
 ) -> ft.Semantics:
     drawn = ft.Text(words, style=theme.lettering(size, colour, heavy=True))
-    if one_line:
-        drawn.max_lines, drawn.overflow = 1, ft.TextOverflow.ELLIPSIS
-    return _said(drawn, expand)
+    return _said(drawn, expand, one_line)
 
 
 def heading(words: str, size: float = 22, colour: ft.ColorValue = theme.INK) -> ft.Semantics:
@@ -151,8 +149,10 @@ def spoken(part: ft.Control, words: str) -> ft.Control:
     return ft.Semantics(content=part, label=words, container=True, exclude_semantics=True)
 
 
-def _said(words: ft.Text, expand: bool) -> ft.Semantics:
+def _said(words: ft.Text, expand: bool = False, one_line: bool = False) -> ft.Semantics:
     """Flutter would merge loose text into the page's own label, where nobody hears it."""
+    if one_line:
+        words.max_lines, words.overflow = 1, ft.TextOverflow.ELLIPSIS
     return ft.Semantics(content=words, container=True, expand=expand or None)
 
 

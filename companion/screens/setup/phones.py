@@ -107,12 +107,11 @@ def _entry(host: Host, device: Device) -> ft.Control:
         name=phrase("Withdraw the code: {device}", device=device.title),
     )
     show = partial(_show_code, host, device, partial(open_phones, host))
-    return w.line(
-        w.column(w.text(device.title, 16), state, gap=0, expand=True),
-        withdraw if phones.has_link(role) else None,
-        c.button(phrase("Code"), show, ft.Icons.QR_CODE_ROUNDED, size=15, name=device.title),
-        gap=4,
-    )
+    code = c.button(phrase("Code"), show, ft.Icons.QR_CODE_ROUNDED, size=15, name=device.title)
+    title = w.text(device.title, 16, expand=True)
+    if state is None:
+        return w.line(title, code)
+    return w.column(w.line(title, code), w.line(w.grow(state), withdraw), gap=0)
 
 
 def _choices(host: Host) -> list[ft.Control]:

@@ -10,24 +10,28 @@ from companion.screens.kit.frame import ticking
 from companion.screens.kit.page_state import PageState
 from companion.screens.scoring import scoreboard
 from companion.screens.table.table_view import TableView
-from engine.messages import phrase, plural_phrase
+from engine.messages import phrase, plural_phrase, translated
 
 HURRY = 10  # seconds
 LETTER_WIDTH = 0.58  # of the type's size
 CLOCK_SIZE, NARROW_CLOCK_SIZE = 68, 32  # pixels; to be read from across the table
 FIGURE_WIDTH = 0.65  # of the clock's size
+AVATAR_SIZE, GAP = 68, 18  # pixels
 
 
-def banner(table: TableView) -> ft.Control:
+def banner(table: TableView, width: float) -> ft.Control:
     page_state, state = PageState.current(), table.round
     headline, status = turn_in_words(table.match, table.turn)
     timer = None if state.is_over else clock(table.host.app)
-    room = page_state.width * (1 if page_state.narrow else 0.6) - (160 if timer else 0)
-    size = max(min(34 if page_state.narrow else 54, room / (LETTER_WIDTH * len(headline))), 20)
+    room = width - (0 if page_state.narrow else AVATAR_SIZE + GAP)
+    if timer:
+        room -= _clock_width(table.turn.seconds_left or 0) + GAP
+    letters = len(translated(headline, page_state.language))
+    size = max(min(34 if page_state.narrow else 54, room / (LETTER_WIDTH * letters)), 20)
     about = state.gone_out or state.to_play
     said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
-    avatar = scoreboard.avatar(about, scoreboard.colours(table.match.game)[about], 68)
-    return w.line(None if page_state.narrow else avatar, w.grow(said), timer, gap=18)
+    avatar = scoreboard.avatar(about, scoreboard.colours(table.match.game)[about], AVATAR_SIZE)
+    return w.line(None if page_state.narrow else avatar, w.grow(said), timer, gap=GAP)
 
 
 def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
@@ -83,12 +87,20 @@ def clock(app: AppState) -> ft.Control | None:
     def draw() -> ft.Control:
         left = seconds() or 0
         colour = ft.Colors.ERROR if left <= HURRY else theme.INK
-        size = NARROW_CLOCK_SIZE if PageState.current().narrow else CLOCK_SIZE
-        time = f"{left // 60}:{left % 60:02}"
-        digits = w.strong(time, size, colour)
-        box = ft.Container(
-            digits, width=size * FIGURE_WIDTH * len(time), alignment=ft.Alignment.CENTER_RIGHT
-        )
+        digits = w.strong(_minutes_and_seconds(left), _clock_size(), colour)
+        box = ft.Container(digits, width=_clock_width(left), alignment=ft.Alignment.CENTER_RIGHT)
         return w.spoken(box, plural_phrase("{count} second left", "{count} seconds left", left))
 
     return None if seconds() is None else ticking("clock", seconds, draw)
+
+
+def _minutes_and_seconds(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def _clock_size() -> float:
+    return NARROW_CLOCK_SIZE if PageState.current().narrow else CLOCK_SIZE
+
+
+def _clock_width(seconds: int) -> float:
+    return _clock_size() * FIGURE_WIDTH * len(_minutes_and_seconds(seconds))

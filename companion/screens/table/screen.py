@@ -43,7 +43,7 @@ def draw_table(table: TableView) -> ft.Control:
     if page_state.narrow:
         return w.column(
             toolbar(table),
-            banner(table),
+            banner(table, page_state.width),
             *notes,
             prompts(table),
             undo_and_redo(host.app),
@@ -58,7 +58,7 @@ def draw_table(table: TableView) -> ft.Control:
     taken = BANNER_HEIGHT + prompts_height(table, width) + 2 * GAP + cards
     height = max(page_state.height - 2 * page_state.margin - taken, 180)
     main = w.column(
-        ft.Container(banner(table), height=BANNER_HEIGHT),
+        ft.Container(banner(table, width), height=BANNER_HEIGHT),
         _felt(table, editor, width, height),
         *notes,
         *discards,

@@ -34,7 +34,7 @@ def seats(table: TableView) -> ft.Control:
         title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
         row = w.line(
             scoreboard.avatar(name, colours[name]),
-            w.column(title, w.quiet(meld, 14), gap=0, expand=True),
+            w.column(title, w.quiet(meld, 14, one_line=True), gap=0, expand=True),
             _figure(score, phrase("points"), 28 if crowded else 36, ink) if game.results else None,
             _count(state.racks[name], ink, crowded, "+" * at_least),
         )

@@ -37,6 +37,8 @@ def enter(page, *entries, shows):
 def test_three_rounds_take_five_entries_each_and_end_in_a_picture(server, visit, tmp_path):
     page = visit(server.url, viewport=PHONE)
     start(page, "Ann", "Ben", "<b>Cy")
+    tap(page, "Ends: At a score", "Points: more")
+    sees(page, "125")
     tap(page, "Ends: After some rounds")
     sees(page, "Ends: After some rounds, chosen")
     tap(page, "Start scoring")
