@@ -139,6 +139,7 @@ def test_hebrew_turns_a_line_round_but_not_the_tiles_in_it():
     assert [id(part) for part in line.controls] == [id(points), id(run), id(title)]
     assert (title.value, title.rtl) == ("שולחן", True)
     assert points.value == "\u200e\u221212"
+    assert localised(ft.Text("14+"), language("he")).value == "\u200e14+\u200e"
     assert not line.rtl and not run.rtl and all(map(is_, run.controls, order))
 
 

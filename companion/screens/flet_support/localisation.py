@@ -16,7 +16,7 @@ from engine.words import LEFT_TO_RIGHT
 Drawn = TypeVar("Drawn", bound=ft.Control)
 
 _KEEPS_ORDER = "keeps-order"
-_SIGN = re.compile(r"(?<!\w)(?=[+\u2212-]\d)")
+_SIGN = re.compile(r"(?<!\w)(?=[+\u2212-]\d|\d+\+)|(?<=\d\+)")
 _MIRRORED: dict[object, object] = {
     ft.MainAxisAlignment.START: ft.MainAxisAlignment.END,
     ft.MainAxisAlignment.END: ft.MainAxisAlignment.START,
@@ -51,7 +51,7 @@ def _translate(control: ft.BaseControl, language: Language) -> None:
         if isinstance(value, Message) and name != "key":
             control._values[name] = translated(value, language)
     if isinstance(control, ft.Text) and language.is_right_to_left:
-        # With no mark just before its sign, -12 shows as 12-. One before a space moves the space.
+        # Unless marked, -12 shows as 12- and 14+ as +14. A mark before a space moves the space.
         control._values["value"] = _SIGN.sub(
             LEFT_TO_RIGHT, control.value.replace(LEFT_TO_RIGHT, "")
         )

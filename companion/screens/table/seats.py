@@ -5,7 +5,6 @@ from functools import partial
 import flet as ft
 
 from companion.match import commands as do
-from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -80,7 +79,7 @@ def _count(number: int, ink: ft.ColorValue, crowded: bool, mark: str = "") -> ft
 
 
 def _figure(number: str, unit: str, size: float, ink: ft.ColorValue) -> ft.Control:
-    parts: list[ft.Control] = [keeping_order(w.strong(number, size, ink)), w.quiet(unit, 12)]
+    parts: list[ft.Control] = [w.strong(number, size, ink), w.quiet(unit, 12)]
     centre = ft.CrossAxisAlignment.CENTER
     stack = ft.Column(parts, spacing=0, tight=True, horizontal_alignment=centre)
     return ft.Container(stack, width=max(44, len(number) * size * 0.66))
