@@ -82,7 +82,8 @@ class _Pair:
         second = (second * lean)[:, None]
         either = (first / lean)[:, :, None] + second
         prior = np.log(self._fresh + self._worn * math.exp(wear) + 1e-30)
-        logits = (np.log(either) @ weights + prior).ravel()
+        # For few tiles, OpenBLAS's product can warn of an invalid value that is not there.
+        logits = (np.einsum("...n,n", np.log(either), weights) + prior).ravel()
         shares = (second / either).reshape(-1, len(tones))
         one, other = shares.T[differing]
         logits += np.log(_REPEATED + one + other - 2 * one * other).sum(axis=0)
