@@ -129,6 +129,10 @@ class Feed:
         return zones.flipped() if self._overlay.mirrored else zones
 
     @property
+    def has_picture(self) -> bool:
+        return self._frame is not None
+
+    @property
     def aspect(self) -> float:
         """The picture's width over its height."""
         frame = self._frame

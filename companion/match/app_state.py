@@ -23,7 +23,7 @@ from companion.storage.store import Store
 from engine.errors import BadInput
 from engine.game import Game, events, fold
 from engine.game.match import NO_ROUND
-from engine.game.players import check_names, name_key
+from engine.game.players import NOT_IN_MATCH, check_names, name_key
 from engine.messages import Message
 from engine.words import listed
 
@@ -92,7 +92,7 @@ class AppState:
         self._keep_bookmark(step=1)
 
     def ledger(self, match: int) -> Ledger:
-        """To read. A past match is changed by `Record`, as the running one is."""
+        """To read. A past match is changed by `RecordEvent`, as the running one is."""
         if self._match and self._match.ledger.id == match:
             return self._match.ledger
         return Ledger.loaded(self.store, match)
@@ -100,7 +100,7 @@ class AppState:
     def learner_rack(self, player: str, *, on_phone: bool) -> LearnerRack:
         """A phone's rack and the shared screen's are kept apart, so neither shows the other's."""
         if player not in self._players:
-            raise BadInput(Message("not-in-match", "That player is not in this match."))
+            raise BadInput(NOT_IN_MATCH)
         if player not in self._preferences.learners:
             raise BadInput(
                 Message(
@@ -199,7 +199,7 @@ class AppState:
                     raise BadInput(NO_ROUND)
                 self.learner_rack(player, on_phone=on_phone).show(state, rack)
                 self._racks_shown += 1
-            case do.Record(event, int(match)) if match != self.view.stamp.match:
+            case do.RecordEvent(event, int(match)) if match != self.view.stamp.match:
                 self.ledger(match).record(event)
             case do.MatchCommand():
                 if self._match is None:

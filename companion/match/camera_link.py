@@ -32,7 +32,7 @@ from vision.live.zones import Polygon, Zones
 DRIFT = 0.005  # of the picture; less is the tracker's jitter, and not worth a write
 NOTHING_TO_RECORD = Message("nothing-to-record", "Recording needs a camera and a match in play.")
 
-Point = tuple[float, float]
+Shares = tuple[float, float]  # of the picture's width and height
 
 _PINS = TypeAdapter(tuple[Pin, ...])
 _AREAS = TypeAdapter(tuple[Polygon | None, Polygon | None])
@@ -50,7 +50,7 @@ class CameraLink:
         self._recording: RoundRecording | None = None
         self._asked = 0  # the number of the last request
         self._kept_told: object = []
-        self._kept_places: Sequence[Point] = ()
+        self._kept_places: Sequence[Shares] = ()
         self._news = SimpleQueue[News]()
         self.close = feed.subscribe(self._news.put)
 
@@ -133,11 +133,11 @@ class CameraLink:
     def attend(self, *, to_table: bool, to_players: bool) -> None:
         self._feed.paused, self._feed.sees_players = not to_table, to_players
 
-    def as_shares(self, point: complex) -> Point:
+    def as_shares(self, point: complex) -> Shares:
         wide, tall = self._extent
         return 0.5 + point.real / wide, 0.5 + point.imag / tall
 
-    def as_point(self, shares: Point) -> complex:
+    def as_point(self, shares: Shares) -> complex:
         wide, tall = self._extent
         return complex((shares[0] - 0.5) * wide, (shares[1] - 0.5) * tall)
 
@@ -199,5 +199,5 @@ class CameraLink:
                     self._store.keep("zones", areas)
 
 
-def _has_moved(was: Sequence[Point], now: Sequence[Point]) -> bool:
+def _has_moved(was: Sequence[Shares], now: Sequence[Shares]) -> bool:
     return len(was) != len(now) or max(map(math.dist, was, now), default=0) > DRIFT

@@ -124,7 +124,7 @@ class ShowRack(Command):
 
 
 @dataclass(frozen=True)
-class Record(MatchCommand):
+class RecordEvent(MatchCommand):
     """An event that needs no referee: a deal, a count, an amendment, a score."""
 
     event: Event

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from companion.layout import Layout
 from companion.match.descriptions import last_event_in_words
-from companion.match.keeper import TurnKeeper, turns_of
+from companion.match.keeper import TurnKeeper, who_did_what
 from companion.match.play import Play
 from companion.match.turn import Signal, Stage
 from engine.errors import BadInput
@@ -48,7 +48,7 @@ class Corrections:
         keeper, turn = self._keeper, self._keeper.current
         play = turn.play
         keeper.ledger.record(play.as_record(as_play=as_play))
-        if len(turns_of(keeper.round)) > len(turns_of(play.round)):
+        if len(who_did_what(keeper.round)) > len(who_did_what(play.round)):
             keeper.next_turn()
         else:
             rest = Play(keeper.round, play.layout, 0, play.source, play.discard)

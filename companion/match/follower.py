@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from companion.layout import Layout
 from companion.match.inference import Guess, Inference, Question, Seating
 from companion.match.score_sheet import ScoreSheet
 from companion.match.turn import TurnState
@@ -17,8 +16,8 @@ from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import Game, Round, apply, events
 from engine.game.events import Event, Move
+from engine.game.players import NOT_IN_MATCH
 from engine.melds import SHORTEST_MELD
-from engine.messages import Message
 from vision.live.players import Arrangement, Lull, Point, PoolSeen, Sign
 
 
@@ -106,7 +105,7 @@ class Follower:
     def tell_seat(self, player: str, side: Point) -> None:
         """The turns that were only guessed are guessed again."""
         if self._game is None or player not in self._game.players:
-            raise BadInput(Message("not-in-match", "That player is not in this match."))
+            raise BadInput(NOT_IN_MATCH)
         self._seating = self.seating.among(self._game.players).told(player, side)
         if self._inference:
             self._inference = self._inference.with_seating(self._seating)
@@ -133,7 +132,7 @@ class Follower:
     def filled_in(self, sheet: ScoreSheet) -> ScoreSheet:
         """With the racks that were seen, for those who have entered none."""
         seen = self.guess.racks if self.guess else {}
-        racks = {name: Snapshot(Layout.of([rack])) for name, rack in seen.items() if rack}
+        racks = {name: Snapshot(rack) for name, rack in seen.items() if rack.tiles}
         return replace(sheet, racks={**racks, **sheet.racks})
 
     def next_event(self, game: Game, *, may_score: bool) -> Event | None:
@@ -169,7 +168,8 @@ class Follower:
 
     def _scores(self, game: Game) -> events.Scoring | None:
         """None if they need the players, as a win by Hand does, or if the racks can't be so."""
-        if not (self.guess and self.guess.can_score):
+        guess = self.guess
+        if not (guess and guess.are_racks_down and self._answered.issuperset(guess.unread)):
             return None
         with suppress(BadInput):
             sheet = self.filled_in(ScoreSheet.of(game, game.round_number))

@@ -126,7 +126,7 @@ class TurnKeeper:
     def _follow_amendment(self, before: Round, *, is_misread: bool) -> None:
         after, sight = self.round, self.camera.sight
         turn = replace(self.current, undoable=(), redoable=())
-        was, now = turns_of(before), turns_of(after)
+        was, now = who_did_what(before), who_did_what(after)
         is_mending = (was, before.unseen) == (now, after.unseen)
         if is_mending and (is_misread or sight is None or before.table == after.table):
             play = turn.play.rebased(after)
@@ -151,8 +151,7 @@ class TurnKeeper:
             self.turn = replace(self.current, seconds_used=turn.seconds_used)
 
 
-def turns_of(state: Round) -> list[tuple[type, str]]:
-    """Who did what kind of thing."""
+def who_did_what(state: Round) -> list[tuple[type, str]]:
     moves = (step.move for step in state.history)
     return [(type(move), move.player) for move in moves if isinstance(move, events.Turn)]
 

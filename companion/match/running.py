@@ -113,7 +113,7 @@ class RunningMatch:
 
     def _carry_out(self, command: do.MatchCommand) -> None:
         match command:
-            case do.Record(event):
+            case do.RecordEvent(event):
                 if isinstance(event, events.PlayersChanged):
                     check_names(event.players)
                 self.keeper.record(event)
@@ -300,6 +300,8 @@ class RunningMatch:
         question, follower = answer.question, self._follower
         if question not in follower.questions(self.turn):
             return  # a later sign has answered it
+        if question.topic is Topic.RACK_UNREAD or (question.topic is Topic.RACK and not answer.yes):
+            return  # only the tiles can answer it
         follower.dismiss(question)
         if question.topic is Topic.WHO_PLAYED and question.turn is None:
             if answer.player not in (None, question.player):
@@ -311,6 +313,8 @@ class RunningMatch:
             self._follow()
         elif question.topic is Topic.WENT_OUT and answer.yes:
             self.keeper.record(events.RackCounted(question.player, 0, opened=True))
+        elif question.topic is Topic.RACK:
+            self._follow()
 
     def _check_can_end(self, turn: TurnState) -> None:
         if self.phase is Phase.PAUSED or turn.stage not in (*PLAYING, Stage.FAULT):

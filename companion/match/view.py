@@ -12,7 +12,6 @@ from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.match.turn import Stage
 from engine.game import Game
-from engine.tiles import Row
 from vision.live.zones import Zones
 
 
@@ -78,7 +77,7 @@ class FollowingView:
     seats: Mapping[str, tuple[float, float]]  # as shares of the picture, on its edge
     counts_are_low: bool = False  # draws go unseen, so racks hold at least their counts
     questions: tuple[Question, ...] = ()
-    racks: Mapping[str, Row] = field(default_factory=dict)  # laid face up at the round's end
+    racks: Mapping[str, Layout] = field(default_factory=dict)  # laid face up at the round's end
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from engine.tiles import Tile
 from engine.words import is_one_line
 
 LONGEST_NAME = 24  # characters
+NOT_IN_MATCH = Message("not-in-match", "That player is not in this match.")
 
 # Letters and signs by their category, but drawn as nothing; and the variation selectors.
 _BLANK = re.compile("[\u034f\u115f\u1160\u2800\u3164\uffa0\ufe00-\ufe0f]")

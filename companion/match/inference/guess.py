@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from statistics import median_low
 
+from companion.layout import LaidTile, Layout
 from companion.match.inference.accounts import MISCOUNT, Account, Period
 from companion.match.inference.acts import Lay
 from companion.match.inference.racks import Racks, assigned, is_swept, laid_since
@@ -13,14 +14,13 @@ from companion.match.inference.seating import Seating
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.messages import Message
-from engine.tiles import Row
-from vision.live.players import Point
+from vision.live.players import Lying, Point
 
 # Costs, as in `accounts`.
 A_RACK_SHOWN = 6.0  # is won back for each loser, once all have laid one
 PLAIN_MISFIT, MORE_MISFIT = 4, 0.2  # beyond so many tiles, each costs only this
 CLOSE_CALL = 1.5  # another account this near makes it worth asking who played
-UNREADABLE = 0.5  # of a rack; with more unsure or missing, no score is guessed
+UNREADABLE = 0.5  # of a rack; with more unsure or missing, the score waits for the players
 
 
 class Topic(StrEnum):
@@ -28,6 +28,7 @@ class Topic(StrEnum):
     ILLEGAL_TURN = "illegal-turn"
     WENT_OUT = "went-out"
     RACK = "rack"
+    RACK_UNREAD = "rack-unread"  # it takes more than a yes
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Question:
     player: str  # whom it is about
     message: Message
     turn: int | None = None  # the round's length after the move that it is about
+    rack: Layout = field(default_factory=Layout)  # as it was read, if it is about that
 
     @classmethod
     def who_played(cls, player: str, turn: int | None = None) -> "Question":
@@ -48,8 +50,9 @@ class Guess:
     round: Round  # with the turns as they are now best shown
     seating: Seating
     counts_are_low: bool = False  # racks hold at least so many tiles
-    racks: dict[str, Row] = field(default_factory=dict)  # as far as they are laid down
-    can_score: bool = False
+    racks: dict[str, Layout] = field(default_factory=dict)  # as far as they are laid down
+    are_racks_down: bool = False
+    unread: tuple[Question, ...] = ()  # about racks; no score is guessed without a yes to each
     questions: tuple[Question, ...] = ()
     side: Point | None = None  # that the latest turn's arm came from
 
@@ -80,8 +83,9 @@ def guessed(
         questions = list(_about_racks(best, racks))
         guess = replace(
             guess,
-            racks={name: tuple(each.tile for each in rack) for name, rack in racks.items()},
-            can_score=is_final and all(_is_readable(best, racks, name) for name in _losers(best)),
+            racks={name: _as_layout(rack) for name, rack in racks.items()},
+            are_racks_down=is_final,
+            unread=tuple(q for q in questions if not _is_readable(best, racks, q.player)),
         )
     # Most doubts are answered by the next sign, so they are voiced only if none comes.
     return replace(guess, questions=tuple(questions)) if in_lull else guess
@@ -145,10 +149,16 @@ def _is_readable(account: Account, racks: Racks, name: str) -> bool:
     return bool(rack) and unread <= max(UNREADABLE * (len(rack) + missing), 1)
 
 
+def _as_layout(rack: Sequence[Lying]) -> Layout:
+    return Layout((tuple(LaidTile(each.tile, each.unsure) for each in rack),) if rack else ())
+
+
 def _about_racks(account: Account, racks: Racks) -> Iterator[Question]:
     for name in _losers(account):
-        seen, counted = len(racks.get(name, ())), account.round.racks[name]
-        if not _is_readable(account, racks, name):
+        rack, topic = _as_layout(racks.get(name, ())), Topic.RACK
+        seen, counted = len(rack.tiles), account.round.racks[name]
+        if seen < counted and not _is_readable(account, racks, name):
+            topic = Topic.RACK_UNREAD
             message = Message(
                 "rack-unread",
                 "Which tiles does {player} have left? Lay them nearer the camera, or tap them in.",
@@ -163,11 +173,11 @@ def _about_racks(account: Account, racks: Racks) -> Iterator[Question]:
                 player=name,
                 counted=counted,
             )
-        elif any(each.unsure for each in racks[name]):
+        elif rack.unsure:
             message = Message("rack-unsure", "Are {player}'s tiles read rightly?", player=name)
         else:
             continue
-        yield Question(Topic.RACK, name, message)
+        yield Question(topic, name, message, rack=rack)
 
 
 def _about_turns(shown: Round, account: Account) -> Iterator[Question]:

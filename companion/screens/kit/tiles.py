@@ -66,12 +66,12 @@ def tile(
     return ft.Semantics(content=touch, label=name, button=True, container=True)
 
 
-def row(tiles: Row, size: float = 34, marked: Iterable[Tile] = ()) -> ft.Control:
+def row(tiles: Row | Layout, size: float = 34, marked: Iterable[Tile] = ()) -> ft.Control:
     """A row to look at. Each marked tile has a ring."""
-    layout = Layout.of([tiles])
-    marks = marks_on(layout, marked)
-    drawn = [tile(each.tile, size, ring=marks.get(place)) for place, each in layout]
-    return ft.Semantics(content=w.flow(*drawn, gap=SEAM), label=row_in_words(tiles), container=True)
+    layout = tiles if isinstance(tiles, Layout) else Layout.of([tiles])
+    marks, words = marks_on(layout, marked), row_in_words(layout.tiles)
+    drawn = [tile(t.tile, size, ring=marks.get(place), unsure=t.unsure) for place, t in layout]
+    return ft.Semantics(content=w.flow(*drawn, gap=SEAM), label=words, container=True)
 
 
 def marks_on(

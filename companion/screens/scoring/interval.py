@@ -108,7 +108,9 @@ class Interval:
             self._trump() if rules.has_discards else None,
             c.button(
                 phrase("Start round {number}", number=game.round_number),
-                self.host.press(do.Record(events.RoundStarted(self.starter, trump=self.trump))),
+                self.host.press(
+                    do.RecordEvent(events.RoundStarted(self.starter, trump=self.trump))
+                ),
                 _Icons.PLAY_ARROW_ROUNDED,
                 c.Weight.MAIN,
                 size=20,
@@ -131,7 +133,7 @@ class Interval:
         lost = partial(
             ask_for_lost_tiles,
             lambda: self.game.lost,
-            lambda row: host.app.submit(do.Record(events.TilesLost(row))),
+            lambda row: host.app.submit(do.RecordEvent(events.TilesLost(row))),
         )
         tool = partial(c.button, size=15)
         return w.card(

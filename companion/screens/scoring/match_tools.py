@@ -30,7 +30,7 @@ def end_button(host: Host) -> ft.Control:
         phrase("End the match?"),
         phrase("The standings become final."),
         phrase("Yes, end it"),
-        host.press(do.Record(events.MatchEnded())),
+        host.press(do.RecordEvent(events.MatchEnded())),
     )
     return _tool(phrase("End the match"), end, ft.Icons.FLAG_ROUNDED)
 
@@ -64,7 +64,7 @@ def goal_button(host: Host, match: MatchView) -> ft.Control:
         goal = other
 
     def draw() -> list[ft.Control]:
-        save = host.press(do.Record(goal), host.page_state.close)
+        save = host.press(do.RecordEvent(goal), host.page_state.close)
         return [
             goal_choice(goal, game.round_number, choose),
             c.button(phrase("Save"), save, weight=c.Weight.MAIN),
@@ -88,7 +88,7 @@ def _change_players(host: Host, match: MatchView) -> None:
             _ask_if_same(host, match.id, *respelt[0], partial(seat, respelt[1:]))
             return
         if names.players != host.view.players:
-            host.app.submit(do.Record(events.PlayersChanged(names.players), match.id))
+            host.app.submit(do.RecordEvent(events.PlayersChanged(names.players), match.id))
         host.page_state.close()
 
     def draw() -> list[ft.Control]:

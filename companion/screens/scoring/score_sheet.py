@@ -40,7 +40,7 @@ class PastRoundScreen(Screen):
 
     def draw(self) -> ft.Control:
         def save(sheet: ScoreSheet) -> None:
-            self.host.app.submit(do.Record(sheet.event(), self.match))
+            self.host.app.submit(do.RecordEvent(sheet.event(), self.match))
             self.back()
 
         keep = partial(setattr, self, "sheet")
@@ -73,7 +73,7 @@ class ScoreForm:
             sheet,
             current,
             lambda changed: host.app.submit(do.FillScoreSheet(changed)),
-            lambda whole: host.app.submit(do.Record(whole.event())),
+            lambda whole: host.app.submit(do.RecordEvent(whole.event())),
         )
 
     def page(self, back: Action) -> ft.Control:

@@ -115,5 +115,5 @@ class HalfwayScreen(Screen):
         deal = events.RoundStarted(
             self.to_play, table, dict(self.racks), opened, self.trump, discards
         )
-        self.host.app.submit(do.Record(deal))
+        self.host.app.submit(do.RecordEvent(deal))
         self.host.go_to_match()

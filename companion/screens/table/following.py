@@ -28,7 +28,11 @@ def question_notice(host: Host, match: MatchView) -> ft.Control | None:
         return None
     question = match.following.questions[0]
     yes = c.button(phrase("Yes"), host.press(do.Answer(question)), weight=c.Weight.MAIN, size=15)
-    return w.notice(question.message, theme.DOUBT, yes, *_other_answers(host, match, question))
+    answers = [yes] * (question.topic is not Topic.RACK_UNREAD)
+    notice = w.notice(
+        question.message, theme.DOUBT, *answers, *_other_answers(host, match, question)
+    )
+    return w.column(notice, tiles.row(question.rack), gap=6) if question.rack.tiles else notice
 
 
 def _other_answers(host: Host, match: MatchView, question: Question) -> list[ft.Control]:
@@ -49,9 +53,9 @@ def _other_answers(host: Host, match: MatchView, question: Question) -> list[ft.
         case Topic.ILLEGAL_TURN if state and question.turn and question.turn <= state.length:
             turn = state.history[question.turn]
             return [answer(phrase("Put it right"), partial(open_turn, host, turn))]
-        case Topic.RACK if state:
+        case Topic.RACK | Topic.RACK_UNREAD if state:
             return [answer(phrase("Check the racks"), host.press(do.OpenScoreSheet()))]
-        case Topic.RACK:
+        case Topic.RACK | Topic.RACK_UNREAD:
 
             def check() -> None:
                 number = len(match.game.results)
@@ -98,8 +102,9 @@ def racks_laid(following: FollowingView, state: Round) -> ft.Control:
     """At the end of a round, as they come into view."""
 
     def rack(name: str) -> ft.Control:
-        seen = following.racks.get(name)
-        shown = tiles.row(seen, 26) if seen else w.quiet(phrase("Lay your tiles face up."), 16)
+        shown = w.quiet(phrase("Lay your tiles face up."), 16)
+        if (seen := following.racks.get(name)) and seen.tiles:
+            shown = tiles.row(seen, 26)
         return w.line(ft.Container(w.strong(name, 17, one_line=True), width=110), w.grow(shown))
 
     return w.card(*(rack(name) for name in state.players if name != state.gone_out), gap=6)

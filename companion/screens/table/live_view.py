@@ -129,7 +129,7 @@ def _surroundings(feed: Feed, is_computer: bool) -> tuple[float | None, str, boo
     note = status.problem or joined(*status.advice)
     if not is_computer and status.problem not in PUBLIC_PROBLEMS:
         note = phrase("The camera gives no picture. The computer's own screen says why.")
-    return None if feed.picture() is None else feed.aspect, note, status.is_recording
+    return feed.aspect if feed.has_picture else None, note, status.is_recording
 
 
 def _area(start: Point, end: Point) -> Polygon | None:

@@ -85,4 +85,4 @@ class MendingScreen(Screen):
             return [w.notice(refusal.message, theme.FAULT)], None
         after = state.amended(amendment.start, amendment.stop, amendment.moves)
         said = w.card(*(w.text(effect) for effect in effects(state, after)), gap=4)
-        return [said], self.host.press(do.Record(amendment), self.host.go_to_match)
+        return [said], self.host.press(do.RecordEvent(amendment), self.host.go_to_match)

@@ -55,7 +55,7 @@ def toolbar(table: TableView) -> ft.Control:
 
 
 def abandon(host: Host) -> None:
-    again = host.press(do.Record(events.RoundAbandoned()))
+    again = host.press(do.RecordEvent(events.RoundAbandoned()))
     words = phrase("This round will not be scored.")
     c.confirm(phrase("Deal again?"), words, phrase("Yes, deal again"), again)
 

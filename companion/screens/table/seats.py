@@ -105,7 +105,7 @@ def _recount_rack(host: Host, state: Round, name: str) -> None:
         size, opened = new_size, has_opened
 
     def save() -> None:
-        host.app.submit(do.Record(events.RackCounted(name, size, opened)), seen)
+        host.app.submit(do.RecordEvent(events.RackCounted(name, size, opened)), seen)
         page_state.close()
 
     def draw() -> list[ft.Control]:
@@ -127,7 +127,7 @@ def _recount_pool(host: Host, state: Round) -> None:
         size = to
 
     def save(count: int) -> None:
-        host.app.submit(do.Record(events.PoolCounted(count)), seen)
+        host.app.submit(do.RecordEvent(events.PoolCounted(count)), seen)
         page_state.close()
 
     def draw() -> list[ft.Control]:

@@ -179,7 +179,9 @@ class _TurnSheet:
                 refusals.append(refusal)
         if not options:
             raise refusals[0]
-        presses = [host.press(do.Record(option), partial(open_turns, host)) for option in options]
+        presses = [
+            host.press(do.RecordEvent(option), partial(open_turns, host)) for option in options
+        ]
 
         def draw() -> list[ft.Control]:
             cards = map(partial(_outcome, state), options, presses, range(len(options)))

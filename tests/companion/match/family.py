@@ -162,7 +162,7 @@ class Family:
             self.wait(0)
 
     def record(self, event):
-        self.press(do.Record(event))
+        self.press(do.RecordEvent(event))
 
     def wait(self, seconds):
         for step in range(round(seconds * 4) + 1):

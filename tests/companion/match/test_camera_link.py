@@ -42,7 +42,7 @@ def video(tmp_path):
 def play_two_deals(app):
     app.submit(do.StartMatch(Preferences(players=PLAYERS)))
     for event in (events.RoundStarted("Ann"), events.RoundAbandoned(), events.RoundStarted("Ben")):
-        app.submit(do.Record(event))
+        app.submit(do.RecordEvent(event))
 
 
 def test_a_video_starts_again_with_the_first_deal_only(app, opened, video):

@@ -33,6 +33,7 @@ class Watched(Family):
 
     hands_leave = True
     covered = frozenset()
+    unsure = ()
     rival = None  # another's hand, which may as well have laid the tiles
 
     def __init__(self, store, *, pool=True, **preferences):
@@ -93,7 +94,12 @@ class Watched(Family):
         self.move(parse_table(table), discards=discards)
         rows = tuple(
             tuple(
-                Lying(id, tile, self.places.get(tuple(t for _, t in row), 0.02j * n))
+                Lying(
+                    id,
+                    tile,
+                    self.places.get(tuple(t for _, t in row), 0.02j * n),
+                    tile in self.unsure,
+                )
                 for id, tile in row
             )
             for n, row in enumerate(self.feed.lying)
@@ -312,9 +318,25 @@ def test_a_rack_that_is_not_shown_is_asked_for_and_the_others_are_filled_in(stor
     family.plays("Ann", RUN)
     family.shows(Ben="k1 b5 o9")
     family.lull()
-    assert [(q.topic, q.player) for q in family.questions] == [(Topic.RACK, "Cy")]
+    assert [(q.topic, q.player) for q in family.questions] == [(Topic.RACK_UNREAD, "Cy")]
+    family.press(do.Answer(family.questions[0]))
+    assert len(family.questions) == 1
     family.press(do.OpenScoreSheet())
     assert (family.scores, family.match.sheet.rack("Ben")) == ([], parse_row("k1 b5 o9"))
+
+
+def test_a_rack_too_far_away_to_be_sure_of_is_scored_only_after_a_yes(store):
+    family = Watched(store, house={"rack_size": 2})
+    family.draws(*PLAYERS)
+    family.plays("Ann", RUN)
+    family.unsure = parse_row("o2 k4 o1")
+    family.shows(Ben="k1 b5 o9", Cy="o2 k4 o1")
+    family.lull()
+    (question,) = family.questions
+    assert (family.scores, question.rack.tiles) == ([], family.unsure)
+    assert len(question.rack.unsure) == 3
+    family.press(do.Answer(question))
+    assert (family.scores, family.questions) == ([(22, -15, -7)], ())
 
 
 def test_a_blocked_round_is_scored_when_the_racks_go_down(store):

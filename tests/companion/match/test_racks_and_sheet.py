@@ -36,7 +36,7 @@ def test_a_seat_that_changes_hands_is_nobodys_until_its_old_link_is_ended(store)
         vacated.extend(seats)
 
     app = AppState(store, PretendFeed(), vacate)
-    app.submit(do.Record(events.PlayersChanged(("Ann", "Cy"))))
+    app.submit(do.RecordEvent(events.PlayersChanged(("Ann", "Cy"))))
     assert [app.in_seat(seat) for seat in range(3)] == ["Ann", None, None]
     disk.clear()
     app.submit(do.Tick(0))

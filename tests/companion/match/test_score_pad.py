@@ -46,7 +46,7 @@ class Pad:
         return list(sheet.score(self.game).scores.values())
 
     def save(self, sheet):
-        self.app.submit(do.Record(sheet.event()))
+        self.app.submit(do.RecordEvent(sheet.event()))
 
     def round(self, out, *numbers):
         self.save(self.filled(out, *numbers))
@@ -161,7 +161,7 @@ def test_a_match_ends_after_its_rounds_and_can_be_played_on(tmp_path):
     assert not pad.game.is_ended
     pad.round("Ann", 1, 2)
     assert (pad.app.store.summaries(1)[0].ended, pad.match.sheet) == (True, None)
-    pad.app.submit(do.Record(GoalSet(rounds=3)))
+    pad.app.submit(do.RecordEvent(GoalSet(rounds=3)))
     assert (pad.game.is_ended, pad.match.sheet.number) == (False, 3)
 
 
@@ -177,7 +177,7 @@ def test_a_race_to_a_score_is_won_on_points_and_a_mended_round_reopens_it(tmp_pa
 def test_a_match_that_was_called_off_stays_ended_when_a_round_is_mended(tmp_path):
     pad = Pad(tmp_path, goal=GoalSet(rounds=5))
     pad.round("Ann", 1, 2)
-    pad.app.submit(do.Record(events.MatchEnded()))
+    pad.app.submit(do.RecordEvent(events.MatchEnded()))
     pad.save(typed(ScoreSheet.of(pad.game, 1).select("Ben"), 9))
     assert (pad.game.is_ended, standings(pad.game)[0].points) == (True, 11)
 
@@ -195,7 +195,7 @@ def test_a_refereed_round_is_played_out_though_the_goal_is_reached_meanwhile(sto
 @pytest.mark.parametrize("first", [2, 6])
 def test_six_may_keep_score_under_any_rule_book(tmp_path, first):
     pad = Pad(tmp_path, tuple("ABCDEF"[:first]), preset="spear-1988")
-    pad.app.submit(do.Record(events.PlayersChanged(tuple("ABCDEF"))))
+    pad.app.submit(do.RecordEvent(events.PlayersChanged(tuple("ABCDEF"))))
     assert pad.scores(pad.filled("F", 1, 2, 3, 4, 5))[-1] == 15
 
 

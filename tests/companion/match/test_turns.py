@@ -73,7 +73,7 @@ def test_the_timer_asks_and_never_records_a_draw(store):
         ("", do.EndTurn(), (15, 14, 14)),
         ("r1 r2 r5", do.Overrule(), (11, 14, 14)),
         ("", do.CountPlay(3), (11, 14, 14)),
-        ("", do.Record(events.Penalised("Ann")), (17, 14, 14)),
+        ("", do.RecordEvent(events.Penalised("Ann")), (17, 14, 14)),
     ],
 )
 def test_a_double_press_makes_one_turn(store, table, command, racks):

@@ -49,7 +49,7 @@ def test_whatever_is_tapped_the_stored_log_gives_the_game_on_the_screen(store, s
 
     def amendment(make, *arguments):
         turns = family.round.history[1:] or [family.round]
-        return do.Record(make(family.round, pick(turns), *arguments))
+        return do.RecordEvent(make(family.round, pick(turns), *arguments))
 
     anytime = [
         lambda: family.move(pick(TABLES), pick((0, 6, 30)), pick(("", "o1", "o1 o2"))),
@@ -57,7 +57,7 @@ def test_whatever_is_tapped_the_stored_log_gives_the_game_on_the_screen(store, s
         lambda: do.GivePlay(pick(PLAYERS), chance.random() < 0.2),
         lambda: do.CountPlay(chance.randrange(1, 6)),
         lambda: pick((do.Pause, do.OpenScoreSheet))(chance.random() < 0.2),
-        lambda: do.Record(events.RoundStarted(pick(PLAYERS))),
+        lambda: do.RecordEvent(events.RoundStarted(pick(PLAYERS))),
         lambda: do.SettlePenalty(pick((None, events.Penalised(pick(PLAYERS))))),
         lambda: do.AcceptTable(chance.random() < 0.5),
         *(do.EndTurn, do.EndTurn, do.Overrule, do.PutBack, do.CarryOn, do.TrustRecord),
@@ -68,8 +68,8 @@ def test_whatever_is_tapped_the_stored_log_gives_the_game_on_the_screen(store, s
         lambda: amendment(pick((amendments.removed, amendments.made_a_draw))),
         lambda: amendment(pick((amendments.reassigned, amendments.renamed)), pick(PLAYERS)),
         lambda: amendment(amendments.counted, chance.randrange(1, 6)),
-        lambda: do.Record(amendments.table_mended(family.round, parse_table(pick(TABLES)))),
-        lambda: do.Record(events.PoolCounted(pick((0, 2, 40)))),
+        lambda: do.RecordEvent(amendments.table_mended(family.round, parse_table(pick(TABLES)))),
+        lambda: do.RecordEvent(events.PoolCounted(pick((0, 2, 40)))),
     ]
     for _ in range(300):
         with suppress(BadInput):
