@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 
 from engine.melds import is_meld
-from engine.tiles import Table, from_either_end, tiles_of, without
+from engine.tiles import Row, Table, from_either_end, without
 from vision.live.association.track import Track
 from vision.live.geometry import stacked
 from vision.live.occlusion.occluders import Occluders
@@ -36,7 +36,8 @@ def wait_for(
         return settings.arm_seconds
 
     was, now = before.reading.table, after.reading.table
-    has_lost = bool(without(tiles_of(was), tiles_of(now)))
+    # A tile that stays and is read otherwise, as when its row is completed, has not been lost.
+    has_lost = bool(without(_tiles_only_in(before, after), _tiles_only_in(after, before)))
     new_rows = from_either_end(now) - from_either_end(was)
     if has_lost or not all(is_meld(row, after.high_one) for row in new_rows):
         if occluders.touch(touched):
@@ -51,6 +52,12 @@ def wait_for(
         if occluders.shade_reaches(everything):
             return settings.half_made_seconds
     return settings.object_seconds if occluders.newly_touch(touched) else 0.0
+
+
+def _tiles_only_in(one: TrackedTable, other: TrackedTable) -> Row:
+    others = {track.id for track in other.playing}
+    both = zip(one.playing, one.reading.tiles, strict=True)
+    return tuple(seen.tile for track, seen in both if track.id not in others)
 
 
 class Debounce:

@@ -265,7 +265,9 @@ class Tracker:
             return None  # part of a table must not pass for all of it
 
         warp, known = self._registration.warp, () if is_first else before.tracks
-        evidence = Evidence(frame, view, self._background, warp, detections, before.outlines)
+        evidence = Evidence(
+            frame, view, self._background, warp, detections, before.outlines, stillness.table
+        )
         outlines = stacked(track.corners for track in known)
         tracks = matched(known, grid.at(scope, outlines), evidence, self._ids)
         after = before.followed_by(with_racks(tracks, known, view.thumbnail, before.high_one))

@@ -1,17 +1,21 @@
 """An arm holds a report back. Shadows and a badly placed view must not pass for one."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
 from datasets.film import Film, Studio
 from datasets.render import surface
-from engine.notation import parse_table
+from engine.notation import parse_table, parse_tile
 from tests.pictures import reader
 from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, rows, small_film
-from vision.live.geometry import carry
+from vision.live.debounce import wait_for
+from vision.live.geometry import UNMOVED, carry, stacked
 from vision.live.occlusion import blobs
 from vision.live.occlusion.background import Background, compare_surfaces
+from vision.live.occlusion.occluders import Occluders
 from vision.live.registration.camera import Registration
 from vision.live.registration.landmarks import polished
 from vision.live.settings import TrackerSettings
@@ -95,3 +99,28 @@ def test_a_half_made_move_is_not_reported_beside_an_arm_that_looks_like_a_shadow
     assert rig.move("r3 r4 r5 r6 | k9 b9 | b10 b11 J", under_an_arm) == []
     assert rig.table == rows(TABLE)
     assert rig.move(NEXT) == [rows(NEXT)]
+
+
+def arm_from_above(table):
+    """It ends in the upper half of the picture."""
+    bare = np.full((480, 720, 3), (60, 110, 40), np.uint8)
+    picture = cv2.line(bare.copy(), (360, 0), (360, 170), SKIN, 70)
+    background = Background.of(bare, Thumbnail(bare, SETTINGS), 0)
+    thumbnail = Thumbnail(picture, SETTINGS)
+    return Occluders(background, picture, thumbnail, stacked([]), UNMOVED, 1, np.array(table))
+
+
+def test_a_player_whom_a_low_camera_sees_beyond_the_table_is_no_arm_over_it():
+    assert arm_from_above([[True], [True]]).arm_over_table()
+    assert not arm_from_above([[False], [True]]).arm_over_table()
+
+
+def test_an_arm_elsewhere_holds_up_a_tile_that_has_gone_but_not_one_that_is_read_anew():
+    rig = Rig("k9 b9 o9 r9")
+    before, arm = rig.tracker.overlay.settled, arm_from_above([[True]])
+    before = before.carried(np.array([[1, 0, 0], [0, 1, 2000], [0, 0, 1.0]]), before.size)
+    first, *others = before.tracks
+    reread = replace(before, tracks=(replace(first, told=parse_tile("J")), *others))
+    gone = replace(before, tracks=tuple(others))
+    waits = [wait_for(before, after, arm, (), is_quiet=True) for after in (reread, gone)]
+    assert waits == [0, SETTINGS.arm_seconds]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from vision.live.association.observations import Detection
 from vision.live.frame import Frame
-from vision.live.geometry import Homography, carry, inverse, stacked
+from vision.live.geometry import Homography, Mask, carry, inverse, stacked
 from vision.live.occlusion.background import Background
 from vision.live.occlusion.closeups import Closeup, Closeups
 from vision.live.occlusion.occluders import Occluders
@@ -22,8 +22,10 @@ class Evidence:
         warp: Homography,
         detections: Sequence[Detection],
         known: Floats,
+        table: Mask,
     ) -> None:
-        """The warp leads here from the settled view. `known` are its tiles, carried here."""
+        """The warp leads here from the settled view. `known` are its tiles, carried here, and
+        `table` is where any can lie."""
         self.time, self.is_photo = frame.time, frame.is_photo
         self.settings = view.thumbnail.settings
         self.detections = detections
@@ -31,7 +33,7 @@ class Evidence:
         self._tiles = stacked([*known, *self.found])
         self._background, self._back = background, inverse(warp @ background.clear[0].warp)
         self.occluders = Occluders(
-            background, view.picture, view.thumbnail, self._tiles, warp, self.time
+            background, view.picture, view.thumbnail, self._tiles, warp, self.time, table
         )
         self.closeups = Closeups(view.picture, self._tiles, self.occluders.light, self.settings)
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
+import cv2
 import numpy as np
 
 from vision.live.geometry import (
@@ -41,7 +42,9 @@ class Occluders:
         tiles: Floats,
         warp: Homography,
         time: float,
+        table: Mask,
     ) -> None:
+        """`table` is where tiles can lie, at any scale: a low camera also sees the players."""
         self._background = background
         self._warp = warp
         self._settings = thumbnail.settings
@@ -52,6 +55,7 @@ class Occluders:
         if len(tiles):
             self._tile = float(np.median(top_edges(tiles))) * thumbnail.scale
         self._middle = thumbnail.mask(frame_outline(thumbnail.size, self._settings.rim))
+        self._middle &= cv2.resize(table.view(np.uint8), self._middle.shape[::-1]) > 0
         self._comparisons: dict[Keyframe, Comparison] = {}
 
     def touch(self, tiles: Floats) -> bool:
