@@ -134,8 +134,7 @@ class RunningMatch:
                 self.activity = Activity.PAUSED if paused else Activity.PLAYING
                 self.keeper.turn = replace(self.keeper.current, seconds_still=0.0)
             case do.OpenScoreSheet(is_open):
-                sheet = ScoreSheet.of(self.game, self.game.round_number, self.sheet)
-                self.sheet = self._follower.filled_in(sheet)
+                self._fill_in_sheet()
                 self.activity = Activity.SCORING if is_open else Activity.PLAYING
             case _:
                 self._in_turn(command, self.keeper.current)
@@ -177,6 +176,8 @@ class RunningMatch:
         if is_followed:
             self._follower.keep_up(self.game)
         else:
+            if self.turn and (guess := self._follower.guess) and guess.racks:
+                self._fill_in_sheet()  # the camera may be picked up to show a rack more closely
             self._follower.look_away(self.game)
 
     def see(self, *, after_gap: bool) -> None:
@@ -315,6 +316,10 @@ class RunningMatch:
             self.keeper.record(events.RackCounted(question.player, 0, opened=True))
         elif question.topic is Topic.RACK:
             self._follow()
+
+    def _fill_in_sheet(self) -> None:
+        sheet = ScoreSheet.of(self.game, self.game.round_number, self.sheet)
+        self.sheet = self._follower.filled_in(sheet)
 
     def _check_can_end(self, turn: TurnState) -> None:
         if self.phase is Phase.PAUSED or turn.stage not in (*PLAYING, Stage.FAULT):

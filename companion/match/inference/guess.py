@@ -14,6 +14,7 @@ from companion.match.inference.seating import Seating
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.messages import Message
+from engine.tiles import Row, sorted_tiles
 from vision.live.players import Lying, Point
 
 # Costs, as in `accounts`.
@@ -78,8 +79,10 @@ def guessed(
     if best.period is Period.SHOWING:
         racks = _racks(best, lays)
         adds_up = not (best.counts_are_low or _misfit(best, racks))
-        racks = racks if adds_up or not (earlier := _racks(best, at_rest)) else earlier
-        is_final = adds_up or any(_racks(best, at_rest).values())
+        rested = _racks(best, at_rest)
+        racks = racks if adds_up or not rested else rested
+        is_final = adds_up or bool(rested)
+        in_lull |= bool(rested) and _faces(racks) == _faces(rested)  # it stays while they sweep up
         questions = list(_about_racks(best, racks))
         guess = replace(
             guess,
@@ -147,6 +150,10 @@ def _is_readable(account: Account, racks: Racks, name: str) -> bool:
     missing = max(account.round.racks[name] - len(rack), 0)
     unread = sum(each.unsure for each in rack) + missing
     return bool(rack) and unread <= max(UNREADABLE * (len(rack) + missing), 1)
+
+
+def _faces(racks: Racks) -> dict[str, Row]:
+    return {name: sorted_tiles(each.tile for each in rack) for name, rack in racks.items()}
 
 
 def _as_layout(rack: Sequence[Lying]) -> Layout:

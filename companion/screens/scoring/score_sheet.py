@@ -187,7 +187,7 @@ class ScoreForm:
         )
         name = w.column(
             w.strong(player, 19, scoreboard.colours(self.game)[player], one_line=True),
-            w.strong(self._under_name(player), 14, theme.QUIET, one_line=True),
+            w.strong(self._under_name(player), 14, theme.QUIET),
             gap=0,
             expand=True,
         )

@@ -32,7 +32,8 @@ def question_notice(host: Host, match: MatchView) -> ft.Control | None:
     notice = w.notice(
         question.message, theme.DOUBT, *answers, *_other_answers(host, match, question)
     )
-    return w.column(notice, tiles.row(question.rack), gap=6) if question.rack.tiles else notice
+    is_shown = match.turn is not None or not question.rack.tiles  # until the round is scored
+    return notice if is_shown else w.column(notice, tiles.row(question.rack), gap=6)
 
 
 def _other_answers(host: Host, match: MatchView, question: Question) -> list[ft.Control]:

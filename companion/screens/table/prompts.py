@@ -98,13 +98,13 @@ def _by_itself(table: TableView, following: FollowingView, button: ft.Control) -
     """Nothing here asks for a press, though one still works."""
     eye = ft.Icon(ft.Icons.VISIBILITY_ROUNDED, color=theme.ACCENT)
     words = w.text(phrase("Following by itself. Just play."), 17, theme.QUIET, expand=True)
-    if table.match.phase is Phase.ROUND_OVER:
-        return w.column(
-            racks_laid(following, table.round), w.line(w.grow(_under_it(table)), button), gap=8
-        )
     under = ft.Container(_under_it(table) or ft.Container(height=48))
+    is_over = table.match.phase is Phase.ROUND_OVER
     if table.host.page_state.narrow:
-        return w.column(w.line(eye, words), button, under, gap=8)
+        above = racks_laid(following, table.round) if is_over else w.line(eye, words)
+        return w.column(above, button, under, gap=8)
+    if is_over:
+        return w.column(racks_laid(following, table.round), w.line(w.grow(under), button), gap=8)
     return w.column(w.line(eye, words, button), under, gap=8)
 
 

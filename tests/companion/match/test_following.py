@@ -335,8 +335,20 @@ def test_a_rack_too_far_away_to_be_sure_of_is_scored_only_after_a_yes(store):
     (question,) = family.questions
     assert (family.scores, question.rack.tiles) == ([], family.unsure)
     assert len(question.rack.unsure) == 3
+    family.plays("Ann", "")
+    assert family.questions == (question,)
     family.press(do.Answer(question))
     assert (family.scores, family.questions) == ([(22, -15, -7)], ())
+
+
+def test_the_racks_that_were_read_outlast_the_camera(store):
+    family = Watched(store, house={"rack_size": 2})
+    family.draws(*PLAYERS)
+    family.plays("Ann", RUN)
+    family.shows(Ben="k1 b5 o9")
+    family.camera_drops()
+    family.press(do.OpenScoreSheet())
+    assert family.match.sheet.rack("Ben") == parse_row("k1 b5 o9")
 
 
 def test_a_blocked_round_is_scored_when_the_racks_go_down(store):
