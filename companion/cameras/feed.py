@@ -359,7 +359,11 @@ class Feed:
             return []
         view = tracker.overlay
         signs = self._observer.see(
-            frame.picture, frame.time, view.from_reference, mirrored=view.mirrored
+            frame.picture,
+            frame.time,
+            view.from_reference,
+            mirrored=view.mirrored,
+            moving=tracker.moving,
         )
         if not was_observing and tracker.is_confirmed and tracker.settled:
             self._observer.restart()

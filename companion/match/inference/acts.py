@@ -1,5 +1,6 @@
 """Signs put in the order in which things were done, one player's doing at a time."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -48,6 +49,7 @@ class Lay:
     rows: Rows
     aside: Rows = ()
     discards: Row = ()
+    seen: float = -math.inf  # when the table settled so
     pool_in_view: bool | None = None
     laid_from: Mapping[int, Point] = field(default_factory=dict, compare=False)  # by a tile's id
 
@@ -213,6 +215,5 @@ def _lay(changes: Sequence[Change], arrangement: Arrangement) -> Lay:
         arrangement.time
     ]
     arms = tuple(sorted(weights.items(), key=lambda each: -each[1]))
-    return Lay(
-        min(times), max(times), arms, arrangement.rows, arrangement.aside, arrangement.discards
-    )
+    lying = arrangement.rows, arrangement.aside, arrangement.discards
+    return Lay(min(times), max(times), arms, *lying, seen=arrangement.time)

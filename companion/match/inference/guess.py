@@ -66,7 +66,7 @@ def guessed(
     Racks that are only half laid down say nothing of the counts, so they wait for a lull, or
     for the sweeping up."""
     is_swept_up = bool(lays) and is_swept(accounts[0].lay, lays[-1])
-    at_rest = [lay for lay in lays if is_swept_up or lay.time < lull]
+    at_rest = [lay for lay in lays if is_swept_up or lay.seen < lull]
     ranked = sorted(
         (replace(each, cost=each.cost + _racks_cost(each, at_rest)) for each in accounts),
         key=lambda account: account.cost,

@@ -108,13 +108,11 @@ def test_with_a_bag_tiles_that_are_laid_are_no_draws_though_the_table_has_yet_to
     assert (reaches(lambda picture: NOTHING), reaches(read)) == (1, 0)
 
 
-def test_there_is_no_lull_while_a_hand_is_at_work(network):
-    film, observer = filmed(), Observer(network, read, replace(Settings(), lull_seconds=3))
-    film.acting.point(0, seconds=1)
-    film.acting.hover(1)
-    film.acting.wait(7)
-    (lull,) = signs_in(film, observer, Lull)
-    assert lull.time > max(hand.free for pair in film.acting.hands for hand in pair) + 2
+@pytest.mark.parametrize(("moving", "seconds"), [(False, 7), (True, 13)])
+def test_a_lull_comes_later_while_the_table_has_yet_to_settle(network, moving, seconds):
+    picture, observer = next(filmed().frames()).picture, Observer(network, read)
+    signs = (sign for time in range(15) for sign in observer.see(picture, time, moving=moving))
+    assert [sign.time for sign in signs if isinstance(sign, Lull)] == [seconds]
 
 
 def test_a_hand_that_came_from_nowhere_is_less_likely_to_have_laid_the_tiles():

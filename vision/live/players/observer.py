@@ -50,9 +50,16 @@ class Observer:
         self._awaits_hands = False
 
     def see(
-        self, picture: Picture, time: float, warp: Homography = UNMOVED, *, mirrored: bool = False
+        self,
+        picture: Picture,
+        time: float,
+        warp: Homography = UNMOVED,
+        *,
+        mirrored: bool = False,
+        moving: bool = False,
     ) -> list[Sign]:
-        """`warp` is from any fixed view to this one, once that is the right way round."""
+        """`warp` is from any fixed view to this one, once that is the right way round. `moving` is
+        the tracker's word that the table has yet to settle."""
         settings, hands = self._settings, self._reaches.hands
         if 0 <= time - self._time < settings.frame_gap:
             return []
@@ -70,7 +77,7 @@ class Observer:
             self._draws.pool = Pool(settings)
         if signs:
             self._last_sign = time
-        elif self._is_lull(time):
+        elif self._is_lull(time, moving):
             signs, self._last_sign = [Lull(time)], None
         elif self._awaits_hands and abs(time - hands.last_out) > settings.done_seconds:
             signs, self._awaits_hands = [HandsOff(time)], False
@@ -110,10 +117,8 @@ class Observer:
         self._draws.know(self._arrangement, self._time)
         return self._arrangement
 
-    def _is_lull(self, time: float) -> bool:
-        settings = self._settings
-        is_at_work = abs(time - self._reaches.hands.last_out) < 2 * settings.done_seconds
-        wait = settings.busy_lull_seconds if is_at_work else settings.lull_seconds
+    def _is_lull(self, time: float, moving: bool) -> bool:
+        wait = self._settings.busy_lull_seconds if moving else self._settings.lull_seconds
         return self._last_sign is not None and abs(time - self._last_sign) > wait
 
     def _has_jumped(self, warp: Homography, mirrored: bool, picture: Picture) -> bool:

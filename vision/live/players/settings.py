@@ -55,5 +55,5 @@ class Settings:
     pool_reach: float = 4.0  # tile widths from where a tile was drawn before
     pool_seconds: float = 15.0  # for which the pool must seem to have come or gone
     lull_seconds: float = 6.0
-    busy_lull_seconds: float = 12.0  # while a hand seems to be at work; it may only be fidgeting
+    busy_lull_seconds: float = 12.0  # while the table has yet to settle; a hand may rest on it
     memory_seconds: float = 45.0  # of reaches, for a table that settles late
