@@ -15,7 +15,9 @@ from datasets.render.surface import cloth, white, wood
 from engine.notation import parse_table
 from tests.pictures import reader
 from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Reach, Settings, ViewChanged
+from vision.live.players.hands import Hands
 from vision.live.players.reaches import movers
+from vision.live.players.segmenter import Hand
 from vision.live.settled import NOTHING
 from vision.network import Network
 
@@ -128,3 +130,16 @@ def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):
         return any(isinstance(sign, ViewChanged) for sign in observer.see(picture, time, warp))
 
     assert [is_changed(time, x) for time, x in enumerate((0, 20, 200))] == [False, False, True]
+
+
+def test_a_path_that_was_swapped_where_two_hands_crossed_does_not_give_the_side():
+    hands, left, up = Hands(Settings()), -1 + 0j, -1j
+    from_the_left = [(-0.5 + 0.1 * step, left, 0.1 * step) for step in range(5)]
+    from_above = [(-0.06 + 0j, up, 0.28)] * 4
+    (stop,) = [
+        stop
+        for frame, hand in enumerate(from_the_left + from_above)
+        for stop in hands.follow([Hand(frame / 10, *hand)], frame / 10)
+    ]
+    assert stop.came_from.side == -0.5
+    assert hands.sides(stop) == (pytest.approx(-0.06 - 0.28j),)

@@ -1,5 +1,6 @@
 """Hands followed from frame to frame, and the places where they stop."""
 
+import cmath
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -80,7 +81,8 @@ class Hands:
 
     def sides(self, stop: Stop) -> tuple[Point, ...]:
         """Where the arm entered the picture while its hand was furthest back, before and after."""
-        homes = stop.came_from, self._home(self._after(stop) or [stop.last])
+        ends = stop.came_from, self._home(self._after(stop) or [stop.last])
+        homes = [home for home in ends if self._is_same_arm(home, stop)] or [stop.last]
         shortest = min(home.length for home in homes)
         return tuple(
             home.side for home in homes if home.length < shortest + 3 * self._settings.grip
@@ -124,6 +126,15 @@ class Hands:
             return None
         stop.came_from = self._home(reversed(path.hands))
         return stop if hand.length >= settings.least_reach else None
+
+    def _is_same_arm(self, home: Hand, stop: Stop) -> bool:
+        """Where two hands cross, their paths may be swapped, but an arm points to its own seat."""
+
+        def fits(hand: Hand) -> bool:
+            turn = abs(cmath.phase((home.side - hand.place) / hand.back))
+            return turn < self._settings.swing or abs(home.side - hand.side) < self._settings.seat
+
+        return fits(stop.first) or fits(stop.last)
 
     def _after(self, stop: Stop) -> list[Hand]:
         return [hand for hand in stop.path.hands if hand.time > stop.last.time]

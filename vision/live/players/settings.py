@@ -27,6 +27,8 @@ class Settings:
     lost_seconds: float = 0.35  # for which a hand may go unseen
     history_seconds: float = 20.0  # of a hand's path in which its way home is sought
     at_home: float = 0.03  # from the furthest back that a hand has been
+    swing: float = 0.7  # radians by which an arm may point away from where its hand rests
+    seat: float = 0.2  # along the picture's edge, between the sides of one arm
     least_reach: float = 0.05  # of arm in view; less is a hand that fidgets at its rack
     out_of_home: float = 0.07  # further than a hand moves at its own rack
     done_seconds: float = 1.5  # at the rack; a hand that only fetches more tiles is quicker
