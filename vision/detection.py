@@ -31,6 +31,7 @@ _NEARBY = 5  # tile widths from the tiles found, within which others are expecte
 _GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
 _CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
 _PLENTY = 6  # strong tiles that settle the scale with no further look
+_FEW = 3  # fewer leave the scale in doubt
 _REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitted again
 _MOST_CELLS = 2500
 _SAME_TILE = 1.0  # half-axes between two centres
@@ -85,7 +86,19 @@ def detect(
     pyramid = _Pyramid(picture)
     if plane:
         return _detect_in_plane(network, pyramid, plane)
-    scale, found = _scout(network, pyramid)
+    runs = _scout(network, pyramid)
+    scale = max(runs, key=lambda each: runs[each].worth)
+    found = _closer_look(network, pyramid, scale, runs[scale], rack)
+    if len(runs[scale].strong) < _FEW:  # they may be fingers, and the tiles those of another scale
+        for run in runs.values():
+            found = found.plus(run[run.scores > _STRONG])
+    return found
+
+
+def _closer_look(
+    network: Network, pyramid: "_Pyramid", scale: float, found: Detections, rack: bool
+) -> Detections:
+    """At the scale or in the plane that suits what was found at this scale."""
     if not len(found.strong):
         return found
     plane = fit_plane(found.strong, rack=rack)
@@ -123,19 +136,20 @@ class _Pyramid:
         return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
-def _scout(network: Network, pyramid: _Pyramid) -> tuple[float, Detections]:
-    """The scale that shows most of a picture of which nothing is known, and what it shows."""
+def _scout(network: Network, pyramid: _Pyramid) -> dict[float, Detections]:
+    """What a picture of which nothing is known shows, at each scale that is worth trying."""
     first = pyramid.scale_for(_FIRST_PIXELS)
     found = _detect_scaled(network, pyramid, first)
-    if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
-        return first, found
     runs = {first: found}
+    if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
+        return runs
     runs |= {first * share: _detect_scaled(network, pyramid, first * share) for share in _SCOUTING}
-    scale = max(runs, key=lambda each: runs[each].worth)
-    if not len(runs[scale].strong) and pyramid.size.prod() > 2 * _FIRST_PIXELS:
-        scale = pyramid.scale_for(_MOST_PIXELS)
-        return scale, _detect_scaled(network, pyramid, scale)
-    return scale, runs[scale]
+    if any(len(run.strong) for run in runs.values()):
+        return runs
+    if pyramid.size.prod() <= 2 * _FIRST_PIXELS:
+        return {first: found}
+    scale = pyramid.scale_for(_MOST_PIXELS)
+    return {scale: _detect_scaled(network, pyramid, scale)}
 
 
 def _nearby(plane: Plane, poses: Floats, size: Floats) -> Floats:
