@@ -18,7 +18,7 @@ from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Reach, Sett
 from vision.live.players.hands import Hands
 from vision.live.players.reaches import movers
 from vision.live.players.segmenter import Hand
-from vision.live.settled import NOTHING
+from vision.live.settled import NOTHING, Settled
 from vision.network import Network
 
 CAMERA = Camera(640, 400, 17, tilt=15, focal=1.4)
@@ -120,6 +120,25 @@ def test_a_lull_comes_later_while_the_table_has_yet_to_settle(network, moving, s
 def test_a_hand_that_came_from_nowhere_is_less_likely_to_have_laid_the_tiles():
     ghost, hand = Reach(2, 1, 0j, (), 0.5, has_travelled=False), Reach(1, 1, 0.02j, (), 0.5)
     assert [reach for reach, _ in movers(0j, 0.02, [ghost, hand], ())] == [hand, ghost]
+
+
+@pytest.mark.parametrize("has_just_come", [False, True])
+def test_an_old_reach_explains_a_tile_that_was_read_late_but_not_one_that_has_just_come(
+    network, has_just_come
+):
+    film = RoundFilm(3, Studio(Camera(896, 560, 27, tilt=12, focal=1.4), pool=0, seed=1), pace=1.2)
+    film.acting.wait(1)
+    film.acting.play(0, parse_table("r4"))
+    film.acting.wait(4)
+    frames, observer = list(film.frames()), Observer(network, read)
+    for frame in frames:
+        observer.see(frame.picture, frame.time)
+    empty, laid, end = frames[0].picture, frames[-1].picture, frames[-1].time
+    observer.settle(Settled(end, NOTHING))
+    for step, picture in enumerate([empty if has_just_come else laid] * 7 + [laid] * 2, 1):
+        observer.see(picture, end + step)
+    (change,) = observer.settle(Settled(end + 9, read(laid), ids=(0,)))[-1].changes
+    assert any(reach.time < end for reach, _ in change.reaches) != has_just_come
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):

@@ -107,9 +107,16 @@ class Observer:
         reaches = self._reaches.until(settled.time)
         credited = {change.reaches[0][0].time for change in was.changes if change.reaches}
         old = {r for r in reaches if r.time in credited or r.time + r.seconds < self._reported}
+
+        def change(lying: Lying, came: bool) -> Change:
+            # An old reach explains a tile that was read late, but not one that has just come.
+            since = self._reaches.changed_after(lying.place)
+            possible = [r for r in reaches if r not in old or r.time + r.seconds > since]
+            return Change(lying, came, movers(lying.place, self._reaches.tile, possible, old))
+
         before, after = ({each.id: each for each in table.tiles} for table in (was, now))
         changes = tuple(
-            Change(each, each.id in after, movers(each.place, self._reaches.tile, reaches, old))
+            change(each, each.id in after)
             for each in (before | after).values()
             if (each.id in before) != (each.id in after)
         )

@@ -68,6 +68,13 @@ class Reaches:
     def until(self, time: float) -> list[Reach]:
         return [self.of(stop) for stop in self._stops if stop.first.time <= time]
 
+    def changed_after(self, place: Point) -> float:
+        """A recent time at which the place was seen to lie otherwise than now, if there is one."""
+        clear = [each for each in self._keyframes if self._shows(each, place)]
+        if clear and self._changed(clear[0], clear[-1], place) > self._settings.least_change:
+            return clear[0].time
+        return -math.inf
+
     def is_alone(self, stop: Stop) -> bool:
         """Whether the hand went straight there from its rack and back, as one that draws does."""
         start, end = stop.came_from.time, stop.last.time + 2 * self._settings.leaving_seconds
