@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from companion.match.head_start import HeadStart, is_clear
 from companion.match.inference import Guess, Inference, Question, Seating
 from companion.match.score_sheet import ScoreSheet
 from companion.match.turn import TurnState
@@ -17,7 +18,6 @@ from engine.errors import BadInput
 from engine.game import Game, Round, apply, events
 from engine.game.events import Event, Move
 from engine.game.players import NOT_IN_MATCH
-from engine.melds import SHORTEST_MELD
 from vision.live.players import Arrangement, Lull, Point, PoolSeen, Sign
 
 
@@ -25,6 +25,7 @@ class Follower:
     def __init__(self) -> None:
         self._inference: Inference | None = None  # of the round in play, or of the one just scored
         self._next: Inference | None = None  # of the round to come, once the table is clear
+        self._head_start: HeadStart | None = None  # on that round, while the last awaits its score
         self._game: Game | None = None  # as it was last left here
         self._seating = Seating.unknown(())
         self._arrangement: Arrangement | None = None
@@ -78,23 +79,27 @@ class Follower:
             self._arrangement = sign
         if self._next:
             self._next = self._next.seeing(sign)
+        elif self._head_start and not isinstance(sign, Lull):  # which brings the racks' questions
+            self._head_start = self._head_start.seeing(sign)
         elif self._inference:
             self._inference = self._inference.seeing(sign)
         elif game.round:
             self._inference = self._begun(game.round)
-        if not (game.round or game.is_ended or self._next) and game.results and self._is_clear:
-            with suppress(BadInput):  # a match has only so many rounds
-                dealt = apply(game, events.RoundStarted(game.next_starter)).round
-                self._next = self._begun(dealt)
+        if self._arrangement and is_clear(self._arrangement) and _is_played_out(game):
+            self._head_start = self._head_start or HeadStart(self._arrangement)
+        self._catch_up(game)
 
-    def keep_up(self, game: Game) -> None:
-        if game is not self._game:
+    def keep_up(self, game: Game) -> bool:
+        """Whether anyone else had recorded something."""
+        if is_behind := game is not self._game:
             self.fix(game)
+        return is_behind
 
     def fix(self, game: Game) -> None:
         """The record stands as it is."""
         self._seating, self._game = self.seating, game
         self._inference, self._next = self._begun(game.round), None
+        self._catch_up(game)
 
     def look_away(self, game: Game) -> None:
         """What happens from now until the next table is not seen."""
@@ -155,11 +160,19 @@ class Follower:
         self._game = game
         if self._next:
             self._inference, self._next, self._answered = self._next, None, set()
+        self._catch_up(game)
 
-    @property
-    def _is_clear(self) -> bool:
-        seen = self._arrangement
-        return seen is not None and all(len(row) < SHORTEST_MELD for row in seen.rows)
+    def _catch_up(self, game: Game) -> None:
+        """With the next round, as soon as the last is scored."""
+        head_start = self._head_start
+        if game.round and game.round.is_over:
+            return
+        self._head_start = None
+        if head_start and not self._next and _is_played_out(game):
+            with suppress(BadInput):  # a match has only so many rounds
+                dealt = apply(game, events.RoundStarted(game.next_starter)).round
+                assert dealt is not None
+                self._next = head_start.followed(dealt, self.seating, self._pool)
 
     def _begun(self, state: Round | None) -> Inference | None:
         if state is None or self._arrangement is None:
@@ -176,6 +189,13 @@ class Follower:
             sheet.score(game)
             return sheet.event()
         return None
+
+
+def _is_played_out(game: Game) -> bool:
+    """Whether a clear table now means that the tiles were swept up for another round."""
+    if game.round:
+        return game.round.is_over and bool(game.round.table)
+    return bool(game.results) and not game.is_ended
 
 
 def _amendment(recorded: Round, guessed: Round) -> Move | events.MovesAmended | None:

@@ -174,7 +174,8 @@ class RunningMatch:
     def keep_up(self, *, is_followed: bool) -> None:
         """After any command: what it recorded is no guess."""
         if is_followed:
-            self._follower.keep_up(self.game)
+            if self._follower.keep_up(self.game) and self.turn is None:  # play may have gone on
+                self._follow()
         else:
             if self.turn and (guess := self._follower.guess) and guess.racks:
                 self._fill_in_sheet()  # the camera may be picked up to show a rack more closely

@@ -5,7 +5,7 @@ may make another the cheapest. Everything here is a pure function of the signs: 
 """
 
 from companion.match.inference.guess import Guess, Question, Topic
-from companion.match.inference.inference import Inference
+from companion.match.inference.inference import MOST_SIGNS, Inference
 from companion.match.inference.seating import Seating
 
-__all__ = ["Guess", "Inference", "Question", "Seating", "Topic"]
+__all__ = ["MOST_SIGNS", "Guess", "Inference", "Question", "Seating", "Topic"]

@@ -341,6 +341,53 @@ def test_a_rack_too_far_away_to_be_sure_of_is_scored_only_after_a_yes(store):
     assert (family.scores, family.questions) == ([(22, -15, -7)], ())
 
 
+def left_unscored(store):
+    family = Watched(store, house={"rack_size": 2})
+    family.draws(*PLAYERS)
+    family.plays("Ann", RUN)
+    family.unsure = parse_row("o2 k4 o1")
+    family.shows(Ben="k1 b5 o9", Cy="o2 k4 o1")
+    family.lull()
+    family.plays("Ann", "")
+    return family
+
+
+def say_yes(family):
+    family.press(do.Answer(*family.questions))
+
+
+def score_by_hand(family):
+    family.press(do.OpenScoreSheet())
+    family.record(family.match.sheet.event())
+
+
+@pytest.mark.parametrize("score", [say_yes, score_by_hand])
+def test_a_round_begun_before_the_last_is_scored_is_caught_up_with(store, score):
+    family = left_unscored(store)
+    family.draws("Ann", "Cy", "Ben", "Cy", "Ann", "Ben", changed=3, seconds=1)
+    family.lull()
+    family.draws(*PLAYERS, *PLAYERS)
+    family.plays("Ann", KINGS)
+    family.draws("Ben")
+    score(family)
+    assert family.scores == [(22, -15, -7)]
+    assert family.turns[5:] == ["Cy Drew", "Ann k13 b13 r13", "Ben Drew"]
+    family.plays("Cy", f"{KINGS} | {NINES}")
+    assert (family.phase, family.turns[8:]) == (Phase.THINKING, ["Cy k11 b11 o11"])
+
+
+@pytest.mark.parametrize("is_swept_again", [False, True])
+def test_racks_shown_again_on_the_swept_table_begin_no_round(store, is_swept_again):
+    family = left_unscored(store)
+    family.shows(Ben="k1 b5 o9", Cy="o2 k4 o1")
+    if is_swept_again:
+        family.plays("Ann", "")
+    family.lull()
+    say_yes(family)
+    family.lull()
+    assert (family.scores, family.phase) == ([(22, -15, -7)], Phase.BETWEEN_ROUNDS)
+
+
 def test_the_racks_that_were_read_outlast_the_camera(store):
     family = Watched(store, house={"rack_size": 2})
     family.draws(*PLAYERS)
