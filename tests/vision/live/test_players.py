@@ -138,7 +138,7 @@ def test_an_old_reach_explains_a_tile_that_was_read_late_but_not_one_that_has_ju
     for step, picture in enumerate([empty if has_just_come else laid] * 7 + [laid] * 2, 1):
         observer.see(picture, end + step)
     (change,) = observer.settle(Settled(end + 9, read(laid), ids=(0,)))[-1].changes
-    assert any(reach.time < end for reach, _ in change.reaches) != has_just_come
+    assert (sum(p for reach, p in change.reaches if reach.time < end) > 0.5) != has_just_come
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):

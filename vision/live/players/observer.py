@@ -109,10 +109,8 @@ class Observer:
         old = {r for r in reaches if r.time in credited or r.time + r.seconds < self._reported}
 
         def change(lying: Lying, came: bool) -> Change:
-            # An old reach explains a tile that was read late, but not one that has just come.
-            since = self._reaches.changed_after(lying.place)
-            possible = [r for r in reaches if r not in old or r.time + r.seconds > since]
-            return Change(lying, came, movers(lying.place, self._reaches.tile, possible, old))
+            since = self._reaches.changed_after(lying.place, settled.time)
+            return Change(lying, came, movers(lying.place, self._reaches.tile, reaches, old, since))
 
         before, after = ({each.id: each for each in table.tiles} for table in (was, now))
         changes = tuple(

@@ -17,7 +17,7 @@ from vision.poses import TALLNESS
 from vision.reading import Picture
 
 # The weights of reaches that may have moved a tile, beside one that changed the table just there.
-UNCHANGED, FROM_NOWHERE, ALREADY_REPORTED, ANOTHER = 0.1, 0.1, 0.03, 0.002
+UNCHANGED, FROM_NOWHERE, ALREADY_REPORTED, TOO_EARLY, ANOTHER = 0.1, 0.1, 0.03, 0.02, 0.002
 MOST_MOVERS = 4
 
 
@@ -68,12 +68,11 @@ class Reaches:
     def until(self, time: float) -> list[Reach]:
         return [self.of(stop) for stop in self._stops if stop.first.time <= time]
 
-    def changed_after(self, place: Point) -> float:
-        """A recent time at which the place was seen to lie otherwise than now, if there is one."""
-        clear = [each for each in self._keyframes if self._shows(each, place)]
-        if clear and self._changed(clear[0], clear[-1], place) > self._settings.least_change:
-            return clear[0].time
-        return -math.inf
+    def changed_after(self, place: Point, now: float) -> float:
+        """A recent time at which a tile's place was seen to lie otherwise, if there is one."""
+        clear = [each for each in self._keyframes if each.time <= now and self._shows(each, place)]
+        changed = self._changed(clear[0], clear[-1], place, self.tile / 2) if clear else 0.0
+        return clear[0].time if changed > self._settings.least_change else -math.inf
 
     def is_alone(self, stop: Stop) -> bool:
         """Whether the hand went straight there from its rack and back, as one that draws does."""
@@ -86,19 +85,20 @@ class Reaches:
         return not any(start < s.first.time < end for s in elsewhere)
 
     def _compare(self, now: _Keyframe) -> None:
+        grip = self._settings.grip
         for stop, before in self._before.items():
             if before and now.time > stop.last.time and self._shows(now, stop.place):
                 # The least of several comparisons, since one may have the hand's shadow in it.
-                changes = [self._changed(each, now, stop.place) for each in before]
+                changes = [self._changed(each, now, stop.place, grip) for each in before]
                 stop.changed = min(*changes, math.inf if stop.changed is None else stop.changed)
 
     def _shows(self, keyframe: _Keyframe, place: Point) -> bool:
         covered = keyframe.covered
         return not covered[around(place, 1.5 * self._settings.grip, covered.shape)].any()
 
-    def _changed(self, before: _Keyframe, after: _Keyframe, place: Point) -> float:
+    def _changed(self, before: _Keyframe, after: _Keyframe, place: Point, radius: float) -> float:
         """Shadows and lamps change whole patches, so only what differs from its patch counts."""
-        near = around(place, self._settings.grip, after.grey.shape)
+        near = around(place, radius, after.grey.shape)
         old, new = (cv2.blur(each.grey[near], (2, 2)) + np.float32(12) for each in (before, after))
         step, tile_px = np.log(new / old), self.tile * max(after.grey.shape)
         in_patch = np.abs(step - cv2.blur(step, (max(round(tile_px), 3),) * 2))
@@ -107,17 +107,23 @@ class Reaches:
 
 
 def movers(
-    place: Point, tile: float, reaches: Collection[Reach], reported: Collection[Reach]
+    place: Point,
+    tile: float,
+    reaches: Collection[Reach],
+    reported: Collection[Reach],
+    since: float = -math.inf,
 ) -> tuple[tuple[Reach, float], ...]:
     """Those that may have laid or taken a tile there, with their probabilities. What some of them
-    did is `reported` already."""
+    did is `reported` already, and the place is known to have changed `since` that time."""
 
     def weight(reach: Reach) -> float:
         # A row is carried by its middle, so its ends land far from the hand.
         nearness = (1 + (abs(reach.place - place) / (2 * tile)) ** 2) ** -2
         changed = 0.5 if reach.changed is None else min(UNCHANGED + 5 * reach.changed, 1)
         travelled = 1 if reach.has_travelled else FROM_NOWHERE
-        return nearness * changed * travelled * (ALREADY_REPORTED if reach in reported else 1)
+        timely = TOO_EARLY if reach.time + reach.seconds < since else 1
+        new = ALREADY_REPORTED if reach in reported else 1
+        return nearness * changed * travelled * timely * new
 
     weighed = sorted(((r, weight(r)) for r in reaches), key=lambda each: -each[1])[:MOST_MOVERS]
     total = ANOTHER + sum(each for _, each in weighed)
