@@ -172,7 +172,10 @@ class Account:
     @property
     def _unseen_draw(self) -> float:
         """The cost of one, going by whether the pool is in view and how many were seen so far."""
-        unseen, seen = UNSEEN_AND_SEEN[self.pool_in_view]
+        in_view = self.pool_in_view
+        if in_view and self.draws_unseen > self.draws_seen:  # it may be the cloth's pattern
+            in_view = None
+        unseen, seen = UNSEEN_AND_SEEN[in_view]
         unseen, seen = unseen + self.draws_unseen, seen + self.draws_seen
         return min(-math.log(unseen / (unseen + seen)), MISSED_DRAW)
 

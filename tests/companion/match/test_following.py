@@ -209,6 +209,17 @@ def test_with_a_bag_counts_are_at_least_and_the_racks_tell_who_started(store):
     assert family.scores == [(-6, 8, -2)]
 
 
+def test_a_pool_that_nobody_draws_from_is_not_believed_for_long(store):
+    family = Watched(store, pool=True)
+    family.plays("Ann", RUN)
+    family.plays("Ben", f"{RUN} | {NINES}")
+    family.plays("Cy", f"{RUN} | {NINES} | {KINGS}")
+    family.plays("Ben", f"{RUN} r13 | {NINES} | {KINGS}", seconds=15)
+    assert not family.match.following.counts_are_low
+    family.plays("Ann", f"r9 {RUN} r13 | {NINES} | {KINGS}", seconds=15)
+    assert family.match.following.counts_are_low
+
+
 def test_a_first_arm_that_was_in_doubt_does_not_fix_a_seat_for_good(store):
     family = Watched(store, pool=False)
     family.rival = "Cy"
