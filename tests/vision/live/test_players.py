@@ -110,10 +110,10 @@ def test_with_a_bag_tiles_that_are_laid_are_no_draws_though_the_table_has_yet_to
     assert (reaches(lambda picture: NOTHING), reaches(read)) == (1, 0)
 
 
-@pytest.mark.parametrize(("moving", "seconds"), [(False, 7), (True, 13)])
-def test_a_lull_comes_later_while_the_table_has_yet_to_settle(network, moving, seconds):
+@pytest.mark.parametrize(("settles", "seconds"), [(0, 7), (9, 10), (15, 13)])
+def test_a_lull_comes_later_while_the_table_has_yet_to_settle(network, settles, seconds):
     picture, observer = next(filmed().frames()).picture, Observer(network, read)
-    signs = (sign for time in range(15) for sign in observer.see(picture, time, moving=moving))
+    signs = (sign for at in range(15) for sign in observer.see(picture, at, moving=at < settles))
     assert [sign.time for sign in signs if isinstance(sign, Lull)] == [seconds]
 
 

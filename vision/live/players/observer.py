@@ -48,6 +48,7 @@ class Observer:
         self._view: tuple[Homography, bool] | None = None
         self._last_sign: float | None = None
         self._awaits_hands = False
+        self._was_moving = False
 
     def see(
         self,
@@ -77,10 +78,11 @@ class Observer:
             self._draws.pool = Pool(settings)
         if signs:
             self._last_sign = time
-        elif self._is_lull(time, moving):
+        elif self._is_lull(time, moving or self._was_moving):  # a table may come with this frame
             signs, self._last_sign = [Lull(time)], None
         elif self._awaits_hands and abs(time - hands.last_out) > settings.done_seconds:
             signs, self._awaits_hands = [HandsOff(time)], False
+        self._was_moving = moving
         return signs
 
     def restart(self) -> None:
