@@ -25,6 +25,7 @@ Arms = tuple[tuple[tuple[Point, ...], float], ...]  # whose it may be: sides, wi
 LIKELY_SIDE = 0.4  # the probability from which a change may be a player's own act
 RIVAL_ARM = 0.15  # the same from which an arm from another side is worth an account of its own
 SURE_REACH = 0.6  # the probability from which a tile is taken to be one reach's doing
+LONGEST_HIDDEN = 15.0  # seconds from a tile's being laid to its being seen
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ Act = Take | Lay
 
 def acts_of(start: Arrangement, signs: Sequence[Sign]) -> list[Act | ViewChanged]:
     """A tile counts all along as what it was last read as, which mends a misreading quietly."""
-    arrangements = _with_hindsight([sign for sign in signs if isinstance(sign, Arrangement)])
+    arrangements = _without_gone_tiles([sign for sign in signs if isinstance(sign, Arrangement)])
+    arrangements = _with_hidden_tiles(arrangements)
     latest = {
         each.id: each.tile
         for arrangement in arrangements
@@ -117,7 +119,7 @@ def ids_of(rows: Rows) -> set[int]:
     return {each.id for row in rows for each in row}
 
 
-def _with_hindsight(arrangements: list[Arrangement]) -> list[Arrangement]:
+def _without_gone_tiles(arrangements: list[Arrangement]) -> list[Arrangement]:
     """A tile that was out of sight until it proved to be gone had left when its like turned up."""
     for end, proof in enumerate(arrangements):
         found = [change.lying.tile for change in proof.changes if change.came]
@@ -132,6 +134,29 @@ def _with_hindsight(arrangements: list[Arrangement]) -> list[Arrangement]:
                     arrangements[at] = replace(arrangements[at], rows=rows)
                 changes = tuple(c for c in arrangements[end].changes if c is not gone)
                 arrangements[end] = replace(arrangements[end], changes=changes)
+    return arrangements
+
+
+def _with_hidden_tiles(arrangements: list[Arrangement]) -> list[Arrangement]:
+    """A tile that an arm hid as soon as it was laid lay there while the next ones were."""
+    for at in range(len(arrangements) - 1, 0, -1):
+        before, after = arrangements[at - 1 : at + 1]
+        began = min((c.reaches[0][0].time for c in before.changes if c.reaches), default=-math.inf)
+        moved = {change.lying.tile for change in after.changes if not change.came}
+        early = [
+            change
+            for change in after.changes
+            if change.lying.tile not in moved
+            and _from_one_side(change) >= SURE_REACH
+            and after.time - LONGEST_HIDDEN < change.reaches[0][0].time < began
+        ]
+        ids = {change.lying.id for change in early}
+        rows = tuple(row for row in after.rows if ids & ids_of((row,)))
+        if ids and ids <= ids_of(rows) <= ids | ids_of(before.rows):
+            rows = without_ids(before.rows, ids_of(rows)) + rows
+            arrangements[at - 1] = replace(before, rows=rows, changes=(*before.changes, *early))
+            later = tuple(change for change in after.changes if change not in early)
+            arrangements[at] = replace(after, changes=later)
     return arrangements
 
 

@@ -245,6 +245,18 @@ def test_a_tile_that_was_taken_to_be_covered_had_moved_when_its_like_turned_up(s
     assert family.turns[3:] == ["Ann r11 r13"]
 
 
+def test_a_tile_that_an_arm_hid_while_the_next_player_began_is_still_its_players(store):
+    family = Watched(store)
+    family.draws(*PLAYERS)
+    family.plays("Ann", RUN)
+    hidden = family.reach("Ann")
+    family.wait(1)
+    family.plays("Ben", f"{RUN} | {NINES}", seconds=2)
+    family.reach = lambda player: hidden
+    family.plays("Ann", f"{RUN} r13 | {NINES}", seconds=2)
+    assert family.turns[3:] == ["Ann r10 r11 r12 r13", "Ben k11 b11 o11"]
+
+
 def test_one_tap_says_whose_the_first_play_was(store):
     family = Watched(store, pool=False)
     family.sign(ViewChanged(family.now))

@@ -16,8 +16,8 @@ from engine.notation import parse_table
 from tests.pictures import reader
 from vision.live.players import Lull, Observer, PoolReach, PoolSeen, Reach, Settings, ViewChanged
 from vision.live.players.hands import Hands
-from vision.live.players.reaches import movers
-from vision.live.players.segmenter import Hand
+from vision.live.players.reaches import Reaches, movers
+from vision.live.players.segmenter import Hand, Marks
 from vision.live.settled import NOTHING, Settled
 from vision.network import Network
 
@@ -139,6 +139,15 @@ def test_an_old_reach_explains_a_tile_that_was_read_late_but_not_one_that_has_ju
         observer.see(picture, end + step)
     (change,) = observer.settle(Settled(end + 9, read(laid), ids=(0,)))[-1].changes
     assert (sum(p for reach, p in change.reaches if reach.time < end) > 0.5) != has_just_come
+
+
+def test_a_table_reports_nothing_of_a_place_that_an_arm_hides():
+    reaches, clear = Reaches(Settings()), np.zeros((36, 64), bool)
+    left_half = clear | (np.arange(64) < 32)
+    for time, covered in ((1, clear), (2, left_half)):
+        reaches.follow(Marks((), covered, clear, clear * 0.0), np.zeros((360, 640), np.uint8), time)
+        reaches.report(time)
+    assert [reaches.reported_until(place) for place in (-0.2, 0.2)] == [1, 2]
 
 
 def test_a_far_knock_changes_the_view_and_a_slight_one_does_not(network):

@@ -44,7 +44,6 @@ class Observer:
         self._handovers = Handovers(settings)
         self._time = -math.inf
         self._arrangement = Arrangement(-math.inf, ())
-        self._reported = -math.inf  # what was done before then is in that arrangement
         self._view: tuple[Homography, bool] | None = None
         self._last_sign: float | None = None
         self._awaits_hands = False
@@ -108,9 +107,10 @@ class Observer:
             self._reaches.tile = width / max(reading.width, reading.height)
         reaches = self._reaches.until(settled.time)
         credited = {change.reaches[0][0].time for change in was.changes if change.reaches}
-        old = {r for r in reaches if r.time in credited or r.time + r.seconds < self._reported}
 
         def change(lying: Lying, came: bool) -> Change:
+            shown = self._reaches.reported_until(lying.place)
+            old = {r for r in reaches if r.time in credited or r.time + r.seconds < shown}
             since = self._reaches.changed_after(lying.place, settled.time)
             return Change(lying, came, movers(lying.place, self._reaches.tile, reaches, old, since))
 
@@ -120,7 +120,8 @@ class Observer:
             for each in (before | after).values()
             if (each.id in before) != (each.id in after)
         )
-        self._arrangement, self._reported = replace(now, changes=changes), reported
+        self._arrangement = replace(now, changes=changes)
+        self._reaches.report(reported)
         self._draws.know(self._arrangement, self._time)
         return self._arrangement
 

@@ -36,6 +36,7 @@ class Reaches:
         self._keyframes: deque[_Keyframe] = deque()
         self._stops: deque[Stop] = deque()
         self._before: dict[Stop, list[_Keyframe]] = {}  # as its place was, until it is closed
+        self._reported = np.full((1, 1), -math.inf)  # for each cell
 
     def follow(self, marks: Marks, grey: Picture, time: float) -> list[Stop]:
         """The stops that are new."""
@@ -73,6 +74,17 @@ class Reaches:
         clear = [each for each in self._keyframes if each.time <= now and self._shows(each, place)]
         changed = self._changed(clear[0], clear[-1], place, self.tile / 2) if clear else 0.0
         return clear[0].time if changed > self._settings.least_change else -math.inf
+
+    def report(self, time: float) -> None:
+        """A table has been given that shows all done before then, but for what arms hide."""
+        if self._keyframes:
+            hidden = self._keyframes[-1].covered
+            before = self._reported if self._reported.shape == hidden.shape else -math.inf
+            self._reported = np.where(hidden, before, time)
+
+    def reported_until(self, place: Point) -> float:
+        near = self._reported[around(place, self.tile / 2, self._reported.shape)]
+        return float(near.min(initial=self._reported.max()))
 
     def is_alone(self, stop: Stop) -> bool:
         """Whether the hand went straight there from its rack and back, as one that draws does."""
