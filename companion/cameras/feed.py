@@ -10,6 +10,8 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+import cv2
+
 import models
 from companion.cameras.camera import Camera
 from companion.cameras.preview import preview_jpeg
@@ -82,6 +84,8 @@ class Feed:
         dispatch: Callable[[Callable[[], None]], object] = lambda call: call(),
     ) -> None:
         """The reader is opened when first needed. `dispatch` runs each call to a subscriber."""
+        # For the whole process. On thumbnails OpenCV's threads save no time, and spin in between.
+        cv2.setNumThreads(1)
         self.status = Status()
         self.paused = False  # the picture goes on, but nothing in it is a move
         self.sees_players = False  # if so, subscribers also hear the signs of what they do

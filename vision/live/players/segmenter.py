@@ -65,7 +65,7 @@ class Segmenter:
         known = self._background is not None and self._background.shape == thumbnail.shape
         if self._background is None or not known or not 0 <= passed < settings.blackout:
             self._background, passed = thumbnail.astype(np.float32), 0.0
-        pair = np.dstack([thumbnail, cv2.convertScaleAbs(self._background)])
+        pair = cv2.merge([thumbnail, cv2.convertScaleAbs(self._background)])
         spare = 0, -height % MULTIPLE, 0, -width % MULTIPLE
         padded = np.asarray(cv2.copyMakeBorder(pair, *spare, cv2.BORDER_REPLICATE), np.uint8)
         cells = self._network(padded[None])[0][0, :, : -(-height // CELL), : -(-width // CELL)]
