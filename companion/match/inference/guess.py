@@ -22,6 +22,7 @@ A_RACK_SHOWN = 6.0  # is won back for each loser, once all have laid one
 PLAIN_MISFIT, MORE_MISFIT = 4, 0.2  # beyond so many tiles, each costs only this
 CLOSE_CALL = 1.5  # another account this near makes it worth asking who played
 UNREADABLE = 0.5  # of a rack; with more unsure or missing, the score waits for the players
+SLIP = 1  # tiles by which a wrong count may leave the racks short; more are out of sight
 
 
 class Topic(StrEnum):
@@ -88,7 +89,7 @@ def guessed(
             guess,
             racks={name: _as_layout(rack) for name, rack in racks.items()},
             are_racks_down=is_final,
-            unread=tuple(q for q in questions if not _is_readable(best, racks, q.player)),
+            unread=tuple(q for q in questions if not _can_be_scored(best, racks, q.player)),
         )
     # Most doubts are answered by the next sign, so they are voiced only if none comes.
     return replace(guess, questions=tuple(questions)) if in_lull else guess
@@ -150,6 +151,15 @@ def _is_readable(account: Account, racks: Racks, name: str) -> bool:
     missing = max(account.round.racks[name] - len(rack), 0)
     unread = sum(each.unsure for each in rack) + missing
     return bool(rack) and unread <= max(UNREADABLE * (len(rack) + missing), 1)
+
+
+def _can_be_scored(account: Account, racks: Racks, name: str) -> bool:
+    """Not if it is short of tiles that no other rack has either: they would count for nothing."""
+    short = {
+        each: account.round.racks[each] - len(racks.get(each, ())) for each in _losers(account)
+    }
+    is_partly_hidden = short[name] > 0 and sum(short.values()) > SLIP
+    return _is_readable(account, racks, name) and not is_partly_hidden
 
 
 def _faces(racks: Racks) -> dict[str, Row]:

@@ -364,6 +364,29 @@ def test_a_rack_too_far_away_to_be_sure_of_is_scored_only_after_a_yes(store):
     assert (family.scores, family.questions) == ([(22, -15, -7)], ())
 
 
+def with_two_of_cys_tiles_unseen(store, bens):
+    family = Watched(store, house={"rack_size": 5})
+    family.draws(*PLAYERS)
+    family.plays("Ann", f"{RUN} | {NINES}")
+    family.shows(Ben=bens, Cy="o2 k4 o1 b7")
+    family.lull()
+    return family
+
+
+def test_a_rack_with_tiles_out_of_sight_is_scored_only_after_a_yes(store):
+    family = with_two_of_cys_tiles_unseen(store, bens="k1 b5 o9 r1 k3 b1")
+    (question,) = family.questions
+    assert question.message == "Does Cy have 4 tiles left? The turns came to 6."
+    assert family.scores == []
+    family.press(do.Answer(question))
+    assert (family.scores, family.questions) == ([(34, -20, -14)], ())
+
+
+def test_racks_that_add_up_together_are_scored_though_each_was_miscounted(store):
+    family = with_two_of_cys_tiles_unseen(store, bens="k1 b5 o9 r1 k3 b1 r5 k7")
+    assert family.scores == [(46, -32, -14)]
+
+
 def left_unscored(store):
     family = Watched(store, house={"rack_size": 2})
     family.draws(*PLAYERS)
