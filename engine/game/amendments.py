@@ -154,12 +154,14 @@ def table_mended(state: Round, table: Table, *, is_whole: bool = False) -> Moves
     """The table was really this. Each tile more or fewer is that of whoever laid it.
 
     Where some were only counted, a table with more tiles shows all of those if it `is_whole`, as a
-    picture is, or if it has a new row or that many more.
+    picture is, or has that many more. With fewer in a new row it shows some, and the rest stay
+    counted.
     """
     more = sum(map(len, table)) - sum(map(len, state.table))
-    is_whole |= len(table) > len(state.table) or more >= state.unseen
-    if state.unseen and more > 0 and is_whole:
-        return _revealed(state, table)
+    is_whole |= more >= state.unseen
+    goes_on_naming = isinstance(state.move, events.TableCorrected) and state.move.named > 0
+    if state.unseen and more > 0 and (is_whole or len(table) > len(state.table) or goes_on_naming):
+        return _revealed(state, table, is_whole=is_whole)
     return retabled(state, mended(state.tables, state.length, table))
 
 
@@ -180,12 +182,16 @@ def retabled(state: Round, tables: Sequence[Table]) -> MovesAmended:
     return _amendment(state, steps[0], moves)
 
 
-def _revealed(state: Round, table: Table) -> MovesAmended:
-    """The whole table, with the tiles that were only counted. It settles how many those were."""
+def _revealed(state: Round, table: Table, *, is_whole: bool) -> MovesAmended:
+    """The table with tiles that were only counted. If it is whole, it settles how many they are."""
     deal, lying = state.history[0], as_shown(state.table, table)
     mend = retabled(state, mended(state.tables, state.length, lying))
-    moves = _recounted(deal, _moves(state.amended(mend.start, mend.stop, mend.moves), deal), table)
-    return _amendment(state, deal, (*moves, events.TableCorrected(table, whole=True)))
+    moves = _moves(state.amended(mend.start, mend.stop, mend.moves), deal)
+    if is_whole:
+        shown = events.TableCorrected(table, whole=True)
+        return _amendment(state, deal, (*_recounted(deal, moves, table), shown))
+    named = sum(map(len, table)) - sum(map(len, lying))
+    return _amendment(state, deal, (*moves, events.TableCorrected(table, named=named)))
 
 
 def _recounted(deal: Round, moves: Sequence[Move], table: Table) -> list[Move]:

@@ -65,6 +65,7 @@ class TableCorrected:
 
     table: Table
     whole: bool = False  # it also holds the tiles that were only counted
+    named: int = 0  # if not whole: so many of its new tiles are among those
 
 
 @dataclass(frozen=True, slots=True)

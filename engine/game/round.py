@@ -241,8 +241,8 @@ class Round:
         self, move: events.TableCorrected | events.RackCounted | events.PoolCounted
     ) -> "Round":
         match move:
-            case events.TableCorrected(table, whole):
-                unseen = 0 if whole else self.unseen
+            case events.TableCorrected(table, whole, named):
+                unseen = 0 if whole else self.unseen - min(max(named, 0), self.unseen)
                 player, growth = self.last_to_meld, self._growth(table) + unseen - self.unseen
                 racks = self._racks_with(player, -growth) if player else self.racks
                 return replace(self, table=table, racks=racks, unseen=unseen)

@@ -153,3 +153,18 @@ def test_a_picture_settles_the_number_of_the_counted_play_and_not_of_a_later_one
     state = apply(game, amendments.table_mended(game.round, table)).round
     assert counts(state) == (11, 11, 14, 64, "Cy")
     assert parse_tile("o12") not in state.table[1]
+
+
+def test_counted_tiles_can_be_tapped_in_a_few_at_a_time_and_no_rack_changes():
+    game = game_after(ev.Played("Ann", (), 3), ev.Played("Ben", (), 4))
+    for table, unseen in ((ANNS, 4), (f"{ANNS} | o9-11", 1), (f"{ANNS} | {CYS}", 0)):
+        game = apply(game, amendments.table_mended(game.round, parse_table(table)))
+        assert (counts(game.round), game.round.unseen) == ((11, 10, 14, 64, "Cy"), unseen)
+        assert game.round.table == parse_table(table)
+
+
+def test_a_counted_play_cannot_be_taken_back_once_its_tiles_are_tapped_in():
+    game = game_after(ev.Played("Ann", (), 6))
+    game = apply(game, amendments.table_mended(game.round, parse_table(ANNS)))
+    with pytest.raises(BadInput, match="shown since"):
+        amendments.made_a_draw(game.round, game.round.history[1])
