@@ -1,23 +1,20 @@
 """Runs and groups: what a row means, or why it means nothing.
 
-With `high_one`, a 1 may also follow 13. It then has the place 14 in its run, and still counts 1.
+In some games a 1 may also follow 13. It then has the place 14 in its run, and still counts 1.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import ClassVar
 
 from engine.messages import Message
-from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
+from engine.tiles import JOKER, NUMBERED, NUMBERS, Colour, Row, Tile
 from engine.words import listed, tiles_in_words
 
 SHORTEST_MELD = 3
 HIGH_ONE = NUMBERS[-1] + 1  # the place of a 1 that follows 13
-
-
-def run_places(high_one: bool) -> range:
-    return range(NUMBERS[0], HIGH_ONE + high_one)
 
 
 def tile_at(colour: Colour | None, place: int) -> Tile:
@@ -53,6 +50,10 @@ class Meld:
         return len(self.tiles) * self.number
 
     @property
+    def jokers(self) -> Row:
+        return tuple(tile for tile in self.tiles if tile.is_joker)
+
+    @property
     def joker_meanings(self) -> tuple[frozenset[Tile], ...]:
         """For each joker, the tiles that it can stand for."""
         places = [place for place, tile in enumerate(self.tiles, self.number) if tile.is_joker]
@@ -62,44 +63,82 @@ class Meld:
         return (missing,) * len(places)
 
 
-@lru_cache(maxsize=4096)
-def readings(row: Row, high_one: bool = False) -> tuple[Meld, ...]:
-    """The melds that a row can be, the most valuable first.
+@dataclass(frozen=True, eq=False)
+class Melds:
+    """Which rows are melds in a game. Get one from `Rules.melds` or `Melds.ending_at`."""
 
-    Other orders of its tiles count only if it is no meld as it lies.
-    """
-    melds = _as_it_lies(row, high_one) or _in_any_order(row, high_one)
-    return tuple(sorted(melds, key=lambda meld: -meld.value))
+    places: range  # that a run may cover
+    jokers: ClassVar[Row] = (JOKER,)  # each kind once
 
+    @classmethod
+    @cache
+    def ending_at(cls, last_place: int) -> "Melds":
+        """There is one object for each, so that it is a quick key for a cache."""
+        return cls(range(NUMBERS[0], last_place + 1))
 
-def is_meld(row: Row, high_one: bool = False) -> bool:
-    return bool(readings(tuple(row), high_one))
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.ending_at, (self.places[-1],)
 
+    @property
+    def faces(self) -> Row:
+        return (*NUMBERED, *self.jokers)
 
-def meld_value(row: Row, high_one: bool = False) -> int:
-    """What the row counts towards an initial meld; 0 if it is no meld."""
-    melds = readings(row, high_one)
-    return melds[0].value if melds else 0
+    @lru_cache(maxsize=8192)  # noqa: B019
+    def readings(self, row: Row) -> tuple[Meld, ...]:
+        """The melds that a row can be, the most valuable first."""
+        return tuple(sorted(self._read(row), key=lambda meld: -meld.value))
 
+    def is_meld(self, row: Row) -> bool:
+        return bool(self.readings(tuple(row)))
 
-def is_out_of_order(row: Row, high_one: bool = False) -> bool:
-    """Whether the row is a meld only once its tiles are put in another order."""
-    melds = readings(tuple(row), high_one)
-    return bool(melds) and melds[0].tiles not in (row, row[::-1])
+    def value(self, row: Row) -> int:
+        """What the row counts towards an initial meld; 0 if it is no meld."""
+        melds = self.readings(row)
+        return melds[0].value if melds else 0
 
+    def is_out_of_order(self, row: Row) -> bool:
+        """Whether the row is a meld only once its tiles are put in another order."""
+        melds = self.readings(tuple(row))
+        return bool(melds) and melds[0].tiles not in (row, row[::-1])
 
-def in_order(row: Row, high_one: bool = False) -> Row:
-    """The row as it is best laid: a run rising. A row that reads several ways is left alone."""
-    melds = readings(row, high_one)
-    if not melds or (len(melds) > 1 and not is_out_of_order(row, high_one)):
-        return row
-    return melds[0].tiles
+    def in_order(self, row: Row) -> Row:
+        """As it is best laid: a run rising. A row that reads several ways is left alone."""
+        melds = self.readings(row)
+        if not melds or (len(melds) > 1 and not self.is_out_of_order(row)):
+            return row
+        return melds[0].tiles
 
+    def fault(self, row: Row) -> Message | None:
+        """Why the row is no meld, in a sentence; None if it is one."""
+        return None if self.is_meld(row) else self.foreign(row) or self._fault(row)
 
-def row_fault(row: Row, high_one: bool = False) -> Message | None:
-    """Why the row is no meld, in a sentence; None if it is one."""
-    if is_meld(row, high_one):
+    def foreign(self, tiles: Iterable[Tile]) -> Message | None:
+        """Why one of these tiles has no part in this game, if any hasn't."""
+        for tile in tiles:
+            if tile.is_joker and tile not in self.jokers:
+                return Message(
+                    "joker-of-twist",
+                    "{notation}, the {joker}, is a tile of Twist: choose the rules twist.",
+                    notation=tile.notation,
+                    joker=tile,
+                )
         return None
+
+    def _read(self, row: Row) -> Sequence[Meld]:
+        """Other orders of its tiles count only if it is no meld as it lies."""
+        if len(row) < SHORTEST_MELD or any(tile.kind for tile in row):
+            return []
+        return _as_it_lies(row, self.places) or _in_any_order(row, self.places)
+
+    def _fault(self, row: Row) -> Message:
+        return _fault(row, self.places)
+
+
+CLASSIC = Melds.ending_at(NUMBERS[-1])
+HIGH_ONES = Melds.ending_at(HIGH_ONE)
+
+
+def _fault(row: Row, places: range) -> Message:
     numbered = [tile for tile in row if not tile.is_joker]
     if len(row) < SHORTEST_MELD:
         return Message("meld-too-short", "A meld needs at least three tiles.")
@@ -123,12 +162,12 @@ def row_fault(row: Row, high_one: bool = False) -> Message | None:
             "A run takes each number once, and this has {tiles} more than once.",
             tiles=tiles_in_words(twice),
         )
-    return _run_fault(numbered, len(row) - len(numbered), high_one)
+    return _run_fault(numbered, len(row) - len(numbered), places)
 
 
-def _as_it_lies(row: Row, high_one: bool) -> list[Meld]:
+def _as_it_lies(row: Row, places: range) -> list[Meld]:
     numbered = [tile for tile in row if not tile.is_joker]
-    if len(row) < SHORTEST_MELD or not numbered:
+    if not numbered:
         return []
     melds = []
     colours = {tile.colour for tile in numbered}
@@ -138,16 +177,16 @@ def _as_it_lies(row: Row, high_one: bool) -> list[Meld]:
     if len(colours) == 1:
         for tiles in dict.fromkeys((row, row[::-1])):
             starts = {tile.number - place for place, tile in enumerate(tiles) if not tile.is_joker}
-            if high_one and tiles[-1].number == NUMBERS[0]:
+            if HIGH_ONE in places and tiles[-1].number == NUMBERS[0]:
                 starts = starts - {tiles[-1].number - len(row) + 1} | {HIGH_ONE - len(row) + 1}
-            if len(starts) == 1 and 0 < min(starts) <= HIGH_ONE + high_one - len(row):
+            if len(starts) == 1 and 0 < min(starts) <= places.stop - len(row):
                 melds.append(Meld(tiles, numbered[0].colour, min(starts)))
     return melds
 
 
-def _in_any_order(row: Row, high_one: bool) -> list[Meld]:
+def _in_any_order(row: Row, places: range) -> list[Meld]:
     numbered = [tile for tile in row if not tile.is_joker]
-    if len(row) < SHORTEST_MELD or len({tile.colour for tile in numbered}) != 1:
+    if len({tile.colour for tile in numbered}) != 1:
         return []
     return [
         Meld(
@@ -155,20 +194,20 @@ def _in_any_order(row: Row, high_one: bool) -> list[Meld]:
             numbered[0].colour,
             start,
         )
-        for by_place in _placings(numbered, high_one)
+        for by_place in _placings(numbered, places)
         if len(by_place) == len(numbered)
         for start in range(
             max(NUMBERS[0], max(by_place) - len(row) + 1),
-            min(*by_place, HIGH_ONE + high_one - len(row)) + 1,
+            min(*by_place, places.stop - len(row)) + 1,
         )
     ]
 
 
-def _placings(numbered: list[Tile], high_one: bool) -> Iterator[dict[int, Tile]]:
+def _placings(numbered: list[Tile], places: range) -> Iterator[dict[int, Tile]]:
     """The tiles by their places in a run: as numbered, and with a 1 moved to follow 13."""
     yield {tile.number: tile for tile in numbered}
     lowest, *others = sorted(numbered, key=lambda tile: tile.number)
-    if high_one and lowest.number == NUMBERS[0]:
+    if HIGH_ONE in places and lowest.number == NUMBERS[0]:
         yield {tile.number: tile for tile in others} | {HIGH_ONE: lowest}
 
 
@@ -210,21 +249,21 @@ def _mixed_fault(numbered: list[Tile]) -> Message:
     )
 
 
-def _run_fault(numbered: list[Tile], jokers: int, high_one: bool) -> Message:
-    if len(numbered) + jokers > len(run_places(high_one)):
-        if high_one:
+def _run_fault(numbered: list[Tile], jokers: int, places: range) -> Message:
+    if len(numbered) + jokers > len(places):
+        if HIGH_ONE in places:
             return Message("run-too-long", "A run has fourteen tiles at most.")
         return Message("run-too-long", "A run has thirteen tiles at most.")
     numbers = {tile.number for tile in numbered}
     gaps = min(
         (
             [place for place in range(min(placed), max(placed)) if place not in placed]
-            for placed in _placings(numbered, high_one)
+            for placed in _placings(numbered, places)
         ),
         key=len,
     )
     if {NUMBERS[0], NUMBERS[-1]} <= numbers and len(gaps) > len(numbers):
-        if not high_one:
+        if HIGH_ONE not in places:
             return Message("one-is-low", "A run ends at 13: the 1 is low only.")
         if NUMBERS[1] in numbers:
             return Message("round-the-corner", "A 1 may follow 13, but the run ends there.")
@@ -238,3 +277,38 @@ def _run_fault(numbered: list[Tile], jokers: int, high_one: bool) -> Message:
         jokers,
         tiles=missing,
     )
+
+
+# To go, once every caller asks `Rules.melds`.
+
+
+def as_melds(high_one: bool | Melds) -> Melds:
+    return high_one if isinstance(high_one, Melds) else HIGH_ONES if high_one else CLASSIC
+
+
+def run_places(high_one: bool | Melds) -> range:
+    return as_melds(high_one).places
+
+
+def readings(row: Row, high_one: bool | Melds = False) -> tuple[Meld, ...]:
+    return as_melds(high_one).readings(row)
+
+
+def is_meld(row: Row, high_one: bool | Melds = False) -> bool:
+    return as_melds(high_one).is_meld(row)
+
+
+def meld_value(row: Row, high_one: bool | Melds = False) -> int:
+    return as_melds(high_one).value(row)
+
+
+def is_out_of_order(row: Row, high_one: bool | Melds = False) -> bool:
+    return as_melds(high_one).is_out_of_order(row)
+
+
+def in_order(row: Row, high_one: bool | Melds = False) -> Row:
+    return as_melds(high_one).in_order(row)
+
+
+def row_fault(row: Row, high_one: bool | Melds = False) -> Message | None:
+    return as_melds(high_one).fault(row)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from engine.errors import BadInput, quoted
 from engine.melds import SHORTEST_MELD
 from engine.messages import Message
-from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, tiles_of
+from engine.tiles import FACES, JOKERS, NUMBERS, Colour, Row, Table, Tile, tiles_of
 
 LONGEST_TEXT = 20_000  # characters; the biggest set spelt out in words takes a tenth of this
 
@@ -19,15 +19,23 @@ _COLOURS = {
 }
 _COLOUR = "|".join(sorted(_COLOURS, key=len, reverse=True))
 _NUMBER = "[0-9]{1,3}"
-_PLACE = f"{_NUMBER}|joker|j"
-_INK = f"{_COLOUR}|joker|j"
-_TILE = rf"(?:{_COLOUR})\s*{_NUMBER}|joker|j"
+_JOKERS = {"joker": JOKERS[0]} | {tile.notation.lower(): tile for tile in JOKERS}
+_JOKER = "|".join(sorted(_JOKERS, key=len, reverse=True))
+_KIND_IN_WORDS = re.compile(
+    r"""(?<![a-z])(?:(?P<jd>double)|(?P<jm>mirror)|(?P<jc>(?:colou?r[ -]?)?change))
+        (?:[ -]?joker)?(?![a-z])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_PLACE = f"{_NUMBER}|{_JOKER}"
+_INK = f"{_COLOUR}|{_JOKER}"
+_TILE = rf"(?:{_COLOUR})\s*{_NUMBER}|{_JOKER}"
 _TILES = re.compile(
     rf"""(?:(?P<inks>(?:(?:{_INK})[\s,-]+){{2,16}}(?={_NUMBER}['\u2019]?s)
              |(?:(?:{_INK})-){{1,15}}(?:{_INK})\s+)(?P<shared>{_NUMBER})['\u2019]?s?
-          |(?P<joker>joker|j)
+          |(?P<joker>{_JOKER})
           |(?P<spelt>{_COLOUR})\s*
-             (?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}}|{_NUMBER}-joker|joker-{_NUMBER})
+             (?P<places>(?:{_PLACE})(?:-(?:{_PLACE})){{2,}}|
+                {_NUMBER}-(?:{_JOKER})|(?:{_JOKER})-{_NUMBER})
           |(?P<colour>{_COLOUR})\s*(?P<first>{_NUMBER})
              (?:\s*-\s*(?:(?P=colour)\s*)?(?P<last>{_NUMBER}))?(?!\s*-)
           |(?P<first_ahead>{_NUMBER})(?:\s*-\s*(?P<last_ahead>{_NUMBER}))?
@@ -38,7 +46,7 @@ _TILES = re.compile(
 )
 _BARE_NUMBERS = re.compile(rf"(?=.*[0-9])(?:{_PLACE})(?:-(?:{_PLACE}))*", re.IGNORECASE)
 _LETTERS = re.compile("[a-z]+")
-_AS_WRITTEN = {tile.notation: tile for tile in FACES}
+_AS_WRITTEN = {tile.notation: tile for tile in (*FACES, *JOKERS)}
 _WORD = re.compile(r"[^\s,]+")
 _ROW_BREAK = re.compile(r"[|;\n\r]|(?<=\w)\.(?!\S)")
 _AND = re.compile(r"(?<![^\s,])(?:and|&)(?=\s+\w)", re.IGNORECASE)
@@ -100,6 +108,7 @@ def _rows_in(line: str) -> list[Row]:
     with suppress(KeyError):
         return [tuple([_AS_WRITTEN[word] for word in line.split()])]
     line, is_list = _AND.subn(",", _ARTICLE.sub("", line))
+    line = _KIND_IN_WORDS.sub(lambda kind: str(kind.lastgroup), line)
     try:
         items = _items_in(line)
     except BadInput:
@@ -123,7 +132,7 @@ def _items_in(line: str) -> list[Row]:
 def _with_every_colour(line: str) -> str:
     """For numbers that share a colour: "red 3 4 5", or else all through the line "3 4 5 red"."""
     words = _WORD.findall(re.sub(r"\s*-\s*", "-", line))
-    first = next((word for word in words if word.lower() not in ("j", "joker")), "")
+    first = next((word for word in words if word.lower() not in _JOKERS), "")
     step = -1 if _BARE_NUMBERS.fullmatch(first) else 1
     done: list[str] = []
     shared = last_named = ""
@@ -143,25 +152,25 @@ def _with_every_colour(line: str) -> str:
 
 def _tiles_in(match: re.Match[str]) -> list[Tile]:
     if match["joker"]:
-        return [JOKER]
+        return [_JOKERS[match["joker"].lower()]]
     if match["chain"]:
         return [*tiles_of(_items_in(match["chain"].replace("-", " ")))]
     if match["inks"]:  # as the hints name a group: "black-joker-red 7s"
-        inks = [_COLOURS.get(name) for name in _LETTERS.findall(match["inks"].lower())]
-        if int(match["shared"]) not in NUMBERS or not any(inks):
+        inks, number = _LETTERS.findall(match["inks"].lower()), int(match["shared"])
+        if number not in NUMBERS or _COLOURS.keys().isdisjoint(inks):
             raise _no_tile(match[0])
-        return [Tile(ink, int(match["shared"])) if ink else JOKER for ink in inks]
+        return [_JOKERS.get(ink) or Tile(_COLOURS[ink], number) for ink in inks]
     colour = _COLOURS[(match["spelt"] or match["colour"] or match["colour_behind"]).lower()]
     if match["spelt"]:  # as the hints name a run: "red 3-4-joker"
-        places = [int(place) if place.isdigit() else None for place in match["places"].split("-")]
+        places = match["places"].lower().split("-")
     else:
         first = int(match["first"] or match["first_ahead"])
         last = int(match["last"] or match["last_ahead"] or first)
         step = 1 if first <= last else -1
-        places = [*range(first, last + step, step)]
-    if any(number not in NUMBERS for number in places if number is not None):
+        places = [*map(str, range(first, last + step, step))]
+    if any(int(place) not in NUMBERS for place in places if place not in _JOKERS):
         raise _no_tile(match[0])
-    return [Tile(colour, number) if number else JOKER for number in places]
+    return [_JOKERS.get(place) or Tile(colour, int(place)) for place in places]
 
 
 def _no_tile(word: str) -> BadInput:

@@ -31,58 +31,75 @@ class Colour(StrEnum):
         }[self]
 
 
+_JOKER_WORDS = {  # by the letter that follows J in the notation
+    "": Message("tile", "joker"),
+    "D": Message("tile", "double joker"),
+    "M": Message("tile", "mirror joker"),
+    "C": Message("tile", "colour-change joker"),
+}
+
+
 @dataclass(frozen=True, eq=False, init=False)
 class Tile:
-    """A numbered tile, or the joker, which has no colour and the number 0.
+    """A numbered tile, or a joker, which has no colour and the number 0.
 
     There is one object for each face, so that comparing and hashing tiles costs next to nothing.
     """
 
     colour: Colour | None
     number: int
+    kind: str  # the letter of one of Twist's jokers
 
-    def __new__(cls, colour: Colour | None, number: int) -> "Tile":
-        if (colour, number) not in _TILES:
-            if number not in (NUMBERS if colour else (0,)):
+    def __new__(cls, colour: Colour | None, number: int, kind: str = "") -> "Tile":
+        if (colour, number, kind) not in _TILES:
+            numbers, kinds = (NUMBERS, [""]) if colour else (range(1), [*_JOKER_WORDS])
+            if number not in numbers or kind not in kinds:
                 raise ValueError(f"There is no tile with colour {colour} and number {number}")
             tile = super().__new__(cls)
-            vars(tile).update(colour=colour and Colour(colour), number=int(number))
-            _TILES[colour, number] = tile
-        return _TILES[colour, number]
+            vars(tile).update(colour=colour and Colour(colour), number=int(number), kind=kind)
+            _TILES[colour, number, kind] = tile
+        return _TILES[colour, number, kind]
 
-    def __reduce__(self) -> tuple[type["Tile"], tuple[Colour | None, int]]:
-        return Tile, (self.colour, self.number)
+    def __reduce__(self) -> tuple[type["Tile"], tuple[Colour | None, int, str]]:
+        return Tile, (self.colour, self.number, self.kind)
 
     @cached_property
     def is_joker(self) -> bool:
+        """Of any kind."""
         return self.colour is None
 
     @cached_property
     def face(self) -> int:
         """Its place in FACES."""
-        return FACES.index(self)
+        return (*NUMBERED, *JOKERS).index(self)
 
     @cached_property
     def words(self) -> str:
         """The tile as a player says it: "red 7", "joker"."""
         if self.colour is None:
-            return Message("tile", "joker")
+            return _JOKER_WORDS[self.kind]
         return Message("tile", "{colour} {number}", colour=self.colour.word, number=self.number)
 
     @cached_property
     def notation(self) -> str:
-        return f"{self.colour}{self.number}" if self.colour else "J"
+        return f"{self.colour}{self.number}" if self.colour else f"J{self.kind}"
 
     def __repr__(self) -> str:
         return self.notation
 
 
-_TILES: dict[tuple[Colour | None, int], Tile] = {}
+_TILES: dict[tuple[Colour | None, int, str], Tile] = {}
 
-JOKER = Tile(None, 0)
+NUMBERED = tuple(Tile(colour, number) for colour in Colour for number in NUMBERS)
+JOKERS = JOKER, DOUBLE, MIRROR, COLOUR_CHANGE = (
+    Tile(None, 0),
+    Tile(None, 0, "D"),
+    Tile(None, 0, "M"),
+    Tile(None, 0, "C"),
+)
 
-# Each of the 53 faces once. Vectors of probabilities over the faces have this order.
-FACES = (*(Tile(colour, number) for colour in Colour for number in NUMBERS), JOKER)
+# Every face of any game, once. Vectors of probabilities or weights have this order.
+FACES = (*NUMBERED, JOKER)
 
 Row = tuple[Tile, ...]
 Table = tuple[Row, ...]

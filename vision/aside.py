@@ -9,7 +9,7 @@ from statistics import median_low
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD, is_meld
+from engine.melds import SHORTEST_MELD, Melds
 from engine.tiles import Row
 from vision.plane import fit_plane
 from vision.poses import Floats, clusters, distances, leave
@@ -39,7 +39,7 @@ def set_aside(reading: Reading, picture: Picture, misfit: Floats) -> np.ndarray:
 
 def _on_something_else(reading: Reading, picture: Picture, row_of: np.ndarray) -> np.ndarray:
     poses, found = reading.poses, np.zeros(len(row_of), bool)
-    faults = np.array([_faults(row, reading.high_one) for row in reading.table])
+    faults = np.array([_faults(row, reading.melds) for row in reading.table])
     melded = faults[row_of] == 0
     spots, strange = _ground(picture, poses, row_of, melded)
     own_ground = np.bincount(row_of, strange) > _OWN_GROUND * np.bincount(row_of, spots)
@@ -76,9 +76,9 @@ def _ground(
     return bare.reshape(len(poses), -1).sum(axis=1), strange.reshape(len(poses), -1).sum(axis=1)
 
 
-def _faults(row: Row, high_one: bool) -> int:
+def _faults(row: Row, melds: Melds) -> int:
     """One if it is no meld, and one more for each two neighbours that could be so in none."""
-    if is_meld(row, high_one):
+    if melds.is_meld(row):
         return 0
     return 1 + sum(
         not (one.is_joker or other.is_joker)

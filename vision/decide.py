@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD, is_meld, is_out_of_order
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds, as_melds
 from engine.tiles import FACES, JOKER, Tile
 from vision.poses import Floats
 
@@ -35,10 +35,11 @@ def decide(
     probabilities: Floats,
     rows: Sequence[Sequence[int]] = (),
     copies: int = 2,
-    high_one: bool = False,
+    melds: Melds | bool = CLASSIC,
 ) -> list[Decision]:
     """Probabilities are N x FACES. Rows are those that ought to be melds: none, for a rack."""
-    decisions = _by_rows(probabilities, probabilities, rows, high_one)
+    melds = as_melds(melds)
+    decisions = _by_rows(probabilities, probabilities, rows, melds)
     # The big set has three of each tile, but four jokers.
     held = dict.fromkeys(FACES, copies) | {JOKER: 2 * copies - 2}
     if all(count <= held[tile] for tile, count in Counter(each.tile for each in decisions).items()):
@@ -51,11 +52,11 @@ def decide(
         if seen[tile] > held[tile]:
             doubted[index, tile.face] *= _SPARE_COPY
             doubted[index] /= doubted[index].sum()
-    return _by_rows(probabilities, doubted, rows, high_one)
+    return _by_rows(probabilities, doubted, rows, melds)
 
 
 def _by_rows(
-    alone: Floats, probabilities: Floats, rows: Sequence[Sequence[int]], high_one: bool
+    alone: Floats, probabilities: Floats, rows: Sequence[Sequence[int]], melds: Melds
 ) -> list[Decision]:
     best = probabilities.max(axis=1)
     weighed = np.flatnonzero(probabilities > _FAINTEST * best[:, None])
@@ -65,27 +66,27 @@ def _by_rows(
     chosen = [max(each, key=itemgetter(0)) for each in options]
     for row in rows:
         if len(row) >= SHORTEST_MELD and any(chosen[at][0] < 1 - _FAINTEST for at in row):
-            likeliest = _likeliest([options[at] for at in row], high_one)
+            likeliest = _likeliest([options[at] for at in row], melds)
             for at, option in zip(row, likeliest, strict=True):
                 chosen[at] = option
     each = zip(chosen, alone.argmax(axis=1).tolist(), strict=True)
     return [Decision(FACES[face], confidence, face != own) for (confidence, face), own in each]
 
 
-def _likeliest(tiles: list[_Options], high_one: bool) -> _Options:
+def _likeliest(tiles: list[_Options], melds: Melds) -> _Options:
     """A row's likeliest faces, each with the share of all the row's readings that agree."""
     readings: list[tuple[float, tuple[int, ...]]] = [(1.0, ())]
     for options in tiles:
         grown = [(so_far * p, (*row, face)) for so_far, row in readings for p, face in options]
         readings = sorted(grown, reverse=True)[:_MOST_READINGS]
     unweighed = max(0.0, 1 - sum(weight for weight, _ in readings))
-    weighed = [(weight * _favour(row, high_one), row) for weight, row in readings]
+    weighed = [(weight * _favour(row, melds), row) for weight, row in readings]
     best, total = max(weighed)[1], unweighed + sum(weight for weight, _ in weighed)
     agreeing = (sum(w for w, row in weighed if row[at] == face) for at, face in enumerate(best))
     return [(weight / total, face) for weight, face in zip(agreeing, best, strict=True)]
 
 
-def _favour(faces: Sequence[int], high_one: bool) -> float:
+def _favour(faces: Sequence[int], melds: Melds) -> float:
     """A run that lies out of order is legal, but as rare as a mistake."""
     row = tuple(FACES[face] for face in faces)
-    return _MELD_FAVOUR if is_meld(row, high_one) and not is_out_of_order(row, high_one) else 1
+    return _MELD_FAVOUR if melds.is_meld(row) and not melds.is_out_of_order(row) else 1

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import models
-from engine.melds import SHORTEST_MELD
+from engine.melds import CLASSIC, HIGH_ONES, SHORTEST_MELD, Melds
 from engine.messages import Message
 from engine.tiles import FACES, Colour
 from vision import warnings
@@ -65,7 +65,8 @@ class Reader:
         *,
         rack: bool = False,
         copies: int = 2,
-        high_one: bool = False,
+        melds: Melds = CLASSIC,
+        high_one: bool = False,  # to go
         plane: Plane | None = None,
         palette: Palette | None = None,
     ) -> Reading:
@@ -75,7 +76,9 @@ class Reader:
         With the plane, the detector looks only once; for a part of a picture, see `Plane.moved`.
         """
         height, width = picture.shape[:2]
-        empty = Reading(width, height, (), (), (), rack, high_one, plane, palette)
+        empty = Reading(
+            width, height, (), (), (), rack, HIGH_ONES if high_one else melds, plane, palette
+        )
         found = detect(self.detector, picture, plane, rack=rack)
         if not len(found.poses):
             return replace(empty, warnings=(warnings.nothing_found(picture),))
@@ -130,12 +133,14 @@ class Reader:
             grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
             colours, palette = name_inks(inks, logits, numbered, grouped, palette, taught)
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
-        probabilities = np.column_stack([faces, symbols[:, 0]])
+        probabilities = np.column_stack(
+            [faces, symbols[:, :1] * np.eye(1, len(FACES) - 52, dtype=np.float32)]
+        )
         likeliest = (
             None if rack else [FACES[face] for face in probabilities.argmax(axis=1).tolist()]
         )
-        rows = rows_in(lines, poses, likeliest, blank.high_one)
-        decisions = decide(probabilities, () if rack else rows, copies, blank.high_one)
+        rows = rows_in(lines, poses, likeliest, blank.melds)
+        decisions = decide(probabilities, () if rack else rows, copies, blank.melds)
         corners, presences = corners_of(poses), present.probability[chosen].tolist()
         cuts = cut[chosen].tolist()
 

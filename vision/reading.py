@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.melds import row_fault
+from engine.melds import CLASSIC, HIGH_ONES, Melds
 from engine.tiles import FACES, Table, Tile
 from vision.palette import Palette
 from vision.plane import Plane
@@ -26,14 +26,9 @@ class SeenTile:
     confidence: float
     unsure: bool
     corners: Floats  # 4 x 2 pixels, clockwise from the tile's own top left
-    odds: Floats = field(repr=False)  # the released name of `probabilities`
+    probabilities: Floats = field(repr=False)  # of each of FACES, before the rules have their say
     inferred: bool = False  # it was in doubt and its row decided
     cut: bool = False  # part of it lies outside the picture
-
-    @property
-    def probabilities(self) -> Floats:
-        """Of each of FACES, before the rules have their say. They sum to 1."""
-        return self.odds
 
     @property
     def centre(self) -> Floats:
@@ -47,9 +42,8 @@ class SeenTile:
     @property
     def alternatives(self) -> tuple[Tile, ...]:
         """What else it may be, the likeliest first."""
-        others = (
-            FACES[face] for face in np.argsort(-self.probabilities) if FACES[face] != self.tile
-        )
+        likeliest = np.argsort(-self.probabilities, kind="stable")
+        others = (FACES[face] for face in likeliest if FACES[face] != self.tile)
         return tuple(others)[:MOST_ALTERNATIVES]
 
 
@@ -63,10 +57,16 @@ class Reading:
     rows: tuple[tuple[int, ...], ...]  # indices into tiles, in reading order; each tile in one row
     warnings: tuple[str, ...] = ()
     is_rack: bool = False
-    high_one: bool = False  # a 1 may follow 13
+    melds: Melds = field(default=CLASSIC, repr=False)  # of the game that it was read for
     plane: Plane | None = field(default=None, repr=False)  # that the tiles lie in, if any do
     palette: Palette | None = field(default=None, repr=False)  # all that is known of the set's inks
     aside: tuple[SeenTile, ...] = ()  # read, but not in play: on a rack, or printed on the box
+    high_one: bool = False  # to go
+
+    def __post_init__(self) -> None:
+        if self.high_one and self.melds is CLASSIC:
+            object.__setattr__(self, "melds", HIGH_ONES)
+        object.__setattr__(self, "high_one", self.melds is HIGH_ONES)
 
     @property
     def table(self) -> Table:
@@ -79,7 +79,7 @@ class Reading:
     @property
     def faults(self) -> tuple[str | None, ...]:
         """For each row, why it is no meld, or None. A rack's rows need not be melds."""
-        return tuple(None if self.is_rack else row_fault(row, self.high_one) for row in self.table)
+        return tuple(None if self.is_rack else self.melds.fault(row) for row in self.table)
 
     def corrected(self, index: int, tile: Tile) -> "Reading":
         """The reading after a player has said what one of its tiles is."""

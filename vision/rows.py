@@ -7,7 +7,7 @@ from statistics import median_low
 
 import numpy as np
 
-from engine.melds import is_meld
+from engine.melds import CLASSIC, HIGH_ONES, Melds
 from engine.tiles import Tile
 from vision.chains import Chain, linked
 from vision.outputs import logit
@@ -35,16 +35,17 @@ def find_rows(
     tiles: Sequence[Tile] | None = None,
     *,
     plane: Plane | None = None,
-    high_one: bool = False,
+    melds: Melds = CLASSIC,
+    high_one: bool = False,  # to go
 ) -> Rows:
     """Rows of indices, each in reading order, from the top of the picture down.
 
     Given the tiles, a gap that could be taken either way is taken so as to make melds.
     """
-    poses = poses_of(corners)
+    poses, melds = poses_of(corners), HIGH_ONES if high_one else melds
     if not len(poses):
         return ()
-    return rows_in(find_lines(plane.flattened(poses) if plane else poses), poses, tiles, high_one)
+    return rows_in(find_lines(plane.flattened(poses) if plane else poses), poses, tiles, melds)
 
 
 @dataclass(frozen=True)
@@ -62,13 +63,13 @@ def find_lines(poses: Floats) -> list[Line]:
 
 
 def rows_in(
-    lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None, high_one: bool = False
+    lines: list[Line], poses: Floats, tiles: Sequence[Tile] | None = None, melds: Melds = CLASSIC
 ) -> Rows:
     """As `find_rows`, for lines already found and poses now turned the right way up."""
     usual = median_low([gap for line in lines for gap in line.gaps] or [0.0])
     centres, rights, downs = (poses @ (1, 1j)).T.tolist()
     rows = []
-    for row in (row for line in lines for row in _split(line, usual, tiles, high_one)):
+    for row in (row for line in lines for row in _split(line, usual, tiles, melds)):
         along = (centres[row[-1]] - centres[row[0]]) / (sum(rights[index] for index in row) or 1)
         rows.append(tuple(row if along.real >= 0 else row[::-1]))
     return _top_down(rows, centres, median_low(map(abs, downs)))
@@ -111,9 +112,7 @@ def _chains(centres: Floats, gaps: Floats) -> list[Chain]:
     return linked(range(len(places)), closest_first, carries_on)
 
 
-def _split(
-    line: Line, usual: float, tiles: Sequence[Tile] | None, high_one: bool
-) -> list[list[int]]:
+def _split(line: Line, usual: float, tiles: Sequence[Tile] | None, melds: Melds) -> list[list[int]]:
     """Cut a line where that costs least: a wide gap pays for a cut, an illegal row costs."""
     chain, usual = line.tiles, median_low(line.gaps) if len(line.gaps) > 1 else usual
     costs = [0.0, *(min(usual, _LOOSEST) + _BREAK - gap for gap in line.gaps)]
@@ -123,7 +122,7 @@ def _split(
 
     def flaw(row: list[int]) -> float:
         return _DOUBT * (
-            tiles is not None and not is_meld(tuple(tiles[index] for index in row), high_one)
+            tiles is not None and not melds.is_meld(tuple(tiles[index] for index in row))
         )
 
     best: dict[int, tuple[float, list[list[int]]]] = {0: (0.0, [])}

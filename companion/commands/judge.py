@@ -5,10 +5,9 @@ import argparse
 from companion.commands.answers import ILLEGAL, LEGAL, say, turn_lines, verdict_json
 from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.tile_source import TILES_HELP, TileSource, typed_tile
-from engine.errors import BadInput
-from engine.messages import Message, phrase
+from engine.game.events import Source
+from engine.messages import phrase
 from engine.notation import row_as_list
-from engine.referee import check_played, judge, judge_discard_turn
 from engine.words import tiles_in_words
 
 
@@ -35,32 +34,21 @@ def run(args: argparse.Namespace) -> int:
     source = TileSource(rules, args.data_dir)
     before, after = source.table(args.before), source.table(args.after)
     rack = None if args.rack is None else source.rack(args.rack)
-    if rules.has_discards:
-        verdict = judge_discard_turn(
-            before,
-            after,
-            rules,
-            opening=args.opening,
-            discard=typed_tile(args.discard) if args.discard else None,
-            rack=rack,
-            drew_trump=args.trump,
-        )
-    elif args.discard or args.trump:
-        raise BadInput(
-            Message(
-                "needs-discard-game",
-                "--discard and --trump need --rules american or --rules international.",
-            )
-        )
-    else:
-        verdict = judge(before, after, rules, opening=args.opening)
-        if rack is not None:
-            check_played(verdict.played, rack)
+    discard = typed_tile(args.discard) if args.discard else None
+    rules.check_faces([discard] if discard else [])
+    verdict = rules.turn.judge(
+        before,
+        after,
+        opening=args.opening,
+        rack=rack,
+        discard=discard,
+        source=Source.TRUMP if args.trump else Source.POOL,
+    )
     answer = {**verdict_json(verdict), "played": row_as_list(verdict.played)}
     lines = turn_lines(verdict)
     if verdict.played:
         lines.append(phrase("Played: {tiles}.", tiles=tiles_in_words(verdict.played)))
-    if rules.has_discards:
+    if rules.scoring.wins:
         answer["win"] = verdict.win
     if verdict.win:
         lines.append(phrase("It wins the round: {win}.", win=verdict.win))

@@ -33,6 +33,11 @@ class TileSource:
         self._rules, self._data_dir = rules, data_dir
 
     def table(self, text: str, *, rack: bool = False) -> Table:
+        table = self._given(text, rack)
+        self._rules.check_faces(tiles_of(table))
+        return table
+
+    def _given(self, text: str, rack: bool) -> Table:
         try:
             return _parsed(text)
         except BadInput as error:
@@ -61,7 +66,7 @@ class TileSource:
 
     def _photographed(self, path: Path, picture: "Picture", rack: bool) -> Table:
         reading = self._reader.read(
-            picture, rack=rack, copies=self._rules.copies, high_one=self._rules.high_one
+            picture, rack=rack, copies=self._rules.copies, melds=self._rules.melds
         )
         notes = list(reading.warnings)
         if unsure := [seen.tile for seen in reading.tiles if seen.unsure]:

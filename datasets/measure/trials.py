@@ -15,7 +15,8 @@ from datasets.render.scene import Scene, render
 from datasets.render.style import Style
 from datasets.render.surface import SURFACES, white
 from datasets.render.variety import random_rack
-from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Tile
+from engine.melds import CLASSIC
+from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
 from vision.reading import Picture
 
 HARSHNESS = 0.8  # see lens.photograph
@@ -31,7 +32,7 @@ class Trial:
 
 def melds(rng: Rng, most_tiles: int) -> list[Row]:
     """Random melds that one set could make."""
-    pool, rows = list(FACES * 2), list[Row]()
+    pool, rows = list(CLASSIC.faces * 2), list[Row]()
     for _ in range(300):
         colour, number = pick(rng, list(Colour)), int(rng.integers(1, 14))
         run = [Tile(colour, each) for each in NUMBERS[number - 1 :][: rng.integers(3, 7)]]
@@ -47,7 +48,10 @@ def melds(rng: Rng, most_tiles: int) -> list[Row]:
 
 
 def _dealt(rng: Rng, lengths: list[int]) -> list[Row]:
-    tiles = (FACES[index % len(FACES)] for index in rng.permutation(2 * len(FACES)))
+    tiles = (
+        CLASSIC.faces[index % len(CLASSIC.faces)]
+        for index in rng.permutation(2 * len(CLASSIC.faces))
+    )
     return [tuple(next(tiles) for _ in range(length)) for length in lengths]
 
 
@@ -105,7 +109,7 @@ def random_rows(style: Style, rng: Rng) -> Trial:
     rows = _dealt(rng, rng.integers(3, 6, 6).tolist())
     for meld in melds(rng, 24):
         at = int(rng.integers(len(meld)))
-        rows.append((*meld[:at], pick(rng, FACES), *meld[at + 1 :]))
+        rows.append((*meld[:at], pick(rng, CLASSIC.faces), *meld[at + 1 :]))
     return _laid(_setting(style, _above(rng), rng), rng, rows)
 
 
@@ -119,7 +123,7 @@ def close_up(style: Style, rng: Rng) -> Trial:
 def full_table(style: Style, rng: Rng, count: int = 106, harshness: float = HARSHNESS) -> Trial:
     """So many tiles in a 1080p frame, in lines of rows."""
     rows = melds(rng, count)
-    spare = list(FACES * 2)
+    spare = list(CLASSIC.faces * 2)
     for tile in (tile for row in rows for tile in row):
         spare.remove(tile)
     rest = spare[: count - sum(map(len, rows))]
@@ -159,7 +163,7 @@ def no_tiles(style: Style, rng: Rng) -> Trial:
 
 def laid_in_order(style: Style, rng: Rng) -> Trial:
     """As a user lays a set out to teach it: each colour from 1 to 13, and the jokers."""
-    rows = [*(FACES[at : at + 13] for at in range(0, 52, 13)), (JOKER, JOKER)]
+    rows = [*(CLASSIC.faces[at : at + 13] for at in range(0, 52, 13)), (JOKER, JOKER)]
     tiles = (t for line, row in enumerate(rows) for t in lay_row(row, 0, 2 * line - 4, 0, rng, 0.3))
     camera = Camera(1280, 960, 70, rng.uniform(0, 15), rng.normal(0, 2))
     return _shot(replace(_setting(style, camera, rng), tiles=tuple(tiles)), rng, rows, 0.4)

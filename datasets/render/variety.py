@@ -18,13 +18,13 @@ from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Style, random_style
 from datasets.render.surface import SURFACES
-from engine.tiles import FACES, JOKER, Tile
+from engine.tiles import JOKER, NUMBERED, Tile
 
 SIDE = 352  # pixels
 TILE_PX = (21, 54)
 _STEEP = 45  # degrees from overhead
 _KINDS = ("rows",) * 5 + ("loose",) * 2 + ("grid",) * 2 + ("rack",) * 3 + ("empty",) * 2
-_DECK = (*FACES, JOKER, JOKER, JOKER, *(tile for tile in FACES if tile.number in (6, 9)))
+_DECK = (*NUMBERED, *[JOKER] * 4, *(tile for tile in NUMBERED if tile.number in (6, 9)))
 
 
 def training_picture(seed: int) -> Labelled:

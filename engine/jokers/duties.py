@@ -56,9 +56,7 @@ class Way(NamedTuple):
 
 def duties_of(rules: Rules) -> Duty:
     """What the rules ask of each joker, beyond lying on the table still."""
-    if rules.has_discards:  # their melds are never rearranged
-        return Duty(0)
-    return (
+    return rules.turn.joker_duties & (
         Duty.REPLACED * (rules.joker_release is JokerRelease.RACK_TILE)
         | Duty.IN_NEW_MELD * (rules.joker_reuse is not JokerReuse.ANY_MELD)
         | Duty.WITH_RACK_TILES * (rules.joker_reuse is JokerReuse.TWO_RACK_TILES)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.melds import readings
+from engine.melds import CLASSIC, HIGH_ONES, Melds
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
@@ -21,7 +21,12 @@ class TableChange:
     before: Table
     after: Table
     opening: bool
-    high_one: bool
+    melds: Melds = CLASSIC
+    high_one: bool = False  # to go
+
+    def __post_init__(self) -> None:
+        if self.high_one:
+            object.__setattr__(self, "melds", HIGH_ONES)
 
     @cached_property
     def played(self) -> Row:
@@ -71,7 +76,11 @@ class TableChange:
         if len(old) != len(new) or sorted_tiles(old) != sorted_tiles(new):
             return False
         was, now = (
-            {(m.colour, m.number) for m in readings(row, self.high_one)} for row in (old, new)
+            {
+                (m.colour, m.number, frozenset(zip(m.jokers, m.joker_meanings, strict=True)))
+                for m in self.melds.readings(row)
+            }
+            for row in (old, new)
         )
         return not was or bool(was & now)
 

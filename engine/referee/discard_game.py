@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from engine.errors import BadInput
-from engine.melds import Meld, is_meld, readings
+from engine.melds import Meld, Melds
 from engine.messages import Message, joined, phrase
 from engine.referee.change import TableChange, tiles_taken
 from engine.referee.opening import opening_faults
 from engine.referee.table import check_played, check_table, check_tiles_exist, set_aside
 from engine.referee.verdict import Fault, FaultCode, Verdict, Win
-from engine.rules import Rules, Trump, Variant
+from engine.rules import Rules, Trump
 from engine.tiles import JOKER, Row, Table, Tile, tiles_of, without
 from engine.words import row_in_words
 
@@ -32,7 +32,7 @@ def judge_discard_turn(
     without it, no win can be seen.
     """
     accepted = tuple(accepted)
-    change = TableChange(before, after, opening, rules.high_one)
+    change = TableChange(before, after, opening, rules.melds)
     table = check_table(after, rules, accepted=accepted)
     left = _tiles_left(change.played, discard, rack)
     if isinstance(rack, tuple) and table.legal:
@@ -68,7 +68,7 @@ def _tiles_left(played: Row, discard: Tile | None, rack: Row | int | None) -> in
 def _rearranged(change: TableChange, rules: Rules) -> Iterator[Fault]:
     """Each old meld must lie whole in a row of its own, with no joker's meaning changed."""
     old_melds = [
-        row for row in change.disturbed if is_meld(row, rules.high_one) and change.is_traceable
+        row for row in change.disturbed if rules.melds.is_meld(row) and change.is_traceable
     ]
     for old in _unmatched(old_melds, dict(change.changed_rows), change.played, rules):
         touched = tuple(i for i, row in change.changed_rows.items() if set(row) & set(old))
@@ -92,7 +92,7 @@ def _unmatched(old_melds: list[Row], rows: dict[int, Row], played: Row, rules: R
     old, *others = old_melds
     outcomes = []
     for index, row in rows.items():
-        for swapped_in in _swaps(old, row, rules.high_one):
+        for swapped_in in _swaps(old, row, rules.melds):
             if not swapped_in or (rules.joker_swap and not without(swapped_in, played)):
                 rest = {i: other for i, other in rows.items() if i != index}
                 outcomes.append(_unmatched(others, rest, without(played, swapped_in), rules))
@@ -101,11 +101,11 @@ def _unmatched(old_melds: list[Row], rows: dict[int, Row], played: Row, rules: R
     return min(outcomes, key=len) if outcomes else [old, *_unmatched(others, rows, played, rules)]
 
 
-def _swaps(old: Row, row: Row, high_one: bool) -> list[Row]:
+def _swaps(old: Row, row: Row, melds: Melds) -> list[Row]:
     """For each way in which the row continues the old meld, the tiles that replaced jokers."""
-    if not is_meld(row, high_one):  # it has a fault of its own
+    if not melds.is_meld(row):  # it has a fault of its own
         return [] if without(old, row) else [()]
-    pairs = ((was, now) for was in readings(old, high_one) for now in readings(row, high_one))
+    pairs = ((was, now) for was in melds.readings(old) for now in melds.readings(row))
     return list(dict.fromkeys(swap for was, now in pairs for swap in _swaps_between(was, now)))
 
 
@@ -148,6 +148,5 @@ def _trump(rules: Rules, drew_trump: bool, goes_out: bool) -> Iterator[Fault]:
 
 
 def _kind_of_win(change: TableChange, rules: Rules) -> Win:
-    if rules.variant is Variant.AMERICAN or not change.opening:
-        return Win.OPEN
-    return Win.FOOT if change.disturbed else Win.HAND
+    all_at_once = Win.FOOT if change.disturbed else Win.HAND
+    return all_at_once if change.opening and all_at_once in rules.scoring.wins else Win.OPEN

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from engine.melds import meld_value
 from engine.messages import Message
 from engine.openings import openings
 from engine.referee.change import TableChange
@@ -73,7 +72,7 @@ def _rack_rows_worth(change: TableChange) -> int:
     """
 
     def worth(row: Row) -> int:
-        return meld_value(row, change.high_one) or sum(tile.number for tile in row)
+        return change.melds.value(row) or sum(tile.number for tile in row)
 
     rows = [row for row in change.changed_rows.values() if not without(row, change.played)]
     if without(tiles_of(rows), change.played):  # they compete for copies

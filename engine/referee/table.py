@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from engine.errors import BadInput
-from engine.melds import in_order, is_out_of_order, row_fault
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode, Verdict
 from engine.rules import Rules
@@ -22,10 +21,10 @@ def check_table(table: Table, rules: Rules, *, accepted: Iterable[Row] = ()) -> 
                 "out-of-order",
                 "{row:capital} should be put in order: {meld}.",
                 row=row_in_words(row),
-                meld=row_in_words(in_order(row, rules.high_one)),
+                meld=row_in_words(rules.melds.in_order(row)),
             )
             for row in rows.values()
-            if is_out_of_order(row, rules.high_one)
+            if rules.melds.is_out_of_order(row)
         ),
     )
 
@@ -44,6 +43,7 @@ def set_aside(table: Table, accepted: Iterable[Row]) -> tuple[dict[int, Row], di
 def check_tiles_exist(tiles: Iterable[Tile], rules: Rules, where: str) -> None:
     """Refuse tiles that one set can't hold. `where` names them: "The table and the rack"."""
     for tile, count in _excess(tiles, rules):
+        rules.check_faces([tile])
         raise BadInput(
             Message(
                 "no-such-copies",
@@ -65,7 +65,7 @@ def check_played(played: Row, rack: Row) -> None:
 
 def _illegal_melds(rows: dict[int, Row], rules: Rules) -> Iterator[Fault]:
     for index, row in rows.items():
-        if reason := row_fault(row, rules.high_one):
+        if reason := rules.melds.fault(row):
             message = Message(
                 "illegal-meld",
                 "{row:capital} is not a meld. {reason}",

@@ -16,7 +16,7 @@ def judge(
     before: Table, after: Table, rules: Rules, *, opening: bool, accepted: Iterable[Row] = ()
 ) -> Verdict:
     """What was played, and every fault. `opening`: the player had not made the initial meld."""
-    change = TableChange(before, after, opening, rules.high_one)
+    change = TableChange(before, after, opening, rules.melds)
     table = check_table(after, rules, accepted=accepted)
     faults = (*table.faults, *(fault for check in CHECKS for fault in check(change, rules)))
     return Verdict(change.played, faults, table.remarks)

@@ -12,6 +12,7 @@ from engine.rules.rule_set import (
     Rules,
     Trump,
     Variant,
+    VariantName,
 )
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Rules",
     "Trump",
     "Variant",
+    "VariantName",
     "describe",
     "house_rules",
     "idle_fields",

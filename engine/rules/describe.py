@@ -2,8 +2,8 @@
 
 from dataclasses import fields
 
-from engine.messages import joined, phrase, plural_phrase
-from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump, Variant
+from engine.messages import phrase, plural_phrase
+from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump
 
 _RELEASE = {
     JokerRelease.FREE: phrase("A table joker may be freed by any rearrangement."),
@@ -23,10 +23,11 @@ _TRUMP = {
     Trump.ANY_TURN: phrase("The trump may be drawn in any turn."),
     Trump.NEVER: phrase("The trump is never drawn."),
 }
-_WINS = {
-    Variant.AMERICAN: phrase("The winner scores what the others' racks are worth."),
-    Variant.INTERNATIONAL: phrase(
-        "Low scores are good. A win by Open, Foot or Hand scores below zero."
+_RANKING = {
+    MatchRanking.WINS: phrase("A match goes to the most rounds won, and then to points."),
+    MatchRanking.POINTS: phrase("A match is decided by points alone."),
+    MatchRanking.LOWEST_TOTAL: phrase(
+        "The lowest total wins: each adds what is left on their rack."
     ),
 }
 
@@ -37,14 +38,15 @@ def describe(rules: Rules) -> dict[str, str]:
     return {
         **_set_up(rules),
         **_melds(rules),
-        **(_discard_turns(rules) if rules.has_discards else _tile_turns(rules)),
+        **{name: words for name, words in _turns(rules).items() if name in rules.turn.fields},
+        **({"variant": rules.game.in_words} if rules.game.in_words else {}),
         "turn_seconds": plural_phrase(
             "A turn may take {count} second.", "A turn may take {count} seconds.", seconds
         )
         if seconds
         else phrase("There is no timer."),
         **_scores(rules),
-        **(_international_scores(rules) if rules.low_score_wins else _winner_takes_all(rules)),
+        **{name: words for name, words in _charges(rules).items() if name in rules.scoring.fields},
     }
 
 
@@ -63,7 +65,7 @@ def _set_up(rules: Rules) -> dict[str, str]:
             tiles=rules.tile_count,
             copies=rules.copies,
         ),
-        "jokers": plural_phrase("It has {count} joker.", "It has {count} jokers.", rules.jokers),
+        "jokers": rules.game.jokers_in_words,
         "most_players": phrase("Up to {players} can play.", players=rules.most_players),
         "rack_size": plural_phrase(
             "Each is dealt {count} tile.", "Each is dealt {count} tiles.", rules.rack_size
@@ -81,6 +83,9 @@ def _melds(rules: Rules) -> dict[str, str]:
         )
         if rules.initial_meld
         else phrase("The first meld may be worth anything."),
+        "joker_in_initial_meld": phrase("The initial meld may hold a joker.")
+        if rules.joker_in_initial_meld
+        else phrase("The initial meld may not hold a joker."),
         "table_play_on_opening": phrase(
             "The table may be played on in the turn of the initial meld."
         )
@@ -89,7 +94,7 @@ def _melds(rules: Rules) -> dict[str, str]:
     }
 
 
-def _tile_turns(rules: Rules) -> dict[str, str]:
+def _turns(rules: Rules) -> dict[str, str]:
     return {
         "joker_release": _RELEASE[rules.joker_release],
         "joker_reuse": _REUSE[rules.joker_reuse],
@@ -100,15 +105,6 @@ def _tile_turns(rules: Rules) -> dict[str, str]:
             "If a rearrangement fails, put the table back and draw {count} tile.",
             "If a rearrangement fails, put the table back and draw {count} tiles.",
             rules.penalty_tiles,
-        ),
-    }
-
-
-def _discard_turns(rules: Rules) -> dict[str, str]:
-    return {
-        "variant": joined(
-            phrase("A turn is: draw or take the discard, meld if you wish, and discard."),
-            _WINS[rules.variant],
         ),
         "joker_swap": phrase(
             "A table joker may be swapped for its tile, and must be melded in that turn."
@@ -121,16 +117,14 @@ def _discard_turns(rules: Rules) -> dict[str, str]:
 
 def _scores(rules: Rules) -> dict[str, str]:
     return {
-        "match_ranking": phrase("A match goes to the most rounds won, and then to points.")
-        if rules.match_ranking is MatchRanking.WINS
-        else phrase("A match is decided by points alone."),
+        "match_ranking": _RANKING[rules.match_ranking],
         "joker_penalty": phrase(
             "A joker left on a rack costs {points}.", points=rules.joker_penalty
         ),
     }
 
 
-def _winner_takes_all(rules: Rules) -> dict[str, str]:
+def _charges(rules: Rules) -> dict[str, str]:
     flat = rules.never_opened_penalty
     return {
         "never_opened_penalty": phrase(
@@ -143,11 +137,22 @@ def _winner_takes_all(rules: Rules) -> dict[str, str]:
         "whole_racks_when_blocked": phrase("If nobody goes out, the losers pay their whole racks.")
         if rules.whole_racks_when_blocked
         else phrase("If nobody goes out, the losers pay the difference to the lowest rack."),
-    }
-
-
-def _international_scores(rules: Rules) -> dict[str, str]:
-    return {
+        "partners": phrase("Partners sit opposite, and win and lose together.")
+        if rules.partners
+        else phrase("Each plays alone."),
+        "going_out_bonus": phrase(
+            "Going out earns a bonus of {points}.", points=rules.going_out_bonus
+        )
+        if rules.going_out_bonus
+        else phrase("Going out earns no bonus."),
+        "second_place_bonus": phrase(
+            "Second place earns a bonus of {points}.", points=rules.second_place_bonus
+        )
+        if rules.second_place_bonus
+        else phrase("Second place earns no bonus."),
+        "loss_cap": phrase("A round costs {points} at most.", points=rules.loss_cap)
+        if rules.loss_cap
+        else phrase("There is no limit to what a round can cost."),
         "never_melded_score": phrase(
             "Whoever never melded scores a flat {points}.", points=rules.never_melded_score
         )

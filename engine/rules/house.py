@@ -10,13 +10,16 @@ from typing import Any
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
 from engine.rules.presets import STANDARD, preset
-from engine.rules.rule_set import BOXES, Rules
+from engine.rules.rule_set import BOXES, MatchRanking, Rules
 
-# The fields that version 0.1.0 lacked, and how it played. A new field is added here too.
+# How version 0.1.0 played, where it lacked a field that a preset now sets.
 _BEFORE_THEY_EXISTED: dict[str, Any] = {
     "high_one": False,
     "whole_racks_when_blocked": False,
     "never_melded_score": 0,
+}
+_PRESETS_AS_RELEASED: dict[str, dict[str, Any]] = {
+    "six-players": {"match_ranking": MatchRanking.WINS}
 }
 _CURLY_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019\u00a0", "\"\"'' ")
 
@@ -34,13 +37,14 @@ def house_rules(settings: Mapping[str, object]) -> Rules:
     if changes:
         changes.setdefault("summary", phrase("House rules, based on {name}.", name=base.name))
         changes.setdefault("name", "house rules")
-    return replace(base, **(contents | changes), trusted=True)
+    return replace(base, **(contents | changes), trusted=True).dealable()
 
 
 def stored_rules(settings: Mapping[str, object]) -> Rules:
     """The rules of a stored match, which play and score as they did, whatever presets do now."""
     given = _by_field(settings)
-    then = {name: value for name, value in _BEFORE_THEY_EXISTED.items() if name not in given}
+    released = _BEFORE_THEY_EXISTED | _PRESETS_AS_RELEASED.get(str(given.get("base")), {})
+    then = {name: value for name, value in released.items() if name not in given}
     return replace(house_rules(given), **then, trusted=True)
 
 

@@ -5,7 +5,15 @@ from functools import partial
 
 from engine.errors import BadInput, quoted
 from engine.messages import Message, phrase
-from engine.rules.rule_set import BOXES, Box, JokerRelease, JokerReuse, MatchRanking, Rules, Variant
+from engine.rules.rule_set import (
+    BOXES,
+    Box,
+    JokerRelease,
+    JokerReuse,
+    MatchRanking,
+    Rules,
+    VariantName,
+)
 from engine.words import listed
 
 _preset = partial(Rules, trusted=True)
@@ -61,11 +69,27 @@ _PRESETS = (
         copies=3,
         jokers=4,
         most_players=6,
+        match_ranking=MatchRanking.POINTS,
+    ),
+    _preset(
+        name="league",
+        summary=phrase(
+            "As a league scores: 50 for going out, 5 for second place, and no loss above 25."
+        ),
+        going_out_bonus=50,
+        second_place_bonus=5,
+        loss_cap=25,
+        match_ranking=MatchRanking.POINTS,
+    ),
+    _preset(
+        name="twist",
+        summary=phrase("Rummikub Twist: 112 tiles, with double, mirror and colour-change jokers."),
+        variant=VariantName.TWIST,
     ),
     _preset(
         name="american",
         summary=phrase("American Rummikub: draw, meld and discard. Melds are never rearranged."),
-        variant=Variant.AMERICAN,
+        variant=VariantName.AMERICAN,
         high_one=True,
         initial_meld=0,
         table_play_on_opening=True,
@@ -76,7 +100,7 @@ _PRESETS = (
             "International Rummikub: draw, meld and discard; "
             "win by Open, Foot or Hand. Low scores are good."
         ),
-        variant=Variant.INTERNATIONAL,
+        variant=VariantName.INTERNATIONAL,
         high_one=True,
         initial_meld=0,
         table_play_on_opening=True,
@@ -104,14 +128,14 @@ def preset(name: str) -> Rules:
 
 def in_box(rules: Rules, box: Box) -> Rules:
     """The same rule book, played with the tiles of this box."""
-    return replace(rules, **BOXES[box], trusted=True)
+    return replace(rules, **BOXES[box], trusted=True).dealable()
 
 
 def unrestricted(rules: Rules) -> Rules:
     """The same tiles and melds, with the table and its jokers free to be rearranged."""
     return replace(
         rules,
-        variant=Variant.TILE,
+        variant=rules.game.rearranging,
         joker_release=JokerRelease.FREE,
         joker_reuse=JokerReuse.ANY_MELD,
         locked_joker_melds=False,

@@ -1,21 +1,33 @@
 """Every point on which rule books differ, as one checked value."""
 
+from collections.abc import Iterable
 from dataclasses import InitVar, dataclass, fields
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 from engine.errors import BadInput
+from engine.melds import Melds
 from engine.messages import Message, phrase
-from engine.tiles import FACES, JOKER, Row, Tile
+from engine.tiles import Row, Tile
+
+if TYPE_CHECKING:
+    from engine import variants
 
 FEWEST_PLAYERS = 2
 _LEAFLET = phrase("The current official leaflet: a freed joker must go into a new meld.")
 
 
-class Variant(StrEnum):
+class VariantName(StrEnum):
+    """How rule files and stored matches name the games of `engine.variants`."""
+
     TILE = "tile"  # the game in today's boxes
+    TWIST = "twist"
     AMERICAN = "american"
     INTERNATIONAL = "international"
+
+
+Variant = VariantName  # to go, once every caller asks `Rules.game`
 
 
 class JokerRelease(StrEnum):
@@ -32,6 +44,7 @@ class JokerReuse(StrEnum):
 class MatchRanking(StrEnum):
     WINS = "wins"  # and then points
     POINTS = "points"
+    LOWEST_TOTAL = "lowest-total"
 
 
 class Trump(StrEnum):
@@ -59,31 +72,35 @@ LIMITS = {
     "jokers": range(5),
     "most_players": range(FEWEST_PLAYERS, 7),
     "rack_size": range(1, 31),
-    "initial_meld": range(101),
+    "initial_meld": range(301),
     "joker_penalty": range(1001),
     "never_opened_penalty": range(1001),
     "never_melded_score": range(1001),
     "blocked_bonus": range(1001),
+    "going_out_bonus": range(1001),
+    "second_place_bonus": range(1001),
+    "loss_cap": range(1001),
     "turn_seconds": range(3601),
     "penalty_tiles": range(11),
 }
 
 
-@dataclass(frozen=True, kw_only=True, slots=True)
+@dataclass(frozen=True, kw_only=True)
 class Rules:
     """A rule set. The defaults are the current official leaflet's."""
 
     name: str = "standard"
     summary: str = _LEAFLET
-    variant: Variant = Variant.TILE
+    variant: VariantName = VariantName.TILE
 
     copies: int = 2  # of each numbered tile
-    jokers: int = 2
+    jokers: int = 2  # plain ones
     most_players: int = 4
     rack_size: int = 14
 
     high_one: bool = False  # a 1 may follow 13
     initial_meld: int = 30
+    joker_in_initial_meld: bool = True
     table_play_on_opening: bool = False  # in the turn of the initial meld, once it is down
 
     joker_release: JokerRelease = JokerRelease.FREE
@@ -97,6 +114,10 @@ class Rules:
     never_opened_penalty: int = 0  # in place of the rack's value; doubled if they could have
     whole_racks_when_blocked: bool = False  # losers pay that, not the difference to the lowest
     match_ranking: MatchRanking = MatchRanking.WINS
+    partners: bool = False  # who sit opposite, and win and lose together
+    going_out_bonus: int = 0
+    second_place_bonus: int = 0
+    loss_cap: int = 0  # the most that a round costs; 0 for no limit
 
     # Only the discard games have these.
     joker_swap: bool = True
@@ -118,6 +139,10 @@ class Rules:
             for name, value in validated(given).items():
                 if value != given[name] or isinstance(value, StrEnum):  # a Message stays one
                     object.__setattr__(self, name, value)
+            self.dealable()
+
+    def dealable(self) -> Self:
+        """The same rules, unless their tiles are too few for a deal."""
         if self.most_players * self.rack_size >= self.tile_count:
             raise BadInput(
                 Message(
@@ -129,14 +154,34 @@ class Rules:
                     players=self.most_players,
                 )
             )
+        return self
+
+    @cached_property
+    def game(self) -> "variants.Variant":
+        """The game that is played, with these quantities."""
+        from engine.variants import VARIANTS  # which are made of the referee and the scores
+
+        return VARIANTS[self.variant](self)
+
+    @cached_property
+    def melds(self) -> Melds:
+        return self.game.melds
+
+    @cached_property
+    def turn(self) -> "variants.Turn":
+        return self.game.turn
+
+    @cached_property
+    def scoring(self) -> "variants.Scoring":
+        return self.game.scoring
 
     @property
     def has_discards(self) -> bool:
-        return self.variant is not Variant.TILE
+        return self.variant in (Variant.AMERICAN, Variant.INTERNATIONAL)
 
     @property
     def low_score_wins(self) -> bool:
-        return self.variant is Variant.INTERNATIONAL
+        return self.scoring.low_wins
 
     @property
     def box(self) -> Box | None:
@@ -146,15 +191,24 @@ class Rules:
 
     @property
     def tile_count(self) -> int:
-        return (len(FACES) - 1) * self.copies + self.jokers
+        return len(self.tiles)
 
-    @property
+    @cached_property
     def tiles(self) -> Row:
         """The whole set."""
-        return tuple(face for face in FACES for _ in range(self.copies_of(face)))
+        return tuple(self.game.tile_set.elements())
 
     def copies_of(self, tile: Tile) -> int:
-        return self.jokers if tile == JOKER else self.copies
+        return self.game.tile_set[tile]
+
+    def check_faces(self, tiles: Iterable[Tile]) -> None:
+        """Refuse a tile of another game."""
+        if reason := self.melds.foreign(tiles):
+            raise BadInput(reason)
+
+    def for_initial_meld(self, rack: Row) -> Row:
+        """The tiles of a rack that an initial meld may be made of."""
+        return tuple(tile for tile in rack if self.joker_in_initial_meld or not tile.is_joker)
 
     def check_player_count(self, count: int) -> None:
         if not FEWEST_PLAYERS <= count <= self.most_players:

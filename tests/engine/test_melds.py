@@ -1,6 +1,6 @@
 import pytest
 
-from engine.melds import in_order, is_out_of_order, meld_value, row_fault
+from engine.melds import CLASSIC, HIGH_ONES
 from engine.notation import format_row, parse_row
 
 
@@ -19,8 +19,8 @@ from engine.notation import format_row, parse_row
     ],
 )
 def test_a_meld_is_worth_its_highest_reading_as_it_lies(row, value):
-    assert row_fault(parse_row(row)) is None
-    assert meld_value(parse_row(row)) == value
+    assert CLASSIC.fault(parse_row(row)) is None
+    assert CLASSIC.value(parse_row(row)) == value
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_meld_is_worth_its_highest_reading_as_it_lies(row, value):
     ],
 )
 def test_a_row_that_is_no_meld_says_why(row, reason):
-    assert reason in row_fault(parse_row(row))
+    assert reason in CLASSIC.fault(parse_row(row))
 
 
 @pytest.mark.parametrize(
@@ -53,8 +53,8 @@ def test_a_row_that_is_no_meld_says_why(row, reason):
     ],
 )
 def test_a_falling_run_is_in_order_but_a_muddled_one_is_not(row, ordered, is_muddled):
-    assert format_row(in_order(parse_row(row))) == ordered
-    assert is_out_of_order(parse_row(row)) == is_muddled
+    assert format_row(CLASSIC.in_order(parse_row(row))) == ordered
+    assert CLASSIC.is_out_of_order(parse_row(row)) == is_muddled
 
 
 @pytest.mark.parametrize(
@@ -70,8 +70,8 @@ def test_a_falling_run_is_in_order_but_a_muddled_one_is_not(row, ordered, is_mud
     ],
 )
 def test_a_high_one_follows_13_and_counts_1(row, value, ordered):
-    assert meld_value(parse_row(row), high_one=True) == value
-    assert in_order(parse_row(row), high_one=True) == parse_row(ordered)
+    assert HIGH_ONES.value(parse_row(row)) == value
+    assert HIGH_ONES.in_order(parse_row(row)) == parse_row(ordered)
 
 
 @pytest.mark.parametrize(
@@ -84,4 +84,4 @@ def test_a_high_one_follows_13_and_counts_1(row, value, ordered):
     ],
 )
 def test_no_run_goes_round_the_corner(row, reason):
-    assert reason in row_fault(parse_row(row), high_one=True)
+    assert reason in HIGH_ONES.fault(parse_row(row))

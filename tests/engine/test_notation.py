@@ -30,6 +30,8 @@ tables = st.lists(st.lists(st.sampled_from(FACES), min_size=1, max_size=6).map(t
         ("r3 r4 r5. Red 7, blue 7 & a joker.", "r3 r4 r5 | r7 b7 J"),
         ("black, blue and red 7's | Joker-black-red 1s", "k7 b7 r7 | J k1 r1"),
         ("red 1-2-3, blue 4-5-6 and black-blue-red 7s", "r1 r2 r3 | b4 b5 b6 | k7 b7 r7"),
+        ("k4 Double k7 | r8 mirror-joker r8", "k4 JD k7 | r8 JM r8"),
+        ("r3, color change, b5 | red 3 4 jd 7", "r3 JC b5 | r3 r4 JD r7"),
         ("r07\u00a0r8\tr9 ||", "r7 r8 r9"),
     ],
 )
@@ -88,8 +90,8 @@ def test_a_copied_or_pickled_tile_is_the_same_tile():
 @given(tables, st.randoms(use_true_random=False))
 def test_any_mix_of_spellings_reads_back(table, random):
     def spelt(tile):
-        if tile is JOKER:
-            return random.choice(["J", "joker"])
+        if tile.is_joker:
+            return random.choice([tile.notation, tile.notation.lower(), tile.words])
         colour = random.choice([tile.colour.value, tile.colour.word])
         form = random.choice(["{0}{1}", "{0} {1}", "{1}{0}", "{1} {0}"])
         return random.choice([str.lower, str.upper, str.title])(form.format(colour, tile.number))

@@ -46,7 +46,7 @@ def test_a_rule_file_is_read_as_editors_save_it():
     ("text", "message"),
     [
         ("inital_meld = 50", "Did you mean initial_meld"),
-        ("initial_meld = true", "whole number from 0 to 100"),
+        ("initial_meld = true", "whole number from 0 to 300"),
         ("initial_meld = -1", "whole number"),
         ('joker_reuse = "sometimes"', '"any-meld", "new-meld" or "two-rack-tiles"'),
         ("locked_joker_melds = 1", "true or false"),
@@ -77,18 +77,20 @@ def test_any_rule_book_is_played_with_either_box():
 
 
 def test_rules_made_by_a_program_are_checked_as_a_file_is():
-    assert Rules(variant="american").has_discards
-    with pytest.raises(BadInput, match=r'initial_meld must be a whole number.*"101"'):
-        Rules(initial_meld=101)
+    assert Rules(variant="american").turn.kept_back == 1
+    assert Rules(initial_meld=101).initial_meld == 101
+    with pytest.raises(BadInput, match=r'initial_meld must be a whole number.*"301"'):
+        Rules(initial_meld=301)
 
 
-@pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.parametrize("name", RELEASED)
 def test_a_match_stored_by_the_first_release_keeps_its_rules(name):
     then = RELEASED["standard"] | RELEASED[name] | {"name": name}
     for stored in (then, {"base": name}):
         rules = settings_of(stored_rules(stored))
         assert rules.items() >= then.items()
-        assert not any(rules[field] for field in rules.keys() - then.keys() - {"summary"})
+        later = rules.keys() - then.keys() - {"summary"}
+        assert [field for field in later if rules[field]] == ["joker_in_initial_meld"]
 
 
 def test_every_field_is_explained_in_some_game():
