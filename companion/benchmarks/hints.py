@@ -14,11 +14,12 @@ from statistics import median, quantiles
 from companion.benchmarks import TIMES, Figure, milliseconds
 from engine.coach import advise, draw_odds
 from engine.hints import Position, hint
+from engine.melds import CLASSIC
 from engine.messages import Message, joined, phrase
 from engine.notation import format_row, format_table
 from engine.rules import PRESETS, STANDARD, Rules
 from engine.selfplay.positions import crowded, self_played
-from engine.tiles import FACES, tiles_of
+from engine.tiles import tiles_of
 
 SEED = 2024
 POSITIONS, FEW_POSITIONS = 150, 6  # for each rule set
@@ -71,7 +72,7 @@ def _against_peer(count: int) -> Iterator[Figure]:
 def _peer_times(positions: Sequence[Position]) -> list[float]:
     peer = import_module("rummikub_solver")
     rule_set = peer.RuleSet(solver_backend=peer.MILPSolver.HIGHS)
-    tiles = dict(zip(FACES, rule_set.tiles, strict=True))  # colours differ only by name
+    tiles = dict(zip(CLASSIC.faces, rule_set.tiles, strict=True))  # colours differ only by name
 
     def solve(position: Position) -> None:
         state = rule_set.new_game()

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from random import Random
 
 from engine.hints import Hint, Position
+from engine.melds import CLASSIC
 from engine.openings import melds_in
 from engine.rules import Rules
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles, simplest
-from engine.tiles import FACES, JOKER, Row, tiles_of, without
+from engine.tiles import JOKER, Row, tiles_of, without
 
 TURNS_PER_ROUND = 12  # taken from each, so that the positions come from many deals
 HOARDS_UNTIL = 10  # tiles left in the pool
@@ -32,7 +33,7 @@ def crowded(rules: Rules, seed: int, table_size: int, rack_size: int) -> Positio
     random = Random(seed)
     own = (JOKER,) * random.randint(0, rules.jokers // 2)
     pool = without(random.sample(rules.tiles, rules.tile_count), own)
-    melds = melds_in(FACES) * rules.copies
+    melds = melds_in(CLASSIC.faces) * rules.copies
     random.shuffle(melds)
     table: list[Row] = []
     for meld in sorted(melds, key=lambda meld: JOKER not in meld):

@@ -10,7 +10,7 @@ from itertools import product
 from engine.melds import SHORTEST_MELD
 from engine.solver.lanes import MOST_COPIES, NO_RUNS, Choice, Lane, jokers_owed, lane
 from engine.solver.stock import CELL_BITS, COLOURS, COLUMN_BITS, EMPTY, THREE_CELLS, number_of
-from engine.tiles import NUMBERS
+from engine.tiles import JOKER, NUMBERS
 
 Weights = Sequence[int]  # what playing each of FACES is worth; none is negative
 Runs = tuple[int, int, int, int]  # for each colour, an index into OPEN_RUNS
@@ -107,7 +107,7 @@ class Sweep:
         )
 
     def _look_up(self, stock: int) -> list[Lane]:
-        weights = self.weights[(number_of(stock) - 1) % len(NUMBERS) : -1 : len(NUMBERS)]
+        weights = self.weights[(number_of(stock) - 1) % len(NUMBERS) : JOKER.face : len(NUMBERS)]
         self._lanes[stock] = [
             lane(stock >> colour * CELL_BITS & THREE_CELLS, weight)
             for colour, weight in enumerate(weights)
