@@ -12,7 +12,7 @@ from pydantic import BaseModel, StrictBool, ValidationError
 
 from companion.commands.answers import ILLEGAL, Answer, hint_json, verdict_json
 from companion.commands.terminal import json_line
-from companion.commands.text_files import encoding_of, unreadable
+from companion.commands.text_files import NOT_UNICODE, encoding_of, unreadable
 from companion.commands.tile_source import TileSource
 from engine.errors import BadInput, quoted
 from engine.hints import Goal, IllegalTable, Position, hint
@@ -83,7 +83,7 @@ def _lines(name: str) -> Iterator[str]:
     """The lines as they arrive. Only the start of one that is too long is kept."""
     try:
         with open(0 if name == "-" else name, "rb", closefd=name != "-") as file:
-            text = io.TextIOWrapper(file, encoding_of(file.peek(2)), errors="replace")
+            text = io.TextIOWrapper(file, encoding_of(file.peek(4)), errors="replace")
             while line := text.readline(LONGEST_LINE + 1):
                 rest = line
                 while rest and not rest.endswith("\n"):
@@ -125,6 +125,8 @@ def _object_in(line: str) -> dict[str, object]:
                 "line-too-long", "The line is longer than {most:,} characters.", most=LONGEST_LINE
             )
         )
+    if "\N{REPLACEMENT CHARACTER}" in line:
+        raise BadInput(NOT_UNICODE)
     try:
         given = json.loads(line, object_pairs_hook=_each_key_once)
     except BadInput:

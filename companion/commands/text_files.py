@@ -1,6 +1,6 @@
 """Small text files that users name, however their editor saved them."""
 
-import codecs
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -12,6 +12,11 @@ from engine.errors import BadInput, check_bytes, quoted, system_cause
 from engine.messages import Message
 
 LARGEST_TEXT_FILE = 100_000  # bytes
+NOT_UNICODE = Message(
+    "not-unicode",
+    "It is not saved as UTF-8 or UTF-16, so its letters can't be told. "
+    'In your editor, choose "Save as" with the encoding UTF-8.',
+)
 
 _LIKE_A_PATH = re.compile(r"[/\\]|\.[A-Za-z]\w{1,4}$")
 
@@ -36,15 +41,20 @@ def opened(path: Path) -> Iterator[BufferedReader]:
 def text_in(file: BufferedReader) -> str:
     content = file.read(LARGEST_TEXT_FILE + 1)
     check_bytes(len(content), LARGEST_TEXT_FILE, str(file.name))
+    return decoded(content, str(file.name))
+
+
+def decoded(content: bytes, name: str) -> str:
+    """An older code page is refused: the same bytes are other letters in each."""
     try:
         return content.decode(encoding_of(content))
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")  # as older Windows editors save
+    except UnicodeDecodeError as error:
+        raise BadInput(in_file(name, NOT_UNICODE)) from error
 
 
 def encoding_of(head: bytes) -> str:
-    """PowerShell and Notepad write UTF-16, with a mark."""
-    return "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    """UTF-8 unless it is plainly another form of Unicode, as PowerShell and Notepad write."""
+    return json.detect_encoding(head)
 
 
 def unreadable(path: Path, error: OSError | ValueError) -> BadInput:
