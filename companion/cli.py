@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from companion.commands.terminal import BAD_INPUT, choose_language, in_words, plain_output, warn
 from companion.languages import CODES
@@ -78,20 +78,42 @@ class _Once(argparse.Action):
         setattr(namespace, self.dest, values)
 
 
-class _Help(argparse.HelpFormatter):
-    def start_section(self, heading: str | None) -> None:
-        super().start_section(heading and in_words(heading))
+class _Group:
+    """A group of arguments whose help is in the user's language."""
 
-    def add_text(self, text: str | None) -> None:
-        super().add_text(text and in_words(text))
+    def __init__(self, group: Any) -> None:
+        self._group = group
 
-    def _get_help_string(self, action: argparse.Action) -> str:
-        return in_words(action.help or "")
+    def add_argument(self, *names: str, **options: Any) -> Any:
+        return self._group.add_argument(*names, **_worded(options))
+
+    def add_mutually_exclusive_group(self, **options: Any) -> "_Group":
+        return _Group(self._group.add_mutually_exclusive_group(**options))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._group, name)
+
+
+def _worded(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {"help": in_words(options["help"])} if "help" in options else options
 
 
 class _Parser(argparse.ArgumentParser):
-    def _get_formatter(self) -> argparse.HelpFormatter:
-        return _Help(self.prog)
+    """Help is translated as it is given, since argparse makes mere text of it."""
+
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        return super().add_argument(*names, **_worded(options))
+
+    def add_argument_group(self, *args: Any, **options: Any) -> Any:
+        return _Group(super().add_argument_group(*map(in_words, args), **options))
+
+    def add_mutually_exclusive_group(self, **options: Any) -> Any:
+        return _Group(super().add_mutually_exclusive_group(**options))
+
+    def format_help(self) -> str:
+        self.description = self.description and in_words(self.description)
+        self.epilog = self.epilog and in_words(self.epilog)
+        return super().format_help()
 
     def error(self, message: str) -> NoReturn:
         # argparse has made mere text of the error that it is handling, which may hold a Message.
@@ -158,7 +180,8 @@ def _run(words: list[str]) -> int:
     parser.add_argument("--version", action="store_true", help=phrase("show the version and exit"))
     commands = parser.add_subparsers(title=phrase("commands"), metavar="COMMAND", required=True)
     for name, job in COMMANDS.items():
-        command_parser = commands.add_parser(name, help=job, description=phrase("{job}.", job=job))
+        about = phrase("{job}.", job=job)
+        command_parser = commands.add_parser(name, help=in_words(job), description=about)
         if name == words[0]:
             command = import_module(f"companion.commands.{name}")
             command_parser.register("action", None, _Once)
