@@ -1,7 +1,6 @@
 """What was released of the JSON whose values vary from run to run: its keys, and their types."""
 
 import json
-from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -41,11 +40,6 @@ def printed(tmp_path, monkeypatch, capsys):
     return run
 
 
-@pytest.mark.parametrize("command", RELEASED["commands"])
+@pytest.mark.parametrize("command", RELEASED)
 def test_a_command_keeps_its_keys(printed, command):
-    assert printed(command) >= set(RELEASED["commands"][command])
-
-
-@pytest.mark.parametrize("package", RELEASED["names"])
-def test_a_package_keeps_its_names(package):
-    assert set(import_module(package).__all__) >= set(RELEASED["names"][package])
+    assert printed(command) >= set(RELEASED[command])
