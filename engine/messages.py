@@ -5,7 +5,7 @@ Anything made from it by `+`, `join` or an f-string is mere text that can't be t
 to another message as an argument instead, and write whole sentences.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from gettext import NullTranslations
 from typing import Self
@@ -78,11 +78,14 @@ def joined(*parts: str, between: str = " ") -> Message:
     return Message("joined", between.join(f"{{{name}}}" for name in arguments), **arguments)
 
 
-def translated(text: str, language: Language) -> str:
-    """A message in this language. Any other text is the user's own, and stays as it is."""
+def translated(text: str, language: Language, set_apart: Callable[[str], str] = str) -> str:
+    """A message in this language. Any other text is the user's own, and stays as it is.
+
+    Each argument that is such text, as a name is, passes through `set_apart`.
+    """
     if not isinstance(text, Message) or language is ENGLISH:
         return text
-    return _worded(language, text.code, text.wordings, text.arguments)
+    return _worded(language, text.code, text.wordings, text.arguments, set_apart)
 
 
 class _Words(str):
@@ -104,6 +107,7 @@ def _worded(
     code: str,
     wordings: tuple[str, ...],
     arguments: Mapping[str, object],
+    set_apart: Callable[[str], str] = str,
 ) -> str:
     count = arguments.get("count")
     if len(wordings) > 1 and isinstance(count, int):
@@ -115,11 +119,14 @@ def _worded(
         )
     else:
         wording = language.pgettext(code, wordings[0]) if code else language.gettext(wordings[0])
-    return wording.format_map({name: _said(value, language) for name, value in arguments.items()})
+    said = {name: _said(value, language, set_apart) for name, value in arguments.items()}
+    return wording.format_map(said)
 
 
-def _said(argument: object, language: Language) -> object:
+def _said(argument: object, language: Language, set_apart: Callable[[str], str]) -> object:
     value = getattr(argument, "words", argument)
+    if isinstance(value, Message):
+        return _Words(translated(value, language, set_apart))
     if isinstance(value, str):
-        return _Words(translated(value, language))
+        return _Words(set_apart(value))
     return value if language is ENGLISH else _Value(value, language)

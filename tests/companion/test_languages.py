@@ -9,6 +9,7 @@ from string import Formatter
 import flet as ft
 import pytest
 from babel.messages.pofile import read_po
+from bidi import get_display
 
 from companion.cli import main
 from companion.languages import CODES, FOLDER, browser_language, language, system_code
@@ -17,10 +18,10 @@ from companion.screens.flet_support.localisation import localised
 from companion.screens.kit import tiles
 from companion.storage.exchange import scores_csv
 from engine.game import events, fold
-from engine.messages import phrase, translated
+from engine.messages import joined, phrase, translated
 from engine.notation import parse_row, parse_table
 from engine.rules import STANDARD
-from engine.words import row_in_words, tiles_in_words
+from engine.words import row_in_words, scored, signed, tiles_in_words
 from tests.companion.commands.running import tilesight
 
 OTHERS = CODES[1:]
@@ -138,9 +139,28 @@ def test_hebrew_turns_a_line_round_but_not_the_tiles_in_it():
     line = localised(ft.Row([title, run, points]), language("he"))
     assert [id(part) for part in line.controls] == [id(points), id(run), id(title)]
     assert (title.value, title.rtl) == ("שולחן", True)
-    assert points.value == "\u200e\u221212"
-    assert localised(ft.Text("14+"), language("he")).value == "\u200e14+\u200e"
     assert not line.rtl and not run.rtl and all(map(is_, run.controls, order))
+
+
+@pytest.mark.parametrize(
+    ("words", "from_the_left"),
+    [
+        ("\u221212", "\u221212"),
+        ("14+", "14+"),
+        ("5+12+J", "5+12+J"),
+        (joined(joined("ק", signed(-15)), joined("3", "א"), between=" · "), "א 3 · \u221215 ק"),
+        (joined(scored("Ann", 52), scored("Ben", -52), between=", "), "Ben \u221252 ,Ann +52"),
+        (joined(scored("א", 7), scored("ב", -7), between=", "), "\u22127 ב ,+7 א"),
+        (joined("Ann", "Ben", "12", between=" "), "12 Ben Ann"),
+        (joined("3", "4", "5", between="-"), "3-4-5"),
+    ],
+    ids=lambda words: ascii(str(words)),
+)
+def test_hebrew_draws_names_and_scores_in_their_order(words, from_the_left):
+    text = localised(ft.Text(words), language("he"))
+    drawn = get_display(text.value, base_dir="R")
+    assert re.sub("[\u2066-\u2069]", "", drawn) == from_the_left
+    assert (text.semantics_label or text.value) == words
 
 
 def test_hebrew_moves_what_is_set_against_one_side_to_the_other():

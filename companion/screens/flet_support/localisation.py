@@ -16,7 +16,10 @@ from engine.words import LEFT_TO_RIGHT
 Drawn = TypeVar("Drawn", bound=ft.Control)
 
 _KEEPS_ORDER = "keeps-order"
-_SIGN = re.compile(r"(?<!\w)(?=[+\u2212-]\d|\d+\+)|(?<=\d\+)")
+# Unicode's isolates: what stands between one and the end has no bearing on the order around it.
+_OWN_DIRECTION, _FROM_THE_LEFT, _END = "\u2068", "\u2066", "\u2069"
+# As in -12, 14+ and 5+12+J.
+_SIGNED = re.compile(rf"(?<![\w{_END}])([+\u2212-]\d+([.,]\d+)*|[\dJ]+\+[\dJ+]*)")
 _MIRRORED: dict[object, object] = {
     ft.MainAxisAlignment.START: ft.MainAxisAlignment.END,
     ft.MainAxisAlignment.END: ft.MainAxisAlignment.START,
@@ -47,16 +50,27 @@ def localised(control: Drawn, language: Language) -> Drawn:
 
 
 def _translate(control: ft.BaseControl, language: Language) -> None:
+    if isinstance(control, ft.Text) and language.is_right_to_left:
+        words = control.value
+        control._values["value"] = drawn_from_the_right(words, language)
+        if control.value != translated(words, language):  # a screen reader needs no marks
+            control._values["semantics_label"] = control.semantics_label or words
     for name, value in list(control._values.items()):
         if isinstance(value, Message) and name != "key":
             control._values[name] = translated(value, language)
-    if isinstance(control, ft.Text) and language.is_right_to_left:
-        # Unless marked, -12 shows as 12- and 14+ as +14. A mark before a space moves the space.
-        control._values["value"] = _SIGN.sub(
-            LEFT_TO_RIGHT, control.value.replace(LEFT_TO_RIGHT, "")
-        )
     for part in _parts(control):
         _translate(part, language)
+
+
+def drawn_from_the_right(words: str, language: Language) -> str:
+    """With each name and signed number isolated, or it would change places with its neighbours."""
+
+    def isolated(own: str) -> str:
+        # Bare numbers stay joined, so that a run reads 3-4-5 as its tiles lie.
+        return own if own.isdecimal() else f"{_OWN_DIRECTION}{own}{_END}"
+
+    said = translated(words, language, isolated).replace(LEFT_TO_RIGHT, "")
+    return _SIGNED.sub(rf"{_FROM_THE_LEFT}\1{_END}", said)
 
 
 def _turn_around_tiles(control: ft.BaseControl) -> _Holds:
