@@ -22,6 +22,10 @@ class PageScripts:
         """With no words, or no voice for them that works offline, the chime's file is played."""
         self._requests.send(self._call("announce", words, language, chime))
 
+    def say_in_next_voice(self, words: str, language: str, chime: str) -> None:
+        """The device remembers that voice."""
+        self._requests.send(self._call("nextVoice", words, language, chime))
+
     def go_back(self, entries: int) -> None:
         self._requests.send(self._call("goBack", entries))
 

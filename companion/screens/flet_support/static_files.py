@@ -5,6 +5,7 @@ Flet's own way of serving them writes to the temporary folder, so on a full disk
 
 import asyncio
 import mimetypes
+import re
 from collections.abc import Mapping
 from functools import cache
 from html import escape
@@ -12,7 +13,7 @@ from pathlib import Path
 from string import Template
 
 import deflate
-from fastapi import FastAPI, HTTPException, Response
+from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import FileResponse, HTMLResponse, StreamingResponse
 from fastapi.staticfiles import StaticFiles
@@ -48,6 +49,11 @@ UNREACHABLE = Message(
     "Tilesight can't be reached.\n\nEvery recorded turn is safe. This page carries on by itself "
     "once it has the same Wi-Fi as the computer.\n\nIf it stays here, ask for its code again.",
 )
+MAY_SLEEP = Message(
+    "may-sleep",
+    "This browser can't keep the screen on here, so it may go dark during the match. "
+    "Lengthen the device's screen timeout, or use a secure link.",
+)
 
 Assets = Mapping[str, bytes]  # by their paths under the page's own
 
@@ -70,7 +76,8 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
 
     @app.get("/")
     async def index() -> Response:
-        words = {"loading": LOADING, "cut_off": STOPPED if is_hosts else UNREACHABLE}
+        cut_off = STOPPED if is_hosts else UNREACHABLE
+        words = {"loading": LOADING, "cut_off": cut_off, "may_sleep": MAY_SLEEP}
         said = {name: escape(for_browser(text)) for name, text in words.items()}
         html = page.substitute(said, base=base, language=request_language().code)
         return HTMLResponse(html, headers=ISOLATED)
@@ -88,15 +95,30 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
         raise HTTPException(404)
 
     @app.get("/own/{name:path}")
-    async def own(name: str) -> Response:
+    async def own(name: str, request: Request) -> Response:
         if name not in assets:
             raise HTTPException(404)
-        return Response(assets[name], media_type=mimetypes.guess_type(name)[0])
+        return _in_range(assets[name], name, request.headers.get("range", ""))
 
     if not is_hosts:  # for the fonts and the screens' own messages
         app.add_middleware(GZipMiddleware, compresslevel=QUICK_COMPRESSION)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/", (StaticFiles if is_hosts else _CompressedFiles)(directory=FLET_FILES))
+
+
+def _in_range(content: bytes, name: str, wanted: str) -> Response:
+    """Safari plays a sound only from a server that sends parts of it. A server may always send
+    the whole instead, as this does for any other form of range."""
+    kind, size = mimetypes.guess_type(name)[0], len(content)
+    if asked := re.fullmatch(r"bytes=([0-9]{1,9})-([0-9]{0,9})", wanted):
+        first, last = int(asked[1]), min(int(asked[2] or size), size - 1)
+        if first <= last:
+            headers = {
+                "content-range": f"bytes {first}-{last}/{size}",
+                "content-encoding": "identity",  # or the part would be compressed on its way
+            }
+            return Response(content[first : last + 1], 206, headers, kind)
+    return Response(content, 200, {"accept-ranges": "bytes"}, kind)
 
 
 class _CompressedFiles(StaticFiles):

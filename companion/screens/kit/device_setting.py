@@ -21,6 +21,7 @@ class DeviceSetting:
         options: Mapping[str, str],
         value: str,
         changed: Callable[[str], object] = lambda value: None,
+        beside: Callable[[], ft.Control | None] = lambda: None,
     ) -> None:
         """`name` is what the browser stores it under, and `value` holds until it has answered."""
         self.value = value
@@ -29,6 +30,7 @@ class DeviceSetting:
         self._title = title
         self._options = options
         self._changed = changed
+        self._beside = beside
         self._storage = ft.SharedPreferences()
         self._requests = BrowserRequests()
         self._requests.send(self._recall())
@@ -42,9 +44,8 @@ class DeviceSetting:
         return [setting.chooser() for setting in settings]
 
     def chooser(self) -> ft.Control:
-        return w.section(
-            self._title, c.choices(self._options, self.value, self._choose, self._title)
-        )
+        options = c.choices(self._options, self.value, self._choose, self._title)
+        return w.section(self._title, options, self._beside())
 
     def _choose(self, value: str) -> None:
         self._take(value)

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 import flet as ft
 
-from companion.match.announcements import ALARMS, Announcer, Voice
+from companion.match.announcements import ALARMS, Announcer, Chime, Voice
 from companion.match.app_state import AppState
 from companion.screens.flet_support.page_scripts import PageScripts
 from companion.screens.flet_support.sessions import BrowserRequests, Request
+from companion.screens.kit import controls as c
 from companion.screens.kit import theme
+from companion.screens.kit import widgets as w
 from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import PageState
 from engine.messages import phrase, translated
@@ -32,12 +34,23 @@ class PageEffects:
         self.scripts = PageScripts()
         self.announcer = Announcer(app.view.match)
         title = phrase("The voice on this device")
-        self.voice = DeviceSetting(self.page_state, "voice", title, VOICES, Voice.BRIEF)
+        self.voice = DeviceSetting(
+            self.page_state, "voice", title, VOICES, Voice.BRIEF, beside=self._voice_button
+        )
 
     def tend(self) -> None:
         theme.follow(self.page, self.app.view.preferences.theme)
         self._stay_awake()
         self._speak()
+
+    def _voice_button(self) -> ft.Control | None:
+        def try_next() -> None:
+            language = self.page_state.language
+            words = translated(phrase("This is how I will sound."), language)
+            self.scripts.say_in_next_voice(words, language.code, f"own/{Chime.TURN}.wav")
+
+        button = c.button(phrase("Try another voice"), try_next, weight=c.Weight.SLIGHT, size=15)
+        return None if self.voice.value == Voice.QUIET else w.flow(button)
 
     def _stay_awake(self) -> None:
         """A browser drops the lock when its tab is hidden or reloaded."""

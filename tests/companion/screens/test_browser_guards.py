@@ -40,3 +40,44 @@ def test_only_androids_chooser_is_widened_so_that_it_offers_the_camera(
     }"""
     with closing(chromium.new_context(user_agent=system)) as context:
         assert (page_in(context).evaluate(choose) != "image/*") == is_widened
+
+
+@pytest.mark.parametrize(("lock", "is_warned"), [("undefined", True), ("{}", False)])
+def test_a_browser_with_no_wake_lock_says_that_the_screen_may_sleep(chromium, lock, is_warned):
+    with closing(chromium.new_context()) as context:
+        page = page_in(context)
+        page.evaluate(f"void Object.defineProperty(navigator, 'wakeLock', {{ value: {lock} }})")
+        page.evaluate("document.body.innerHTML = '<p id=may-sleep hidden>It may sleep'")
+        page.add_script_tag(content=FLETS_WAKE_LOCK)
+        page.evaluate("Wakelock.toggle(true)")
+        assert page.locator("#may-sleep").is_visible() == is_warned
+
+
+WEBKITS_VOICES = """() => {
+    const stored = new Map();
+    const voices = [
+        "com.apple.speech.synthesis.voice.Bubbles",
+        "com.apple.eloquence.en-US.Eddy",
+        "com.apple.voice.compact.en-US.Samantha",
+    ].map((voiceURI) => ({ voiceURI, lang: "en-US", localService: true, default: true }));
+    window.spoken = [];
+    window.SpeechSynthesisUtterance = class {};
+    Object.defineProperty(window, "localStorage", {
+        value: { getItem: (key) => stored.get(key), setItem: (key, to) => stored.set(key, to) },
+    });
+    Object.defineProperty(window, "speechSynthesis", { value: {
+        getVoices: () => voices,
+        speak: ({ voice }) => spoken.push(voice.voiceURI.split(".").at(-1)),
+        cancel() {},
+    } });
+}"""
+
+
+def test_a_novelty_voice_speaks_only_once_it_is_chosen(chromium):
+    with closing(chromium.new_context()) as context:
+        page = context.new_page()
+        page.evaluate(WEBKITS_VOICES)
+        page.add_script_tag(path=STATIC / "speech.js")
+        for call in ("announce", "nextVoice", "announce"):
+            page.evaluate(f"{call}('Hello', 'en', null)")
+        assert page.evaluate("spoken") == ["Samantha", "Bubbles", "Bubbles"]

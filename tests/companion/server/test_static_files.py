@@ -1,7 +1,12 @@
+import asyncio
 import mimetypes
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from importlib import reload
 
+import httpx
+import pytest
+from fastapi import FastAPI
 from playwright.sync_api import expect
 
 from companion.screens.flet_support import static_files, system_fonts
@@ -31,3 +36,25 @@ def test_a_script_that_the_apps_font_lacks_gets_the_nearest_installed(
     monkeypatch.setattr(system_fonts, "_installed", lambda: installed)
     for family, font in (("notosanssc", "msyh"), ("notosanshebrew", "arial")):
         assert client.get(f"{server.url}/fallback/{family}/v1/part.woff2").text == font
+
+
+@pytest.mark.parametrize("base", ["/", "/screen/"])
+@pytest.mark.parametrize(
+    ("wanted", "status", "part"),
+    [
+        ("bytes=0-1", 206, slice(2)),
+        ("bytes=10-", 206, slice(10, None)),
+        ("bytes=9999-", 200, slice(None)),
+        ("", 200, slice(None)),
+    ],
+)
+def test_a_chime_is_sent_in_the_parts_that_safari_asks_for(base, wanted, status, part):
+    app, sound = FastAPI(), bytes(range(250)) * 8
+    static_files.add_static_files(app, base, {"turn.wav": sound})
+    safari = httpx.AsyncClient(transport=httpx.ASGITransport(app), headers={"range": wanted})
+    with ThreadPoolExecutor() as pool:  # Playwright has this thread's event loop
+        answer = pool.submit(asyncio.run, safari.get("http://localhost/own/turn.wav")).result()
+    assert (answer.status_code, answer.content) == (status, sound[part])
+    if status == 206:
+        assert answer.headers["content-range"].endswith(f"-{part.indices(2000)[1] - 1}/2000")
+        assert answer.headers["content-length"] == str(len(sound[part]))

@@ -33,8 +33,20 @@ let wantsToStayAwake = false;
 
 Object.defineProperty(window, "Wakelock", {
   set: (flets) => (wakeLock = flets),
-  get: () => wakeLock && { ...wakeLock, toggle: (on) => wakeLock.toggle((wantsToStayAwake = on)) },
+  get: () => wakeLock && { ...wakeLock, toggle: stayAwake },
 });
+
+// A plain link has no wake lock. Flet then plays a silent video, which Chromium pays no heed to.
+const NOTE_SHOWN = 12000; // milliseconds
+
+function stayAwake(on) {
+  const note = document.getElementById("may-sleep");
+  if (on && !navigator.wakeLock && note) {
+    note.hidden = false;
+    setTimeout(() => note.remove(), NOTE_SHOWN);
+  }
+  return wakeLock.toggle((wantsToStayAwake = on));
+}
 
 async function tapped() {
   if (wantsToStayAwake && !(await wakeLock.enabled())) await wakeLock.toggle(true);

@@ -1,7 +1,7 @@
 // Makes the calls that page_scripts.py sends.
 
 const CALL_KEY = "flutter.call";
-const CALLABLE = { announce, goBack: (entries) => history.go(-entries) };
+const CALLABLE = { announce, nextVoice, goBack: (entries) => history.go(-entries) };
 
 const { setItem } = Storage.prototype;
 Storage.prototype.setItem = function (key, value) {
