@@ -3,10 +3,21 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint models measure windows windows-check
+# onnxruntime has none for macOS 12, nor for Python 3.14 on macOS 13 or an Intel Mac.
+MAC_HAS_WHEELS := import platform, sys; release, _, chip = platform.mac_ver(); \
+	macos = int(release.split('.')[0] or 99); \
+	macos >= 13 or sys.exit('Tilesight needs macOS 13 or later.'); \
+	sys.version_info < (3, 14) or (macos > 13 and chip != 'x86_64') or not release \
+	or sys.exit('On this Mac Tilesight needs Python 3.11 to 3.13. Name one with PYTHON=.')
+
+.PHONY: run check test lint models measure windows windows-check
 
 run: $(VENV)/app.done
 	$(BIN)/tilesight $(ARGS)
+
+# The lint, the types and the tests that need no browser, film or training.
+check: lint $(VENV)/test.done
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --quick $(ARGS)
 
 test: $(VENV)/test.done $(VENV)/browser.done
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
@@ -32,6 +43,7 @@ windows-check: windows
 
 $(VENV)/app.done: pyproject.toml
 	@$(PYTHON) -c "import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit('Tilesight needs Python 3.11 to 3.14. Name one with PYTHON=.')"
+	@$(PYTHON) -c "$(MAC_HAS_WHEELS)"
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --prefer-binary --editable .
 	@touch $@

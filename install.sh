@@ -5,6 +5,12 @@
 # Run it again to upgrade. The games are kept elsewhere, and are not touched.
 set -eu
 
+# onnxruntime has no wheel for an older one.
+if [ "$(uname)" = Darwin ] && macos=$(sw_vers -productVersion) && [ "${macos%%.*}" -lt 13 ]; then
+  echo "Tilesight needs macOS 13 or later, and this is $macos." >&2
+  exit 1
+fi
+
 case "$(uname)" in
   Darwin) home="$HOME/Library/Application Support/tilesight-app" ;;
   *) home="${XDG_DATA_HOME:-$HOME/.local/share}/tilesight-app" ;;

@@ -84,6 +84,12 @@ def ask_permission(source: str) -> None:
         _open_once(number)
 
 
+def look_for_missing(source: str | None, problem: str | None) -> None:
+    """Call it from the main thread: only there does macOS learn that a camera was plugged in."""
+    if BACKEND == cv2.CAP_AVFOUNDATION and problem and source and is_webcam(source):
+        list_webcams()
+
+
 @cache
 def _open_once(number: int) -> None:
     cv2.VideoCapture(number, BACKEND).release()

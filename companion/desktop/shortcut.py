@@ -8,11 +8,13 @@ from pathlib import Path
 
 import platformdirs
 
+from companion.languages import language, system_code
 from companion.screens.kit.assets import icon
-from engine.messages import phrase
+from engine.messages import phrase, translated
 
 # Isolated, so that no file in the folder that it starts in is taken for a part of the app.
 LAUNCH = ("-I", "-m", "companion.desktop.launcher")
+KEEP_OPEN = phrase("Tilesight is opening in your browser. Leave this window open while you play.")
 
 
 def add_linux_entry(data_home: Path, python: str) -> Path:
@@ -38,15 +40,23 @@ def add_linux_entry(data_home: Path, python: str) -> Path:
 
 
 def add_mac_app(applications: Path, python: str) -> Path:
+    """The icon starts Tilesight in Terminal. macOS does not reliably grant the camera to an app
+    that is a script, but it does to Terminal, and so also to `tilesight doctor`."""
     app = applications / "Tilesight.app"
     script = app / "Contents" / "MacOS" / "Tilesight"
     picture = app / "Contents" / "Resources" / "Tilesight.icns"
+    command = picture.with_suffix(".command")
     for file in (script, picture):
         file.parent.mkdir(parents=True, exist_ok=True)
     icon(1024).save(picture)
-    # In the background: macOS would not run the script again while it lasted.
-    script.write_text(f"#!/bin/sh\n{shlex.join([python, *LAUNCH])} &\n", encoding="utf-8")
-    script.chmod(0o755)
+    note = translated(KEEP_OPEN, language(system_code()))
+    lines = {
+        script: f'exec open -a Terminal "$(dirname "$0")/../Resources/{command.name}"',
+        command: f"echo {shlex.quote(note)}\nexec {shlex.join([python, *LAUNCH])}",
+    }
+    for file, line in lines.items():
+        file.write_text(f"#!/bin/sh\n{line}\n", encoding="utf-8")
+        file.chmod(0o755)
     description = {
         "CFBundleName": "Tilesight",
         "CFBundleIdentifier": "local.tilesight",
@@ -55,8 +65,6 @@ def add_mac_app(applications: Path, python: str) -> Path:
         "CFBundleIconFile": picture.name,
         # A script names no processor, so macOS would otherwise ask for Rosetta.
         "LSArchitecturePriority": ["arm64", "x86_64"],
-        "NSCameraUsageDescription": "Tilesight watches the tiles on the table.",
-        "NSLocalNetworkUsageDescription": "Phones and tablets on your Wi-Fi can join the game.",
     }
     (app / "Contents" / "Info.plist").write_bytes(plistlib.dumps(description))
     return app

@@ -7,13 +7,22 @@ import subprocess
 import sys
 import webbrowser
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
+import cv2
 import httpx
 import pytest
+import wakepy
 
+from companion.cameras import webcams
 from companion.commands import serve
 from companion.desktop import launcher, shortcut
+from companion.desktop.upkeep import Wakefulness
+from companion.match import commands as do
+from engine.game import events
 from tests.browser import PATIENCE, running_server
+from tests.companion.match.family import Family
 from tests.companion.server.small_site import small_site
 from tests.waiting import eventually
 
@@ -83,13 +92,54 @@ def test_the_linux_entry_quotes_the_programs_path(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="runs a shell script")
-def test_the_mac_app_runs_the_launcher_and_may_ask_for_the_camera(tmp_path):
-    python = tmp_path / "Zoë's $python"
+def test_the_mac_app_runs_the_launcher_in_terminal_which_may_have_the_camera(tmp_path):
+    python, opener = tmp_path / "Zoë's $python", tmp_path / "open"
     python.write_text('#!/bin/sh\necho "$@"\n')
-    python.chmod(0o755)
-    contents = shortcut.add_mac_app(tmp_path, str(python)) / "Contents"
+    opener.write_text('#!/bin/sh\necho "$1 $2"\nexec "$3"\n')
+    for program in (python, opener):
+        program.chmod(0o755)
+    contents = shortcut.add_mac_app(tmp_path / "My Apps", str(python)) / "Contents"
     about = plistlib.loads((contents / "Info.plist").read_bytes())
-    ran = subprocess.check_output([contents / "MacOS" / about["CFBundleExecutable"]], text=True)
-    assert ran.split() == list(shortcut.LAUNCH)
+    ran = subprocess.check_output(
+        [contents / "MacOS" / about["CFBundleExecutable"]],
+        text=True,
+        env={"PATH": f"{tmp_path}{os.pathsep}{os.defpath}"},
+    )
+    assert ran.splitlines() == ["-a Terminal", shortcut.KEEP_OPEN, " ".join(shortcut.LAUNCH)]
     assert (contents / "Resources" / about["CFBundleIconFile"]).read_bytes()[:4] == b"icns"
-    assert about["NSCameraUsageDescription"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="runs a shell script")
+def test_a_mac_that_is_too_old_is_told_so_before_anything_is_fetched(tmp_path):
+    for name, answer in {"uname": "Darwin", "sw_vers": "12.7.6"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\necho {answer}\n")
+        (tmp_path / name).chmod(0o755)
+    there = {"PATH": str(tmp_path), "HOME": str(tmp_path)}
+    script = Path(__file__).parents[2] / "install.sh"
+    ran = subprocess.run(["/bin/sh", script], env=there, capture_output=True, text=True)
+    assert (ran.returncode, ran.stdout) == (1, "")
+    assert "needs macOS 13 or later, and this is 12.7.6" in ran.stderr
+
+
+def test_the_computer_is_kept_awake_only_while_a_match_is_being_played(store):
+    family, wakefulness = Family(store, camera=False), Wakefulness()
+
+    def is_held(minute):
+        wakefulness.follow(family.app.view, 60 * minute)
+        return wakepy.modecount() == 1
+
+    with closing(wakefulness):
+        assert [is_held(minute) for minute in (0, 29, 31)] == [True, True, False]
+        family.press(do.EndTurn())
+        assert is_held(600)
+        family.record(events.MatchEnded())
+        assert not is_held(601)
+
+
+def test_a_mac_lists_its_cameras_again_while_one_is_missing(monkeypatch):
+    asked = []
+    monkeypatch.setattr(webcams, "BACKEND", cv2.CAP_AVFOUNDATION)
+    monkeypatch.setattr(webcams, "enumerate_cameras", lambda backend: asked.append(backend) or [])
+    for source, problem in [("0", None), ("phone", "No picture"), ("webcam:Desk|1", "Unplugged")]:
+        webcams.look_for_missing(source, problem)
+    assert asked == [cv2.CAP_AVFOUNDATION]
