@@ -48,9 +48,7 @@ def run(args: argparse.Namespace) -> int:
         start = time.perf_counter()
         try:
             picture = load_photo(name)
-            reading = reader.read(
-                picture, rack=args.rack, copies=rules.copies, high_one=rules.high_one
-            )
+            reading = reader.read(picture, rack=args.rack, copies=rules.copies, melds=rules.melds)
             ms = 1000 * (time.perf_counter() - start)
             if args.draw:
                 _save(draw_reading(picture, reading), args.draw, Path(name).stem)

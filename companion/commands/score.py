@@ -1,7 +1,6 @@
 """`tilesight score`: the scores of a finished round."""
 
 import argparse
-from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.commands.answers import Answer, say
@@ -11,12 +10,10 @@ from engine.errors import BadInput, quoted
 from engine.game.players import check_names, name_key
 from engine.messages import Message, phrase, plural_phrase
 from engine.referee import Win
-from engine.rules import Rules, Variant
+from engine.rules import Rules
 from engine.scores import Finish, score_round
 from engine.tiles import Row
 from engine.words import listed
-
-USUAL_NEVER_OPENED_PENALTY = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,8 +46,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     rules = chosen_rules(args)
-    if args.never_opened and not rules.has_discards and not rules.never_opened_penalty:
-        rules = replace(rules, never_opened_penalty=USUAL_NEVER_OPENED_PENALTY, trusted=True)
+    if args.never_opened and not rules.scoring.heeds_who_melded:
+        rules = _with_flat_score(rules)
     source = TileSource(rules, args.data_dir)
     racks = _racks(args.racks, source)
     by_key = {name_key(name): name for name in racks}
@@ -59,9 +56,8 @@ def run(args: argparse.Namespace) -> int:
         rules,
         never_opened=[by_key.get(name_key(name), name) for name in args.never_opened],
         table=source.table(args.table),
-        finish=_finish(args, rules),
+        finish=_finish(args, rules, is_blocked=all(racks.values())),
     )
-    source.warnings += _without_effect(args, rules, is_blocked=all(racks.values()))
     width = max(map(len, result.scores))
     lines = [
         plural_phrase(
@@ -96,14 +92,13 @@ def _racks(words: list[str], source: TileSource) -> dict[str, Row]:
     return racks
 
 
-def _without_effect(args: argparse.Namespace, rules: Rules, *, is_blocked: bool) -> Iterator[str]:
-    if args.never_opened and not (rules.low_score_wins or rules.never_opened_penalty):
-        yield Message("no-effect", "--never-opened has no effect under these rules.")
-    if args.win and (is_blocked or not rules.has_discards):
-        yield Message("no-effect", "--win has no effect unless someone went out in a discard game.")
+def _with_flat_score(rules: Rules) -> Rules:
+    if not (usual := rules.scoring.usual_flat_score):
+        raise BadInput(Message("no-effect", "--never-opened has no effect under these rules."))
+    return replace(rules, never_opened_penalty=usual, trusted=True)
 
 
-def _finish(args: argparse.Namespace, rules: Rules) -> Finish | None:
+def _finish(args: argparse.Namespace, rules: Rules, *, is_blocked: bool) -> Finish | None:
     if not args.win and args.value is None and not args.joker_discard:
         return None
     finish = Finish(
@@ -111,11 +106,16 @@ def _finish(args: argparse.Namespace, rules: Rules) -> Finish | None:
         args.value,
         args.joker_discard,
     )
-    if rules.variant is not Variant.INTERNATIONAL and finish != Finish():
+    wins = rules.scoring.wins
+    if len(wins) < 2 and finish != Finish():
         raise BadInput(
             Message(
                 "needs-international",
                 "--win, --value and --joker-discard need --rules international.",
             )
+        )
+    if args.win and (is_blocked or not wins):
+        raise BadInput(
+            Message("no-effect", "--win has no effect unless someone went out in a discard game.")
         )
     return finish

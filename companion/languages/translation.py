@@ -14,6 +14,7 @@ from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from engine.messages import Language, Message, translated
+from engine.tiles import COLOUR_CHANGE, DOUBLE, MIRROR
 
 # A catalogue gives every spelling that people type for each of these, with spaces between.
 TYPED_WORDS = (
@@ -22,6 +23,9 @@ TYPED_WORDS = (
     Message("spellings", "red"),
     Message("spellings", "orange"),
     Message("spellings", "joker"),
+    Message("spellings", "double"),
+    Message("spellings", "mirror"),
+    Message("spellings", "change"),
     Message("spellings", "and"),
 )
 _WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|['\u05f3\u2019])*")
@@ -56,6 +60,9 @@ class Translation(Language):
                     return "and " * bool(cut) + known[lower[cut:]]
             return word[0]
 
+        for joker in (DOUBLE, MIRROR, COLOUR_CHANGE):  # their two words may be in either order
+            name = re.escape(translated(joker.words, self))
+            typed = re.sub(name, f" {joker.notation}", typed, flags=re.IGNORECASE)
         return _WORD.sub(english, typed)
 
     @cached_property

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.referee import Win
-from engine.rules import Rules
+from engine.rules import MatchRanking, Rules
 from engine.scores import Finish, RoundScore, score_totals
 from engine.tiles import Row, Table, Tile
 
@@ -155,6 +155,7 @@ class TotalsEntered:
     win: Win | None = None
     hand_value: int | None = None
     joker_discard: bool = False
+    also_fewest: tuple[str, ...] = ()  # who had just as few
 
     def score(self, rules: Rules) -> RoundScore:
         return score_totals(
@@ -163,7 +164,7 @@ class TotalsEntered:
             went_out=self.went_out,
             never_opened=self.never_opened,
             could_open=self.could_open,
-            fewest=self.fewest,
+            fewest=() if self.fewest is None else (self.fewest, *self.also_fewest),
             finish=Finish(self.win, self.hand_value, self.joker_discard) if self.win else None,
         )
 
@@ -177,11 +178,20 @@ class PointsEntered:
 
 
 @dataclass(frozen=True, slots=True)
+class RoundLeftOpen:
+    """The round is over, and play goes on while its score waits for any `Scoring` of it."""
+
+    round: int
+    racks: dict[str, Row] = field(default_factory=dict)  # as far as they were read
+
+
+@dataclass(frozen=True, slots=True)
 class GoalSet:
     """The match ends by itself after so many rounds, or once a total has reached these points."""
 
     rounds: int | None = None
     points: int | None = None
+    ranking: MatchRanking | None = None  # if it is not said, a race to a score is won on points
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,6 +214,7 @@ Event = (
     | RoundStarted
     | RoundAbandoned
     | Scoring
+    | RoundLeftOpen
     | GoalSet
     | MatchEnded
     | Undone

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from engine.errors import BadInput
 from engine.game import events
 from engine.game.events import Event, Move
-from engine.game.players import check_players
+from engine.game.players import NOT_IN_MATCH, check_players
 from engine.game.round import Round
 from engine.messages import Message
 from engine.referee import check_tiles_exist
@@ -21,12 +21,17 @@ NO_ROUND = Message("no-round", "No round is being played.")
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """A scored round."""
+    """A round that is over. One that is open has no winners and no scores yet."""
 
     round: Round
     score: RoundScore
     racks: events.RoundScored | None  # None if only numbers were entered
     totals: events.TotalsEntered | None = None  # if those were what the racks were worth
+    left_open: events.RoundLeftOpen | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self.left_open is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,13 +64,33 @@ class Game:
         return tuple(dict.fromkeys((*past, *self.players)))
 
     @property
+    def ranking(self) -> MatchRanking:
+        is_race = self.goal.points and self.goal.ranking is None
+        by_rule = self.rules.match_ranking
+        return MatchRanking.POINTS if is_race and by_rule is MatchRanking.WINS else by_rule
+
+    @property
     def ranks_by_wins(self) -> bool:
-        """A race to a score is won on points, whatever the rule book says."""
-        return self.rules.match_ranking is MatchRanking.WINS and not self.goal.points
+        return self.ranking is MatchRanking.WINS
+
+    @property
+    def open_rounds(self) -> tuple[int, ...]:
+        """The numbers of those whose scores are still to be settled."""
+        return tuple(number for number, each in enumerate(self.results, 1) if each.is_open)
+
+    @property
+    def is_decided(self) -> bool:
+        return self.is_ended and not self.open_rounds
+
+    @property
+    def has_played_all_rounds(self) -> bool:
+        return self.goal.rounds is not None and len(self.results) >= self.goal.rounds
 
     @property
     def has_reached_goal(self) -> bool:
-        if self.goal.rounds and len(self.results) >= self.goal.rounds:
+        if self.open_rounds:
+            return False
+        if self.has_played_all_rounds:
             return True
         return self.goal.points is not None and any(
             sum(result.score.scores.get(name, 0) for result in self.results) >= self.goal.points
@@ -80,8 +105,9 @@ class Game:
     @property
     def next_starter(self) -> str:
         """The last round's winner, if still here. No rule book settles it: any player may start."""
-        winners = self.results[-1].score.winners if self.results else ()
-        return next((name for name in winners if name in self.players), self.players[0])
+        last = self.results[-1] if self.results else None
+        winners = (last.score.winners or (last.round.gone_out,)) if last else ()
+        return next((name for name in winners if name and name in self.players), self.players[0])
 
     def round_numbered(self, number: int) -> Round:
         if 1 <= number <= len(self.results):
@@ -127,7 +153,7 @@ def _after(game: Game, event: Event) -> Game:
     if isinstance(event, events.Scoring):
         return _ending(game, _scoring(game, event))
     if isinstance(event, events.GoalSet) and (game.has_reached_goal or not game.is_ended):
-        return _ending(game, replace(game, goal=_checked_goal(event)))
+        return _ending(game, _with_goal(game, event))
     if game.is_ended:
         raise BadInput(Message("match-ended", "The match has ended."))
     if isinstance(event, Move):
@@ -138,6 +164,8 @@ def _after(game: Game, event: Event) -> Game:
         case events.RoundAbandoned():
             _in_play(game)
             return _ending(game, replace(game, round=None))
+        case events.RoundLeftOpen():
+            return _leaving_open(game, event)
         case events.MatchEnded():
             return replace(game, round=None, is_ended=True)
         case events.RoundStarted() if game.round is None:
@@ -161,13 +189,43 @@ def _dealt(game: Game, deal: events.RoundStarted) -> Round:
                 most=MOST_ROUNDS,
             )
         )
+    if game.has_played_all_rounds and game.open_rounds:
+        raise BadInput(
+            Message(
+                "settle-first",
+                "That was the last round. Settle round {number} to end the match.",
+                number=game.open_rounds[0],
+            )
+        )
     return Round.dealt(deal, game.players, game.rules, game.lost)
 
 
-def _checked_goal(goal: events.GoalSet) -> events.GoalSet:
+def _with_goal(game: Game, goal: events.GoalSet) -> Game:
     if any(number is not None and number < 1 for number in (goal.rounds, goal.points)):
         raise BadInput(Message("bad-goal", "A match is played to at least 1 round or point."))
-    return goal
+    rules = game.rules
+    if goal.ranking not in (None, rules.match_ranking):
+        rules = replace(rules, match_ranking=goal.ranking, trusted=True)
+    if rules.low_score_wins != game.rules.low_score_wins and (game.results or game.round):
+        raise BadInput(
+            Message(
+                "ranking-turned-round",
+                "Whether high or low scores are good can't change once a round has begun.",
+            )
+        )
+    return replace(game, rules=rules, goal=goal)
+
+
+def _leaving_open(game: Game, event: events.RoundLeftOpen) -> Game:
+    played = _in_play(game)
+    if event.round != game.round_number:
+        raise BadInput(
+            Message("no-such-round", "There is no round {number} to score.", number=event.round)
+        )
+    if not set(event.racks) <= set(played.players):
+        raise BadInput(NOT_IN_MATCH)
+    result = Result(played, RoundScore((), {}), None, left_open=event)
+    return replace(game, results=(*game.results, result), round=None)
 
 
 def _ending(before: Game, game: Game) -> Game:
@@ -236,7 +294,7 @@ def _score_points(played: Round, event: events.PointsEntered) -> RoundScore:
 def standings(game: Game) -> tuple[Standing, ...]:
     """Everyone who is playing or has played, the leader first."""
     scores = [result.score for result in game.results]
-    names = dict.fromkeys((*game.players, *(name for score in scores for name in score.scores)))
+    names = dict.fromkeys((*game.players, *game.everyone))
     rounds = {name: tuple(score.scores.get(name) for score in scores) for name in names}
     points = {name: sum(filter(None, rounds[name])) for name in names}
     wins = {name: sum(name in score.winners for score in scores) for name in names}

@@ -53,7 +53,7 @@ def check_names(names: Iterable[str]) -> None:
 
 def check_players(players: Sequence[str], rules: Rules) -> None:
     """What any match needs. Stored matches pass through it, so it must never grow stricter."""
-    rules.check_player_count(len(players))
+    rules.scoring.check_players(len(players))
     for name in players:
         if not name.strip() or len(name) > LONGEST_NAME:
             raise BadInput(

@@ -7,7 +7,6 @@ from typing import Self, assert_never
 from engine.errors import BadInput, quoted
 from engine.game import events
 from engine.game.events import Move, RoundStarted, Source, Turn
-from engine.melds import is_meld
 from engine.messages import Message
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
@@ -75,7 +74,7 @@ class Round:
     @property
     def accepted(self) -> Table:
         """The rows that are no melds, and stand because the players overruled the referee."""
-        return tuple(row for row in self.table if not is_meld(row, self.rules.high_one))
+        return tuple(row for row in self.table if not self.rules.melds.is_meld(row))
 
     @property
     def gone_out(self) -> str | None:
@@ -83,8 +82,8 @@ class Round:
 
     @property
     def is_blocked(self) -> bool:
-        stuck = self.rules.has_discards or self.passes >= len(self.racks)
-        return stuck and self.pool == 0 and self.gone_out is None
+        is_stuck = self.rules.turn.is_blocked(self.pool, self.passes, len(self.racks))
+        return is_stuck and self.gone_out is None
 
     @property
     def is_over(self) -> bool:
@@ -180,7 +179,7 @@ class Round:
         return replace(state, length=self.length + 1, move=move, previous=self)._checked()
 
     def _after_turn(self, turn: Turn) -> "Round":
-        if self.rules.has_discards != isinstance(turn, events.Discarded):
+        if type(turn) not in self.rules.turn.moves:
             raise BadInput(
                 Message("wrong-game", "That is no turn of the {rules} game.", rules=self.rules.name)
             )

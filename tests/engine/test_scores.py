@@ -86,7 +86,7 @@ def test_totals_that_cannot_be_are_refused(totals, went_out, message):
 
 
 @pytest.mark.parametrize(
-    ("fewest", "winners"), [(None, ("A", "B")), ("B", ("B",)), ("C", ("A", "B"))]
+    ("fewest", "winners"), [("", ("A", "B")), ("B", ("B",)), ("C", ("A", "B"))]
 )
 def test_equal_totals_go_to_the_fewest_tiles(fewest, winners):
     totals = {"A": 5, "B": 5, "C": 9}
@@ -114,3 +114,55 @@ def test_house_rules_round_racks_up_and_reward_waiting_out_the_pool():
 def test_a_round_that_cannot_be_is_refused(racks, more, message):
     with pytest.raises(BadInput, match=message):
         scores(racks, **more)
+
+
+def totals(racks, went_out="A", **house):
+    named = dict(zip("ABCDEF", racks, strict=False))
+    scored = score_totals(named, house_rules({"box": "six-players", **house}), went_out=went_out)
+    return "".join(scored.winners), list(scored.scores.values())
+
+
+@pytest.mark.parametrize(
+    ("racks", "went_out", "expected"),
+    [
+        ((0, 25, 15, 10), "A", [100, -25, -15, -5]),
+        ((0, 60, 30, 40), "A", [180, -25, -20, -25]),
+        ((0, 8, 8, 9), "A", [75, -3, -3, -9]),
+        ((4, 50, 10), None, [52, -25, -1]),
+    ],
+    ids=["as printed", "the cap spares only the losers", "second place shared", "blocked"],
+)
+def test_a_league_has_bonuses_and_caps_the_losses(racks, went_out, expected):
+    league = {"going_out_bonus": 50, "second_place_bonus": 5, "loss_cap": 25}
+    assert totals(racks, went_out, **league) == ("A", expected)
+
+
+@pytest.mark.parametrize(
+    ("racks", "went_out", "expected"),
+    [
+        ((7, 20, 0, 30), "C", ("CA", [43, 0, 43, 0])),
+        ((0, 2, 60, 3), "A", ("AC", [0, 0, 0, 0])),
+        ((1, 10, 40, 11), None, ("BD", [0, 20, 0, 20])),
+        ((5, 6, 7, 6), None, ("ACBD", [0, 0, 0, 0])),
+        ((0, 2, 3, 4, 5, 6), "A", ("AD", [12, 0, 0, 12, 0, 0])),
+    ],
+    ids=["gone out", "never below 0", "blocked", "tied", "three pairs"],
+)
+def test_partners_score_the_opponents_racks_less_their_own(racks, went_out, expected):
+    assert totals(racks, went_out, partners=True) == expected
+
+
+@pytest.mark.parametrize("count", [2, 3, 5])
+def test_everyone_needs_a_partner_and_an_opponent(count):
+    with pytest.raises(BadInput, match=f"four or six players, not {count}"):
+        totals(range(count), partners=True)
+
+
+def test_where_the_lowest_total_wins_each_adds_their_rack():
+    house = {"match_ranking": "lowest-total", "going_out_bonus": 101}
+    assert totals((0, 40, 202), **house) == ("A", [-101, 40, 202])
+    assert totals((9, 4, 20), None, **house) == ("B", [9, 4, 20])
+
+
+def test_every_twist_joker_costs_what_a_plain_one_does():
+    assert scores(["", "J JD JM", "JC k2"], PRESETS["twist"]) == [122, -90, -32]
