@@ -9,7 +9,8 @@ import flet.canvas as cv
 from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from engine.game import Game, standings
+from companion.screens.scoring.columns import columns
+from engine.game import Game
 from engine.messages import phrase
 from engine.words import signed
 
@@ -22,8 +23,8 @@ MOST_TICKS = 8
 
 def totals_chart(game: Game, colours: Mapping[str, str], width: float) -> ft.Control:
     totals = {
-        each.player: list(accumulate((points or 0 for points in each.rounds), initial=0))
-        for each in standings(game)
+        each.name: list(accumulate((points or 0 for points in each.standing.rounds), initial=0))
+        for each in columns(game)
     }
     low, high = (pick(pick(line) for line in totals.values()) for pick in (min, max))
     rounds, right, bottom = len(game.results), width - NAME_ROOM, CHART_HEIGHT - 30

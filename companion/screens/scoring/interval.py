@@ -31,7 +31,6 @@ from engine.messages import joined, phrase
 from engine.tiles import Tile
 
 WIDEST = 1080  # pixels
-STACKS = phrase("Stack the rest in sevens. The odd tile, face up on the last stack, is the trump.")
 
 _Icons = ft.Icons
 
@@ -102,10 +101,10 @@ class Interval:
             w.quiet(
                 joined(
                     phrase("Mix the tiles face down and take {count} each.", count=rules.rack_size),
-                    STACKS if rules.has_discards else "",
+                    rules.turn.dealing,
                 )
             ),
-            self._trump() if rules.has_discards else None,
+            self._trump() if events.Source.TRUMP in rules.turn.sources else None,
             c.button(
                 phrase("Start round {number}", number=game.round_number),
                 self.host.press(

@@ -5,11 +5,11 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from companion.screens.scoring.columns import columns
 from companion.screens.scoring.wording import day_of, headline, rounds_won
 from companion.server.language import html_attributes
 from companion.storage import exchange
 from companion.storage.ledger import Ledger
-from engine.game import standings
 from engine.messages import ENGLISH, Language, phrase, translated
 from engine.words import signed
 
@@ -20,19 +20,23 @@ def address(match: int, language: Language) -> str:
 
 def page(ledger: Ledger, language: Language = ENGLISH) -> str:
     game, said = ledger.game, partial(translated, language=language)
-    columns = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
+    sides = columns(game)
+    standings = [side.standing for side in sides]
     rounds = (
         _row(
             str(index + 1),
             [
-                (_points(each.rounds[index]), each.player in result.score.winners)
-                for each in columns
+                (
+                    "?" if result.is_open else _points(each.rounds[index]),
+                    each.player in result.score.winners,
+                )
+                for each in standings
             ],
         )
         for index, result in enumerate(game.results)
     )
-    leads = [each.place == 1 and bool(game.results) for each in columns]
-    totals = [(signed(each.points), lead) for each, lead in zip(columns, leads, strict=True)]
+    leads = [each.place == 1 and len(game.results) > len(game.open_rounds) for each in standings]
+    totals = [(signed(each.points), lead) for each, lead in zip(standings, leads, strict=True)]
     words = {
         "title": headline(game),
         "day": day_of(ledger.started),
@@ -45,10 +49,10 @@ def page(ledger: Ledger, language: Language = ENGLISH) -> str:
         {name: escape(said(text)) for name, text in words.items()},
         language=html_attributes(language),
         direction="rtl" if language.is_right_to_left else "ltr",
-        names=_row(said(phrase("Round")), [(each.player, False) for each in columns], "th"),
+        names=_row(said(phrase("Round")), [(side.name, False) for side in sides], "th"),
         rounds="\n".join(rounds),
         totals=_row(said(phrase("Total")), totals),
-        wins=_row("", [(said(rounds_won(each.wins)), False) for each in columns]),
+        wins=_row("", [(said(rounds_won(each.wins)), False) for each in standings]),
     )
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import flet as ft
 
 from companion.match import commands as do
-from companion.match.score_sheet import Key, ScoreSheet
+from companion.match.app_state import Outdated
+from companion.match.score_sheet import THE_SAME, WHO_HAS_FEWEST, Key, ScoreSheet
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -16,12 +17,14 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.scoring import keypad, scoreboard
+from companion.screens.scoring.columns import together
 from companion.screens.table.live_view import live_view
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import Game
-from engine.messages import joined, phrase, plural_phrase
+from engine.messages import Message, joined, phrase, plural_phrase
 from engine.referee import Win
+from engine.rules import MatchRanking
 from engine.scores import RoundScore
 from engine.words import scored, signed
 
@@ -39,13 +42,34 @@ class PastRoundScreen(Screen):
         self.back = back
 
     def draw(self) -> ft.Control:
-        def save(sheet: ScoreSheet) -> None:
-            self.host.app.submit(do.RecordEvent(sheet.event(), self.match))
-            self.back()
-
         keep = partial(setattr, self, "sheet")
-        form = ScoreForm(self.host, self.game, self.sheet, lambda: self.sheet, keep, save)
+        form = ScoreForm(self.host, self.game, self.sheet, lambda: self.sheet, keep, self._save)
         return form.page(self.back)
+
+    def _save(self, sheet: ScoreSheet) -> None:
+        """Never over scores that were saved while it lay open."""
+        number, now = sheet.number, self.host.app.ledger(self.match).game
+        if _as_entered(now, number) != _as_entered(self.game, number):
+            if number < now.round_number:
+                self.game, self.sheet = now, ScoreSheet.of(now, number)
+            else:
+                self.back()
+            raise Outdated(
+                Message(
+                    "round-changed",
+                    "Round {number} has been changed meanwhile, so this was not saved. Look again.",
+                    number=number,
+                )
+            )
+        self.host.app.submit(do.RecordEvent(sheet.event(), self.match))
+        self.back()
+
+
+def _as_entered(game: Game, number: int) -> object:
+    return [
+        (each.score, each.racks, each.totals, each.left_open)
+        for each in game.results[number - 1 : number]
+    ]
 
 
 @dataclass(frozen=True)
@@ -106,7 +130,8 @@ class ScoreForm:
         if not sheet.ending_is_known:
             return w.card(w.heading(question, 20), went_out)
         self.host.page_state.typing = self._action_of
-        listed = (name for name in sheet.round.players if name in (*sheet.fields, *sheet.holders))
+        asked = sheet.fields if sheet.as_scores else (*sheet.fields, *sheet.holders)
+        listed = (name for name in sheet.round.players if name in asked)
         rows = (part for name in listed for part in self._player(name))
         return w.card(
             w.heading(question, 20),
@@ -186,7 +211,7 @@ class ScoreForm:
             from_camera,
         )
         name = w.column(
-            w.strong(player, 19, scoreboard.colours(self.game)[player], one_line=True),
+            w.strong(self._named(player), 19, scoreboard.colours(self.game)[player], one_line=True),
             w.strong(self._under_name(player), 14, theme.QUIET),
             gap=0,
             expand=True,
@@ -207,6 +232,9 @@ class ScoreForm:
             if sheet.asks_if_could_open(player)
             else None,
         ]
+
+    def _named(self, player: str) -> str:
+        return together(self.sheet.side_of(player)) if self.sheet.as_scores else player
 
     def _under_name(self, player: str) -> str:
         sheet, outcome = self.sheet, self._outcome
@@ -265,14 +293,20 @@ class ScoreForm:
         """Always one line, so that the keys under it stay where a finger expects them."""
         outcome, cursor = self._outcome, self.sheet.cursor
         if isinstance(outcome, RoundScore):
-            sums = {name: scored(name, points) for name, points in outcome.scores.items()}
-            shown = joined(*(sums[name] for name in outcome.winners), between=", ")
+            sums = {
+                name: scored(together(self.sheet.side_of(name)), points)
+                for name, points in outcome.scores.items()
+                if name == self.sheet.side_of(name)[0]
+            }
+            shown = joined(*(sums[name] for name in sums if name in outcome.winners), between=", ")
             said: str = joined(*sums.values(), between=", ")
             ink, size = theme.ACCENT, 26
         else:
             shown = phrase("That can't be right")
             if self.sheet.blanks:
                 shown = phrase("Type the number for {player}", player=cursor)
+            elif outcome == WHO_HAS_FEWEST:
+                shown = phrase("A tie: answer below")
             ink, size, said = theme.QUIET, 16, outcome
         line = ft.Container(
             w.strong(shown, size, ink, one_line=True),
@@ -297,13 +331,38 @@ class ScoreForm:
     def _remarks(self) -> Iterator[ft.Control]:
         """What comes and goes as a number is typed."""
         sheet = self.sheet
-        if isinstance(self._outcome, str) and not sheet.blanks:
+        if isinstance(self._outcome, str) and self._outcome != WHO_HAS_FEWEST and not sheet.blanks:
             yield w.notice(self._outcome, theme.FAULT)
+            if sheet.looks_lowest_wins and self.game.is_score_only and not self.game.results:
+                goal = replace(self.game.goal, ranking=MatchRanking.LOWEST_TOTAL)
+                yield c.button(
+                    phrase("No, the lowest total wins"), self.host.press(do.RecordEvent(goal))
+                )
         for player in sheet.holders:
             yield from map(w.notice, () if sheet.rack(player) else sheet.doubts(player))
         if sheet.tied:
-            who: dict[str | None, str] = {name: name for name in sheet.tied}
-            who[None] = phrase("The same")
-            chosen = sheet.fewest if sheet.fewest in sheet.tied else None
-            yield w.notice(phrase("A tie. Who has the fewest tiles?"))
-            yield c.choices(who, chosen, partial(self._set, "fewest"), phrase("Fewest tiles"))
+            yield from self._tie()
+
+    def _tie(self) -> Iterator[ft.Control]:
+        """An answer is chosen only if it is known. A record that stops short is only a help."""
+        sheet, fewest = self.sheet, self.sheet.with_fewest
+        yield w.notice(WHO_HAS_FEWEST)
+        if sheet.round.last_turn:
+            counts = (
+                plural_phrase(
+                    "{player} {count} tile",
+                    "{player} {count} tiles",
+                    sheet.round.racks[name],
+                    player=name,
+                )
+                for name in sheet.tied
+            )
+            yield w.quiet(phrase("By the record: {counts}", counts=joined(*counts, between=", ")))
+        who: dict[str | None, str] = {name: name for name in sheet.tied}
+        who[THE_SAME] = phrase("The same")
+        chosen = THE_SAME if fewest == sheet.tied else fewest[0] if len(fewest) == 1 else None
+
+        def choose(name: str | None) -> None:
+            self._change(lambda it: it.fewest_is(name))
+
+        yield c.choices(who, chosen, choose, phrase("Fewest tiles"))

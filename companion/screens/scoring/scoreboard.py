@@ -11,7 +11,8 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.scoring import wording
 from companion.screens.scoring.chart import totals_chart
-from engine.game import Game, Standing, standings
+from companion.screens.scoring.columns import Column, columns
+from engine.game import Game
 from engine.messages import joined, phrase
 from engine.words import scored, signed
 
@@ -47,23 +48,24 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
 
     It fills any room. The width, in pixels, sets how large the figures are.
     """
-    seated = sorted(standings(game), key=lambda each: game.everyone.index(each.player))
+    seated = columns(game)
     padding = 20 if width >= ROOMY else 10
     sides = w.CARD_FRAME / 2 + PENCIL_ROOM if width >= ROOMY else padding
     inner = width - 2 * sides
     rows = math.ceil(len(seated) / max(inner // NARROWEST_TOTAL, 1))
     across = math.ceil(len(seated) / rows)
-    figures = max(3, *(len(signed(each.points)) for each in seated))
+    figures = max(3, *(len(signed(each.standing.points)) for each in seated))
     size = min(LARGEST_TOTAL, (inner / across - padding) / (figures * FIGURE_WIDTH))
 
-    def total(each: Standing) -> ft.Control:
-        leads = each.place == 1 and bool(game.results)
+    def total(side: Column) -> ft.Control:
+        each = side.standing
+        leads = each.place == 1 and len(game.results) > len(game.open_rounds)
         ink = LEADER if leads else "#FFFFFF"
         won = wording.rounds_won(each.wins)
         if each.player not in game.players:
             won = phrase("{won}, left", won=won)
         cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(size / 4, 16))
-        name = w.strong(each.player, max(size / 3.2, 17), ink, one_line=True)
+        name = w.strong(side.name, max(size / 3.2 / len(side.players), 17), ink, one_line=True)
         named = ft.Row(
             [*[cup] * leads, ft.Container(name, expand=True, expand_loose=True)],
             alignment=ft.MainAxisAlignment.CENTER,
@@ -81,7 +83,7 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
         said = phrase(
             "Place {place}: {player}, {points} points, {won}",
             place=each.place,
-            player=each.player,
+            player=side.name,
             points=each.points,
             won=won,
         )
@@ -108,14 +110,33 @@ def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.C
     """The newest round first, next to the totals."""
     inner = w.inside_card(width)
     number_room = PENCIL_ROOM if width >= ROOMY else PENCIL_ROOM / 2
-    room = (inner - number_room - PENCIL_ROOM) / len(game.everyone)
+    sides = columns(game)
+    room = (inner - number_room - PENCIL_ROOM) / len(sides)
     size = min(24, room / (4.4 * FIGURE_WIDTH))
 
     def row(label: ft.Control | None, cells: list[ft.Control | None]) -> ft.Control:
         boxes = (ft.Container(cell, width=room, alignment=ft.Alignment.CENTER) for cell in cells)
         return w.line(ft.Container(label, width=number_room), *boxes, gap=0)
 
+    def waiting(number: int) -> ft.Control:
+        settle = c.button(
+            phrase("Settle"),
+            partial(edit, number),
+            weight=c.Weight.MAIN,
+            size=14,
+            name=phrase("Settle round {number}", number=number),
+        )
+        label = ft.Container(w.quiet(str(number)), width=number_room)
+        line = w.line(label, w.text(phrase("Not scored yet"), 16, expand=True), settle, gap=0)
+        return ft.Container(
+            line,
+            padding=ft.Padding.symmetric(vertical=4),
+            border=ft.Border.only(top=ft.BorderSide(1, theme.LINE)),
+        )
+
     def entry(number: int) -> ft.Control:
+        if number in game.open_rounds:
+            return waiting(number)
         score = game.results[number - 1].score
 
         def cell(name: str) -> ft.Control | None:
@@ -125,22 +146,21 @@ def rounds_card(game: Game, width: float, edit: Callable[[int], object]) -> ft.C
             won = name in score.winners
             return w.strong(points, size, theme.ACCENT) if won else w.text(points, size)
 
-        sums = joined(
-            *(scored(name, points) for name, points in score.scores.items()), between=", "
-        )
+        played = (side for side in sides if side.first in score.scores)
+        sums = joined(*(scored(it.name, score.scores[it.first]) for it in played), between=", ")
         said = phrase("Round {number}: {scores}", number=number, scores=sums)
         pencil = c.icon_button(
             phrase("Edit round {number}", number=number),
             ft.Icons.EDIT_OUTLINED,
             partial(edit, number),
         )
-        cells = row(w.quiet(str(number)), list(map(cell, game.everyone)))
+        cells = row(w.quiet(str(number)), [cell(side.first) for side in sides])
         return ft.Container(
             w.line(w.spoken(cells, said), pencil, gap=0),
             border=ft.Border.only(top=ft.BorderSide(1, theme.LINE)),
         )
 
-    inks = colours(game)
+    inks = {side.name: colours(game)[side.first] for side in sides}
     names = row(
         None, [w.strong(name, max(size * 0.65, 12), inks[name], one_line=True) for name in inks]
     )

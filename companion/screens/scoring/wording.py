@@ -4,6 +4,7 @@ from datetime import date, datetime
 
 from engine.game import Game, standings
 from engine.messages import Message, phrase, plural_phrase
+from engine.rules import Rules
 from engine.words import listed
 
 
@@ -21,6 +22,8 @@ def day_of(moment: datetime) -> Message:
 def headline(game: Game) -> Message:
     if not game.results:
         return phrase("The match has ended") if game.is_ended else phrase("No scores yet")
+    if game.open_rounds:
+        return _unsettled(game.open_rounds[0])
     first = [each.player for each in standings(game) if each.place == 1]
     count, names = len(first), listed(first)
     if game.is_ended:
@@ -35,6 +38,8 @@ def between_rounds(game: Game) -> Message:
         return headline(game)
     if not game.results:
         return phrase("Ready to play")
+    if game.results[-1].is_open:
+        return _unsettled(len(game.results))
     winners = game.results[-1].score.winners
     return plural_phrase(
         "{names} wins round {number}",
@@ -43,6 +48,10 @@ def between_rounds(game: Game) -> Message:
         names=listed(winners),
         number=len(game.results),
     )
+
+
+def _unsettled(number: int) -> Message:
+    return phrase("Round {number} is still to be scored", number=number)
 
 
 def rounds_won(count: int) -> Message:
@@ -55,6 +64,12 @@ def how_it_is_won(game: Game) -> Message:
     return (
         phrase("Low scores are good.") if game.rules.low_score_wins else phrase("Ranked by points.")
     )
+
+
+def who_are_partners(rules: Rules) -> str:
+    if not rules.scoring.has_partners:
+        return ""
+    return phrase("Partners sit opposite: of four, player 1 is with 3, and 2 with 4.")
 
 
 def goal_of(game: Game) -> Message:

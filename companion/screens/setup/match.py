@@ -10,6 +10,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
+from companion.screens.scoring.wording import who_are_partners
 from companion.screens.setup.camera import CameraChoice
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
 from companion.screens.setup.names import Names
@@ -53,9 +54,11 @@ class SetupScreen(Screen):
 
     def _players(self) -> ft.Control:
         ask = partial(ask_for_lost_tiles, lambda: self.lost, partial(setattr, self, "lost"))
+        partners = who_are_partners(self.rules.chosen.rules)
         return w.card(
             w.heading(phrase("Players")),
             w.quiet(phrase("In the order of play, clockwise.")),
+            w.quiet(partners) if partners else None,
             self.names.draw(MOST_SEATS),
             self.rules.draw_box(
                 self.names.seats,

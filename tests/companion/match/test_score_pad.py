@@ -7,13 +7,15 @@ import pytest
 
 from companion.match import commands as do
 from companion.match.preferences import Preferences
-from companion.match.score_sheet import Key, ScoreSheet
+from companion.match.score_sheet import THE_SAME, Key, ScoreSheet
+from companion.screens.scoring.columns import columns
 from companion.snapshot import Snapshot
 from companion.storage import exchange
 from engine.errors import BadInput
 from engine.game import events, standings
 from engine.game.events import GoalSet
 from engine.referee import Win
+from engine.rules import MatchRanking
 from tests.companion.match.family import PLAYERS, Family, layout, reopened
 
 
@@ -85,10 +87,123 @@ def test_a_slip_of_the_finger_is_doubted(pad):
     assert [pad.filled("Ann", 12, total).is_doubtful for total in (40, 400)] == [False, True]
 
 
-def test_a_blocked_tie_asks_who_has_fewer_tiles(pad):
-    sheet = pad.filled(None, 9, 9, 20)
-    assert (sheet.tied, pad.scores(sheet)) == (("Ann", "Ben"), [6, 5, -11])
-    assert pad.scores(replace(sheet, fewest="Ben")) == [0, 11, -11]
+def test_a_blocked_tie_is_not_scored_until_it_is_said_who_has_fewer_tiles(pad):
+    sheet = pad.filled(None, 20, 90, 20)
+    assert (sheet.tied, sheet.with_fewest) == (("Ann", "Cy"), ())
+    with pytest.raises(BadInput, match="Who has the fewest"):
+        sheet.event()
+    assert pad.scores(sheet.fewest_is("Cy")) == [0, -70, 70]
+    pad.save(sheet.fewest_is(THE_SAME))
+    assert pad.scores(past := ScoreSheet.of(pad.game, 1)) == [35, -70, 35]
+    assert typed(past.select("Ben"), 20).with_fewest == ()
+
+
+def test_a_blocked_tie_goes_by_the_tiles_that_are_shown(pad):
+    sheet = pad.match.sheet.went_out(None).with_rack("Ann", Snapshot(layout("k10 r10")))
+    sheet = typed(sheet.with_rack("Cy", Snapshot(layout("b2-6"))), 90)
+    assert (sheet.tied, pad.scores(sheet)) == ((), [70, -70, 0])
+
+
+@pytest.mark.parametrize(
+    ("sizes", "totals", "scores"),
+    [((7, 20, 14), (20, 90, 20), [70, -70, 0]), ((7, 14, 7), (20, 20, 20), [0, 0, 0])],
+)
+def test_a_blocked_tie_goes_by_the_counts_of_a_round_that_was_recorded_to_its_end(
+    store, sizes, totals, scores
+):
+    deal = events.RoundStarted("Ann", racks=dict(zip(PLAYERS, sizes, strict=True)))
+    family = Family(store, camera=False, deal=deal)
+    unfinished = ScoreSheet.of(family.match.game, 1).went_out(None)
+    assert typed(unfinished, *totals).with_fewest == ()
+    for event in (events.PoolCounted(0), *map(events.Passed, PLAYERS)):
+        family.record(event)
+    family.record(typed(ScoreSheet.of(family.match.game, 1), *totals).event())
+    game = family.match.game
+    assert game.results[0].score.winners == tuple(
+        name for name, size in zip(PLAYERS, sizes, strict=True) if size == 7
+    )
+    assert list(game.results[0].score.scores.values()) == scores
+    assert ScoreSheet.of(game, 1).score(game) == game.results[0].score
+
+
+def test_a_typed_round_outlasts_a_change_of_players(pad):
+    pad.app.submit(do.FillScoreSheet(pad.filled("Ann", 12, 40)))
+    pad.app.submit(do.RecordEvent(events.PlayersChanged((*PLAYERS, "Dee"))))
+    assert pad.scores(typed(pad.match.sheet, 5)) == [57, -12, -40, -5]
+    pad.app.submit(do.RecordEvent(events.PlayersChanged(("Ben", "Cy"))))
+    assert (pad.match.sheet.ending_is_known, pad.match.sheet.total("Cy")) == (False, 40)
+
+
+@pytest.mark.parametrize("goal", [GoalSet(), GoalSet(rounds=1)])
+def test_a_typed_round_can_be_saved_as_the_match_is_ended(tmp_path, goal):
+    pad = Pad(tmp_path, goal=goal)
+    for event in pad.filled("Ann", 12, 40).saved_before(pad.game, events.MatchEnded()):
+        pad.app.submit(do.RecordEvent(event))
+    assert (pad.game.is_ended, standings(pad.game)[0].points) == (True, 52)
+
+
+def test_the_lowest_total_wins_a_pad_of_typed_scores(tmp_path):
+    pad = Pad(tmp_path, house={"match_ranking": "lowest-total"})
+    pad.round("Ann", -101, 40, 202)
+    pad.round("Cy", 300, 5, 0)
+    ranked = [(each.player, each.points) for each in standings(reopened(tmp_path).view.match.game)]
+    assert ranked == [("Ben", 45), ("Ann", 199), ("Cy", 202)]
+
+
+def test_a_pad_can_turn_to_the_lowest_total_until_a_round_is_scored(pad):
+    sheet = typed(pad.match.sheet.went_out("Ann").typing_scores(True), -101, 40, 202)
+    assert sheet.looks_lowest_wins
+    pad.app.submit(do.FillScoreSheet(sheet))
+    pad.app.submit(do.RecordEvent(GoalSet(ranking=MatchRanking.LOWEST_TOTAL)))
+    pad.save(pad.match.sheet)
+    assert (standings(pad.game)[0].player, pad.match.sheet.as_scores) == ("Ann", True)
+    with pytest.raises(BadInput, match="can't change"):
+        pad.app.submit(do.RecordEvent(GoalSet(ranking=MatchRanking.POINTS)))
+
+
+def test_partners_share_their_score_their_column_and_a_typed_number(tmp_path):
+    pad = Pad(tmp_path, (*PLAYERS, "Dee"), house={"partners": True})
+    pad.round("Cy", 7, 20, 30)
+    assert pad.game.next_starter == "Cy"
+    pad.save(typed(pad.match.sheet.went_out("Dee").typing_scores(True), 0, 9))
+    assert pad.scores(ScoreSheet.of(pad.game, 2)) == [0, 9, 0, 9]
+    shown = [(it.name, it.standing.place, it.standing.points) for it in columns(pad.game)]
+    assert shown == [("Ann & Cy", 1, 43), ("Ben & Dee", 2, 9)]
+    with pytest.raises(BadInput, match="four or six"):
+        pad.app.submit(do.RecordEvent(events.PlayersChanged(PLAYERS)))
+    pad.app.submit(do.RecordEvent(events.PlayersChanged(("Ben", "Ann", "Cy", "Dee"))))
+    assert len(columns(pad.game)) == 4
+
+
+def test_six_players_are_ranked_by_points(tmp_path):
+    pad = Pad(tmp_path, ("Ann", "Ben"), preset="six-players")
+    for each in (("Ann", 10), ("Ann", 10), ("Ben", 100)):
+        pad.round(*each)
+    assert standings(pad.game)[0].player == "Ben"
+
+
+def test_twists_jokers_can_be_shown_or_typed(tmp_path):
+    pad = Pad(tmp_path, preset="twist")
+    sheet = pad.match.sheet.went_out("Ann").with_rack("Ben", Snapshot(layout("JD JM JC k5")))
+    sheet = typed(sheet, "JJJJJ")
+    assert (pad.scores(sheet), sheet.is_doubtful) == ([245, -95, -150], False)
+
+
+def test_a_round_left_open_counts_for_nothing_and_decides_nothing_until_it_is_settled(store):
+    deal = events.RoundStarted("Ann", racks={"Ann": 1, "Ben": 0, "Cy": 2}, opened=PLAYERS)
+    family = Family(store, camera=False, deal=deal)
+    family.record(GoalSet(rounds=2))
+    family.record(events.RoundLeftOpen(1, {"Ann": layout("k5").tiles}))
+    assert family.match.game.next_starter == "Ben"
+    family.record(events.RoundStarted("Ben"))
+    family.record(events.TotalsEntered(2, {"Ann": 0, "Ben": 1, "Cy": 2}, "Ann"))
+    game = family.match.game
+    assert (game.is_ended, standings(game)[0].rounds) == (False, (None, 3))
+    with pytest.raises(BadInput, match="Settle round 1"):
+        family.record(events.RoundStarted("Ann"))
+    family.record(typed(ScoreSheet.of(game, 1), 9).event())
+    game = family.match.game
+    assert (game.is_decided, standings(game)[0].rounds) == (True, (14, -1))
 
 
 def test_one_rack_may_be_photographed_and_another_typed(pad):
@@ -172,6 +287,13 @@ def test_a_race_to_a_score_is_won_on_points_and_a_mended_round_reopens_it(tmp_pa
     assert (pad.game.is_ended, standings(pad.game)[0].player) == (True, "Ben")
     pad.save(typed(ScoreSheet.of(pad.game, 3).select("Ann"), 26))
     assert not pad.game.is_ended
+
+
+def test_a_goal_that_names_the_ranking_leaves_the_leader_as_they_were(pad):
+    for each in (("Ann", 1, 2), ("Ann", 1, 2), ("Ben", 30, 40)):
+        pad.round(*each)
+    pad.app.submit(do.RecordEvent(GoalSet(points=500, ranking=pad.game.ranking)))
+    assert standings(pad.game)[0].player == "Ann"
 
 
 def test_a_match_that_was_called_off_stays_ended_when_a_round_is_mended(tmp_path):
