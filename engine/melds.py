@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 from typing import ClassVar
 
 from engine.messages import Message
-from engine.tiles import JOKER, NUMBERED, NUMBERS, Colour, Row, Tile
+from engine.tiles import JOKER, NUMBERED, NUMBERS, Colour, Row, Tile, jokers_in
 from engine.words import listed, tiles_in_words
 
 SHORTEST_MELD = 3
@@ -51,7 +51,7 @@ class Meld:
 
     @property
     def jokers(self) -> Row:
-        return tuple(tile for tile in self.tiles if tile.is_joker)
+        return jokers_in(self.tiles)
 
     @property
     def joker_meanings(self) -> tuple[frozenset[Tile], ...]:
@@ -107,6 +107,10 @@ class Melds:
         if not melds or (len(melds) > 1 and not self.is_out_of_order(row)):
             return row
         return melds[0].tiles
+
+    def arranged(self, row: Row) -> Row:
+        """In an order in which it is a meld as it lies, if it has one and isn't already."""
+        return self.in_order(row) if self.is_out_of_order(row) else row
 
     def fault(self, row: Row) -> Message | None:
         """Why the row is no meld, in a sentence; None if it is one."""

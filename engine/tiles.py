@@ -109,6 +109,10 @@ def tiles_of(table: Iterable[Row]) -> Row:
     return tuple(chain.from_iterable(table))
 
 
+def jokers_in(tiles: Iterable[Tile]) -> Row:
+    return tuple([tile for tile in tiles if tile.is_joker])
+
+
 def sorted_tiles(tiles: Iterable[Tile]) -> Row:
     """By colour and then number, jokers last."""
     return tuple(sorted(tiles, key=attrgetter("face")))

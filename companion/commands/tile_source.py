@@ -11,6 +11,7 @@ from companion.commands.text_files import encoding_of, in_file, is_path, opened,
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase
 from engine.notation import parse_table, parse_tile
+from engine.referee import check_size
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of
 from engine.words import tiles_in_words
@@ -34,6 +35,7 @@ class TileSource:
 
     def table(self, text: str, *, rack: bool = False) -> Table:
         table = self._given(text, rack)
+        check_size(tiles_of(table))
         self._rules.check_faces(tiles_of(table))
         return table
 

@@ -8,9 +8,9 @@ from itertools import permutations, product
 from operator import contains
 from typing import NamedTuple
 
-from engine.melds import Meld, readings
+from engine.melds import CLASSIC, Meld, Melds, as_melds
 from engine.rules import JokerRelease, JokerReuse, Rules
-from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles
+from engine.tiles import JOKER, Row, Table, Tile, jokers_in, sorted_tiles
 
 RACK = -1  # where a tile came from, if not from the row of that index
 
@@ -40,6 +40,7 @@ class TableJoker:
     row: int
     meanings: frozenset[Tile]
     shift: int  # the duties of all jokers share one integer
+    tile: Tile = JOKER
 
     def bit(self, duty: Duty) -> int:
         return int(duty) << self.shift
@@ -65,20 +66,20 @@ def duties_of(rules: Rules) -> Duty:
     )
 
 
-def ways_to_read(table: Table, high_one: bool) -> list[dict[int, Meld]]:
+def ways_to_read(table: Table, melds: Melds | bool) -> list[dict[int, Meld]]:
     """Each choice of one reading for every row whose jokers would gain by differing over it."""
     choices = {
-        index: melds
+        index: readings
         for index, row in enumerate(table)
-        if row.count(JOKER) > 1 and len(melds := readings(row, high_one)) > 1
+        if len(jokers_in(row)) > 1 and len(readings := as_melds(melds).readings(row)) > 1
     }
     return [dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values())]
 
 
-def joker_meanings(row: Row, high_one: bool = False) -> list[frozenset[Tile]]:
+def joker_meanings(row: Row, melds: Melds | bool = CLASSIC) -> list[frozenset[Tile]]:
     """For each joker as the row lies, every tile that it could stand for."""
-    meanings: list[frozenset[Tile]] = [frozenset()] * row.count(JOKER)
-    for meld in readings(row, high_one):
+    meanings: list[frozenset[Tile]] = [frozenset()] * len(jokers_in(row))
+    for meld in as_melds(melds).readings(row):
         falls = meld.tiles != row and meld.tiles == row[::-1]
         read = meld.joker_meanings[::-1] if falls else meld.joker_meanings
         meanings = [known | more for known, more in zip(meanings, read, strict=True)]
@@ -96,10 +97,11 @@ class JokerDuties:
         before: Table,
         rack: Row,
         asked: Duty,
-        high_one: bool = False,
+        melds: Melds | bool = CLASSIC,
         read_as: Mapping[int, Meld] | None = None,
     ) -> None:
-        self.before, self.high_one = before, high_one
+        self.before, self.melds = before, as_melds(melds)
+        self.high_one = len(self.melds.places) > 13  # to go
         self.rack = Counter(rack)
         self.asked = asked | Duty.PLACED
         self.jokers: list[TableJoker] = []
@@ -107,10 +109,11 @@ class JokerDuties:
         for index, row in enumerate(before):
             for tile in row:
                 self.rows_of.setdefault(tile, []).append(index)
-            if JOKER in row:
+            if jokers := jokers_in(row):
                 meld = read_as.get(index) if read_as else None
-                for meanings in meld.joker_meanings if meld else joker_meanings(row, high_one):
-                    self.jokers.append(TableJoker(index, meanings, len(Duty) * len(self.jokers)))
+                meanings = meld.joker_meanings if meld else joker_meanings(row, melds)
+                for joker, own in zip(meld.jokers if meld else jokers, meanings, strict=True):
+                    self.jokers.append(TableJoker(index, own, len(Duty) * len(self.jokers), joker))
         self.required = self.bits(self.asked)
         self.placed = self.bits(Duty.PLACED)
 

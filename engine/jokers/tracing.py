@@ -7,12 +7,12 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from engine.jokers.duties import RACK, STAYS, Duty, JokerDuties, TableJoker, Way, Wish
-from engine.tiles import JOKER, Row, Tile
+from engine.tiles import MIRROR, Row, Tile, jokers_in, without
 
 MOST_FROM_ONE_MELD = 2  # in a meld that counts as new
 RACK_TILES_NEEDED = 2
 
-Meanings = tuple[frozenset[Tile], ...]  # for each joker of a row
+Meanings = tuple[frozenset[Tile], ...]  # for each joker of a row, as it lies
 Jokers = tuple[TableJoker, ...]
 
 
@@ -23,36 +23,47 @@ def ways_to_trace(
 
     Where several copies of a tile would do, that is left as a wish, unless it is `watched`.
     """
-    tiles = [tile for tile in row if tile is not JOKER]
-    slots = len(row) - len(tiles)
+    tiles, jokers = [tile for tile in row if not tile.is_joker], jokers_in(row)
     met = Duty.PLACED | STAYS if meanings is None else Duty.PLACED
-    for count in range(max(slots - duties.rack[JOKER], 0), slots + 1):
-        for held in combinations(duties.jokers, count):
-            tracer = _RowTracer(duties, tiles, held, slots - count, watched)
-            for staying in _keeping_their_meaning(held, meanings or ()):
+    of_its_kinds = [joker for joker in duties.jokers if joker.tile in jokers]
+    for count in range(len(jokers) + 1):
+        for held in combinations(of_its_kinds, count):
+            from_rack = without(jokers, [joker.tile for joker in held])
+            if len(from_rack) + count > len(jokers) or any(
+                from_rack.count(joker) > duties.rack[joker] for joker in from_rack
+            ):
+                continue
+            tracer = _RowTracer(duties, tiles, held, len(from_rack), watched)
+            for staying in _keeping_their_meaning(held, jokers, meanings) if meanings else [()]:
                 yield from tracer.ways(_Tracing(duties.bits(met, held), {}), staying)
 
 
-def _keeping_their_meaning(held: Jokers, meanings: Meanings) -> list[Jokers]:
+def _keeping_their_meaning(held: Jokers, jokers: Row, meanings: Meanings) -> list[Jokers]:
     """For each way to seat these jokers in the row, those that stand for what they did."""
-    found = {
-        tuple(joker for joker, face in zip(held, seats, strict=True) if face in joker.meanings)
-        for faces in product(*meanings)
-        if len(set(faces)) == len(faces)
-        for seats in permutations(faces, len(held))
-    }
-    return sorted(found, key=lambda jokers: [joker.shift for joker in jokers]) or [()]
+    may_repeat = MIRROR in jokers  # elsewhere, no two jokers of a row stand for one tile
+
+    def of_kind(kind: Tile) -> set[Jokers]:
+        own = [joker for joker in held if joker.tile is kind]
+        return {
+            tuple(joker for joker, face in zip(own, seats, strict=True) if face in joker.meanings)
+            for faces in product(*(m for j, m in zip(jokers, meanings, strict=True) if j is kind))
+            if may_repeat or len(set(faces)) == len(faces)
+            for seats in permutations(faces, len(own))
+        }
+
+    found = (sum(each, ()) for each in product(*map(of_kind, dict.fromkeys(jokers))))
+    return sorted(found, key=lambda staying: [joker.shift for joker in staying]) or [()]
 
 
 class _Tracing(NamedTuple):
     """As much as has been settled about a row."""
 
     duties: int
-    origins: dict[Tile, int]
+    origins: dict[int, int]  # by the index among its numbered tiles, as a mirror has each twice
     replacements: Row = ()
     wishes: tuple[Wish, ...] = ()
 
-    def adding(self, duties: int, origins: dict[Tile, int], replacement: Row = ()) -> "_Tracing":
+    def adding(self, duties: int, origins: dict[int, int], replacement: Row = ()) -> "_Tracing":
         return _Tracing(
             self.duties | duties, self.origins | origins, self.replacements + replacement
         )
@@ -80,12 +91,20 @@ class _RowTracer:
         if Duty.IN_NEW_MELD in asked:
             tracings += [more for known in tracings for more in self._reuse(known)]
         for met, origins, _, wishes in tracings:
-            claims = frozenset(origins.items())
+            needs = [(self.tiles[at], origin) for at, origin in origins.items()]
+            claims = frozenset(needs)
+            if len(claims) < len(needs):  # both copies of a tile, from one place
+                twice = Counter(needs) - Counter(claims)
+                wishes += tuple((tile, (origin,)) for tile, origin in twice.elements())
             yield Way(met & self.duties.required, self.rack_jokers, claims, wishes)
 
     def _together(self, known: _Tracing, old: int) -> Iterator[_Tracing]:
-        origins = {tile: old for tile in self.duties.before[old] if tile is not JOKER}
-        if all(tile in self.tiles and tile not in known.origins for tile in origins):
+        lacking, origins = {t for t in self.duties.before[old] if not t.is_joker}, {}
+        for at, tile in self._unsettled(known):
+            if tile in lacking:
+                lacking.remove(tile)
+                origins[at] = old
+        if not lacking:
             jokers = [joker for joker in self.duties.jokers if joker.row == old]
             yield known.adding(self.duties.bits(Duty.MELD_TOGETHER, jokers), origins)
 
@@ -96,14 +115,14 @@ class _RowTracer:
     def _replace(self, known: _Tracing, joker: TableJoker) -> Iterator[_Tracing]:
         if known.duties & joker.bit(Duty.REPLACED):
             return
-        for tile in self.tiles:
-            is_free = known.origins.get(tile, RACK) == RACK and tile not in known.replacements
+        for at, tile in enumerate(self.tiles):
+            is_free = known.origins.get(at, RACK) == RACK and tile not in known.replacements
             if tile in joker.meanings and self.duties.rack[tile] and is_free:
-                replaced = known.adding(joker.bit(Duty.REPLACED), {tile: RACK}, (tile,))
+                replaced = known.adding(joker.bit(Duty.REPLACED), {at: RACK}, (tile,))
                 for anchor in self._anchors(replaced, joker):
                     yield replaced.adding(0, anchor)
 
-    def _anchors(self, known: _Tracing, joker: TableJoker) -> list[dict[Tile, int]]:
+    def _anchors(self, known: _Tracing, joker: TableJoker) -> list[dict[int, int]]:
         """The claims by which the row holds another tile of the joker's old meld."""
         has_twin = any(other is not joker and other.row == joker.row for other in self.held)
         # Under the lock, two jokers can't vouch for each other and leave their meld behind.
@@ -111,7 +130,7 @@ class _RowTracer:
         if twin_vouches or joker.row in known.origins.values():
             return [{}]
         old = self.duties.before[joker.row]
-        return [{t: joker.row} for t in self.tiles if t in old and t not in known.origins]
+        return [{at: joker.row} for at, tile in self._unsettled(known) if tile in old]
 
     def _reuse(self, known: _Tracing) -> Iterator[_Tracing]:
         """The tracings under which the row is a fit home for a freed joker, if it holds one."""
@@ -123,7 +142,7 @@ class _RowTracer:
         if Duty.WITH_RACK_TILES in duties.asked:
             met |= duties.bits(Duty.WITH_RACK_TILES, self.held)
             from_rack = self.rack_jokers + list(known.origins.values()).count(RACK)
-            open_to = [t for t in self.tiles if duties.rack[t] and t not in known.origins]
+            open_to = [at for at, tile in self._unsettled(known) if duties.rack[tile]]
             for chosen in combinations(open_to, max(RACK_TILES_NEEDED - from_rack, 0)):
                 yield from self._as_new(known.adding(met, dict.fromkeys(chosen, RACK)))
 
@@ -133,18 +152,21 @@ class _RowTracer:
         at_most = Counter(old for tile in self.tiles for old in rows_of.get(tile, ()))
         at_most.update(joker.row for joker in self.held)
         tracings, wishes = [known] if self._is_new(known) else [], []
-        for tile in self.tiles:
+        for at, tile in self._unsettled(known):
             origins = rows_of.get(tile, [])
             harmless = [old for old in origins if at_most[old] <= MOST_FROM_ONE_MELD]
-            if tile in known.origins or harmless == origins:
+            if harmless == origins:
                 continue
             if harmless and tile not in self.watched:
                 wishes.append((tile, (*harmless, RACK)))
                 continue
             choices = [*origins, RACK] if self.duties.rack[tile] else origins
-            longer = (tracing.adding(0, {tile: old}) for tracing in tracings for old in choices)
+            longer = (tracing.adding(0, {at: old}) for tracing in tracings for old in choices)
             tracings = list(filter(self._is_new, longer))
         return [tracing._replace(wishes=tuple(wishes)) for tracing in tracings]
+
+    def _unsettled(self, known: _Tracing) -> list[tuple[int, Tile]]:
+        return [(at, tile) for at, tile in enumerate(self.tiles) if at not in known.origins]
 
     def _is_new(self, known: _Tracing) -> bool:
         origins = [*(joker.row for joker in self.held), *known.origins.values()]

@@ -1,7 +1,7 @@
 """The referee: is this table legal, was this turn, and if not, why."""
 
 from engine.referee.discard_game import judge_discard_turn
-from engine.referee.table import check_played, check_table, check_tiles_exist, set_aside
+from engine.referee.table import check_played, check_size, check_table, check_tiles_exist, set_aside
 from engine.referee.tile_game import judge
 from engine.referee.verdict import Fault, FaultCode, Verdict, Win
 
@@ -11,6 +11,7 @@ __all__ = [
     "Verdict",
     "Win",
     "check_played",
+    "check_size",
     "check_table",
     "check_tiles_exist",
     "judge",

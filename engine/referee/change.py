@@ -9,11 +9,14 @@ from engine.melds import CLASSIC, HIGH_ONES, Melds
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
-from engine.rules.rule_set import LIMITS
-from engine.tiles import Row, Table, sorted_tiles, tiles_of, without
+from engine.rules.rule_set import LIMITS, OF_EACH_SPECIAL_JOKER
+from engine.tiles import JOKERS, Row, Table, sorted_tiles, tiles_of, without
 from engine.words import tiles_in_words
 
-MOST_OF_A_FACE = max(LIMITS["copies"][-1], LIMITS["jokers"][-1])
+_MOST_OF_A_FACE = max(LIMITS["copies"][-1], LIMITS["jokers"][-1])
+_TRACEABLE = Counter(
+    dict.fromkeys(JOKERS, OF_EACH_SPECIAL_JOKER) | dict.fromkeys(CLASSIC.faces, _MOST_OF_A_FACE)
+)
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,7 @@ class TableChange:
     def is_traceable(self) -> bool:
         """Whether some set could hold these tiles. If not, that is a fault already, and following
         so many look-alike copies through the turn could take for ever."""
-        counts = (Counter(tiles_of(table)).values() for table in (self.before, self.after))
-        return all(count <= MOST_OF_A_FACE for of_table in counts for count in of_table)
+        return all(Counter(tiles_of(table)) <= _TRACEABLE for table in (self.before, self.after))
 
     @property
     def disturbed(self) -> Table:

@@ -7,11 +7,10 @@ from math import prod
 from operator import or_
 
 from engine.jokers import Duty, JokerDuties, TableJoker, Way, duties_of, ways_to_read, ways_to_trace
-from engine.melds import readings
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
-from engine.tiles import JOKER, Row, Table, Tile, sorted_tiles, tiles_of
+from engine.tiles import JOKERS, Row, Table, Tile, jokers_in, sorted_tiles, tiles_of
 from engine.words import listed, row_in_words
 
 MOST_COMPARISONS = 5_000  # of tracings; past that, the player has the benefit of the doubt
@@ -22,11 +21,11 @@ Casting = dict[int, Role]  # by the row's index
 
 def joker_faults(before: Table, after: Table, played: Row, rules: Rules) -> list[Fault]:
     asked = duties_of(rules)
-    if not asked or JOKER not in tiles_of(before):
+    if not asked or not jokers_in(tiles_of(before)):
         return []
     outcomes = []
-    for read_as in ways_to_read(before, rules.high_one):
-        duties = JokerDuties(before, played, asked, rules.high_one, read_as)
+    for read_as in ways_to_read(before, rules.melds):
+        duties = JokerDuties(before, played, asked, rules.melds, read_as)
         outcomes.append(_traced_faults(duties, after, played))
         if not outcomes[-1]:
             break
@@ -35,6 +34,10 @@ def joker_faults(before: Table, after: Table, played: Row, rules: Rules) -> list
 
 def _traced_faults(duties: JokerDuties, after: Table, played: Row) -> list[Fault]:
     tracer = _Tracer(duties, after, played)
+    # Most turns are legal, and show it with every row doing the most that it can.
+    for casting in tracer.castings(utmost=True):
+        if not tracer.rank(casting)[0] and tracer.has_enough_copies(casting):
+            return []
     castings = sorted(tracer.castings(), key=tracer.rank)
     casting = next(filter(tracer.has_enough_copies, castings), {})
     faults = (fault for joker in duties.jokers for fault in _faults(joker, casting, duties, after))
@@ -45,7 +48,7 @@ class _Tracer:
     def __init__(self, duties: JokerDuties, after: Table, played: Row) -> None:
         self.duties, self._after, self._played = duties, after, played
         self._comparisons = 0
-        concerned = {JOKER}
+        concerned = set(JOKERS)
         if duties.asked & (Duty.REPLACED | Duty.MELD_TOGETHER):
             concerned.update(tiles_of(duties.before[joker.row] for joker in duties.jokers))
         self._roles = {
@@ -54,15 +57,25 @@ class _Tracer:
             if concerned.intersection(row)
         }
 
-    def castings(self) -> list[Casting]:
+    def castings(self, *, utmost: bool = False) -> list[Casting]:
         """Each choice of a role for every row by which no joker lies in two places."""
         found: list[tuple[Casting, int, int]] = [({}, 0, 0)]
-        for index, roles in self._roles.items():
+        from_rack, placed = len(jokers_in(self._played)), self.duties.placed
+        for index, all_roles in self._roles.items():
+            roles = [
+                (meets, jokers)
+                for meets, jokers in all_roles
+                if not utmost
+                or not any(
+                    other != meets == other & meets and other & placed == meets & placed
+                    for other, _ in all_roles
+                )
+            ]
             found = [
                 (casting | {index: (meets, jokers)}, met | meets, used + jokers)
                 for casting, met, used in found
                 for meets, jokers in roles
-                if not met & meets & self.duties.placed and used + jokers <= self.duties.rack[JOKER]
+                if not met & meets & placed and used + jokers <= from_rack
             ]
         return [casting for casting, _, _ in found]
 
@@ -93,11 +106,11 @@ class _Tracer:
         return not choices or any(self._agree([*chosen, way], choices[1:]) for way in choices[0])
 
     def _trace(self, row: Row, watched: Collection[Tile]) -> dict[Role, list[Way]]:
-        meanings = [meld.joker_meanings for meld in readings(row, self.duties.high_one)]
+        read = [(meld.tiles, meld.joker_meanings) for meld in self.duties.melds.readings(row)]
         ways = (
             w
-            for meaning in meanings or (None,)
-            for w in ways_to_trace(row, meaning, self.duties, watched)
+            for tiles, meanings in read or [(row, None)]
+            for w in ways_to_trace(tiles, meanings, self.duties, watched)
         )
         roles: dict[Role, list[Way]] = {}
         for way in sorted(dict.fromkeys(ways), key=lambda way: len(way.claims)):
@@ -125,7 +138,7 @@ def _faults(
                 "{meld:capital} holds a joker, so its other tiles must stay together.",
                 meld=row_in_words(old),
             ),
-            tuple(index for index, row in enumerate(after) if set(row) & set(old) - {JOKER}),
+            tuple(index for index, row in enumerate(after) if set(row) & set(old) - set(JOKERS)),
             old,
         )
     home = rows_meeting(Duty.PLACED)
@@ -140,7 +153,7 @@ def _faults(
             old=row_in_words(old),
             tiles=stood_for,
         )
-        yield Fault(FaultCode.JOKER_NOT_REPLACED, message, home, (JOKER,))
+        yield Fault(FaultCode.JOKER_NOT_REPLACED, message, home, (joker.tile,))
     if lacks(Duty.IN_NEW_MELD):
         message = Message(
             "joker-not-in-new-meld",
@@ -149,7 +162,7 @@ def _faults(
             old=row_in_words(old),
             new=row_in_words(new),
         )
-        yield Fault(FaultCode.JOKER_NOT_IN_NEW_MELD, message, home, (JOKER,))
+        yield Fault(FaultCode.JOKER_NOT_IN_NEW_MELD, message, home, (joker.tile,))
     elif lacks(Duty.WITH_RACK_TILES):
         message = Message(
             "joker-needs-rack-tiles",
@@ -158,4 +171,4 @@ def _faults(
             old=row_in_words(old),
             new=row_in_words(new),
         )
-        yield Fault(FaultCode.JOKER_NEEDS_RACK_TILES, message, home, (JOKER,))
+        yield Fault(FaultCode.JOKER_NEEDS_RACK_TILES, message, home, (joker.tile,))

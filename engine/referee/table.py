@@ -1,12 +1,13 @@
 """Checks of one table as it lies."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from engine.errors import BadInput
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode, Verdict
 from engine.rules import Rules
+from engine.rules.rule_set import LARGEST_SET
 from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
 from engine.words import row_in_words, tiles_in_words
 
@@ -50,6 +51,19 @@ def check_tiles_exist(tiles: Iterable[Tile], rules: Rules, where: str) -> None:
                 "{where} hold {copies}, but the set has {in_set}.",
                 where=where,
                 **_copies(tile, count, rules),
+            )
+        )
+
+
+def check_size(tiles: Collection[Tile]) -> None:
+    """Refuse more tiles than any set has, before time is spent on their faults."""
+    if len(tiles) > LARGEST_SET:
+        raise BadInput(
+            Message(
+                "more-than-any-set",
+                "That is {count:,} tiles, and no set has more than {most}.",
+                count=len(tiles),
+                most=LARGEST_SET,
             )
         )
 

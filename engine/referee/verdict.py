@@ -14,6 +14,7 @@ class FaultCode(StrEnum):
     NOTHING_PLAYED = "nothing-played"
     OPENING_TOO_LOW = "opening-too-low"
     OPENING_USES_TABLE = "opening-uses-table"
+    OPENING_USES_JOKER = "opening-uses-joker"
     JOKER_NOT_REPLACED = "joker-not-replaced"
     JOKER_NOT_IN_NEW_MELD = "joker-not-in-new-meld"
     JOKER_NEEDS_RACK_TILES = "joker-needs-rack-tiles"

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 from engine.errors import BadInput
 from engine.melds import Melds
 from engine.messages import Message, phrase
-from engine.tiles import Row, Tile
+from engine.tiles import JOKERS, NUMBERED, Row, Tile
 
 if TYPE_CHECKING:
     from engine import variants
 
 FEWEST_PLAYERS = 2
+OF_EACH_SPECIAL_JOKER = 2  # in a set of Twist, whatever its other tiles
 _LEAFLET = phrase("The current official leaflet: a freed joker must go into a new meld.")
 
 
@@ -83,6 +84,11 @@ LIMITS = {
     "turn_seconds": range(3601),
     "penalty_tiles": range(11),
 }
+LARGEST_SET = (
+    len(NUMBERED) * LIMITS["copies"][-1]
+    + LIMITS["jokers"][-1]
+    + OF_EACH_SPECIAL_JOKER * len(JOKERS[1:])
+)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,12 +8,11 @@ from typing import ClassVar
 from engine.melds import HIGH_ONE, Melds
 from engine.messages import joined, phrase, plural_phrase
 from engine.rules import Rules, VariantName
+from engine.rules.rule_set import OF_EACH_SPECIAL_JOKER
 from engine.tiles import JOKER, NUMBERED, NUMBERS, Tile
 from engine.variants.scoring import AmericanScoring, InternationalScoring, Scoring
 from engine.variants.turns import DiscardTurn, TileTurn, Turn, TwistTurn
 from engine.variants.twist import TwistMelds
-
-OF_EACH_SPECIAL_JOKER = 2
 
 _DISCARD_TURN = phrase("A turn is: draw or take the discard, meld if you wish, and discard.")
 

@@ -7,7 +7,7 @@ is read as a run or a group.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from engine.melds import SHORTEST_MELD, Meld, Melds, tile_at
@@ -22,7 +22,10 @@ from engine.tiles import (
     Row,
     Tile,
     sorted_tiles,
+    without,
 )
+
+MOST_ORDERS = 3000  # that are tried for one row: all of them, up to three jokers and a mirror
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +65,16 @@ class _Slot(NamedTuple):
 
 class TwistMelds(Melds):
     jokers = JOKERS
+
+    def arranged(self, row: Row) -> Row:
+        if self.is_meld(row) or not any(tile.kind for tile in row):
+            return super().arranged(row)
+        numbered = sorted((t for t in row if not t.is_joker), key=lambda t: (t.number, t.face))
+        if MIRROR in row:
+            side = list(dict.fromkeys(numbered))
+            numbered = [*side, MIRROR, *without(numbered, side)[::-1]]
+        orders = islice(_with_jokers(tuple(numbered), without(row, numbered)), MOST_ORDERS)
+        return next((order for order in orders if self._read(order)), row)
 
     def _read(self, row: Row) -> Sequence[Meld]:
         if not any(tile.kind for tile in row):
@@ -130,6 +143,15 @@ class TwistMelds(Melds):
             "twist-out-of-step",
             "A run with this joker counts up or down as it lies, with no number left out.",
         )
+
+
+def _with_jokers(row: Row, jokers: Row) -> Iterator[Row]:
+    """Each way to put the jokers into the row, those at its high end first."""
+    if not jokers:
+        yield row
+        return
+    for at in range(len(row), -1, -1):
+        yield from _with_jokers((*row[:at], jokers[0], *row[at:]), jokers[1:])
 
 
 def _slots(row: Row) -> list[_Slot] | Message:

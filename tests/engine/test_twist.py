@@ -109,3 +109,52 @@ def test_a_mirror_counts_nothing_towards_the_initial_meld():
     assert [fault.message for fault in verdict.faults] == [
         "The initial meld is worth 26; it needs 30."
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "codes"),
+    [
+        ("k4 JD k7", "k4 JD k7 k8", []),
+        ("k4 JD k7", "k4-7 | r1 JD r4", []),
+        ("k3 k4 JD", "k3 k4 k5 JD", ["joker-not-in-new-meld"]),
+        ("k4 JD k7 | r1-3", "k4-7 | r1 r2 r3 JD", ["joker-not-in-new-meld"]),
+        ("r8 JM r8", "r7 r8 JM r8 r7", []),
+        ("r7 r8 JM r8 r7", "r7-9 | r6-8 | b1 JM b1", []),
+        ("r8 JM r8 | b1-3", "r8-10 | r6-8 | b1 b2 b3 JM b3 b2 b1", ["joker-not-in-new-meld"]),
+        ("r8 JM r8 | b1-3 | b1-3", "r8-10 | r6-8 | b1-3 JM b3-1", ["joker-not-in-new-meld"]),
+        ("r8 JM r8 | b1-5 | b1-5", "r8-10 | r6-8 | b1 b2 JM b2 b1 | b3-5 | b3-5", []),
+        ("r3 r4 JC", "r3 r4 JC b6", []),
+        ("r3 r4 JC", "r3 r4 r5 JC b7", ["joker-not-in-new-meld"]),
+        ("r3 r4 J", "r3 r4 JC | k1 k2 J", []),
+        ("r3 r4 J", "r3 r4 JC J", ["joker-not-in-new-meld"]),
+        ("r3 r4 J | k1 k2 JC", "r3 r4 JC | k1 k2 J | b1-3", []),
+        ("r3 r4 J", "r3 r4 JC", ["tile-taken"]),
+        ("k1 J JM J k1", "k1 J k3 JM k3 J k1", []),
+    ],
+)
+def test_a_freed_joker_of_any_kind_goes_into_a_new_meld(before, after, codes):
+    verdict = judge(parse_table(before), parse_table(after), TWIST, opening=False)
+    assert [fault.code for fault in verdict.faults] == codes
+
+
+def test_a_turn_is_traced_past_all_eight_jokers():
+    others = "b1 J b3 b4 | r1 JD r4 | o1 JD o4 | k5 k6 JM k6 k5 | b5 JM b5 | r7 JC o9 | k9 JC b11"
+    before = parse_table(f"k1 k2 J | {others}")
+    legal, slid = (parse_table(f"{row} | {others}") for row in ("k1 k2 J k4", "k1 k2 k3 J"))
+    assert judge(before, legal, TWIST, opening=False).legal
+    assert judge(before, slid, TWIST, opening=False).faulty_rows == {0}
+
+
+@pytest.mark.parametrize(
+    ("tiles", "meld"),
+    [
+        ("r2 r2 r3 r3 JM", "r2 r3 JM r3 r2"),
+        ("k7 k7 b7 J JM", "k7 b7 JM J k7"),
+        ("k7 k8 r4 r5 JC", "r4 r5 JC k7 k8"),
+        ("k4 k7 JD", "k4 JD k7"),
+        ("k4 k9 JD", "k4 k9 JD"),
+        ("o3 o5 o4", "o3 o4 o5"),
+    ],
+)
+def test_tiles_picked_in_any_order_are_laid_as_a_meld_if_they_make_one(tiles, meld):
+    assert format_row(TWIST.melds.arranged(parse_row(tiles))) == meld

@@ -11,11 +11,12 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Sheet
+from engine.melds import CLASSIC, HIGH_ONES, Melds
 from engine.messages import phrase
-from engine.tiles import JOKER, NUMBERS, Colour, Tile
+from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
 from engine.words import row_in_words
 
-SHEET_WIDTH = 700  # pixels: thirteen keys and the joker
+SHEET_WIDTH = 700  # pixels: thirteen keys and a joker
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Keypad:
 
     choose: Callable[[Tile], object]
     colour: Colour = Colour.BLACK
+    jokers: Row = (JOKER,)
 
     def draw(self) -> ft.Control:
         def keys(colour: Colour, *more: Tile) -> ft.Control:
@@ -37,21 +39,23 @@ class Keypad:
             return w.flow(*drawn, gap=4)
 
         if not PageState.current().narrow:
-            *others, last = Colour
-            return w.column(*map(keys, others), keys(last, JOKER), gap=5)
+            ends = [()] * (len(Colour) - len(self.jokers)) + [(each,) for each in self.jokers]
+            return w.column(
+                *(keys(ink, *end) for ink, end in zip(Colour, ends, strict=True)), gap=5
+            )
         names = {colour: phrase("{colour:capital}", colour=colour.word) for colour in Colour}
         tabs = c.choices(names, self.colour, partial(setattr, self, "colour"))
-        return w.column(tabs, keys(self.colour, JOKER))
+        return w.column(tabs, keys(self.colour, *self.jokers))
 
 
-def choose_tile(question: str, choose: Callable[[Tile], object]) -> None:
+def choose_tile(question: str, choose: Callable[[Tile], object], jokers: Row = (JOKER,)) -> None:
     page_state = PageState.current()
 
     def chosen(face: Tile) -> None:
         choose(face)
         page_state.close()
 
-    keypad = Keypad(chosen)
+    keypad = Keypad(chosen, jokers=jokers)
     page_state.open(Sheet(question, lambda: [keypad.draw()], SHEET_WIDTH))
 
 
@@ -70,12 +74,18 @@ class Editor:
     layout: Layout
     changed: Callable[[Layout], object]
     is_rack: bool = False
-    high_one: bool = False
+    melds: Melds = CLASSIC
     move: MoveBy | None = None  # otherwise it says what the tiles really are
+    high_one: bool = False  # to go
+
+    def __post_init__(self) -> None:
+        self.melds = HIGH_ONES if self.high_one else self.melds
 
     def ask_about(self, place: Place) -> None:
         laid = self.layout[place]
-        keypad = Keypad(partial(self._correct, place), laid.tile.colour or Colour.BLACK)
+        keypad = Keypad(
+            partial(self._correct, place), laid.tile.colour or Colour.BLACK, self.melds.jokers
+        )
 
         title, change = phrase("Which tile is this?"), phrase("Change it to")
         if laid.alternatives:
@@ -138,7 +148,7 @@ class Editor:
             self._change(self.layout.without(Place(start.row, start.column + added - 1)))
             added -= 1
 
-        keypad = Keypad(add)
+        keypad = Keypad(add, jokers=self.melds.jokers)
 
         def draw() -> list[ft.Control]:
             shown = Layout(self.layout.rows[start.row : start.row + 1])
@@ -182,7 +192,11 @@ class Editor:
         laid = self.layout[place]
         if not laid.alternatives:
             return []
-        faces = list(dict.fromkeys((laid.tile, *laid.alternatives)))
+        faces = [
+            face
+            for face in dict.fromkeys((laid.tile, *laid.alternatives))
+            if face in self.melds.faces
+        ]
         if PageState.current().language.is_right_to_left:  # tiles are not turned with the page
             faces.reverse()
         keys = (
@@ -224,7 +238,7 @@ class Editor:
         self._ask_for_row(
             title,
             place.row,
-            partial(self.layout.moved_to_row, place, high_one=self.high_one),
+            lambda row: self.layout.moved_to_row(place, row, self.melds),
             alone,
         )
 

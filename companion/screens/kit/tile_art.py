@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from engine.tiles import Colour, Tile
+from engine.tiles import COLOUR_CHANGE, DOUBLE, JOKER, MIRROR, Colour, Tile
 
 TALLNESS = 1.4  # a tile's height over its width
 
@@ -12,7 +12,6 @@ INKS = {
     Colour.RED: "#CE1F33",
     Colour.ORANGE: "#D67400",
 }
-_JOKER_INK = "#7A35A8"
 
 # Square, ring, heart and triangle, each about its own centre.
 _SHAPES = {
@@ -44,18 +43,47 @@ _BODY = (
     "{face}</svg>"
 )
 _PEN = 'fill="none" stroke="{ink}" stroke-linecap="round" stroke-linejoin="round"'
-_JOKER_FACE = (
-    f'<g {_PEN} stroke-width="3.5"><circle cx="30" cy="32" r="19"/>'
-    '<path d="M20 36Q30 48 40 36M23 25V28M37 25V28"/></g>'
-    '<path d="M30 57L32.5 62.5L38.5 63L34 67L35.5 73L30 70L24.5 73L26 67L21.5 63'
-    'L27.5 62.5Z" fill="{ink}"/>'
+_SMILE = '<path d="M-10 4Q0 16 10 4M-7-7V-4M7-7V-4"/>'
+
+
+def _head(x: float, y: float, size: float, ink: str, shape: str = '<circle r="19"/>') -> str:
+    pen = f'{_PEN.format(ink=ink)} stroke-width="{3.2 / size**0.7:.1f}"'
+    return f'<g transform="translate({x} {y}) scale({size})" {pen}>{shape}{_SMILE}</g>'
+
+
+def _sign(line: str, ink: str) -> str:
+    return f'<path d="{line}" {_PEN.format(ink=ink)} stroke-width="3.5"/>'
+
+
+# Twist's three have the inks that its boxes are said to give them, and each a picture of its own.
+_PLAIN, _DOUBLE, _MIRROR = "#7A35A8", INKS[Colour.BLUE], INKS[Colour.ORANGE]
+_QUARTERS = (
+    "M0-19A19 19 0 0 0-19 0",
+    "M0-19A19 19 0 0 1 19 0",
+    "M19 0A19 19 0 0 1 0 19",
+    "M0 19A19 19 0 0 1-19 0",
 )
+_FOUR_INKS = "".join(
+    f'<path d="{arc}" stroke="{ink}" stroke-width="6.5" stroke-linecap="butt"/>'
+    for arc, ink in zip(_QUARTERS, INKS.values(), strict=True)
+)
+_JOKERS = {
+    JOKER: _head(30, 32, 1, _PLAIN)
+    + '<path d="M30 57L32.5 62.5L38.5 63L34 67L35.5 73L30 70L24.5 73L26 67L21.5 63L27.5 62.5Z" '
+    f'fill="{_PLAIN}"/>',
+    DOUBLE: _head(30, 22, 0.78, _DOUBLE) + _head(30, 57, 0.78, _DOUBLE),
+    MIRROR: _head(30, 30, 1, _MIRROR)
+    + _sign("M30 56V73M23 58L13 64.5L23 71ZM37 58L47 64.5L37 71Z", _MIRROR),
+    COLOUR_CHANGE: _head(30, 31, 1, INKS[Colour.BLACK], _FOUR_INKS)
+    + _sign("M16 65H30", INKS[Colour.RED])
+    + _sign("M30 65H44M38 59L44 65L38 71", INKS[Colour.BLUE]),
+}
 
 
 @cache
 def tile_svg(tile: Tile) -> str:
     if tile.colour is None:
-        return _BODY.format(face=_JOKER_FACE.format(ink=_JOKER_INK))
+        return _BODY.format(face=_JOKERS[tile])
     shape = f'<g transform="translate(30 63)">{_SHAPES[tile.colour]}</g>'
     return _BODY.format(face=(_numeral(tile.number) + shape).format(ink=INKS[tile.colour]))
 

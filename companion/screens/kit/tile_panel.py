@@ -34,7 +34,7 @@ class TilePanel:
         def keep(layout: Layout) -> None:
             self.changed(self.snapshot.with_layout(layout))
 
-        return Editor(self.snapshot.layout, keep, self.is_rack, self.rules.high_one)
+        return Editor(self.snapshot.layout, keep, self.is_rack, self.rules.melds)
 
     def buttons(self, *more: ft.Control | None) -> ft.Control:
         typed = c.button(

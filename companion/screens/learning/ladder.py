@@ -13,6 +13,7 @@ from companion.screens.kit.page_state import PageState, Sheet
 from companion.screens.learning.moves import MoveShow
 from companion.snapshot import Snapshot
 from engine.coach import Situation
+from engine.game.events import Source
 from engine.hints import Advice, Rung, distance_to_opening, why_not
 from engine.messages import phrase
 from engine.tiles import Row, Tile, sorted_tiles
@@ -108,7 +109,7 @@ class Ladder:
 
 def _further_questions(situation: Situation) -> dict[str, Question]:
     position, questions = situation.position, dict[str, Question]()
-    if position.rules.has_discards and position.unshown:
+    if Source.DISCARD in position.rules.turn.sources and position.unshown:
         questions[phrase("Take the discard?")] = Situation.what_to_draw
     questions[phrase("Most tiles")] = Situation.most
     questions[DRAWS] = Situation.odds

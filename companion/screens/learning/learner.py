@@ -82,7 +82,7 @@ class HintsPanel:
     def _about_draws(
         self, rack: KnownRack, shown: TilePanel, learner: LearnerRack, state: Round
     ) -> ft.Control | None:
-        has_discards = state.rules.has_discards
+        drawn_first = state.rules.turn.drawn_first
         if len(rack.tiles) > rack.held + rack.may_have_drawn:
             too_many = plural_phrase(
                 "You hold {count} tile, and this shows {shown}. Tap a tile to remove it, "
@@ -95,14 +95,14 @@ class HintsPanel:
             return w.notice(too_many)
         if len(rack.tiles) > rack.held:
             ahead = phrase("This is one tile more than you hold: the one that you have just drawn?")
-            return None if has_discards else w.notice(ahead, theme.PLAIN)
+            return None if drawn_first else w.notice(ahead, theme.PLAIN)
         if rack.missing and not learner.has_drawn_since_shown(state):
             words = phrase(
                 "You hold {held} tiles, and this shows {shown}. Hints know only these.",
                 held=rack.held,
                 shown=len(rack.tiles),
             )
-        elif count := rack.missing or rack.may_have_drawn * has_discards:
+        elif count := rack.missing or rack.may_have_drawn * drawn_first:
             words = plural_phrase(
                 "Which tile did you draw?", "Which {count} tiles did you draw?", count
             )

@@ -70,9 +70,7 @@ class RepairScreen(Screen):
         def read() -> Snapshot:
             if (frame := self.feed.picture()) is not None:
                 rules = self.rules
-                reading = self.feed.reader().read(
-                    frame, copies=rules.copies, high_one=rules.high_one
-                )
+                reading = self.feed.reader().read(frame, copies=rules.copies, melds=rules.melds)
                 if reading.tiles:
                     return table_close_up(frame, reading)
             raise BadInput(Message("camera-sees-no-tiles", "The camera sees no tiles just now."))

@@ -20,7 +20,7 @@ from engine.tiles import Row, Table, sorted_tiles, without
 class TouchTable:
     def __init__(self, position: Position) -> None:
         rack = sorted_tiles(position.rack)
-        self._boards = [Board(position.table, rack, position.rules.high_one)]  # the latest last
+        self._boards = [Board(position.table, rack, position.rules.melds)]  # the latest last
         self._picked: set[Place] = set()
 
     @property

@@ -12,6 +12,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import Action, PageState, Sheet
 from engine.messages import phrase, plural_phrase
+from engine.rules import STANDARD, Rules
 from engine.tiles import Row
 
 
@@ -21,11 +22,18 @@ def lost_tiles_label(lost: Row) -> str:
     return plural_phrase("{count} lost tile", "{count} lost tiles", len(lost))
 
 
-def ask_for_lost_tiles(lost: Callable[[], Row], change: Callable[[Row], object]) -> None:
+def ask_for_lost_tiles(
+    lost: Callable[[], Row], change: Callable[[Row], object], rules: Rules = STANDARD
+) -> None:
     page_state = PageState.current()
 
     def draw() -> list[ft.Control]:
-        editor = Editor(Layout.of([lost()]), lambda layout: change(layout.tiles), is_rack=True)
+        editor = Editor(
+            Layout.of([lost()]),
+            lambda layout: change(layout.tiles),
+            is_rack=True,
+            melds=rules.melds,
+        )
         found: Action | None = partial(change, ()) if lost() else None
         return [
             w.text(phrase("Tiles that your set lacks are left out of the pool's count.")),

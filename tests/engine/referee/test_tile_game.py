@@ -4,7 +4,7 @@ import pytest
 
 from engine.notation import format_row, format_table, parse_table
 from engine.referee import check_table, judge
-from engine.rules import STANDARD
+from engine.rules import STANDARD, house_rules, preset
 from tests.engine.brute_force import obeys_joker_rules, small_position, turns
 from tests.engine.positions import RULE_SETS
 
@@ -119,3 +119,35 @@ def test_joker_faults_match_trying_every_identity_of_every_tile(name):
             expected = obeys_joker_rules(table, after, rules)
             assert verdicts[-1] == expected, (format_table(table), format_table(after))
     assert all(verdicts) == (name in ("relaxed", "high-one"))
+
+
+@pytest.mark.parametrize(
+    ("laid", "advice"),
+    [
+        ("J r9 r10", " The joker at the other end would do: red 9-10-joker."),
+        ("r10 r9 J", " The joker at the other end would do: red 9-10-joker."),
+        ("k1-3 | J b7 b8", " The joker at the other end would do: blue 7-8-joker."),
+        ("J r8 r9", ""),
+        ("r8 J r10", ""),
+    ],
+)
+def test_a_low_initial_meld_says_when_the_joker_at_the_other_end_would_do(laid, advice):
+    (fault,) = judge((), parse_table(laid), preset("standard"), opening=True).faults
+    assert fault.message.endswith(f"it needs 30.{advice}")
+
+
+@pytest.mark.parametrize(
+    ("after", "opening", "table_play", "codes"),
+    [
+        ("k1-3 | r10 J r12", True, False, ["opening-uses-joker"]),
+        ("k1-3 | r10-12 | b1 b2 J", True, False, ["opening-uses-joker"]),
+        ("k1-3 | r10-12", True, False, []),
+        ("k1-3 | r10 J r12", False, False, []),
+        ("k1-3 | r10 J r12", True, True, ["opening-uses-joker"]),
+        ("k1-3 J | r10-12", True, True, []),
+    ],
+)
+def test_a_club_may_bar_jokers_from_the_initial_meld(after, opening, table_play, codes):
+    rules = house_rules({"joker_in_initial_meld": False, "table_play_on_opening": table_play})
+    verdict = judge(parse_table("k1-3"), parse_table(after), rules, opening=opening)
+    assert [fault.code for fault in verdict.faults] == codes
