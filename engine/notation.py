@@ -46,7 +46,7 @@ _TILES = re.compile(
 )
 _BARE_NUMBERS = re.compile(rf"(?=.*[0-9])(?:{_PLACE})(?:-(?:{_PLACE}))*", re.IGNORECASE)
 _LETTERS = re.compile("[a-z]+")
-_AS_WRITTEN = {tile.notation: tile for tile in (*FACES, *JOKERS)}
+_AS_WRITTEN = {tile.notation: tile for tile in FACES}
 _WORD = re.compile(r"[^\s,]+")
 _ROW_BREAK = re.compile(r"[|;\n\r]|(?<=\w)\.(?!\S)")
 _AND = re.compile(r"(?<![^\s,])(?:and|&)(?=\s+\w)", re.IGNORECASE)

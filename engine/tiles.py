@@ -71,7 +71,7 @@ class Tile:
     @cached_property
     def face(self) -> int:
         """Its place in FACES."""
-        return (*NUMBERED, *JOKERS).index(self)
+        return FACES.index(self)
 
     @cached_property
     def words(self) -> str:
@@ -99,7 +99,7 @@ JOKERS = JOKER, DOUBLE, MIRROR, COLOUR_CHANGE = (
 )
 
 # Every face of any game, once. Vectors of probabilities or weights have this order.
-FACES = (*NUMBERED, JOKER)
+FACES = (*NUMBERED, *JOKERS)
 
 Row = tuple[Tile, ...]
 Table = tuple[Row, ...]

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.melds import CLASSIC, SHORTEST_MELD, Melds, as_melds
 from engine.tiles import FACES, JOKER, Tile
+from vision.jokers import looks_otherwise
 from vision.poses import Floats
 
 SURE = 0.9  # confidence below which a tile is unsure
@@ -70,7 +71,10 @@ def _by_rows(
             for at, option in zip(row, likeliest, strict=True):
                 chosen[at] = option
     each = zip(chosen, alone.argmax(axis=1).tolist(), strict=True)
-    return [Decision(FACES[face], confidence, face != own) for (confidence, face), own in each]
+    return [
+        Decision(FACES[face], confidence, looks_otherwise(FACES[face], FACES[own]))
+        for (confidence, face), own in each
+    ]
 
 
 def _likeliest(tiles: list[_Options], melds: Melds) -> _Options:

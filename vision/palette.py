@@ -38,6 +38,10 @@ _WORN_BIAS = 4.0, 0.0  # logits by which the classifier takes a worn blue for bl
 # colour with no lessons.
 _TAUGHT_SPREAD, _UNTAUGHT = 0.09, 0.2
 _MOST_TAUGHT = 9.0  # logits
+_USUAL_TONES = np.array([[0, 1.6], [-2, 34]], np.float32)  # see _tones
+_USUAL_WORTH = 0.1  # tiles
+_PICTURE_SCATTER = np.array([0.3, 5], np.float32)  # of a picture's tone about its ink's
+_WARM_IN_RED = 0.78  # as _DULL, the most that a warm ink takes
 _REMEMBERED = 3.0  # tiles' worth of each ink, so that a picture in another light prevails
 
 
@@ -186,6 +190,27 @@ def name_inks(
         colours.append(_either(margin) * families[:, at])
     tones, hints, tiles = np.array(learnt, np.float32).transpose(1, 0, 2)
     return np.concatenate(colours).T, Palette(tones, hints, tiles, wear)
+
+
+def match_inks(inks: Floats, palette: Palette) -> Floats:
+    """N x 4 probabilities of the colours by measurement alone, as a joker's picture needs.
+
+    Each is matched to the set's own inks, or to usual ones where the palette has not seen them.
+    """
+    known = (palette.tones * palette.tiles + _USUAL_TONES * _USUAL_WORTH) / (
+        palette.tiles + _USUAL_WORTH
+    )
+    spreads = _PICTURE_SCATTER * (2 - np.minimum(palette.tiles.min(axis=1), 1))
+    in_red = inks[:, 2] / np.maximum(inks.max(axis=1), 0.01)
+    families = _either((_WARM_IN_RED - in_red) * _PER_DULLNESS)
+    pairs = zip(_tones(inks), known, spreads, families, strict=True)
+    return np.concatenate(
+        [
+            _either((tone - (first + second) / 2) * (second - first) / spread**2) * family
+            for tone, (first, second), spread, family in pairs
+        ],
+        dtype=np.float32,
+    ).T
 
 
 def like_taught(inks: Floats, taught: Floats, colours: np.ndarray) -> Floats:

@@ -15,8 +15,9 @@ from vision.classification import Classified, Classifier
 from vision.covered import stick_out, with_overlaps
 from vision.decide import SURE, decide
 from vision.detection import Detections, detect
+from vision.jokers import kinds_by_ink
 from vision.network import Network
-from vision.palette import Palette, name_inks
+from vision.palette import Palette, match_inks, name_inks
 from vision.plane import Plane
 from vision.poses import Floats, corners_of, distances, leave, median, sizes
 from vision.presence import Presence, beyond_row_ends, presence
@@ -125,17 +126,17 @@ class Reader:
         lines = find_lines(blank.plane.flattened(poses) if blank.plane else poses)
         neighbours = [range(len(poses))] if rack else [line.tiles for line in lines]
         poses, symbols = upright(poses, symbols, neighbours, rack=rack)
-        colours = np.full((len(poses), len(Colour)), 1 / len(Colour), np.float32)
+        colours = drawn = np.full((len(poses), len(Colour)), 1 / len(Colour), np.float32)
         if not grey:
             logits, taught = seen.colours[chosen], (profile := self.profile) is not None
             if profile:
                 logits = logits + profile.lessons.colour_logits(inks)
             grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
             colours, palette = name_inks(inks, logits, numbered, grouped, palette, taught)
+            drawn = match_inks(inks, palette)
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
-        probabilities = np.column_stack(
-            [faces, symbols[:, :1] * np.eye(1, len(FACES) - 52, dtype=np.float32)]
-        )
+        kinds = kinds_by_ink(drawn, blank.melds)
+        probabilities = np.column_stack([faces, symbols[:, :1] * kinds])
         likeliest = (
             None if rack else [FACES[face] for face in probabilities.argmax(axis=1).tolist()]
         )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.melds import CLASSIC, HIGH_ONES, Melds
-from engine.tiles import FACES, Table, Tile
+from engine.tiles import FACES, JOKER, Table, Tile
 from vision.palette import Palette
 from vision.plane import Plane
 from vision.poses import Floats as Floats
@@ -41,9 +41,10 @@ class SeenTile:
 
     @property
     def alternatives(self) -> tuple[Tile, ...]:
-        """What else it may be, the likeliest first."""
+        """What else it may be, the likeliest first. Another game's jokers have no probability."""
         likeliest = np.argsort(-self.probabilities, kind="stable")
-        others = (FACES[face] for face in likeliest if FACES[face] != self.tile)
+        possible = (face for face in likeliest if face <= JOKER.face or self.probabilities[face])
+        others = (FACES[face] for face in possible if FACES[face] != self.tile)
         return tuple(others)[:MOST_ALTERNATIVES]
 
 

@@ -2,7 +2,7 @@
 
 import argparse
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,7 @@ from datasets.measure.trials import Trial, trial
 from datasets.render.fonts import missing_packages
 from datasets.render.held_out import HELD_OUT, ODD_INKS, UNUSUAL_INKS
 from datasets.render.style import Style
+from engine.rules import preset
 from vision.reader import Reader
 from vision.teaching.fit import teach
 from vision.teaching.lessons import from_layout
@@ -36,11 +37,11 @@ _COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows"
 _BANDS = (0, 0.5, 0.9, 0.99, 0.999)
 
 
-def _print(title: str, tallies: Mapping[str, Tally]) -> None:
-    print(f"\n{title:28}accuracy", *(f"{column:>10}" for column in _COLUMNS))
+def _print(title: str, tallies: Mapping[str, Tally], columns: Sequence[str] = _COLUMNS) -> None:
+    print(f"\n{title:28}accuracy", *(f"{column:>10}" for column in columns))
     for name, count in tallies.items():
         accuracy = f"{1 - count['errors'] / count['tiles']:8.4f}" if count["tiles"] else " " * 8
-        print(f"{name:28}{accuracy}", *(f"{count[column]:10}" for column in _COLUMNS))
+        print(f"{name:28}{accuracy}", *(f"{count[column]:10}" for column in columns))
 
 
 def _pictures(style: Style, views: Mapping[trials.View, int]) -> Iterable[tuple[str, Trial]]:
@@ -87,14 +88,27 @@ def measure_teaching(reader: Reader) -> None:
     _print("teaching", tallies)
 
 
+def measure_twist(reader: Reader) -> None:
+    tallies, melds = defaultdict[str, Tally](Tally), preset("twist").melds
+    for style in tqdm((HELD_OUT | UNUSUAL_INKS).values(), unit="set", leave=False):
+        for view, each in _pictures(style, {trials.twist_table: 2, trials.twist_rack: 2}):
+            reading = reader.read(each.picture, rack=each.is_rack, melds=melds)
+            tallies[view].update(tally(each, reading))
+    _print("view", tallies, ("jokers", "asked", "wrong_kind", "wrong_unasked"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m datasets.measure", description=__doc__)
     parser.add_argument("--models", type=Path, default=models.FOLDER, metavar="DIR")
     parser.add_argument("--teaching", action="store_true", help="measure the gain from teaching")
+    parser.add_argument("--twist", action="store_true", help="measure the kinds of Twist's jokers")
     args = parser.parse_args()
     if missing := missing_packages():
         parser.error(f"the sets need their fonts: apt-get install {' '.join(missing)}")
-    (measure_teaching if args.teaching else measure_reading)(Reader(folder=args.models))
+    measure = (
+        measure_teaching if args.teaching else measure_twist if args.twist else measure_reading
+    )
+    measure(Reader(folder=args.models))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 
 from datasets.measure.trials import Trial
-from engine.melds import is_meld
 from engine.tiles import from_either_end
 from vision.reading import Reading
 
@@ -34,12 +33,15 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
         else:
             wrong = seen.tile != label.tile
             count.update(misread=wrong, unsure=seen.unsure, silent=wrong and not seen.unsure)
+            if label.tile.is_joker and seen.tile.is_joker:
+                count.update(jokers=1, wrong_kind=wrong, asked=seen.unsure)
+                count.update(wrong_unasked=wrong and not seen.unsure)
             marks.append((seen.confidence, not wrong))
     marks += [(seen.confidence, False) for seen in unmatched]
     count.update(invented=len(unmatched), silent=sum(not seen.unsure for seen in unmatched))
     count["errors"] = count["missed"] + count["misread"] + count["invented"]
 
-    read = from_either_end(reading.table)
+    read, is_meld = from_either_end(reading.table), reading.melds.is_meld
     for row in trial.rows:
         count.update(rows=1, rows_right=from_either_end([row]) <= read, illegal=not is_meld(row))
     for row, places in zip(reading.table, reading.rows, strict=True):

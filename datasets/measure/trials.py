@@ -16,7 +16,8 @@ from datasets.render.style import Style
 from datasets.render.surface import SURFACES, white
 from datasets.render.variety import random_rack
 from engine.melds import CLASSIC
-from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
+from engine.notation import parse_table
+from engine.tiles import JOKER, JOKERS, NUMBERED, NUMBERS, Colour, Row, Tile
 from vision.reading import Picture
 
 HARSHNESS = 0.8  # see lens.photograph
@@ -139,7 +140,11 @@ def full_table(style: Style, rng: Rng, count: int = 106, harshness: float = HARS
 
 
 def rack(style: Style, rng: Rng) -> Trial:
-    stand = random_rack(rng, style, [*map(list, _dealt(rng, [11] * int(rng.integers(2, 5))))])
+    return _racked(style, rng, [*map(list, _dealt(rng, [11] * int(rng.integers(2, 5))))])
+
+
+def _racked(style: Style, rng: Rng, rows: list[list[Tile | None]]) -> Trial:
+    stand = random_rack(rng, style, rows)
     tilt = stand.lean + rng.uniform(-22, 0)
     camera = Camera(1280, 720, rng.uniform(55, 85), min(tilt, 58), rng.normal(0, 3))
     return _shot(replace(_setting(style, camera, rng), racks=(stand,)), rng, [])
@@ -150,6 +155,25 @@ def rack_from_side(style: Style, rng: Rng) -> Trial:
     stand = replace(stand, angle=rng.uniform(30, 45) * rng.choice((-1, 1)))
     camera = Camera(1280, 960, rng.uniform(60, 75), min(stand.lean, 58), rng.normal(0, 3), 0.55)
     return _shot(replace(_setting(style, camera, rng), racks=(stand,)), rng, [])
+
+
+_TWIST_MELDS = parse_table(
+    "k4 J k6 | b9 o9 J | o1 JD o4 | k11 r11 JD | r2 r3 JM r3 r2 | b8 JM b8 | o6 o7 JC b9 | k1 JC r3"
+)
+
+
+def twist_table(style: Style, rng: Rng) -> Trial:
+    """All eight jokers of Twist, in melds."""
+    scene = _setting(replace(style, red_jokers=True), _above(rng), rng)
+    return _laid(scene, rng, list(_TWIST_MELDS))
+
+
+def twist_rack(style: Style, rng: Rng) -> Trial:
+    """The same jokers on a rack, where only their ink tells them apart."""
+    style, numbered = replace(style, red_jokers=True), rng.choice(len(NUMBERED), 14, replace=False)
+    tiles = [*JOKERS, *JOKERS, *(NUMBERED[at] for at in numbered)]
+    mixed: list[Tile | None] = [tiles[at] for at in rng.permutation(len(tiles))]
+    return _racked(style, rng, [mixed[:11], mixed[11:]])
 
 
 def no_tiles(style: Style, rng: Rng) -> Trial:

@@ -10,7 +10,8 @@ from datasets.render.fonts import SYMBOLS, glyph, has_font
 from datasets.render.joker import joker_ink
 from datasets.render.paint import Array, Rng, blend, clouds, dimmed, filled, lit, rounded
 from datasets.render.style import Mark, Relief, Style
-from engine.tiles import Colour, Tile
+from engine.tiles import JOKERS, Colour, Tile
+from vision.jokers import INKS
 
 WIDEST_NUMERAL = 0.84  # tile widths; a wider one is squeezed
 
@@ -104,7 +105,7 @@ def _ink(style: Style, tile: Tile, width: int, rng: Rng) -> tuple[Array, tuple[f
     x = width * (0.5 + rng.normal(0, 0.01))
     y = height * (style.numeral_place + rng.normal(0, 0.006))
     if tile.is_joker:
-        picture = joker_ink(style.joker, style.seed)
+        picture = joker_ink(style.joker, style.seed + JOKERS.index(tile))
         wide = tall = width * (0.62 + 0.24 * np.random.default_rng(style.seed).random())
         y = max(y, tall / 2 + 0.08 * width)
     else:
@@ -151,9 +152,8 @@ def paint_face(
     box: tuple[float, ...] = (0, 0, 1, 1)
     if tile is not None:
         ink, box = _ink(style, tile, width, rng)
-        index = (
-            list(Colour).index(tile.colour) if tile.colour else (style.seed + rng.integers(2)) % 4
-        )
+        colour = tile.colour or (INKS[tile] if tile.kind or style.red_jokers else None)
+        index = list(Colour).index(colour) if colour else (style.seed + rng.integers(2)) % 4
         cover = ink * np.float32(rng.uniform(0.88, 1))
         if style.engraving:
             slope_x, slope_y = _slopes(cv2.blur(ink, (3, 3)))

@@ -70,6 +70,7 @@ class Style:
     mark: Mark = Mark.PLACE
     marks_all: bool = False
     joker: Joker = Joker.FACE
+    red_jokers: bool = False  # the plain ones, as in a set of Twist; otherwise any of two inks
     seed: int = 0  # for the joker's features and the digits' wobble
 
 

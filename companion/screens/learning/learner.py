@@ -115,7 +115,7 @@ class HintsPanel:
         def tapped(tile: Tile) -> None:
             add(Snapshot(Layout.of([[tile]])))
 
-        by_tap = partial(choose_tile, phrase("Which tile?"), tapped)
+        by_tap = partial(choose_tile, phrase("Which tile?"), tapped, state.rules.melds.jokers)
         return w.notice(
             words,
             theme.DOUBT,
