@@ -66,7 +66,7 @@ class JokerAnswers:
         said = {tile for _, seen, tile in self.answers if np.abs(seen - shares).max() < _ALIKE}
         if not said:
             return probabilities
-        told = _doubted(np.array([joker in said for joker in JOKERS], np.float32) / len(said))
+        told = _doubted(np.array([(joker in said) / len(said) for joker in JOKERS], np.float32))
         return np.concatenate([probabilities[: _KINDS.start], told * kinds.sum()])
 
 

@@ -143,7 +143,7 @@ def rack(style: Style, rng: Rng) -> Trial:
     return _racked(style, rng, [*map(list, _dealt(rng, [11] * int(rng.integers(2, 5))))])
 
 
-def _racked(style: Style, rng: Rng, rows: list[list[Tile | None]]) -> Trial:
+def _racked(style: Style, rng: Rng, rows: list[list[Tile]]) -> Trial:
     stand = random_rack(rng, style, rows)
     tilt = stand.lean + rng.uniform(-22, 0)
     camera = Camera(1280, 720, rng.uniform(55, 85), min(tilt, 58), rng.normal(0, 3))
@@ -172,7 +172,7 @@ def twist_rack(style: Style, rng: Rng) -> Trial:
     """The same jokers on a rack, where only their ink tells them apart."""
     style, numbered = replace(style, red_jokers=True), rng.choice(len(NUMBERED), 14, replace=False)
     tiles = [*JOKERS, *JOKERS, *(NUMBERED[at] for at in numbered)]
-    mixed: list[Tile | None] = [tiles[at] for at in rng.permutation(len(tiles))]
+    mixed = [tiles[at] for at in rng.permutation(len(tiles))]
     return _racked(style, rng, [mixed[:11], mixed[11:]])
 
 

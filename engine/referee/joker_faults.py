@@ -56,6 +56,7 @@ class _Tracer:
             for index, row in enumerate(after)
             if concerned.intersection(row)
         }
+        self._untouched = [index for index in self._roles if after[index] in duties.before]
 
     def castings(self, *, utmost: bool = False) -> list[Casting]:
         """Each choice of a role for every row by which no joker lies in two places."""
@@ -79,14 +80,21 @@ class _Tracer:
             ]
         return [casting for casting, _, _ in found]
 
-    def rank(self, casting: Casting) -> tuple[int, int]:
-        """How many duties are not met, and then how many tracings there may be to compare."""
+    def rank(self, casting: Casting) -> tuple[int, int, int]:
+        """How many duties are not met; how many of those would be blamed on a row that lies as it
+        did; and how many tracings there may be to compare."""
         met = reduce(or_, (meets for meets, _ in casting.values()), 0)
         bound = [j for j in self.duties.jokers if j.meanings and met & j.bit(Duty.PLACED)]
         asked = self.duties.bits(self.duties.asked, bound)
         asked |= self.duties.bits(self.duties.asked & Duty.MELD_TOGETHER)
         tracings = prod(len(self._roles[index][role]) for index, role in casting.items())
-        return (asked & ~met).bit_count(), tracings
+        unmet = asked & ~met
+        blamed = sum(
+            bool(unmet & joker.bit(~Duty(0)) and casting[index][0] & joker.bit(Duty.PLACED))
+            for index in self._untouched
+            for joker in bound
+        )
+        return unmet.bit_count(), blamed, tracings
 
     def has_enough_copies(self, casting: Casting) -> bool:
         if self._agree([], sorted((self._roles[i][role] for i, role in casting.items()), key=len)):
@@ -106,10 +114,11 @@ class _Tracer:
         return not choices or any(self._agree([*chosen, way], choices[1:]) for way in choices[0])
 
     def _trace(self, row: Row, watched: Collection[Tile]) -> dict[Role, list[Way]]:
-        read = [(meld.tiles, meld.joker_meanings) for meld in self.duties.melds.readings(row)]
+        melds = self.duties.melds.readings(row)
+        read = [(meld.tiles, meld.joker_meanings) for meld in melds] if melds else [(row, None)]
         ways = (
             w
-            for tiles, meanings in read or [(row, None)]
+            for tiles, meanings in read
             for w in ways_to_trace(tiles, meanings, self.duties, watched)
         )
         roles: dict[Role, list[Way]] = {}
