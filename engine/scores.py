@@ -126,8 +126,9 @@ def score_totals(
         )
     if any(total < 0 for total in totals.values()):
         raise BadInput(Message("negative-rack", "A rack can't be worth less than nothing."))
-    sizes = {**dict.fromkeys(fewest, 1), went_out: 0}  # only their order counts
-    left = {name: Left(total, sizes.get(name, 2)) for name, total in totals.items()}
+    # Only the order of these sizes counts.
+    sizes = {name: 0 if name == went_out else 1 if name in fewest else 2 for name in totals}
+    left = {name: Left(total, sizes[name]) for name, total in totals.items()}
     return rules.scoring.score(Ending(left, never_opened, could_open, finish))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from engine.errors import BadInput
 from engine.messages import Message
@@ -17,6 +17,7 @@ COURT_VALUE = 10
 ROUNDED_TO = 10
 
 Side = tuple[str, ...]  # one player, or partners
+Who = TypeVar("Who", str, Side)
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,8 +179,8 @@ class InternationalScoring(Scoring):
                 )
             if rules.blocked_bonus:
                 scores.update(dict.fromkeys(never_opened, -rules.blocked_bonus))
-            ranks = {(name,): Left(score, left[name].tiles) for name, score in scores.items()}
-            return RoundScore(tuple(name for (name,) in _lowest(ranks)), scores)
+            ranks = {name: Left(score, left[name].tiles) for name, score in scores.items()}
+            return RoundScore(tuple(_lowest(ranks)), scores)
         finish = ending.finish or Finish()
         nobody_melded = all(name in never_opened for name in left if name != out)
         scores[out] = -finish.bonus(nobody_melded=nobody_melded)
@@ -187,5 +188,5 @@ class InternationalScoring(Scoring):
         return RoundScore((out,), {name: factor * score for name, score in scores.items()})
 
 
-def _lowest(left: Mapping[Side, Left]) -> list[Side]:
-    return [side for side, each in left.items() if each == min(left.values())]
+def _lowest(left: Mapping[Who, Left]) -> list[Who]:
+    return [who for who, each in left.items() if each == min(left.values())]
