@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection
 
-from engine.melds import is_meld
 from engine.tiles import Row, Table, from_either_end, without
 from vision.live.association.track import Track
 from vision.live.geometry import stacked
@@ -39,7 +38,7 @@ def wait_for(
     # A tile that stays and is read otherwise, as when its row is completed, has not been lost.
     has_lost = bool(without(_tiles_only_in(before, after), _tiles_only_in(after, before)))
     new_rows = from_either_end(now) - from_either_end(was)
-    if has_lost or not all(is_meld(row, after.high_one) for row in new_rows):
+    if has_lost or not all(after.melds.is_meld(row) for row in new_rows):
         if occluders.touch(touched):
             return settings.arm_seconds
         everything = stacked(track.corners for track in (old | new).values())

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.melds import CLASSIC, Melds
 from vision.live.geometry import Box, stacked
 from vision.palette import Palette
 from vision.plane import Plane
@@ -18,8 +19,9 @@ class PatchReader:
         """`read` takes a picture. If it also takes a plane and a palette, as a Reader's does, then
         patches cost a third as much and inks are named against all that the evening has shown."""
         self._read = read
-        self._takes_hints = {"plane", "palette"} <= inspect.signature(read).parameters.keys()
+        self._hints = {"plane", "palette", "melds"} & inspect.signature(read).parameters.keys()
         self._palette: Palette | None = None
+        self.melds: Melds = CLASSIC  # of the game, which also says what kinds of joker there are
 
     def whole(self, picture: Picture) -> Reading:
         """With no plane, so that a wrong one is found out."""
@@ -43,13 +45,18 @@ class PatchReader:
             # With no plane to go by, a patch that is mostly rack takes a meld for the odd one out.
             aside += [moved[tile] for tile in part.aside if plane]
         return Reading(
-            picture.shape[1], picture.shape[0], tuple(tiles), tuple(rows), aside=tuple(aside)
+            picture.shape[1],
+            picture.shape[0],
+            tuple(tiles),
+            tuple(rows),
+            melds=self.melds,
+            aside=tuple(aside),
         )
 
     def _hinted(self, picture: Picture, plane: Plane | None) -> Reading:
         """Tiles that are set aside are among the reading's tiles too, so that they are tracked."""
-        hints = {"plane": plane, "palette": self._palette} if self._takes_hints else {}
-        reading = self._read(picture, **hints)
+        hints = {"plane": plane, "palette": self._palette, "melds": self.melds}
+        reading = self._read(picture, **{key: hints[key] for key in self._hints})
         if not reading.aside:
             return reading
         more = find_rows(stacked(tile.corners for tile in reading.aside))

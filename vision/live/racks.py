@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.melds import is_meld
+from engine.melds import Melds
 from engine.tiles import Row, Tile
 from vision.live.association.track import Track
 from vision.live.geometry import centres, gaps, grown, pair_up, stacked
@@ -35,7 +35,7 @@ def shown_rack(everything: Reading, table: Reading | None, settings: TrackerSett
 
 
 def with_racks(
-    tracks: Sequence[Track], before: Collection[Track], thumbnail: Thumbnail, high_one: bool
+    tracks: Sequence[Track], before: Collection[Track], thumbnail: Thumbnail, melds: Melds
 ) -> tuple[Track, ...]:
     """Mark the tracks that stand on a rack. One that has been the table's stays the table's.
 
@@ -56,7 +56,7 @@ def with_racks(
     for cluster in _clusters(rows, outlines, settings.shelf_reach):
         members = [index for row in cluster for index in row]
         faces = [tuple(tracks[index].face for index in row) for row in cluster]
-        loose = [row for row in faces if not is_meld(row, high_one)]
+        loose = [row for row in faces if not melds.is_meld(row)]
         apart = ground.is_unlike(outlines[members])
         jumbled = any(_breaks(row) >= settings.jumble for row in loose)
         signs = _at_rim(outlines[members], thumbnail) + apart + jumbled

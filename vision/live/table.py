@@ -6,10 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD, is_meld
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.tiles import FACES, Row, Tile
 from vision.chains import Chain, overruled
 from vision.decide import decide
+from vision.jokers import JokerAnswers, looks_otherwise
 from vision.live.association.track import Track
 from vision.live.geometry import Homography, Size, carry, centres, gaps, is_unmoved, stacked
 from vision.live.settings import TrackerSettings
@@ -28,7 +29,8 @@ class TrackedTable:
     zones: Zones = field(default_factory=Zones)
     told_rows: tuple[Chain, ...] = ()
     copies: int = 2  # of each tile in the set
-    high_one: bool = False  # a 1 may follow 13
+    melds: Melds = CLASSIC
+    joker_answers: JokerAnswers = field(default_factory=JokerAnswers)  # of tiles that have gone
     past: Floats = field(default_factory=lambda: stacked([]))  # outlines of tiles that have gone
 
     @cached_property
@@ -76,7 +78,7 @@ class TrackedTable:
         rows = (tuple(index[each] for each in row if each in index) for row in self._rows)
         tiles = tuple(self._seen[track.id] for track in self.playing)
         return Reading(
-            *self.size, tiles, tuple(filter(None, rows)), high_one=self.high_one, plane=self.plane
+            *self.size, tiles, tuple(filter(None, rows)), melds=self.melds, plane=self.plane
         )
 
     @property
@@ -118,7 +120,7 @@ class TrackedTable:
         kept = {track.id for track in tracks}
         gone = stacked(t.corners for t in self.tracks if t.id not in kept and _is_sample(t))
         past = np.concatenate([gone, self.past])[: self.settings.most_past_tiles]
-        after = replace(self, tracks=tracks, past=past)
+        after = replace(self, tracks=tracks, past=past, joker_answers=self._joker_answers)
         if after.plane and len(after._lying) >= SHORTEST_MELD:
             misfit = np.median(after.plane.misfit(poses_of(after._lying)))
             if misfit > self.settings.plane_misfit:
@@ -141,6 +143,11 @@ class TrackedTable:
     def _lying(self) -> Floats:
         return stacked(track.corners for track in self.tracks if _is_sample(track))
 
+    @cached_property
+    def _joker_answers(self) -> JokerAnswers:
+        seen = (track for track in self.tracks if track.told and track.closeup)
+        return self.joker_answers.with_told((t.id, t.probabilities, t.told) for t in seen)
+
     def _is_marked(self, corners: Floats) -> bool:
         centre = centres(corners)
         return self.zones.plays(centre, self.size) or self.zones.discards(centre, self.size)
@@ -149,7 +156,7 @@ class TrackedTable:
     def _rows(self) -> list[Chain]:
         tracks = [track for track in self.in_play if track.has_place]
         outlines, faces = stacked(t.corners for t in tracks), [t.taken_for for t in tracks]
-        found = find_rows(outlines, faces, plane=self.plane, high_one=self.high_one)
+        found = find_rows(outlines, faces, plane=self.plane, melds=self.melds)
         rows = [tuple(tracks[index].id for index in row) for row in found]
         if not self.told_rows:
             return rows
@@ -167,13 +174,15 @@ class TrackedTable:
         self, tracks: Sequence[Track], rows: Sequence[Sequence[int]]
     ) -> Iterator[SeenTile]:
         incumbency = self.settings.incumbency
-        weighed = np.array([_weighed(track, incumbency) for track in tracks], np.float32)
-        decisions = decide(weighed.reshape(-1, len(FACES)), rows, self.copies, self.high_one)
+        weighed = np.array(
+            [_weighed(track, incumbency, self._joker_answers) for track in tracks], np.float32
+        )
+        decisions = decide(weighed.reshape(-1, len(FACES)), rows, self.copies, self.melds)
         for track, decision in zip(tracks, decisions, strict=True):
             # Incumbency picks the tile, but is no evidence for it.
             earned = decision.confidence / (incumbency if decision.tile == track.shown else 1)
             confidence = earned / (earned + 1 - decision.confidence)
-            inferred = not track.told and decision.tile != track.face
+            inferred = not track.told and looks_otherwise(decision.tile, track.face)
             unsure = replace(decision, confidence=confidence, inferred=inferred).unsure
             yield SeenTile(
                 decision.tile,
@@ -189,7 +198,7 @@ class TrackedTable:
     def _discarded(self) -> set[int]:
         """The tiles in the discard area, but for a meld that strays into it."""
         faces = {row: tuple(self._seen[each].tile for each in row) for row in self._rows}
-        rows = (row for row in self._rows if not is_meld(faces[row], self.high_one))
+        rows = (row for row in self._rows if not self.melds.is_meld(faces[row]))
         loose = (each for row in rows for each in row)
         return {each for each in loose if self.zones.discards(self._seen[each].centre, self.size)}
 
@@ -231,10 +240,10 @@ def _is_sample(track: Track) -> bool:
     return track.closeup is not None and track.proven and not is_odd
 
 
-def _weighed(track: Track, incumbency: float) -> Floats:
+def _weighed(track: Track, incumbency: float, answers: JokerAnswers) -> Floats:
     if track.told:
         return np.array([face == track.told for face in FACES], np.float32)
-    weighed = track.probabilities.copy()
+    weighed = answers.applied(track.probabilities).copy()
     if track.shown:
         weighed[track.shown.face] *= incumbency
     return np.asarray(weighed / weighed.sum())

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds, as_melds
 from engine.messages import Message
 from engine.tiles import Table, Tile, sorted_tiles, tiles_of, without
 from vision.live import corrections
@@ -136,9 +136,10 @@ class Tracker:
         zones = zones.carried(inverse(camera.warp), camera.size, self._tracked.size)
         return self._amend(replace(self._tracked, zones=zones))
 
-    def restart(self, copies: int = 2, pins: tuple[Pin, ...] = (), high_one: bool = False) -> None:
+    def restart(self, copies: int = 2, pins: tuple[Pin, ...] = (), melds: Melds = CLASSIC) -> None:
         """Forget every tile, covered ones too, and read afresh a set with this many of each."""
-        self._tracked = replace(self._tracked, copies=copies, high_one=high_one)
+        self._reader.melds = melds = as_melds(melds)  # drop as_melds once feed.py passes Melds
+        self._tracked = replace(self._tracked, copies=copies, melds=melds)
         self._background, self._pins = None, pins
         self.doubt()
 
@@ -270,7 +271,7 @@ class Tracker:
         )
         outlines = stacked(track.corners for track in known)
         tracks = matched(known, grid.at(scope, outlines), evidence, self._ids)
-        after = before.followed_by(with_racks(tracks, known, view.thumbnail, before.high_one))
+        after = before.followed_by(with_racks(tracks, known, view.thumbnail, before.melds))
         if is_first and self._pins:
             after = corrections.repinned(after, self._pins, self._ids)
         changed = is_first or not after.is_like(before)

@@ -50,9 +50,9 @@ class Rig:
     def index(self, name):
         return [seen.tile for seen in self.tracker.settled.reading.tiles].index(parse_tile(name))
 
-    def _counted(self, picture, plane, palette):
+    def _counted(self, picture, plane, palette, melds):
         self.reads += 1
         self.pixels_read += picture.shape[0] * picture.shape[1]
         if self._read:
             return self._read(picture)
-        return reader().read(picture, plane=plane, palette=palette)
+        return reader().read(picture, plane=plane, palette=palette, melds=melds)

@@ -7,6 +7,7 @@ import pytest
 
 from datasets.render import surface
 from engine.notation import parse_row, parse_table, parse_tile
+from engine.tiles import FACES
 from tests.pictures import reader
 from tests.vision.live.rig import NEXT, TABLE, Rig, rows, small_film
 from vision.live.frame import Frame
@@ -102,9 +103,9 @@ def misreading(name, wrong, when, doubt=0.0):
 
     def read(picture):
         reading, mistaken = reader().read(picture), when(next(looks))
-        odds = np.zeros(53, np.float32)
+        odds = np.zeros(len(FACES), np.float32)
         odds[[other.face, tile.face]] = 1 - doubt, doubt
-        wrongly = {"tile": other, "odds": odds, "unsure": doubt > 0}
+        wrongly = {"tile": other, "probabilities": odds, "unsure": doubt > 0}
         tiles = [
             replace(seen, **wrongly) if mistaken and seen.tile == tile else seen
             for seen in reading.tiles
