@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from companion.layout import Place, best_column
-from engine.melds import in_order, is_meld, is_out_of_order
+from engine.melds import CLASSIC, Melds
 from engine.steps import RACK
 from engine.tiles import Row, Table, sorted_tiles
 
@@ -14,7 +14,7 @@ from engine.tiles import Row, Table, sorted_tiles
 class Board:
     table: Table
     rack: Row
-    high_one: bool = False
+    melds: Melds = CLASSIC
 
     def moved(self, picked: Collection[Place], target: int) -> "Board":
         """With the picked tiles put on a row, on the rack, or after the last row on a new one."""
@@ -27,19 +27,19 @@ class Board:
             if index == RACK:
                 rack = sorted_tiles(rest + lifted) if target == RACK else rest
             elif index == target:
-                table.append(_with(rest, lifted, self.high_one))
+                table.append(_with(rest, lifted, self.melds))
             else:
                 table += (
-                    [rest] if is_meld(rest, self.high_one) or _is_group(row) else _pieces(row, kept)
+                    [rest] if self.melds.is_meld(rest) or _is_group(row) else _pieces(row, kept)
                 )
-        return Board(tuple(filter(None, table)), rack, self.high_one)
+        return Board(tuple(filter(None, table)), rack, self.melds)
 
 
-def _with(row: Row, tiles: Row, high_one: bool) -> Row:
+def _with(row: Row, tiles: Row, melds: Melds) -> Row:
     for tile in tiles:
-        column = best_column(row, tile, high_one)
+        column = best_column(row, tile, melds)
         row = (*row[:column], tile, *row[column:])
-    return in_order(row, high_one) if is_out_of_order(row, high_one) else row
+    return melds.arranged(row)
 
 
 def _is_group(row: Row) -> bool:

@@ -6,7 +6,7 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from engine.game.provenance import identified, retold
-from engine.melds import is_meld, is_out_of_order
+from engine.melds import CLASSIC, Melds
 from engine.tiles import Row, Table, Tile
 
 if TYPE_CHECKING:
@@ -137,9 +137,9 @@ class Layout:
         rows[target.row].insert(target.column - closed_up, each)
         return self._from_rows(rows)
 
-    def moved_to_row(self, source: Place, row: int, high_one: bool = False) -> Self:
+    def moved_to_row(self, source: Place, row: int, melds: Melds = CLASSIC) -> Self:
         """With a tile moved to where it suits another row best."""
-        column = best_column(self.table[row], self[source].tile, high_one)
+        column = best_column(self.table[row], self[source].tile, melds)
         return self.moved(source, Place(row, column))
 
     def split(self, place: Place) -> Self:
@@ -161,12 +161,12 @@ class Layout:
         return [*map(list, self.rows), []]
 
 
-def best_column(row: Row, tile: Tile, high_one: bool = False) -> int:
+def best_column(row: Row, tile: Tile, melds: Melds = CLASSIC) -> int:
     """Where in the row the tile makes a meld as it lies, or else where its number belongs."""
 
     def misfit(column: int) -> tuple[bool, int]:
         laid = (*row[:column], tile, *row[column:])
         lower = sum(tile.is_joker or other.number <= tile.number for other in row)
-        return not is_meld(laid, high_one) or is_out_of_order(laid, high_one), abs(column - lower)
+        return not melds.is_meld(laid) or melds.is_out_of_order(laid), abs(column - lower)
 
     return min(range(len(row) + 1), key=misfit)

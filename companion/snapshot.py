@@ -60,7 +60,7 @@ def read_photo(
 ) -> Snapshot:
     with _reading:
         picture = decode_photo(content, name)
-        reading = reader.read(picture, rack=rack, copies=rules.copies, high_one=rules.high_one)
+        reading = reader.read(picture, rack=rack, copies=rules.copies, melds=rules.melds)
         return replace(snapshot_of(picture, reading), file=content, reading=reading)
 
 

@@ -18,6 +18,7 @@ from companion.cameras.preview import preview_jpeg
 from companion.cameras.recording import Recording
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
+from engine.melds import CLASSIC, Melds
 from engine.messages import Message
 from engine.tiles import Table, Tile
 from vision.live.corrections import Correction, Pin
@@ -63,7 +64,7 @@ class Restart:
 
     copies: int = 2  # of each tile in the set
     pins: tuple[Pin, ...] = ()  # corrections that hold where the same misreading is seen again
-    high_one: bool = False  # a 1 may follow 13
+    melds: Melds = CLASSIC
 
 
 Request = Correction | Zones | Restart
@@ -290,9 +291,13 @@ class Feed:
             self._recording.add(frame)
 
     def _read(
-        self, picture: Picture, plane: Plane | None = None, palette: Palette | None = None
+        self,
+        picture: Picture,
+        plane: Plane | None = None,
+        palette: Palette | None = None,
+        melds: Melds = CLASSIC,
     ) -> Reading:
-        return self.reader().read(picture, plane=plane, palette=palette)
+        return self.reader().read(picture, plane=plane, palette=palette, melds=melds)
 
     def _follow(self) -> None:
         while not self._is_closed:
@@ -332,7 +337,7 @@ class Feed:
         tracker = self._tracker
         if isinstance(request, Restart):
             self._observer.restart()
-            tracker.restart(request.copies, request.pins, request.high_one)
+            tracker.restart(request.copies, request.pins, request.melds)
             return
         settled = tracker.mark(request) if isinstance(request, Zones) else tracker.amend(request)
         with self._state:

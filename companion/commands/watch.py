@@ -95,7 +95,7 @@ def run(args: argparse.Namespace) -> int:
     printer, reader = _Printer(rules, args.json), open_reader(args.data_dir)
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         feed = stack.enter_context(closing(Feed(lambda: reader)))
-        feed.send(Restart(rules.copies, high_one=rules.high_one))
+        feed.send(Restart(rules.copies, melds=rules.melds))
         app = (
             unattended(Path(stack.enter_context(TemporaryDirectory())), feed, log) if log else None
         )

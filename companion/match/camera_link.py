@@ -22,7 +22,6 @@ from companion.match.view import CameraView
 from companion.storage.ledger import Ledger
 from companion.storage.store import Store
 from engine.errors import BadInput
-from engine.melds import is_meld
 from engine.messages import Message
 from engine.rules import Rules
 from vision.live.corrections import Correction, Pin
@@ -83,7 +82,7 @@ class CameraLink:
                 self._zones = self._feed.zones
                 layout = Layout.seen_in(news.reading, news.ids).rising()
                 discards = news.discards if self._zones.discard else None
-                if all(is_meld(row, news.reading.high_one) for row in layout.table):
+                if all(news.reading.melds.is_meld(row) for row in layout.table):
                     self._last_legal = layout
                 yield TableSeen(Sight(layout, discards, news.outside))
         self._keep()
@@ -150,7 +149,7 @@ class CameraLink:
             else:
                 self._kept_told = []
                 self._store.keep("corrections", [])
-        self._asked = self._feed.send(Restart(rules.copies, pins, rules.high_one))
+        self._asked = self._feed.send(Restart(rules.copies, pins, rules.melds))
 
     def correct(self, was: Layout, layout: Layout) -> None:
         """Tell the tracker of the rows that a player has changed."""

@@ -18,8 +18,9 @@ from datasets.render.held_out import HELD_OUT
 from datasets.render.paint import pick
 from datasets.render.style import Style
 from datasets.render.surface import SURFACES
+from engine.melds import CLASSIC
 from engine.notation import format_table
-from engine.tiles import FACES, Table, from_either_end, tiles_of
+from engine.tiles import Table, from_either_end, tiles_of
 from vision.live.settled import same_table
 from vision.live.tracker import Tracker
 from vision.reader import Reader
@@ -61,7 +62,9 @@ def followed(film: Film, seed: int, read: Callable[[Picture], Reading]) -> Itera
 def studio_for(seed: int) -> Studio:
     """The sets that training never saw, on every kind of table, some with a rack in view."""
     rng, styles = np.random.default_rng([2, seed]), (Style(), *HELD_OUT.values())
-    rack = tuple(tuple(pick(rng, FACES) for _ in range(7)) for _ in range(2 * (seed % 4 == 1)))
+    rack = tuple(
+        tuple(pick(rng, CLASSIC.faces) for _ in range(7)) for _ in range(2 * (seed % 4 == 1))
+    )
     return Studio(HD, styles[seed % len(styles)], pick(rng, SURFACES), rack=rack, seed=seed)
 
 

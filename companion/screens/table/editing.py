@@ -19,9 +19,7 @@ def table_editor(table: TableView) -> Editor:
         table.say_effects()
 
     if table.has_picture:
-        return Editor(layout, corrected, high_one=state.rules.high_one)
+        return Editor(layout, corrected, melds=state.rules.melds)
     mend = partial(host.page_state.go, MendingScreen(host)) if state.down else None
     move = MoveBy(state.to_play, mend)
-    return Editor(
-        layout, lambda laid: send(do.LayTiles(laid)), high_one=state.rules.high_one, move=move
-    )
+    return Editor(layout, lambda laid: send(do.LayTiles(laid)), melds=state.rules.melds, move=move)

@@ -45,7 +45,7 @@ class JustWatchScreen(Screen):
         editor = Editor(
             sight.layout if sight else Layout(),
             lambda layout: host.app.submit(do.CorrectReading(layout)),
-            high_one=host.view.preferences.rules.high_one,
+            melds=host.view.preferences.rules.melds,
         )
         if page_state.narrow:
             width = page_state.width

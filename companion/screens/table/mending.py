@@ -37,7 +37,7 @@ class MendingScreen(Screen):
             return title
         if state.table != self.recorded:  # a turn has been recorded meanwhile
             self.recorded, self.draft = state.table, Layout.of(state.table)
-        editor = Editor(self.draft, self._redraft, high_one=state.rules.high_one)
+        editor = Editor(self.draft, self._redraft, melds=state.rules.melds)
         verdict = check_table(self.draft.table, state.rules, accepted=state.accepted)
         add = c.button(
             phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT

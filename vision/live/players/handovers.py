@@ -128,5 +128,5 @@ def _lies_in(cells: Mask, tile: SeenTile, reading: Reading) -> bool:
 def _arranged(tiles: Tiles, like: Reading) -> Reading:
     seen = tuple(tiles.values())
     outlines, faces = stacked(t.corners for t in seen), [t.tile for t in seen]
-    rows = find_rows(outlines, faces, plane=like.plane, high_one=like.high_one)
+    rows = find_rows(outlines, faces, plane=like.plane, melds=like.melds)
     return replace(like, tiles=seen, rows=rows)
