@@ -1,13 +1,13 @@
 """Learning to play: one idea at a time, each with a move to make."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from engine.hints import Position, hint
 from engine.messages import phrase
 from engine.notation import parse_row, parse_table
 from engine.puzzles import Puzzle
-from engine.rules import STANDARD
+from engine.rules import STANDARD, Rules, preset
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,11 @@ class Exercise:
     table: str  # in the notation
     rack: str
     opening: bool = False
+    rules: Rules = STANDARD
 
     @cached_property
     def puzzle(self) -> Puzzle:
-        position = Position(parse_table(self.table), parse_row(self.rack), STANDARD, self.opening)
+        position = Position(parse_table(self.table), parse_row(self.rack), self.rules, self.opening)
         return Puzzle(position, hint(position))
 
 
@@ -124,3 +125,37 @@ LESSON = (
     ),
 )
 DRAWING = [exercise.title for exercise in LESSON].index("Drawing")  # where that is taught
+
+_of_twist = partial(Exercise, rules=preset("twist"))
+TWIST_LESSON = (
+    _of_twist(
+        phrase("The double joker"),
+        phrase(
+            "A double joker stands for two tiles: two numbers that follow each other in a run, or "
+            "two colours in a group. A meld still needs three tiles that you can pick up."
+        ),
+        phrase("Make a run, with the double joker filling a gap of two."),
+        "o8 b8 r8",
+        "k4 k7 b12 JD",
+    ),
+    _of_twist(
+        phrase("The mirror joker"),
+        phrase(
+            "A mirror joker lies in the middle of a meld, whose two sides reflect each other in "
+            "number and colour. It stands for no tile, and counts nothing."
+        ),
+        phrase("Lay five tiles as a new row, with the mirror in the middle."),
+        "k11 b11 o11",
+        "b9 r2 r2 r3 r3 JM",
+    ),
+    _of_twist(
+        phrase("The colour-change joker"),
+        phrase(
+            "A colour-change joker is one number of a run, which goes on after it in another "
+            "colour. It is never in a group. Any joker left on your rack costs 30 points."
+        ),
+        phrase("Play three tiles, so that the red run goes on in black."),
+        "r3-5",
+        "k7 k8 o12 JC",
+    ),
+)

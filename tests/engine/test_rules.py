@@ -3,7 +3,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from engine.errors import BadInput
@@ -21,6 +21,7 @@ from engine.rules import (
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 FIELDS = [field.name for field in fields(Rules)]
 RELEASED = json.loads((Path(__file__).parent / "released-presets.json").read_text())
+SOUND = {"base": "twist", "initial_meld": 101, "joker_in_initial_meld": False}
 values = st.one_of(
     st.integers(-5, 200),
     st.booleans(),
@@ -106,15 +107,16 @@ def test_stored_settings_give_the_same_rules(rules):
 
 @seeded
 @given(st.dictionaries(st.sampled_from([*FIELDS, "base", "other"]), values, max_size=3))
+@example(SOUND)
 def test_any_settings_are_applied_or_refused_in_one_line(chosen):
     text = "\n".join(f"{key} = {json.dumps(value)}" for key, value in chosen.items())
     try:
         rules = parse_rule_file(text)
     except BadInput as error:
         assert str(error).isprintable()
+        assert chosen != SOUND
     else:
-        chosen.pop("base", None)
-        assert all(str(getattr(rules, key)) == str(value) for key, value in chosen.items())
+        assert all(str(getattr(rules, k)) == str(to) for k, to in chosen.items() if k != "base")
 
 
 @seeded

@@ -29,4 +29,5 @@ def test_at_most_three_real_tiles_in_a_thousand_are_wrong_and_none_silently():
         assert not silently, photo["image"]
         assert missed <= invented or reading.warnings, photo["image"]
         errors, tiles = errors + max(missed, invented), tiles + truth.total()
+    assert tiles > 1000
     assert errors <= 0.003 * tiles

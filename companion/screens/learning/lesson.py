@@ -1,5 +1,6 @@
 """Learn to play: a lesson by touch, and then a round against the computer."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import flet as ft
@@ -10,7 +11,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.learning.practice_round import STRENGTHS, PracticeRoundScreen
 from companion.screens.learning.puzzles import WIDEST, PuzzleBoard
-from engine.lesson import DRAWING, LESSON
+from engine.lesson import DRAWING, LESSON, TWIST_LESSON, Exercise
 from engine.messages import phrase
 from engine.notation import parse_row
 from engine.practice import Strength
@@ -38,7 +39,19 @@ class LearnScreen(Screen):
 
     def go_to_exercise(self, index: int) -> None:
         self.learnt = max(self.learnt, index)
-        PageState.current().go(ExerciseScreen(self, index) if index < len(LESSON) else self)
+        self._go_to(LESSON, index, self.go_to_exercise, may_draw=index >= DRAWING)
+
+    def go_to_twist_exercise(self, index: int) -> None:
+        self._go_to(TWIST_LESSON, index, self.go_to_twist_exercise, may_draw=False)
+
+    def _go_to(
+        self, lesson: Sequence[Exercise], index: int, go: Callable[[int], None], *, may_draw: bool
+    ) -> None:
+        if index == len(lesson):
+            self.come_back()
+        else:
+            screen = ExerciseScreen(lesson, index, self.come_back, go, may_draw=may_draw)
+            PageState.current().go(screen)
 
     def _lesson(self) -> ft.Control:
         is_done = self.learnt == len(LESSON)
@@ -55,7 +68,11 @@ class LearnScreen(Screen):
             button = c.button(phrase("Take it again"), start, ft.Icons.REPLAY_ROUNDED)
             said = w.notice(phrase("You have finished the lesson. Now try a round."), theme.GOOD)
         emblem = ft.Semantics(content=tiles.row(parse_row("r4 r5 J")), exclude_semantics=True)
-        return w.card(w.line(w.grow(w.heading(phrase("The lesson"))), emblem), said, w.flow(button))
+        twist = c.button(
+            phrase("The jokers of Twist"), partial(self.go_to_twist_exercise, 0), size=18
+        )
+        heading = w.line(w.grow(w.heading(phrase("The lesson"))), emblem)
+        return w.card(heading, said, w.flow(button, twist))
 
     def _round(self) -> ft.Control:
         names = {strength: name for strength, (name, _) in STRENGTHS.items()}
@@ -85,24 +102,32 @@ class LearnScreen(Screen):
 
 
 class ExerciseScreen(Screen):
-    def __init__(self, learning: LearnScreen, index: int) -> None:
-        self.learning, self.index = learning, index
-        self.board = PuzzleBoard(LESSON[index].puzzle, may_draw=index >= DRAWING)
+    def __init__(
+        self,
+        lesson: Sequence[Exercise],
+        index: int,
+        back: Action,
+        go_to: Callable[[int], None],
+        *,
+        may_draw: bool,
+    ) -> None:
+        self.lesson, self.index, self.back, self.go_to = lesson, index, back, go_to
+        self.board = PuzzleBoard(lesson[index].puzzle, may_draw=may_draw)
 
     @property
     def place(self) -> str:
         return f"exercise {self.index}"
 
     def draw(self) -> ft.Control:
-        exercise, number = LESSON[self.index], self.index + 1
-        where = phrase("{number} of {all}", number=number, all=len(LESSON))
-        progress = ft.ProgressBar(number / len(LESSON), bar_height=6, border_radius=3)
-        onward = phrase("Next") if number < len(LESSON) else phrase("Finish")
+        exercise, number, count = self.lesson[self.index], self.index + 1, len(self.lesson)
+        where = phrase("{number} of {all}", number=number, all=count)
+        progress = ft.ProgressBar(number / count, bar_height=6, border_radius=3)
+        onward = phrase("Next") if number < count else phrase("Finish")
         page = w.column(
-            c.titled(exercise.title, self.learning.come_back, w.quiet(where)),
+            c.titled(exercise.title, self.back, w.quiet(where)),
             ft.Semantics(content=progress, exclude_semantics=True),
             w.text(exercise.teaching, 18),
             w.strong(exercise.task, 18, theme.ACCENT),
-            self.board.draw(FELT_HEIGHT, onward, partial(self.learning.go_to_exercise, number)),
+            self.board.draw(FELT_HEIGHT, onward, partial(self.go_to, number)),
         )
         return w.centred(page, WIDEST)

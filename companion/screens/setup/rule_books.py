@@ -24,9 +24,10 @@ from engine.rules import (
     Rules,
     Trump,
     describe,
+    in_box,
     preset,
 )
-from engine.tiles import Table, tiles_of, without
+from engine.tiles import Table, jokers_in, tiles_of, without
 
 MOST_SEATS = max(contents["most_players"] for contents in BOXES.values())
 TIMERS = {
@@ -34,19 +35,19 @@ TIMERS = {
     30: phrase("{seconds} s", seconds=30),
     **{60 * minutes: phrase("{minutes} min", minutes=minutes) for minutes in (1, 2, 3)},
 }
-_BOXES = {
-    Box.CLASSIC: phrase("106 tiles, 2 jokers"),
-    Box.SIX_PLAYERS: phrase("160 tiles, 4 jokers"),
-}
 _TITLES = {
     "relaxed": phrase("Relaxed"),
     "standard": phrase("Standard"),
+    "twist": phrase("Twist"),
+    "six-players": phrase("Six players"),
+    "league": phrase("League"),
     "american": phrase("American"),
     "international": phrase("International"),
     "locked-jokers": phrase("Locked jokers"),
 }
-_USUAL_BOOKS = ("relaxed", "standard", "american", "international")
+_USUAL_BOOKS = ("relaxed", "standard", "twist", "six-players", "american", "international")
 _APART_FROM_THE_BOOK = ("box", "turn_seconds")
+_NONE = phrase("No bonus")
 _YES_OR_NO = {False: phrase("No"), True: phrase("Yes")}
 
 
@@ -56,7 +57,8 @@ def _numbers(*numbers: int) -> dict[int, str]:
 
 # By field: the question, and the answers that families give. A game asks those that it has.
 _HOUSE_RULES: dict[str, tuple[str, Mapping[Any, str]]] = {
-    "initial_meld": (phrase("Initial meld"), {0: phrase("Any"), **_numbers(25, 30, 50)}),
+    "initial_meld": (phrase("Initial meld"), {0: phrase("Any"), **_numbers(25, 30, 50, 101)}),
+    "joker_in_initial_meld": (phrase("A joker may be in the initial meld"), _YES_OR_NO),
     "table_play_on_opening": (phrase("Use the table in the turn of the initial meld"), _YES_OR_NO),
     "high_one": (phrase("A 1 may follow 13, as in 12-13-1"), _YES_OR_NO),
     "penalty_tiles": (phrase("Tiles drawn for a failed rearrangement"), _numbers(1, 2, 3)),
@@ -84,12 +86,23 @@ _HOUSE_RULES: dict[str, tuple[str, Mapping[Any, str]]] = {
     ),
     "blocked_bonus": (
         phrase("Not having melded when the pool runs out"),
-        {0: phrase("No bonus"), 100: phrase("100 off")},
+        {0: _NONE, 100: phrase("100 off")},
     ),
     "round_up_racks": (phrase("Racks are rounded up to ten"), _YES_OR_NO),
+    "partners": (phrase("Partners sit opposite, and score together"), _YES_OR_NO),
+    "going_out_bonus": (phrase("Bonus for going out"), {0: _NONE, **_numbers(25, 50, 100)}),
+    "second_place_bonus": (phrase("Bonus for second place"), {0: _NONE, **_numbers(5, 10)}),
+    "loss_cap": (
+        phrase("The most that a round can cost"),
+        {0: phrase("No limit"), **_numbers(25, 50, 100)},
+    ),
     "match_ranking": (
         phrase("The match goes to"),
-        {MatchRanking.WINS: phrase("Most rounds won"), MatchRanking.POINTS: phrase("Best total")},
+        {
+            MatchRanking.WINS: phrase("Most rounds won"),
+            MatchRanking.POINTS: phrase("Best total"),
+            MatchRanking.LOWEST_TOTAL: phrase("Lowest total"),
+        },
     ),
 }
 
@@ -100,6 +113,10 @@ _OF_SCORING = (
     "never_melded_score",
     "blocked_bonus",
     "round_up_racks",
+    "partners",
+    "going_out_bonus",
+    "second_place_bonus",
+    "loss_cap",
 )
 
 
@@ -165,13 +182,12 @@ class RulesChoice:
 
     def __init__(self, preferences: Preferences) -> None:
         self.chosen = preferences
-        if preferences.preset == Box.SIX_PLAYERS:  # as it was remembered before boxes were asked
-            house = {**preferences.house, "box": str(Box.SIX_PLAYERS)}
-            self.chosen = replace(preferences, preset="standard", house=house)
 
     def choose_book(self, name: str) -> None:
         if name != self.chosen.preset:
             kept = {key: to for key, to in self.chosen.house.items() if key in _APART_FROM_THE_BOOK}
+            if preset(name).box is not Box.CLASSIC:  # the book comes in a box of its own
+                kept.pop("box", None)
             self.chosen = replace(self.chosen, preset=name, house=kept)
 
     def change(self, field: str, value: Any) -> None:
@@ -189,6 +205,7 @@ class RulesChoice:
 
     def draw(self) -> ft.Control:
         name, rules = self.chosen.preset, self.chosen.rules
+        questions = self._joker_questions()
         changed = len(self.chosen.house.keys() & _HOUSE_RULES.keys())
         house = plural_phrase("{count} house rule", "{count} house rules", changed)
         other = partial(choose_preset, name, self.choose_book)
@@ -197,13 +214,12 @@ class RulesChoice:
                 w.grow(w.heading(phrase("{title} rules", title=title_of(name)))),
                 c.button(phrase("Change"), other, name=phrase("Change the rule set")),
             ),
-            w.text(preset(name).summary)
-            if rules.has_discards
-            else self._joker_question(JOKER_QUESTIONS[0]),
+            w.text(preset(name).summary) if rules.game.in_words else None,
+            self._joker_question(questions[0]) if questions else None,
             w.flow(
-                None
-                if rules.has_discards
-                else c.button(phrase("More about jokers"), self._ask_about_jokers),
+                c.button(phrase("More about jokers"), self._ask_about_jokers)
+                if questions
+                else None,
                 c.button(house if changed else phrase("House rules"), self._ask_for_house_rules),
             ),
         )
@@ -219,15 +235,19 @@ class RulesChoice:
 
     def draw_box(self, seats: int, beside: ft.Control | None = None) -> ft.Control:
         rules, question = self.chosen.rules, phrase("The box")
+        boxes = {box: _contents(in_box(preset(self.chosen.preset), box)) for box in Box}
         too_small = Message(
             "box-too-small", "This box is for up to {most} players.", most=rules.most_players
         )
         return w.column(
             w.line(w.strong(question, 16, expand=True), beside),
-            c.choices(_BOXES, rules.box or Box.CLASSIC, partial(self.change, "box"), question),
+            c.choices(boxes, rules.box or Box.CLASSIC, partial(self.change, "box"), question),
             w.notice(too_small) if seats > rules.most_players else None,
             gap=6,
         )
+
+    def _joker_questions(self) -> list[JokerQuestion]:
+        return [each for each in JOKER_QUESTIONS if each.field in self.chosen.rules.turn.fields]
 
     def _joker_question(self, question: JokerQuestion) -> ft.Control:
         rules = self.chosen.rules
@@ -245,7 +265,7 @@ class RulesChoice:
     def _ask_about_jokers(self) -> None:
         def questions() -> list[ft.Control]:
             key = w.quiet(phrase("The tiles with a ring come from the rack."))
-            return [key, *map(self._joker_question, JOKER_QUESTIONS)]
+            return [key, *map(self._joker_question, self._joker_questions())]
 
         _ask(phrase("Jokers"), questions)
 
@@ -267,15 +287,20 @@ class RulesChoice:
         _ask(phrase("House rules"), questions)
 
 
+def _contents(rules: Rules) -> str:
+    jokers = len(jokers_in(rules.tiles))
+    return phrase("{tiles} tiles, {jokers} jokers", tiles=rules.tile_count, jokers=jokers)
+
+
 def title_of(name: str) -> str:
     return _TITLES.get(name) or name.replace("-", " ").capitalize()
 
 
 def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
-    """The usual rule books. Those that differ mainly over jokers are one more tap away."""
+    """The usual rule books. Those that differ only over jokers or scores are one more tap away."""
     page_state = PageState.current()
     offered = list(_USUAL_BOOKS)
-    others = [name for name in PRESETS if name not in (*offered, Box.SIX_PLAYERS)]
+    others = [name for name in PRESETS if name not in offered]
 
     def pick(name: str) -> None:
         choose(name)
@@ -293,7 +318,9 @@ def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
         offered[len(_USUAL_BOOKS) :] = others
 
     def draw() -> list[ft.Control]:
-        more = w.flow(c.button(phrase("Older leaflets"), offer_all, weight=c.Weight.SLIGHT))
+        more = w.flow(
+            c.button(phrase("Leagues and older leaflets"), offer_all, weight=c.Weight.SLIGHT)
+        )
         return [w.column(*map(option, offered), None if others[0] in offered else more, gap=6)]
 
     if chosen in others:

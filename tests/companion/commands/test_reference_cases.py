@@ -13,10 +13,12 @@ pytestmark = pytest.mark.skipif(not CASES.is_dir(), reason="../shared/cases is a
 
 
 def cases(name):
-    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+    lines = (CASES / name).read_text().splitlines()
+    assert lines
+    return [json.loads(line) for line in lines]
 
 
-@pytest.mark.parametrize("name", ["rules.jsonl", "discard.jsonl", "typed.jsonl"])
+@pytest.mark.parametrize("name", ["rules.jsonl", "discard.jsonl", "twist.jsonl", "typed.jsonl"])
 def test_every_rule_question_is_answered_rightly(name):
     for case in cases(name):
         run = tilesight(*case["args"], "--json")

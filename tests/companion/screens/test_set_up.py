@@ -32,10 +32,11 @@ def test_another_rule_book_keeps_the_box_and_a_timer_that_was_chosen():
     assert (rules.turn_seconds, rules.tile_count, rules.initial_meld) == (120, 160, 30)
 
 
-def test_the_six_player_rule_set_is_remembered_as_a_box():
-    choice = RulesChoice(Preferences(preset="six-players"))
-    choice.choose_book("american")
-    assert choice.chosen.rules.most_players == 6
+def test_the_six_player_book_comes_in_its_own_box_and_ranks_by_points():
+    choice = RulesChoice(Preferences(house={"box": "classic"}))
+    choice.choose_book("six-players")
+    rules = RulesChoice(choice.chosen).chosen.rules
+    assert (rules.tile_count, rules.match_ranking) == (160, "points")
 
 
 def test_five_play_by_their_own_rules(server, visit):
