@@ -64,8 +64,9 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
         won = wording.rounds_won(each.wins)
         if each.player not in game.players:
             won = phrase("{won}, left", won=won)
-        cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(size / 4, 16))
-        name = w.strong(side.name, max(size / 3.2 / len(side.players), 17), ink, one_line=True)
+        letters = max(size / (2 + 1.2 * len(side.players)), 17)
+        cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(0.8 * letters, 16))
+        name = w.strong(side.name, letters, ink, one_line=True)
         named = ft.Row(
             [*[cup] * leads, ft.Container(name, expand=True, expand_loose=True)],
             alignment=ft.MainAxisAlignment.CENTER,

@@ -53,7 +53,12 @@ class SetupScreen(Screen):
         return w.centred(w.column(title, body), WIDEST)
 
     def _players(self) -> ft.Control:
-        ask = partial(ask_for_lost_tiles, lambda: self.lost, partial(setattr, self, "lost"))
+        ask = partial(
+            ask_for_lost_tiles,
+            lambda: self.lost,
+            partial(setattr, self, "lost"),
+            self.rules.chosen.rules,
+        )
         partners = who_are_partners(self.rules.chosen.rules)
         return w.card(
             w.heading(phrase("Players")),
