@@ -11,23 +11,29 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, StrictInt, ValidationError
 
+from companion.history import seasons, spreadsheets
+from companion.history.seasons import Season
+from companion.history.summary import Summary
 from companion.languages import browser_language
 from companion.match import report
 from companion.match.app_state import AppState, Outdated
 from companion.match.commands import EndTurn
 from companion.match.report import Json
+from companion.screens.history import printed_records
 from companion.screens.scoring import printed_sheet
 from companion.server.bodies import read_body
 from companion.storage import exchange
 from companion.storage.database import NotSaved
 from companion.storage.ledger import Ledger
+from companion.storage.matches import Keep, Outcome
 from engine.errors import BadInput
+from engine.messages import Message
 from engine.notation import row_as_list
 
 MOST_COMMAND_BYTES = 1000
 USUALLY_LISTED, MOST_LISTED = 50, 200  # matches in one answer
 
-_STATUSES = {Outdated: 409, exchange.Diverged: 409, NotSaved: 507}
+_STATUSES = {Outdated: 409, NotSaved: 507}
 
 
 class _Press(BaseModel):
@@ -51,6 +57,7 @@ class _Route(APIRoute):
 
 
 MatchNumber = Annotated[int, Path(ge=1, lt=2**63)]
+SeasonName = Annotated[str, Query(alias="season")]
 
 
 def host_routes(app: AppState) -> APIRouter:
@@ -80,14 +87,22 @@ def host_routes(app: AppState) -> APIRouter:
     ) -> Json:
         with _refused_as(400):
             summaries = app.store.summaries(limit, offset)
-        return {"matches": [report.match_summary(summary) for summary in summaries]}
+        return {"matches": list(map(_listed, summaries))}
 
     @routes.post("/matches")
-    async def add(request: Request, keep: exchange.Keep | None = None) -> Json:
+    async def add(request: Request, keep: Keep | None = None) -> Json:
         content = await read_body(request, exchange.MOST_BYTES, "That match")
         with _refused_as(400):
             parsed = await asyncio.to_thread(exchange.parse_match, content)
-            return {"id": app.import_match(*parsed, keep)}
+            [added] = app.import_matches([parsed], keep)
+        if added.outcome is Outcome.DIVERGED:
+            words = Message(
+                "match-diverged",
+                "That match is in the history as number {match}, but it went on differently there.",
+                match=added.id,
+            )
+            raise HTTPException(409, words)
+        return added._asdict()
 
     @routes.get("/matches/{match}")
     async def export(match: MatchNumber) -> Response:
@@ -95,13 +110,35 @@ def host_routes(app: AppState) -> APIRouter:
 
     @routes.get("/matches/{match}/scores.csv")
     async def scores(match: MatchNumber) -> Response:
-        return Response(exchange.scores_csv(ledger(match).game), media_type="text/csv")
+        return Response(spreadsheets.scores_csv(ledger(match).game), media_type="text/csv")
 
     @routes.get("/matches/{match}/sheet")
     async def sheet(match: MatchNumber, lang: str = "") -> Response:
         return Response(
             printed_sheet.page(ledger(match), browser_language(lang)), media_type="text/html"
         )
+
+    def season(name: str) -> tuple[Season | None, list[Summary]]:
+        """With no name, all that was ever played."""
+        with _refused_as(400):
+            history = app.store.summaries()
+            found = seasons.named(name, seasons.restored(app.store.note(seasons.NOTE)))
+        if name and not found:
+            raise HTTPException(404, "There is no season of that name.")
+        return found, found.matches(history) if found else history
+
+    @routes.get("/rounds.csv")
+    async def rounds(name: SeasonName = "") -> Response:
+        return Response(spreadsheets.rounds_csv(season(name)[1]), media_type="text/csv")
+
+    @routes.get("/records.csv")
+    async def table(name: SeasonName = "") -> Response:
+        return Response(spreadsheets.table_csv(seasons.table(*season(name))), media_type="text/csv")
+
+    @routes.get("/records/sheet")
+    async def printed_table(name: SeasonName = "", lang: str = "") -> Response:
+        page = printed_records.page(*season(name), browser_language(lang))
+        return Response(page, media_type="text/html")
 
     return routes
 
@@ -114,12 +151,17 @@ def player_routes(app: AppState) -> APIRouter:
     async def rack(seat: int, response: Response) -> Json:
         response.headers["Cache-Control"] = "no-store"
         with _refused_as(403):
-            learner = app.learner_rack(app.in_seat(seat) or "", on_phone=True)
+            learner = app.learner_rack(app.seats.holder(seat) or "", on_phone=True)
         state = app.view.match and app.view.match.game.round
         tiles = learner.rack(state).layout.tiles if state else ()
         return {"player": learner.player, "rack": row_as_list(tiles)}
 
     return routes
+
+
+def _listed(match: Summary) -> Json:
+    listed = match.model_dump(include={"id", "uid", "seconds", "rules", "rounds", "ended"})
+    return listed | {"started": match.started.isoformat(), "points": match.points}
 
 
 def _revision(body: bytes) -> int:

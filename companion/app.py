@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from companion import api
+from companion.desktop.upkeep import keep_up
 from companion.match.app_state import AppState
 from companion.match.commands import Tick
 from companion.screens.kit.assets import assets
@@ -28,6 +29,7 @@ async def open_site(services: Services) -> AsyncIterator[Site]:
 
     app = AppState(Store(services.data_dir), services.feed, vacate)
     ticking = asyncio.create_task(_keep_time(app))
+    upkeep = asyncio.create_task(keep_up(lambda: app.view))
     try:
         yield Site(
             main=partial(open_main_page, app, services, is_computer=True),
@@ -39,6 +41,7 @@ async def open_site(services: Services) -> AsyncIterator[Site]:
         )
     finally:
         ticking.cancel()
+        upkeep.cancel()
         app.close()
 
 

@@ -1,6 +1,7 @@
 """The user's data folder: where it is, and that one running copy has it to itself."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -13,6 +14,13 @@ from engine.messages import Message
 
 LOCK_FILE = "running.lock"
 LINK_FILE = "running.url"
+OPENING_FILE = "running-once.url"
+RECORDINGS = "recordings"
+
+_OURS = re.compile(  # the names of all that Tilesight keeps in the folder
+    r"snapshots|recordings|(games|my-set|phone-|running|stream-|last-start).*"
+    r"\.(sqlite3|npz|json|pem|lock|url|log)(-journal|\.part)?"
+)
 
 
 class AlreadyRunning(BadInput):
@@ -53,7 +61,7 @@ def prepare(folder: Path) -> None:
     # Not tempfile, which on Windows tries names without end in a folder that it can't write.
     probe = folder / f"probe-{os.getpid()}"
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(0o700, parents=True, exist_ok=True)
         probe.touch()
         probe.unlink()
     except OSError as error:
@@ -66,7 +74,7 @@ def claim(folder: Path) -> Iterator[None]:
     import filelock  # here, as it takes longer to load than a typed hint takes
 
     prepare(folder)
-    lock = filelock.FileLock(folder / LOCK_FILE)
+    lock = filelock.FileLock(folder / LOCK_FILE, mode=0o600)
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -74,22 +82,33 @@ def claim(folder: Path) -> Iterator[None]:
     except OSError as error:
         raise _unusable(folder, error) from error
     try:
+        _make_private(folder)
         yield
     finally:
         lock.release()
 
 
-def note_link(folder: Path, link: str) -> None:
+def _make_private(folder: Path) -> None:
+    """Earlier releases let others read. A folder that has other uses too keeps its own mode."""
+    with suppress(OSError):
+        entries = list(folder.iterdir())
+        ours = [path for path in entries if _OURS.fullmatch(path.name)]
+        for path in (*ours, *[folder] * (ours == entries)):
+            with suppress(OSError):  # a memory stick has no modes
+                path.chmod(path.stat().st_mode & 0o700)
+
+
+def note_link(folder: Path, link: str, file: str = LINK_FILE) -> None:
     """Leave word for a second copy, and for scripts. A full disk is no reason not to start."""
     with suppress(BadInput):
-        write_private(folder / LINK_FILE, link.encode())
+        write_private(folder / file, link.encode())
 
 
 def write_private(path: Path, content: bytes) -> None:
     """Replace a file, all or nothing, with one that only this user can read."""
     draft = path.with_name(f"{path.name}.part")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
         draft.touch(0o600, exist_ok=False)
         with draft.open("wb") as file:
@@ -110,9 +129,9 @@ def write_private(path: Path, content: bytes) -> None:
         ) from error
 
 
-def damaged_name(path: Path, reason: str = "damaged") -> Path:
-    """Where a damaged or replaced file is set aside: under a name that nothing else has."""
-    names = (path.with_stem(f"{path.stem}-{reason}-{number}") for number in count(1))
+def damaged_name(path: Path) -> Path:
+    """Where a damaged file is set aside: under a name that nothing else has."""
+    names = (path.with_stem(f"{path.stem}-damaged-{number}") for number in count(1))
     return next(name for name in names if not name.exists())
 
 

@@ -5,14 +5,26 @@ import re
 import shutil
 import threading
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 PATIENCE = 60  # seconds; generous, because a wait ends as soon as its condition holds
 LAPTOP = {"width": 1280, "height": 800}
 PHONE = {"width": 390, "height": 844}
+
+_HOST_LINKS = {}  # by each running server's address
+
+
+def api_client(link):
+    """For the API of the app with this link."""
+    url, _, key = link.partition("/?key=")
+    options = {"trust_env": False, "timeout": PATIENCE, "verify": False}
+    client = httpx.Client(base_url=f"{url}/api", **options)
+    client.cookies[f"tilesight-host-{urlsplit(url).port}"] = key
+    return client
 
 
 class RunningServer:
@@ -20,7 +32,9 @@ class RunningServer:
 
     def __init__(self, server, loop):
         self.url = server.url
-        self.host_link = server.link
+        self.host_link = _HOST_LINKS[server.url] = server.link
+        self.link_for_once = server.link_for_once
+        self.api = api_client(server.link)
         self.services = server.services
         self.stopped = server.stopped
         self._loop = loop
@@ -40,7 +54,7 @@ class RunningServer:
 
 
 @contextmanager
-def running_server(data_dir, open_site=None, port=0, locked=False, lan="127.0.0.1"):
+def running_server(data_dir, open_site=None, port=0, lan="127.0.0.1"):
     """Serve the app, or another site. For a restart, enter it again with the same folder."""
     from companion.server.serving import serving
 
@@ -51,7 +65,7 @@ def running_server(data_dir, open_site=None, port=0, locked=False, lan="127.0.0.
 
     async def serve():
         try:
-            async with serving(open_site, data_dir, port, lan, locked=locked) as server:
+            async with serving(open_site, data_dir, port, lan) as server:
                 started.set_result(RunningServer(server, asyncio.get_running_loop()))
                 await asyncio.wrap_future(stop)
         except Exception as error:
@@ -62,7 +76,8 @@ def running_server(data_dir, open_site=None, port=0, locked=False, lan="127.0.0.
     thread = threading.Thread(target=lambda: asyncio.run(serve()), daemon=True)
     thread.start()
     try:
-        yield started.result(PATIENCE)
+        with closing((running := started.result(PATIENCE)).api):
+            yield running
     finally:
         stop.set_result(None)
         thread.join(PATIENCE)
@@ -100,14 +115,17 @@ def chromium(playwright):
 
 
 def new_page(browser, url, viewport=LAPTOP, **options):
-    """Open the address in a new context, which can reach that server and nothing else."""
+    """Open the address in a new context, which can reach that server and nothing else.
+
+    A running server's own address is opened by its link, as the app does.
+    """
     server = urlsplit(url).netloc
     context = browser.new_context(viewport=viewport, ignore_https_errors=True, **options)
     context.set_default_timeout(PATIENCE * 1000)
     # With a function for a pattern, every request would wait while the test is busy elsewhere.
     context.route(re.compile(rf"^https?://(?!{re.escape(server)}/)"), lambda route: route.abort())
     page = context.new_page()
-    page.goto(url)
+    page.goto(_HOST_LINKS.get(url, url))
     return page
 
 

@@ -10,10 +10,12 @@ from statistics import median
 
 from companion.benchmarks import Figure, milliseconds
 from companion.cameras.feed import Feed
+from companion.history.records import ranked
 from companion.match.app_state import AppState
 from companion.match.commands import EndTurn
 from companion.match.report import match_state
 from companion.storage.codec import Entry
+from companion.storage.matches import Match, new_uid
 from companion.storage.store import Store
 from engine.game import events, fold
 from engine.messages import Message, joined, phrase
@@ -60,10 +62,12 @@ def _costs(history: list[list[Entry]]) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as name, closing(Feed(Reader)) as feed:
         store = Store(Path(name))
         game = fold(entry.event for entry in history[0])
-        store.keep("current", [store.add(log, game) for log in history][-1])
+        store.replace({n: Match(log, game, new_uid()) for n, log in enumerate(history, start=1)})
+        store.keep("current", len(history))
+        store.update_snapshot()
         jobs: dict[str, Callable[[], object]] = {
             phrase("start-up"): lambda: AppState(Store(Path(name)), feed).close(),
             Message("timed", "a turn"): partial(turn, AppState(store, feed)),
-            phrase("the history"): lambda: (store.summaries(10), store.records(10)),
+            phrase("the history"): lambda: ranked(store.summaries()),
         }
         return {what: median(milliseconds(job) for _ in range(RUNS)) for what, job in jobs.items()}

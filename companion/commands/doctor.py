@@ -222,9 +222,8 @@ def _data_folder(data_dir: Path, repair: bool) -> Findings:
 
 def _games(data_dir: Path, repair: bool) -> Findings:
     from companion.server.keys import Keys
-    from companion.storage.database import DamageError
-    from companion.storage.recovery import examine, rescue
-    from companion.storage.store import FILE
+    from companion.storage.contents import Contents
+    from companion.storage.store import FILE, Store
 
     path = data_dir / FILE
     Keys(data_dir)  # refuses a newer format, as it would at the app's start
@@ -238,29 +237,30 @@ def _games(data_dir: Path, repair: bool) -> Findings:
                 path=path,
             )
         )
-    try:
+    contents = Contents.read(path)
+    count = len(contents.replayed())
+    if contents.is_sound:
         yield (
             Health.OK,
             Message(
                 "games-sound",
                 "{file} is sound. Matches in it: {matches}.",
                 file=FILE,
-                matches=examine(path),
+                matches=count,
             ),
         )
-    except DamageError:
-        if repair:
-            yield Health.NOTE, rescue(path)
-        else:
-            yield (
-                Health.FAILED,
-                Message(
-                    "games-damaged",
-                    "{file} is damaged. "
-                    "`tilesight doctor --repair` sets it aside and rescues all that it can.",
-                    file=FILE,
-                ),
-            )
+    elif repair:
+        yield Health.NOTE, Store(data_dir, check=True).notice
+    else:
+        yield (
+            Health.FAILED,
+            Message(
+                "games-damaged",
+                "{file} is damaged. "
+                "`tilesight doctor --repair` sets it aside and rescues all that it can.",
+                file=FILE,
+            ),
+        )
 
 
 def _network() -> Findings:

@@ -38,9 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--lan",
         action="store_true",
-        help=phrase(
-            "let phones in, show the code for a camera phone, and put every page behind a secret"
-        ),
+        help=phrase("let phones in, and show the code for a camera phone"),
     )
     parser.add_argument(
         "--lan-address",
@@ -59,9 +57,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _serve(args: argparse.Namespace) -> None:
-    async with serving(
-        open_site, args.data_dir, args.port, args.lan_address, locked=args.lan
-    ) as server:
+    async with serving(open_site, args.data_dir, args.port, args.lan_address) as server:
         with suppress(NotImplementedError):  # Windows has only Ctrl+C, which the runner handles
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, server.services.quit)
         if args.port and not server.url.endswith(f":{args.port}"):
@@ -71,12 +67,14 @@ async def _serve(args: argparse.Namespace) -> None:
         print(phrase("Tilesight is at {url} (Ctrl+C stops it)", url=shown), flush=True)
         if shown != server.link:
             file = args.data_dir / LINK_FILE
-            print(phrase("With --lan it opens only by the link in {file}", file=file), flush=True)
+            print(phrase("It opens only by the link in {file}", file=file), flush=True)
         if args.lan:
             _invite_a_camera(server.services)
         if not args.no_browser:
             # Some browsers don't return until they are closed.
-            threading.Thread(target=webbrowser.open, args=[server.link], daemon=True).start()
+            threading.Thread(
+                target=webbrowser.open, args=[server.link_for_once], daemon=True
+            ).start()
         await server.stopped.wait()
 
 

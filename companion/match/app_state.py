@@ -1,9 +1,8 @@
 """All that lasts while the app runs, with one way in, `submit`, and one way out, `view`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import zip_longest
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,12 +12,13 @@ from companion.match import commands as do
 from companion.match.bookmark import TIMER_STEP, Bookmark
 from companion.match.camera_link import CameraLink
 from companion.match.learner_rack import LearnerRack
+from companion.match.phone_seats import PhoneSeats
 from companion.match.preferences import Preferences
 from companion.match.running import RunningMatch
 from companion.match.view import Stamp, View
-from companion.storage import exchange
-from companion.storage.codec import Entry
-from companion.storage.ledger import Ledger
+from companion.storage.database import NotSaved
+from companion.storage.ledger import Ledger, continued
+from companion.storage.matches import Added, Keep, Match, renamed
 from companion.storage.store import Store
 from engine.errors import BadInput
 from engine.game import Game, events, fold
@@ -51,7 +51,6 @@ class AppState:
         """`vacate` ends the phone links of seats that have changed hands."""
         self.store = store
         self.camera = CameraLink(feed, store)
-        self._vacate = vacate
         self._preferences = Preferences.restored(store.note("preferences"))
         self._match: RunningMatch | None = None
         self._racks: dict[tuple[str, bool], LearnerRack] = {}
@@ -63,8 +62,11 @@ class AppState:
         if isinstance(match := store.note("current"), int):
             with suppress(BadInput):  # it was deleted, or lost to damage, of which the store tells
                 self._carry_on_with(Ledger.loaded(store, match))
-        self._seated = self._players
-        store.after_loss = self._save_again
+        self.seats = PhoneSeats(store, self._players, vacate)
+        if store.notice:  # the file may not be the one under which the links were given out
+            self.seats.follow(())
+        self.seats.follow(self._players)
+        self._openings = store.openings
         self.view = self._viewed()
 
     def submit(self, command: do.Command, seen: Stamp | None = None) -> None:
@@ -81,15 +83,17 @@ class AppState:
         if seen is not None:
             self._last_press = command, seen
 
-    def import_match(self, log: list[Entry], game: Game, keep: exchange.Keep | None = None) -> int:
-        """As `exchange.add_match`, which may bring the running match up to date too."""
-        match = exchange.add_match(self.store, log, game, keep)
-        self.submit(do.ReloadMatch())
-        return match
+    def import_matches(self, given: Sequence[Match], keep: Keep | None = None) -> list[Added]:
+        """As `Store.add`, which may bring the running match up to date too."""
+        added = self.store.add(given, keep)
+        self._follow_store()
+        self._settle()
+        return added
 
     def close(self) -> None:
         self.camera.close()
         self._keep_bookmark(step=1)
+        self.store.update_snapshot()
 
     def ledger(self, match: int) -> Ledger:
         """To read. A past match is changed by `RecordEvent`, as the running one is."""
@@ -113,11 +117,6 @@ class AppState:
 
     def shared_racks(self) -> list[LearnerRack]:
         return [rack for (_, on_phone), rack in self._racks.items() if not on_phone]
-
-    def in_seat(self, seat: int) -> str | None:
-        """Whom a seat's link stands for. Nobody, until an old holder's link has been ended."""
-        was, now = (dict(enumerate(names)).get(seat) for names in (self._seated, self._players))
-        return now if was == now else None
 
     def _guard(self, command: do.Command, seen: Stamp) -> None:
         now = self.view.stamp
@@ -179,19 +178,24 @@ class AppState:
                     self._switch_to(Ledger.loaded(self.store, match))
                 elif self._is_just_watching:
                     self._stop_just_watching()
-            case do.ReloadMatch():
-                if (
-                    self._match
-                    and (stored := Ledger.loaded(self.store, self._match.ledger.id)).log
-                    != self._match.ledger.log
-                ):
-                    self._switch_to(stored)
+            case do.GoBack(snapshot):
+                self.store.go_back(snapshot)
+                self._preferences = Preferences.restored(self.store.note("preferences"))
+                self._match = None
             case do.DeleteMatch(match):
                 self.store.delete(match)
+                self._preferences = Preferences.restored(self.store.note("preferences"))
                 if self._match and self._match.ledger.id == match:
                     self._match = None
-            case do.RenamePlayer(old, new, matches):
-                self._rename(old, new, matches)
+            case do.RenamePlayer():
+                self._change_players([command])
+            case do.SeatPlayers(players, renames):
+                self._change_players(renames, players)
+            case do.RecordEvents(several, match):
+                if (match := match or self.view.stamp.match) is None:
+                    raise BadInput(NO_MATCH)
+                Ledger.loaded(self.store, match).record(*several)
+                self._follow_store()
             case do.Prefer(changes):
                 self._prefer(**changes)
             case do.ShowRack(player, on_phone, rack):
@@ -201,6 +205,9 @@ class AppState:
                 self._racks_shown += 1
             case do.RecordEvent(event, int(match)) if match != self.view.stamp.match:
                 self.ledger(match).record(event)
+            case do.RecordEvent(events.PlayersChanged(players)) if self._match:
+                seating = events.PlayersChanged(_as_spelt_in(self._match.game, players))
+                self._match.carry_out(do.RecordEvent(seating))
             case do.MatchCommand():
                 if self._match is None:
                     raise BadInput(NO_MATCH)
@@ -212,17 +219,16 @@ class AppState:
 
     def _settle(self) -> None:
         """Bring all that follows from the match up to date with it."""
+        if self._openings != self.store.openings:
+            with suppress(NotSaved):  # it is tried again at the next tick
+                self._follow_store()
         match, follows = self._match, self._follows_turns
         if match:
             match.keep_up(is_followed=follows and self.camera.sight is not None)
         is_wanted = match is None or match.wants_pictures or self._is_just_watching
         self.camera.keep_recording(match.ledger if match else None)
         self.camera.attend(to_table=is_wanted, to_players=follows)
-        if self._seated != self._players:
-            pairs = enumerate(zip_longest(self._seated, self._players))
-            with suppress(BadInput):  # it is tried again at the next tick
-                self._vacate([seat for seat, (was, now) in pairs if was != now])
-                self._seated = self._players
+        self.seats.follow(self._players)
         self._keep_bookmark()
         self.view = self._viewed()
 
@@ -260,17 +266,52 @@ class AppState:
         self._preferences = replace(self._preferences, **changes)
         self.store.keep("preferences", self._preferences.stored())
 
-    def _rename(self, old: str, new: str, matches: tuple[int, ...]) -> None:
-        def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
-            spelt = (new if name_key(name) == name_key(old) else name for name in names)
-            return tuple(dict.fromkeys(spelt))
-
-        self.store.rename(old, new, matches)
-        if self._match and self._match.ledger.id in matches:
-            self._carry_on_with(Ledger.loaded(self.store, self._match.ledger.id))
-            self._seated, self._racks = renamed(self._seated), {}
+    def _change_players(
+        self, renames: Sequence[do.RenamePlayer], players: tuple[str, ...] | None = None
+    ) -> None:
+        """In one transaction. With a name that is known already, two records become one."""
+        changed: dict[int, Match] = {}
+        for each in renames:
+            for number in each.matches:
+                match = changed.get(number) or self.store.load(number)
+                changed[number] = _with_name(match, each.old, each.new)
+        if players is not None:
+            if self._match is None:
+                raise BadInput(NO_MATCH)
+            check_names(players)
+            number = self._match.ledger.id
+            match = changed.get(number) or self.store.load(number)
+            if (players := _as_spelt_in(match.game, players)) != match.game.players:
+                changed[number] = continued(match, events.PlayersChanged(players))
+        self.store.replace(changed)
+        running = self._match.ledger.id if self._match else None
+        if self._match and running and running in changed:
+            sheet, names = self._match.sheet, {each.old: each.new for each in renames}
+            self._carry_on_with(Ledger(self.store, running, changed[running]))
+            if kept := sheet and sheet.carried_over(self._match.game, names):
+                self._match.sheet = kept
+            self._racks = {}
         chosen = self._preferences
-        self._prefer(players=renamed(chosen.players), learners=renamed(chosen.learners))
+        for each in renames:
+            if running in each.matches:
+                self.seats.rename(each.old, each.new)
+            chosen = chosen.with_name(each.old, each.new)
+        with suppress(NotSaved):
+            self._prefer(**vars(chosen))
+
+    def _follow_store(self) -> None:
+        """Take up the match that the store says is in play, unless it is the one in memory."""
+        held = self._match.ledger if self._match else None
+        current = self.store.note("current") or (held.id if held else 0)
+        stored = Ledger.loaded(self.store, current) if self.store.has(current) else None
+        if stored is None:
+            self._match = None
+        elif held and (held.id, held.log) == (stored.id, stored.log):
+            self.store.keep("current", held.id)
+        else:
+            self._racks = {}
+            self._carry_on_with(stored)
+        self._openings = self.store.openings
 
     def _check_replacing(self, agreed: int | None) -> None:
         if (match := self.view.unfinished) and match.id != agreed:
@@ -284,13 +325,14 @@ class AppState:
 
     def _switch_to(self, ledger: Ledger) -> None:
         self.store.keep("current", ledger.id)
+        self.store.update_snapshot()
         self._is_just_watching = False
         self._match, self._racks = RunningMatch(ledger, self.camera), {}
         self.camera.restart(ledger.game.rules)
         self._match.see(after_gap=True)
 
     def _carry_on_with(self, ledger: Ledger) -> None:
-        """After a restart, or a change of name."""
+        """After a restart, or a change that was made in the store."""
         self._match = RunningMatch(ledger, self.camera)
         with suppress(ValidationError):
             self._bookmark = Bookmark.model_validate(self.store.note("bookmark"))
@@ -307,9 +349,22 @@ class AppState:
             with suppress(BadInput):
                 self.store.keep("bookmark", bookmark.model_dump(mode="json"))
 
-    def _save_again(self) -> None:
-        self._prefer()
-        if self._match:
-            ledger = self._match.ledger
-            self.store.restore(ledger.id, ledger.log, ledger.game)
-            self.store.keep("current", ledger.id)
+
+def _as_spelt_in(game: Game, players: Sequence[str]) -> tuple[str, ...]:
+    """So that "ann", coming back to the table, gets the score that "Ann" left."""
+    known = {name_key(name): name for name in game.everyone}
+    return tuple(known.get(name_key(name), name) for name in players)
+
+
+def _with_name(match: Match, old: str, new: str) -> Match:
+    check_names([new])
+    if name_key(old) != name_key(new) and name_key(new) in map(name_key, match.game.everyone):
+        raise BadInput(
+            Message(
+                "played-together",
+                "{old} and {new} played in the same match, so they can't have one name.",
+                old=old,
+                new=new,
+            )
+        )
+    return renamed(match, {old: new})

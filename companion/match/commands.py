@@ -10,6 +10,7 @@ from companion.match.play import Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
+from companion.storage import snapshots
 from engine.game.events import Event, GoalSet, Source, Turn
 from engine.tiles import Tile
 from vision.live.players import Sign
@@ -93,8 +94,10 @@ class ResumeMatch(Command):
 
 
 @dataclass(frozen=True)
-class ReloadMatch(Command):
-    """The running match has been changed in the store, as by an import."""
+class GoBack(Command):
+    """All the saved games become what they were then."""
+
+    snapshot: snapshots.Snapshot
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,14 @@ class RenamePlayer(Command):
     old: str
     new: str
     matches: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class SeatPlayers(Command):
+    """Of the running match: the renames, and then who plays. All of it, or none."""
+
+    players: tuple[str, ...]
+    renames: tuple[RenamePlayer, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -129,6 +140,14 @@ class RecordEvent(MatchCommand):
 
     event: Event
     match: int | None = None  # a past one; otherwise the running match
+
+
+@dataclass(frozen=True)
+class RecordEvents(Command):
+    """As `RecordEvent`, for all of them or none."""
+
+    events: tuple[Event, ...]
+    match: int | None = None
 
 
 # Making a move. None of these touches what has been recorded of earlier turns.

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from engine.errors import BadInput
+from engine.game.players import name_key
 from engine.notation import format_row, parse_row
 from engine.rules import Box, Rules, house_rules, in_box
 from engine.rules.rule_set import LIMITS
@@ -43,6 +44,13 @@ class Preferences:
             rules = in_box(rules, Box.SIX_PLAYERS)
         seats = min(LIMITS["most_players"][-1], (rules.tile_count - 1) // rules.rack_size)
         return replace(rules, most_players=seats)
+
+    def with_name(self, old: str, new: str) -> "Preferences":
+        def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
+            spelt = (new if name_key(name) == name_key(old) else name for name in names)
+            return tuple(dict.fromkeys(spelt))
+
+        return replace(self, players=renamed(self.players), learners=renamed(self.learners))
 
     def stored(self) -> Any:
         return _STORED.dump_python(self, mode="json")

@@ -83,7 +83,10 @@ class HomeScreen(Screen):
         ]
         across, widest = (3, 1240) if host.page_state.roomy else (2, 900)
         rows = (w.beside(*doors[at : at + across], gap=12) for at in range(0, len(doors), across))
-        notice = w.notice(host.storage_notice) if host.storage_notice else None
+        history = c.button(phrase("Open History"), lambda: go(HistoryScreen(host)), size=15)
+        notice = (
+            w.notice(host.storage_notice, theme.DOUBT, history) if host.storage_notice else None
+        )
         return w.centred(w.column(notice, self._welcome(), *rows), widest)
 
     def _computers_doors(self) -> list[ft.Control]:

@@ -29,6 +29,7 @@ from companion.screens.table.table_view import TableView
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import Game
+from engine.game.events import Source
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.words import scored
 
@@ -40,13 +41,25 @@ class PlayerScreen(Screen):
     """It belongs to whoever held the seat when it was opened, and to nobody after them."""
 
     def __init__(self, host: Host, seat: int) -> None:
-        self.host, self.seat, self.player = host, seat, host.app.in_seat(seat) or ""
-        self.hints = HintsPanel(host.app, host.services.feed, self.player, on_phone=True)
+        self.host, self.seat, self._tenure = host, seat, host.app.seats.tenure(seat)
+        self._hints: dict[str, HintsPanel] = {}  # by the player's name, which may be changed
         self.kept: dict[str, Screen] = {}  # to be found as they were left, by this player alone
 
     @property
     def is_current(self) -> bool:
-        return self.host.app.in_seat(self.seat) == self.player
+        return bool(self.player)
+
+    @property
+    def player(self) -> str:
+        seats = self.host.app.seats
+        return (seats.holder(self.seat) or "") if seats.tenure(self.seat) == self._tenure else ""
+
+    @property
+    def hints(self) -> HintsPanel:
+        host, player = self.host, self.player
+        if player not in self._hints:
+            self._hints = {player: HintsPanel(host.app, host.services.feed, player, on_phone=True)}
+        return self._hints[player]
 
     @property
     def width(self) -> float:
@@ -105,7 +118,7 @@ class PlayerScreen(Screen):
             top,
             *(w.notice(fault.message, theme.FAULT) for fault in faults),
             w.notice(table.turn.problem, theme.FAULT) if is_mine and table.turn.problem else None,
-            discard_card(table) if is_mine and state.rules.has_discards else None,
+            discard_card(table) if is_mine and Source.DISCARD in state.rules.turn.sources else None,
             *(_own_moves(table) if is_mine and phase in IN_PLAY else ()),
             ground=ground,
         )
@@ -181,12 +194,13 @@ class PlayerScreen(Screen):
 def _own_moves(table: TableView) -> list[ft.Control]:
     """Their presses carry the stamp of this view, so none can end a later player's turn."""
     state, label = table.round, phrase("End turn")
-    if table.match.phase is Phase.THINKING and not state.rules.has_discards:
+    turn = state.rules.turn
+    if table.match.phase is Phase.THINKING and turn.idle(state.to_play, state.pool):
         label = phrase("Draw a tile") if state.pool else phrase("Pass")
     moves: list[ft.Control] = [
         c.button(label, table.ending(do.EndTurn()), weight=c.Weight.BIG, size=21)
     ]
-    if not (table.has_picture or state.rules.has_discards):
+    if not (table.has_picture or Source.DISCARD in turn.sources):
         moves.append(c.button(phrase("Played tiles"), partial(ask_how_many, table), size=17))
     return moves
 

@@ -1,13 +1,14 @@
 """Each link's secret and the host's choices about links, kept in a private file."""
 
 import secrets
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
 from companion.folder import write_private
-from companion.server.roles import Role
+from companion.server.roles import HOST, Role
 from engine.errors import BadInput
 from engine.messages import Message
 
@@ -39,6 +40,8 @@ class Keys:
     def __init__(self, data_dir: Path) -> None:
         self._file = data_dir / FILE
         self._stored = _load(self._file)
+        self._once = ""
+        self._on_used: Callable[[], object] = lambda: None
 
     @property
     def choices(self) -> Choices:
@@ -55,14 +58,34 @@ class Keys:
             self._store(**{"plain_secrets" if plain else "secrets": more})
         return f"{url}{role.path}?key={self._secret(role, plain)}"
 
+    def host_link(self, url: str) -> str:
+        """A full disk is no reason not to start: the secret then lasts until the app stops."""
+        try:
+            return self.link(url, HOST)
+        except BadInput:
+            more = self._secrets(False) | {HOST.path: secrets.token_urlsafe(SECRET_BYTES)}
+            self._stored = self._stored.model_copy(update={"secrets": more})
+            return self.link(url, HOST)
+
+    def link_for_once(self, url: str, on_used: Callable[[], object]) -> str:
+        """The host's, to start a browser with: other users can read a program's arguments."""
+        self._once, self._on_used = secrets.token_urlsafe(SECRET_BYTES), on_used
+        return f"{url}{HOST.path}?key={self._once}"
+
+    def redeemed(self, offered: str) -> str:
+        """The host's secret for the key of `link_for_once`, which is then spent."""
+        if not (self._once and _are_equal(self._once, offered)):
+            return offered
+        self._once = ""
+        self._on_used()
+        return self._secret(HOST, False) or ""
+
     def has_link(self, role: Role) -> bool:
         return any(self._secret(role, plain) for plain in (False, True))
 
     def opens(self, role: Role, offered: str, *, plain: bool = False) -> bool:
         secret = self._secret(role, plain)
-        return secret is not None and secrets.compare_digest(
-            secret.encode(errors="replace"), offered.encode(errors="replace")
-        )
+        return secret is not None and _are_equal(secret, offered)
 
     def revoke(self, *roles: Role) -> None:
         def kept(plain: bool) -> dict[str, str]:
@@ -83,6 +106,10 @@ class Keys:
         if (stored := self._stored.model_copy(update=changes)) != self._stored:
             write_private(self._file, stored.model_dump_json().encode())
             self._stored = stored
+
+
+def _are_equal(secret: str, offered: str) -> bool:
+    return secrets.compare_digest(secret.encode(errors="replace"), offered.encode(errors="replace"))
 
 
 def _load(file: Path) -> _Stored:

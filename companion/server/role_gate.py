@@ -20,7 +20,8 @@ NO_LINK = Message(
 )
 NO_HOST_LINK = Message(
     "no-host-link",
-    "This page needs its link. Open the one that Tilesight gave when it was started.",
+    "This page needs its link. Open the one that Tilesight gave when it was started, which is "
+    "also in the file running.url in its data folder.",
 )
 # The key in a request's scope of a function for whatever outlasts the request to ask.
 STILL_ADMITTED = "tilesight.still_admitted"
@@ -32,7 +33,6 @@ class RoleGate:
     keys: Keys
     served: Collection[Role]  # no other role is reached here
     _: KW_ONLY
-    free: Role | None = None  # the one that needs no secret
     plain: bool = False  # it takes the secrets of plain links, and only those
     on_visit: Callable[[Role], None] = lambda _: None
 
@@ -43,33 +43,38 @@ class RoleGate:
             await answer(_refusal(request, NO_LINK), scope, receive, send)
             return
         linked = request.query_params.get("key")
-        offered = request.cookies.get(self._cookie(role), "") if linked is None else linked
+        is_entry = scope["path"] == role.path and scope.get("method") == "GET"
+        if linked and is_entry and role == HOST:
+            linked = self.keys.redeemed(linked)
+        cookie = self._cookie(role, scope["server"][1])
+        offered = request.cookies.get(cookie, "") if linked is None else linked
 
         def is_admitted() -> bool:
-            return role == self.free or self.keys.opens(role, offered, plain=self.plain)
+            return self.keys.opens(role, offered, plain=self.plain)
 
         if not is_admitted():
             refusal = _refusal(request, NO_HOST_LINK if role == HOST else NO_LINK)
             await answer(refusal, scope, receive, send)
-        elif linked and scope["path"] == role.path and scope.get("method") == "GET":
-            await self._welcome(role, linked, scope["scheme"] == "https")(scope, receive, send)
+        elif linked and is_entry:
+            await _welcome(role, cookie, linked, scope["scheme"] == "https")(scope, receive, send)
         else:
             self.on_visit(role)
             await self.app({**scope, STILL_ADMITTED: is_admitted}, receive, send)
 
-    def _cookie(self, role: Role) -> str:
+    def _cookie(self, role: Role, port: int) -> str:
         """The host's path holds the others', and no plain page may replace a secure cookie."""
-        if role == HOST:
-            return "tilesight-host"
+        if role == HOST:  # a browser shares cookies between ports, and so between two copies
+            return f"tilesight-host-{port}"
         return "tilesight-plain-key" if self.plain else "tilesight-key"
 
-    def _welcome(self, role: Role, secret: str, secure: bool) -> Response:
-        """Move the secret from the address bar into a cookie that only this role's pages get."""
-        response = RedirectResponse(role.path, 303)
-        response.set_cookie(
-            self._cookie(role), secret, COOKIE_SECONDS, path=role.path, secure=secure, httponly=True
-        )
-        return response
+
+def _welcome(role: Role, cookie: str, secret: str, secure: bool) -> Response:
+    """Move the secret from the address bar into a cookie that only this role's pages get."""
+    response = RedirectResponse(role.path, 303)
+    response.set_cookie(
+        cookie, secret, COOKIE_SECONDS, path=role.path, secure=secure, httponly=True
+    )
+    return response
 
 
 def _refusal(request: HTTPConnection, words: Message) -> Response:

@@ -31,7 +31,8 @@ class Server:
     """A running server."""
 
     url: str
-    link: str = field(repr=False)  # to the main screen, with its secret if it has one
+    link: str = field(repr=False)  # to the main screen, with its secret
+    link_for_once: str = field(repr=False)
     services: Services
     stopped: asyncio.Event  # set when the app is asked to stop
 
@@ -42,17 +43,13 @@ async def serving(
     data_dir: Path,
     port: int,
     lan_address: str | None = None,
-    *,
-    locked: bool = False,
 ) -> AsyncIterator[Server]:
-    """Serve a site to this computer. Phones, once let in, use the next two ports.
-
-    If it is `locked`, the main screen and its routes need a secret, as the phones' always do.
-    """
+    """Serve a site to this computer. Phones, once let in, use the next two ports."""
     async with AsyncExitStack() as stack:
         stack.enter_context(folder.claim(data_dir))
-        with suppress(OSError):  # so that a second copy waits for this one's link
-            (data_dir / folder.LINK_FILE).unlink()
+        for file in (folder.LINK_FILE, folder.OPENING_FILE):
+            with suppress(OSError):  # so that a second copy waits for this one's link
+                (data_dir / file).unlink()
         bound = stack.enter_context(listen(LOOPBACK, port))
         app = FastAPI(openapi_url=None)
         keys = Keys(data_dir)
@@ -68,12 +65,18 @@ async def serving(
         _add_site(app, await stack.enter_async_context(open_site(services)))
         stack.push_async_callback(phones.close)
         phones.resume()
-        guarded = RoleGate(app, keys, ROLES, free=None if locked else HOST)
+        guarded = RoleGate(app, keys, ROLES)
         listener = Listener(Gate(guarded, [LOOPBACK, "localhost"]), bound)
         stack.push_async_callback(listener.close)
-        link = keys.link(listener.url, HOST) if locked else listener.url
+
+        def renew() -> str:
+            once = keys.link_for_once(listener.url, renew)
+            folder.note_link(data_dir, once, folder.OPENING_FILE)
+            return once
+
+        link, once = keys.host_link(listener.url), renew()
         folder.note_link(data_dir, link)
-        yield Server(listener.url, link, services, stopped)
+        yield Server(listener.url, link, once, services, stopped)
 
 
 def _add_site(app: FastAPI, site: Site) -> None:

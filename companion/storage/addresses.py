@@ -1,6 +1,5 @@
 """Streams' addresses, which may hold a password: kept out of the database, in a private file."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,6 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from companion.folder import write_private
-from companion.storage.database import diagnosed, transaction
 
 FILE = "stream-addresses.json"
 MARK = "://"  # what makes a text an address
@@ -39,16 +37,3 @@ class Addresses:
             return note
         kept = self._kept.get(name, {})
         return note | {key: address for key, address in kept.items() if note.get(key) == ""}
-
-    def move_out_of(self, database: Path) -> None:
-        """The first release stored them in the notes, and old ones linger in free pages."""
-        with diagnosed(database):
-            if MARK.encode() not in database.read_bytes():
-                return
-        with transaction(database) as db:
-            ask = "SELECT name, json FROM notes WHERE instr(json, ?)"
-            for name, text in db.execute(ask, (MARK,)).fetchall():
-                public = json.dumps(self.taken_from(name, json.loads(text)))
-                db.execute("UPDATE notes SET json = ? WHERE name = ?", (public, name))
-            db.commit()
-            db.execute("VACUUM")

@@ -1,83 +1,36 @@
 """Events as JSON. docs/api.md describes the stored format, and later releases must read it.
 
-The data classes in `engine.game.events` are the schema: a new optional field needs nothing here,
-and a new event only its name in `KINDS`.
+The data classes in `engine.game.events` are the schema. A new event, or a new field with a default,
+needs nothing here. An event's "type" is its class's name, so a class is never renamed.
 """
 
 import operator
-from collections.abc import Callable, Iterable
-from dataclasses import MISSING, Field, dataclass, fields, is_dataclass
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from datetime import datetime
-from functools import cache, partial, reduce
+from functools import cache, reduce
 from types import UnionType
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import pydantic
-from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator, ValidationError
+from pydantic import AfterValidator, PlainSerializer, PlainValidator, ValidationError
 
 from engine.errors import BadInput, quoted
-from engine.game import events
-from engine.game.events import Event, Move
+from engine.game.events import Event
 from engine.messages import Message, joined
 from engine.notation import format_row, format_table, parse_row, parse_table, parse_tile
 from engine.rules import Rules, settings_of, stored_rules
 from engine.tiles import Row, Table, Tile
 from engine.words import did_you_mean
 
-FORMAT = 1  # of whatever the first release could say, which is still written just as it wrote it
-NEWEST_FORMAT = 2  # of anything else, so that the first release refuses it instead of misreading it
+FORMAT = 1  # of the API's state
+STORED_FORMAT = 3  # of exports and of the database
 LONGEST_TILES = 1200  # characters; the largest set, laid singly, takes under 1,000
 LARGEST_NUMBER = 10**9
 
-KINDS: dict[str, type[Event]] = {
-    "match-started": events.MatchStarted,
-    "players-changed": events.PlayersChanged,
-    "tiles-lost": events.TilesLost,
-    "round-started": events.RoundStarted,
-    "played": events.Played,
-    "drew": events.Drew,
-    "passed": events.Passed,
-    "penalised": events.Penalised,
-    "discarded": events.Discarded,
-    "table-corrected": events.TableCorrected,
-    "rack-counted": events.RackCounted,
-    "pool-counted": events.PoolCounted,
-    "moves-amended": events.MovesAmended,
-    "round-abandoned": events.RoundAbandoned,
-    "round-scored": events.RoundScored,
-    "points-entered": events.PointsEntered,
-    "match-ended": events.MatchEnded,
-    "undone": events.Undone,
-    "totals-entered": events.TotalsEntered,
-    "goal-set": events.GoalSet,
-}
-_NAMES = {kind: name for name, kind in KINDS.items()}
-
-# All the fields that format 1 has. This never changes.
-_FORMAT_1: dict[type, str] = {
-    events.MatchStarted: "players rules lost",
-    events.PlayersChanged: "players",
-    events.TilesLost: "lost",
-    events.RoundStarted: "starter table racks opened trump discards",
-    events.Played: "player table unseen overruled",
-    events.Drew: "player",
-    events.Passed: "player",
-    events.Penalised: "player",
-    events.Discarded: "player table discard source unseen win overruled",
-    events.TableCorrected: "table whole",
-    events.RackCounted: "player size opened",
-    events.PoolCounted: "size",
-    events.MovesAmended: "start stop moves",
-    events.RoundAbandoned: "",
-    events.RoundScored: "round racks never_opened win hand_value joker_discard",
-    events.PointsEntered: "round points",
-    events.MatchEnded: "",
-    events.Undone: "",
-    Rules: """name summary variant copies jokers most_players rack_size initial_meld
-        table_play_on_opening joker_release joker_reuse locked_joker_melds turn_seconds
-        penalty_tiles joker_penalty never_opened_penalty match_ranking joker_swap trump
-        blocked_bonus round_up_racks""",
-}
+_NAMES = {kind: re.sub(r"\B(?=[A-Z])", "-", kind.__name__).lower() for kind in get_args(Event)}
+KINDS: dict[str, type] = {name: kind for kind, name in _NAMES.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,76 +42,20 @@ class Entry:
 
 
 def encode(entry: Entry) -> dict[str, Any]:
-    return {"at": entry.at.isoformat(timespec="seconds"), **_encode_event(entry.event)}
+    return {"at": entry.at.isoformat(timespec="seconds"), **_fields_of(entry.event)}
 
 
 def decode(stored: object) -> Entry:
-    given = _checked(dict, stored)
-    at = _time(given.pop("at", None))
-    return Entry(at, _decode_event(given, Event))
-
-
-def format_of(log: Iterable[Entry]) -> int:
-    """The oldest format that can hold these entries."""
-    return FORMAT if all(_fits_format_1(entry.event) for entry in log) else NEWEST_FORMAT
-
-
-def _fits_format_1(value: object) -> bool:
-    if isinstance(value, tuple):
-        return all(map(_fits_format_1, value))
-    if isinstance(value, Tile) or not is_dataclass(value):
-        return True
-    kind: type = type(value)
-    return kind in _FORMAT_1 and all(
-        name not in _later_fields(kind) and _fits_format_1(held)
-        for name, held in _written(value).items()
-    )
-
-
-@cache
-def _later_fields(kind: type) -> dict[str, object]:
-    """The default of each field that format 1 lacks: leaving the field out means just that."""
-    first = _FORMAT_1.get(kind, "").split()
-    return {field.name: _default(field) for field in fields(kind) if field.name not in first}
-
-
-def _default(field: Field[Any]) -> object:
-    return field.default if field.default_factory is MISSING else field.default_factory()
-
-
-def _written(value: Any) -> dict[str, Any]:
-    held = {field.name: getattr(value, field.name) for field in fields(value)}
-    unsaid = _later_fields(value.__class__)
-    return {name: each for name, each in held.items() if each != unsaid.get(name, MISSING)}
-
-
-def _encode_event(event: Event) -> dict[str, Any]:
-    kind: type = type(event)
-    model = _model(kind).model_construct(**_written(event))
-    return {"type": _NAMES[kind], **model.model_dump(mode="json", exclude_unset=True)}
-
-
-def _encode_rules(rules: Rules) -> dict[str, Any]:
-    written = _written(rules)
-    return {name: value for name, value in settings_of(rules).items() if name in written}
-
-
-def _decode_event(stored: object, allowed: Any) -> Event:
-    given = _checked(dict, stored)
-    name = _checked(str, given.pop("type", None), "type")
-    kind: type | None = KINDS.get(name)
-    if kind is None or not issubclass(kind, allowed):
-        raise BadInput(
-            Message(
-                "no-such-event",
-                "{name} is no type of event that can stand here.",
-                name=quoted(name),
-            )
-        )
     try:
-        return KINDS[name](**vars(_model(kind).model_validate(given)))
+        given = _adapter(dict).validate_python(stored)
+        return Entry(_time(given.pop("at", None)), _adapter(Event).validate_python(given))
     except ValidationError as error:
-        raise _event_refusal(error, kind) from None
+        raise _refusal(error) from None
+
+
+def _fields_of(value: Any) -> dict[str, Any]:
+    held = {field.name: getattr(value, field.name) for field in fields(value)}
+    return _model(value.__class__).model_construct(**held).model_dump(mode="json")
 
 
 def _time(stored: Any) -> datetime:
@@ -172,14 +69,13 @@ def _time(stored: Any) -> datetime:
     return at.replace(microsecond=0)
 
 
-def _written_as(read: Callable[[Any], object], write: Callable[[Any], object]) -> object:
+def _notation(parse: Callable[[str], object], write: Callable[[Any], str]) -> object:
+    def read(stored: object) -> object:
+        if len(text := _adapter(str).validate_python(stored)) > LONGEST_TILES:
+            raise BadInput(Message("too-many-tiles", "That is more tiles than any set has."))
+        return parse(text)
+
     return Annotated[Any, PlainValidator(read), PlainSerializer(write)]
-
-
-def _tiles(parse: Callable[[str], object], stored: object) -> object:
-    if len(text := _checked(str, stored)) > LONGEST_TILES:
-        raise BadInput(Message("too-many-tiles", "That is more tiles than any set has."))
-    return parse(text)
 
 
 _STORED_TYPES: dict[object, object] = {
@@ -187,11 +83,10 @@ _STORED_TYPES: dict[object, object] = {
     bool: pydantic.StrictBool,
     int: Annotated[int, pydantic.Field(strict=True, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)],
     dict: dict[str, Any],
-    Tile: _written_as(partial(_tiles, parse_tile), str),
-    Row: _written_as(partial(_tiles, parse_row), format_row),
-    Table: _written_as(partial(_tiles, parse_table), format_table),
-    Rules: _written_as(lambda stored: stored_rules(_checked(dict, stored)), _encode_rules),
-    Move: _written_as(partial(_decode_event, allowed=Move), _encode_event),
+    Tile: _notation(parse_tile, str),
+    Row: _notation(parse_row, format_row),
+    Table: _notation(parse_table, format_table),
+    Rules: Annotated[dict[str, Any], AfterValidator(stored_rules), PlainSerializer(settings_of)],
 }
 
 
@@ -199,7 +94,13 @@ def _stored_type(kind: Any) -> Any:
     """A field's type, with each part of it replaced by the form in which that is stored."""
     if kind in _STORED_TYPES:
         return _STORED_TYPES[kind]
+    if isinstance(kind, type) and is_dataclass(kind):
+        made = AfterValidator(lambda model: kind(**{k: v for k, v in model if k != "type"}))
+        return Annotated[_model(kind), made, PlainSerializer(_fields_of)]
     origin, parts = get_origin(kind), tuple(map(_stored_type, get_args(kind)))
+    if origin is UnionType and set(get_args(kind)) <= set(_NAMES):
+        tagged = pydantic.Field(discriminator="type")
+        return Annotated[reduce(operator.or_, parts), tagged, PlainSerializer(_fields_of)]
     if origin is UnionType:
         return reduce(operator.or_, parts)
     if origin is tuple and ... in parts:
@@ -208,42 +109,45 @@ def _stored_type(kind: Any) -> Any:
 
 
 @cache
-def _model(kind: type) -> type[BaseModel]:
+def _model(kind: type) -> type[pydantic.BaseModel]:
+    keys: dict[str, Any] = {"type": (Literal[_NAMES[kind]], _NAMES[kind])} if kind in _NAMES else {}
     hints = get_type_hints(kind)
-    definitions: dict[str, Any] = {
-        field.name: (
-            _stored_type(hints[field.name]),
-            ... if _default(field) is MISSING else _default(field),
-        )
-        for field in fields(kind)
-    }
-    config = ConfigDict(extra="forbid")
-    return pydantic.create_model(kind.__name__, __config__=config, **definitions)
+    for field in fields(kind):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        keys[field.name] = _stored_type(hints[field.name]), ... if default is MISSING else default
+    config = pydantic.ConfigDict(extra="forbid")
+    return pydantic.create_model(kind.__name__, __config__=config, **keys)
 
 
 @cache
-def _adapter(kind: type) -> pydantic.TypeAdapter[Any]:
+def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
     return pydantic.TypeAdapter(_stored_type(kind))
 
 
-def _checked(kind: type, stored: object, key: str = "") -> Any:
-    try:
-        return _adapter(kind).validate_python(stored)
-    except ValidationError as error:
-        raise BadInput(_under(key, _wrong_value(error.errors()[0]))) from None
-
-
-def _event_refusal(error: ValidationError, kind: type[Event]) -> BadInput:
+def _refusal(error: ValidationError) -> BadInput:
     """One cause. A misspelt key comes first, as it explains the key that is missing."""
     problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-    key = str(problem["loc"][0]) if problem["loc"] else ""
-    if problem["type"] == "extra_forbidden":
-        return unknown_key(key, ["type", *(field.name for field in fields(kind))])
-    if problem["type"] == "missing":
-        return BadInput(
-            Message("missing-key", 'A "{name}" event needs "{key}".', name=_NAMES[kind], key=key)
-        )
-    return BadInput(_under(key, _wrong_value(problem)))
+    place = list(map(str, problem["loc"]))  # the event's type, its key, and so on inwards
+    name = next((part for part in reversed(place[:-1]) if part in KINDS), "")
+    match problem["type"]:
+        case "extra_forbidden":
+            return unknown_key(place[-1], list(_model(KINDS[name]).model_fields))
+        case "missing":
+            cause = Message(
+                "missing-key", 'A "{name}" event needs "{key}".', name=name, key=place[-1]
+            )
+        case "union_tag_invalid" | "union_tag_not_found":
+            given = quoted(str(problem["input"].get("type", "")))
+            cause = Message(
+                "no-such-event", "{name} is no type of event that can stand here.", name=given
+            )
+        case _ if place[1:]:
+            cause = Message(
+                "bad-key", 'In "{key}": {cause}', key=place[1], cause=_wrong_value(problem)
+            )
+        case _:
+            return BadInput(_wrong_value(problem))
+    return BadInput(cause)
 
 
 def unknown_key(key: str, known: list[str]) -> BadInput:
@@ -251,16 +155,12 @@ def unknown_key(key: str, known: list[str]) -> BadInput:
     return BadInput(joined(refusal, did_you_mean(key, known)))
 
 
-def _under(key: str, cause: str) -> str:
-    return Message("bad-key", 'In "{key}": {cause}', key=key, cause=cause) if key else cause
-
-
 def _wrong_value(problem: Any) -> str:
     context, given = problem.get("ctx", {}), quoted(str(problem["input"]))
     if isinstance(ours := context.get("error"), BadInput):
         return ours.message
     match problem["type"].partition("_")[0]:
-        case "dict":
+        case "dict" | "model":
             return Message("wrong-type", "Expected an object, not {given}.", given=given)
         case "tuple":
             return Message("wrong-type", "Expected a list, not {given}.", given=given)

@@ -1,73 +1,42 @@
-"""A match as a JSON file, out and in again, and its scores as CSV."""
+"""A match as a JSON file, out and in again, and reading the matches of another file of games."""
 
-import csv
-import io
 import json
-import re
 import unicodedata
 from collections import Counter
-from dataclasses import replace
-from enum import StrEnum
+from collections.abc import Iterator
+from dataclasses import fields
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from companion.storage.codec import (
-    FORMAT,
-    NEWEST_FORMAT,
-    Entry,
-    decode,
-    encode,
-    format_of,
-    unknown_key,
-)
+from companion.history.spreadsheets import scores_csv as scores_csv
+from companion.storage.codec import STORED_FORMAT, Entry, decode, encode, unknown_key
+from companion.storage.contents import Contents
 from companion.storage.ledger import MOST_EVENTS, Ledger
-from companion.storage.store import Store
+from companion.storage.matches import Match, derived_uid
 from engine.errors import MEGABYTE, BadInput, check_bytes, quoted
-from engine.game import Game, apply, events, standings
+from engine.game import Game, apply, events
 from engine.game.players import check_names
-from engine.messages import ENGLISH, Language, Message, phrase, translated
-from engine.referee import check_tiles_exist
-from engine.rules import Variant
-from engine.tiles import tiles_of, without
+from engine.messages import Message
+from engine.referee import Win, check_tiles_exist
+from engine.tiles import Tile, tiles_of, without
 
 KIND = "tilesight-match"
 MOST_BYTES = 10 * MEGABYTE
 MOST_REPLAYED = 50_000  # moves, over all amendments: each replays the round from where it starts
-MOST_SETS = 2  # players may let a misread tile stand, but not more than a second set could explain
 MOST_VALUES = 500_000  # counted unparsed, as each takes far more memory than its few bytes
+MOST_FILE_BYTES = 100 * MEGABYTE  # of a whole history; 1,000 matches take about 40
 
-# Where a cell may begin: a spreadsheet may split at , ; or a tab, whatever the quotes say.
-_FORMULA = re.compile(r"""(^|[,;\t])(?=[\s"]*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
+_SQLITE = b"SQLite format 3"
 
 
 class _Export(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
     kind: Literal["tilesight-match"]
-    format: Annotated[int, Field(ge=FORMAT, le=NEWEST_FORMAT)]
+    format: Annotated[int, Field(ge=1, le=STORED_FORMAT)]
+    id: Annotated[str, Field(pattern=r"^[0-9a-z_]{8,40}$")] | None = None
     events: Annotated[list[Any], Field(max_length=MOST_EVENTS)]
-
-
-class Keep(StrEnum):
-    """What to do with a file that tells another story of a stored match."""
-
-    FILE = "file"
-    BOTH = "both"
-
-
-class Diverged(BadInput):
-    """The file and the history have the same match, and each has something that the other lacks."""
-
-    def __init__(self, match: int) -> None:
-        super().__init__(
-            Message(
-                "match-diverged",
-                "That match is in the history as number {match}, but it went on differently there.",
-                match=match,
-            )
-        )
-        self.match = match
 
 
 def file_name(ledger: Ledger, suffix: str) -> str:
@@ -77,56 +46,11 @@ def file_name(ledger: Ledger, suffix: str) -> str:
 def match_json(ledger: Ledger) -> bytes:
     """One event to a line, so that a person can read it."""
     lines = ",\n".join(json.dumps(encode(entry), ensure_ascii=False) for entry in ledger.log)
-    version = format_of(ledger.log)
-    return f'{{"kind": "{KIND}", "format": {version}, "events": [\n{lines}\n]}}\n'.encode()
+    head = f'"kind": "{KIND}", "format": {STORED_FORMAT}, "id": "{ledger.uid}"'
+    return f'{{{head}, "events": [\n{lines}\n]}}\n'.encode()
 
 
-def scores_csv(game: Game, language: Language = ENGLISH) -> bytes:
-    """One line for each player. The byte order mark tells a spreadsheet that it is UTF-8."""
-    sheet = io.StringIO()
-    writer = csv.writer(sheet, delimiter=language.csv_separator)
-    rounds = (phrase("Round {number}", number=number) for number in range(1, game.round_number))
-    titles = (phrase("Place"), phrase("Player"), phrase("Rounds won"), phrase("Points"), *rounds)
-    writer.writerow(translated(title, language) for title in titles)
-    for each in standings(game):
-        name = _FORMULA.sub(r"\1'", each.player)  # after an apostrophe, a cell is text
-        writer.writerow([each.place, name, each.wins, each.points, *each.rounds])
-    return sheet.getvalue().encode("utf-8-sig")
-
-
-def add_match(store: Store, log: list[Entry], game: Game, keep: Keep | None = None) -> int:
-    """Add the match to the history, or bring it up to date there, and give its number.
-
-    Raises Diverged if that would lose something, unless `keep` says what to do.
-    """
-    diverged = []
-    for match in store.started_at(log[0].at):
-        stored, (given, after) = store.load(match)[0], store.as_renamed(match, log, game)
-        if _begins_with(stored, given):
-            return match
-        if _begins_with(given, stored):
-            return store.replace(match, given, after)
-        if _start(stored).players == _start(given).players:
-            diverged.append((match, given, after))
-    if not diverged or keep is Keep.BOTH:
-        return store.add(log, game)
-    if keep is Keep.FILE:
-        return store.replace(*diverged[0])
-    raise Diverged(diverged[0][0])
-
-
-def _start(log: list[Entry]) -> events.MatchStarted:
-    """Without the title and summary of its rules, whose wording may differ between releases."""
-    start = log[0].event
-    assert isinstance(start, events.MatchStarted)
-    return replace(start, rules=replace(start.rules, name="-", summary="-"))
-
-
-def _begins_with(log: list[Entry], first: list[Entry]) -> bool:
-    return _start(log) == _start(first) and log[1 : len(first)] == first[1:]
-
-
-def parse_match(content: bytes) -> tuple[list[Entry], Game]:
+def parse_match(content: bytes) -> Match:
     export = _export_in(content)
     log: list[Entry] = []
     game, replayed = None, 0
@@ -156,11 +80,22 @@ def parse_match(content: bytes) -> tuple[list[Entry], Game]:
         log.append(entry)
     if game is None:
         raise BadInput(Message("no-events", "That match has no events."))
-    return log, game
+    return Match(log, game, export.id or derived_uid(log))
+
+
+def parse_file(content: bytes) -> tuple[list[Match], Contents]:
+    """One exported match, or a whole file of games of any format, with what else that holds."""
+    if not content.startswith(_SQLITE):
+        return [parse_match(content)], Contents(is_sound=True)
+    contents = Contents.read(content)
+    if not (found := list(contents.replayed().values())):
+        raise BadInput(Message("no-matches", "That file holds no match of Tilesight's."))
+    return found, contents
 
 
 def _check_possible(event: events.Event, game: Game) -> None:
     """Refuse what no screen would record. The fold can't: it must take all that is stored."""
+    game.rules.check_faces(list(_tiles_in(event)))
     where = Message("tiles-of-event", "Its rows")
     match event:
         case events.MatchStarted() | events.PlayersChanged():
@@ -173,17 +108,20 @@ def _check_possible(event: events.Event, game: Game) -> None:
             check_tiles_exist((tile for tile in judged if tile in added), game.rules, where)
         case events.RoundScored() | events.TotalsEntered():
             _check_heeded(event, game)
-        case events.RoundStarted() | events.TableCorrected() | events.MovesAmended() if game.round:
-            tiles = tiles_of((*game.round.table, game.round.discards))
-            is_excess = max(Counter(tiles).values(), default=0) > MOST_SETS * game.rules.copies
-            if is_excess and not any(
-                getattr(s.move, "overruled", False) for s in game.round.back()
-            ):
-                check_tiles_exist(tiles, game.rules, where)
+
+
+def _tiles_in(value: object) -> Iterator[Tile]:
+    if isinstance(value, Tile):
+        yield value
+    elif isinstance(value, events.Event):
+        yield from _tiles_in(tuple(getattr(value, field.name) for field in fields(value)))
+    elif isinstance(value, tuple | dict):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _tiles_in(each)
 
 
 def _check_heeded(event: events.RoundScored | events.TotalsEntered, game: Game) -> None:
-    has_bonus = event.win is not None and game.rules.variant is Variant.INTERNATIONAL
+    has_bonus = event.win is not None and Win.HAND in game.rules.scoring.wins
     unheeded = {
         key: getattr(event, key) and not has_bonus for key in ("win", "hand_value", "joker_discard")
     }
@@ -240,6 +178,8 @@ def _export_refusal(error: ValidationError) -> BadInput:
         return BadInput(
             Message("too-many-events", "A match has {most:,} events at most.", most=MOST_EVENTS)
         )
+    if "id" in problems:
+        return BadInput(Message("bad-id", 'That match has an "id" that Tilesight did not give it.'))
     for key, problem in problems.items():
         if problem == "extra_forbidden":
             return unknown_key(key, list(_Export.model_fields))

@@ -2,238 +2,225 @@
 
 import json
 import logging
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, TypeVar
 
-from companion.storage import logs, records
+from companion.history import records
+from companion.history.summary import Summary as Summary
+from companion.storage import erasing, matches
 from companion.storage.addresses import Addresses
-from companion.storage.codec import Entry
-from companion.storage.database import (
-    DamageError,
-    NotSaved,
-    Returned,
-    changes_made,
-    on_both,
-    transaction,
-)
-from companion.storage.records import Record
-from companion.storage.recovery import back_up, rescue
-from engine.errors import BadInput
-from engine.game import Game, fold
-from engine.game.players import check_names, name_key, with_name_changed
+from companion.storage.contents import Contents
+from companion.storage.database import DamageError, NotSaved, copy, empty, put, rows, transaction
+from companion.storage.matches import Added, Keep, Match
+from companion.storage.recovery import take_up
+from companion.storage.snapshots import Reason, Snapshot, Snapshots, fingerprint
+from engine.errors import MEGABYTE, BadInput
+from engine.game import Game
+from engine.game.players import name_key
 from engine.messages import Message, phrase
 
 FILE = "games.sqlite3"
-RENAMED_NOTE = "renamed"  # each [match, old, new], so that an earlier export is still recognised
+COPIED_PER_TURN = MEGABYTE  # so a file of n megabytes gets a snapshot every n turns
+BACKDATED = 3 * 10**9  # nanoseconds; more than the coarsest step of a file system's clock
+
+Returned = TypeVar("Returned")
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True, slots=True)
-class Summary:
-    id: int
-    started: datetime
-    rules: str
-    rounds: int
-    ended: bool
-    points: dict[str, int]  # the leader first
 
 
 class Store:
     """Each write is on the disk when it returns, or else raises NotSaved and changes nothing.
 
-    The file is opened afresh each time, so it may be mended, moved or replaced at any moment.
+    The file is opened afresh each time, so it may be moved or replaced at any moment.
     """
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, check: bool = False) -> None:
+        """The whole file is checked once a day, if anything else has touched it, or if asked."""
         self.path = folder / FILE
-        self.notice = ""  # for the user, after the file was found damaged, gone or older
-        self.after_loss: Callable[[], object] = lambda: None  # to write again what is in memory
+        self.snapshots = Snapshots(self.path)
+        self.notice = ""  # for the user, after the file was found damaged, gone or replaced
+        self.openings = 0  # when this grows, what was loaded before may no longer be so
         self._addresses = Addresses(folder)
-        self._has_backup = True
-        self._changes = 0  # how many the file had had, when it was last used
-        self._transact(lambda db: None)
+        self._in_play: tuple[int, Match] | None = None  # the match that was last appended to
+        self._turns_since_snapshot = 0
+        self._left_as = fingerprint(self.path)
+        if check or not (self.snapshots.is_up_to_date and self.snapshots.has_todays):
+            self._open()
 
-    def add(self, log: Sequence[Entry], game: Game) -> int:
-        return self._transact(lambda db: logs.write(db, None, log, game))
+    def begin(self, match: Match) -> int:
+        return self._change(lambda db: matches.insert(db, match))
 
-    def replace(self, match: int, log: Sequence[Entry], game: Game) -> int:
-        return self._transact(lambda db: logs.write(db, match, log, game))
+    def add(self, given: Sequence[Match], keep: Keep | None = None) -> list[Added]:
+        """Matches from elsewhere. Those that the store has already are not doubled."""
+        if keep is Keep.FILE:
+            self._transact(lambda _: self.snapshots.take(Reason.IMPORTED))
+        return self._change(lambda db: [matches.add(db, match, keep) for match in given])
 
-    def append(
-        self, match: int, log: Sequence[Entry], entry: Entry, before: Game, game: Game
-    ) -> None:
-        """Store the entry that follows the log, and took the game from `before` to `game`."""
+    def replace(self, changed: Mapping[int, Match]) -> None:
+        def write(db: Connection) -> None:
+            for number, match in changed.items():
+                matches.write(db, number, match)
+
+        self._change(write)
+
+    def append(self, number: int, before: Match, after: Match) -> None:
+        is_summary_due = _outline(after.game) != _outline(before.game)
 
         def write(db: Connection) -> None:
-            if not logs.holds(db, match, log):
-                _catch_up(db, match, [*log, entry], game)
-                return
-            logs.insert(db, match, len(log), entry)
-            if _outline(game) != _outline(before):
-                logs.summarise(db, match, log[0].at, game)
+            if not matches.holds(db, number, before):
+                raise NotSaved(
+                    Message(
+                        "match-changed",
+                        "That was not saved: the saved match has changed meanwhile. Look again.",
+                    )
+                )
+            if is_summary_due:
+                matches.write(db, number, after, len(before.log))
+            else:
+                matches.write_events(db, number, after, len(before.log))
 
         self._transact(write)
+        self._in_play = number, after
+        self._turns_since_snapshot += 1
+        size = self._left_as[0] if self._left_as else 0
+        if is_summary_due or self._turns_since_snapshot * COPIED_PER_TURN >= size:
+            self._take_snapshot()
 
-    def restore(self, match: int, log: Sequence[Entry], game: Game) -> None:
-        self._transact(lambda db: _catch_up(db, match, log, game))
+    def load(self, number: int) -> Match:
+        if match := self._transact(lambda db: matches.read(db, number)):
+            return match
+        raise BadInput(Message("no-such-match", "There is no match number {match}.", match=number))
 
-    def load(self, match: int) -> tuple[list[Entry], Game]:
-        log = list(map(logs.entry_in, self._transact(lambda db: logs.read(db, match))))
-        if not log:
-            raise BadInput(
-                Message("no-such-match", "There is no match number {match}.", match=match)
-            )
-        return log, fold(entry.event for entry in log)
+    def has(self, number: int) -> bool:
+        return bool(self._summaries("WHERE id = ?", number))
 
-    def delete(self, match: int) -> None:
-        self._transact(lambda db: logs.erase(db, match))
+    def delete(self, number: int) -> None:
+        """From its copies first, so that none can bring it back if the disk is full."""
+        for match in self._summaries("WHERE id = ?", number):
+            erasing.erase_copies(self.path, match)
+            self._change(partial(erasing.erase, match=match))
 
-    def started_at(self, moment: datetime) -> list[int]:
-        rows = self._rows("SELECT id FROM matches WHERE started = ?", logs.sortable(moment))
-        return [match for (match,) in rows]
-
-    def summaries(self, limit: int, offset: int = 0) -> list[Summary]:
+    def summaries(self, limit: int = -1, offset: int = 0) -> list[Summary]:
         """The newest first."""
-        newest = """
-            SELECT id, started, rules, rounds, ended FROM matches
-            ORDER BY started DESC, id DESC LIMIT ? OFFSET ?"""
-        ranked = "SELECT player, points FROM standings WHERE match = ? ORDER BY place, rowid"
-
-        def read(db: Connection) -> list[Any]:
-            rows = db.execute(newest, (limit, offset)).fetchall()
-            return [(*row, db.execute(ranked, row[:1]).fetchall()) for row in rows]
-
-        return [
-            Summary(match, datetime.fromisoformat(at), rules, rounds, bool(ended), dict(points))
-            for match, at, rules, rounds, ended, points in self._transact(read)
-        ]
-
-    def records(self, limit: int | None = None) -> list[Record]:
-        """Of all who have scored a round, the best first."""
-        scored = [each for each in records.by_player(self._transact(records.sums)) if each.rounds]
-        scored.sort(key=lambda r: (-r.matches_won, -r.rounds_won, -r.matches, r.player))
-        return scored[:limit]
+        return self._summaries("ORDER BY started DESC, id DESC LIMIT ? OFFSET ?", limit, offset)
 
     def players(self) -> list[str]:
         """Everyone in the history, those who played last first."""
-        return [each.player for each in records.by_player(self._transact(records.sums))]
+        return list(records.spellings(self.summaries()).values())
 
     def matches_of(self, player: str) -> list[int]:
-        rows = self._rows("SELECT match, player FROM standings ORDER BY match, player")
-        return list({match: 1 for match, name in rows if name_key(name) == name_key(player)})
-
-    def rename(self, old: str, new: str, matches: Sequence[int]) -> None:
-        """In all of these matches or in none. With a known name, two records become one."""
-        check_names([new])
-        if name_key(old) != name_key(new) and set(matches) & set(self.matches_of(new)):
-            raise BadInput(
-                Message(
-                    "played-together",
-                    "{old} and {new} played in the same match, so they can't have one name.",
-                    old=old,
-                    new=new,
-                )
-            )
-        changed = {match: _with_name(self.load(match)[0], old, new) for match in matches}
-        past = [*(self.note(RENAMED_NOTE) or ()), *((match, old, new) for match in matches)]
-
-        def write(db: Connection) -> None:
-            for match, (log, game) in changed.items():
-                logs.write(db, match, log, game)
-            db.execute("REPLACE INTO notes VALUES (?, ?)", (RENAMED_NOTE, json.dumps(past)))
-
-        self._transact(write)
-
-    def as_renamed(self, match: int, log: list[Entry], game: Game) -> tuple[list[Entry], Game]:
-        """An export of that match, with the names that it has here now."""
-        for where, old, new in self.note(RENAMED_NOTE) or ():
-            if where == match:
-                with suppress(BadInput):  # it has a player of the new name too
-                    log, game = _with_name(log, old, new)
-        return log, game
+        summaries = reversed(self.summaries())
+        return [each.id for each in summaries if name_key(player) in map(name_key, each.named)]
 
     def note(self, name: str) -> Any:
-        """What was kept under this name, or None. A note that can't be read is forgotten."""
-        rows = self._rows("SELECT json FROM notes WHERE name = ?", name)
-        with suppress(ValueError, IndexError, TypeError):
-            return self._addresses.put_into(name, json.loads(rows[0][0]))
+        """What was kept under this name, or None."""
+        found = self._transact(lambda db: list(rows(db, "notes WHERE name = ?", name)))
+        return self._addresses.put_into(name, json.loads(found[0][1])) if found else None
 
     def keep(self, name: str, value: object) -> None:
         """One row, which is not written at all if it is there already."""
-        upsert = """
-            INSERT INTO notes VALUES (?, ?)
-            ON CONFLICT (name) DO UPDATE SET json = excluded.json WHERE json != excluded.json"""
-        self._rows(upsert, name, json.dumps(self._addresses.taken_from(name, value)))
+        text = json.dumps(self._addresses.taken_from(name, value))
 
-    def _rows(self, statement: str, *values: object) -> list[Any]:
-        return self._transact(lambda db: db.execute(statement, values).fetchall())
+        def write(db: Connection) -> None:
+            if list(rows(db, "notes WHERE name = ?", name)) != [[name, text]]:
+                put(db, "notes", name, text)
+
+        self._transact(write)
+
+    def as_one_file(self) -> bytes:
+        return self._transact(lambda db: db.serialize())
+
+    def go_back(self, snapshot: Snapshot) -> None:
+        if not Contents.read(snapshot.path).is_sound:
+            raise BadInput(
+                Message(
+                    "snapshot-damaged",
+                    "That snapshot is damaged or gone. Choose another, or add what is left of it.",
+                )
+            )
+        self._transact(lambda _: self.snapshots.take(Reason.WENT_BACK))
+        with transaction(snapshot.path) as db:
+            copy(db, self.snapshots.latest)
+            copy(db, self.path.resolve())
+        self._in_play, self.notice = None, ""
+        self._open()
+
+    def update_snapshot(self) -> None:
+        """For when more than a turn is at stake, and before the app stops."""
+        with suppress(BadInput):
+            self._transact(lambda _: None)  # a file that was replaced must be noticed first
+            if not self.snapshots.is_up_to_date:
+                self._take_snapshot()
+
+    def _summaries(self, clauses: str, *values: object) -> list[Summary]:
+        return self._transact(lambda db: list(matches.summaries(db, clauses, *values)))
+
+    def _change(self, work: Callable[[Connection], Returned]) -> Returned:
+        outcome = self._transact(work)
+        self._in_play = None
+        self.update_snapshot()
+        return outcome
 
     def _transact(self, work: Callable[[Connection], Returned]) -> Returned:
-        """Where the file is damaged, gone or older, the work is done once that is mended."""
-        with suppress(DamageError):
-            if changes_made(self.path) >= self._changes:
+        """A file that is damaged, or not as it was left, is first taken up anew."""
+        if fingerprint(self.path) == self._left_as:
+            with suppress(DamageError):
                 return self._do(work)
-        self._mend()
-        self.after_loss()
+        self._open()
         return self._do(work)
 
     def _do(self, work: Callable[[Connection], Returned]) -> Returned:
-        if self._has_backup:
-            outcome = on_both(self.path, work)
-        else:
-            with transaction(self.path) as db:
-                outcome = work(db)
-        self._changes = changes_made(self.path)
+        with transaction(self.path) as db:
+            outcome, has_changed = work(db), db.total_changes
+        if has_changed:
+            self._leave()
         return outcome
 
-    def _mend(self) -> None:
-        notice = rescue(self.path)
-        if not notice and changes_made(self.path) < self._changes:
-            notice = Message(
-                "games-set-back",
-                "{path} was deleted or replaced by an older copy while Tilesight was running.",
-                path=self.path,
-            )
-        self.notice, self._changes = notice or self.notice, 0
+    def _leave(self) -> None:
+        """Backdated, so that anybody else's write gives the file another time, however soon."""
+        with suppress(OSError):
+            os.utime(self.path, ns=(time.time_ns() - BACKDATED,) * 2)
+        self._left_as = fingerprint(self.path)
+
+    def _open(self) -> None:
+        if self._in_play:
+            with suppress(DamageError, BadInput):
+                self._add_to_snapshot(*self._in_play)
+        if notice := take_up(self.path):
+            self.notice = notice
+            logger.warning(notice)
+        self._addresses = Addresses(self.path.parent)
+        self.openings += 1
+        self._in_play = None
+        self._leave()
+        self._take_snapshot()
+        if not self.snapshots.has_todays and self.summaries(1):
+            self._take_snapshot(Reason.DAILY)
+
+    def _add_to_snapshot(self, number: int, match: Match) -> None:
+        """Whatever has happened to the file, the turns that are still in memory are not lost."""
+        if not self.snapshots.latest.exists():
+            with closing(empty()) as db:
+                copy(db, self.snapshots.latest)
+        with transaction(self.snapshots.latest) as db:
+            if not matches.holds(db, number, match):
+                matches.write(db, number, match)
+
+    def _take_snapshot(self, reason: Reason | None = None) -> None:
+        """A full disk is no reason to refuse what has been saved."""
+        self._turns_since_snapshot = 0
         try:
-            self._addresses.move_out_of(self.path)
-            back_up(self.path)
-            self._has_backup = True
-        except BadInput as error:  # a full disk is no reason to shut anyone out of their history
-            logger.warning(
-                phrase(
-                    "Until Tilesight is started again, it keeps no backup: {cause}",
-                    cause=error.message,
-                )
-            )
-            self._has_backup = False
-
-
-def _with_name(log: list[Entry], old: str, new: str) -> tuple[list[Entry], Game]:
-    log = [Entry(entry.at, with_name_changed(entry.event, old, new)) for entry in log]
-    return log, fold(entry.event for entry in log)
-
-
-def _catch_up(db: Connection, match: int, log: Sequence[Entry], game: Game) -> None:
-    """Write the whole log, unless the file has something under its number that it lacks."""
-    stored = list(map(logs.entry_in, logs.read(db, match)))
-    if stored != list(log[: len(stored)]):
-        raise NotSaved(
-            Message(
-                "match-changed",
-                "That was not saved. Another copy of Tilesight changed this match, or the file of "
-                "games was replaced. To keep this one, export it, restart and import it.",
-            )
-        )
-    logs.write(db, match, log, game)
+            self.snapshots.take(reason)
+        except NotSaved:
+            logger.warning(phrase("No snapshot of the games could be made. Is the disk full?"))
 
 
 def _outline(game: Game) -> tuple[object, ...]:
     """Changes whenever the summary does, and costs nothing to compare."""
-    return id(game.results), game.players, game.is_ended
+    return id(game.results), game.players, game.is_ended, game.goal

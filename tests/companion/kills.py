@@ -7,17 +7,18 @@ acknowledged, from the one that it resumed at. It forks, so that the imports are
 import json
 import os
 import random
-import re
 import signal
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
 
 from companion.cli import main
 from companion.commands import serve  # noqa: F401
-from tests.process import api_client
+from companion.folder import LINK_FILE
+from tests.browser import api_client
 
 LIVES = 20  # in each folder
 MOST_TURNS = 7  # in a life
@@ -43,7 +44,8 @@ def live(folder, chance):
         if chance.random() < EARLY_SHARE:
             kill.start()
         else:
-            with api_client(re.search(r"http://\S+", said.readline())[0]) as api:
+            said.readline()
+            with api_client(Path(folder, LINK_FILE).read_text()) as api:
                 revisions.append(api.get("/match").json()["match"]["revision"])
                 for revision in range(revisions[0], revisions[0] + MOST_TURNS):
                     reply = api.post("/match/end-turn", json={"revision": revision})

@@ -14,11 +14,8 @@ FORMAT_1 = Path(__file__).parent / "match" / "format-1"
 @pytest.fixture
 def api(tmp_path):
     (tmp_path / FILE).write_bytes((FORMAT_1 / FILE).read_bytes())
-    with (
-        running_server(tmp_path) as server,
-        httpx.Client(base_url=f"{server.url}/api", trust_env=False, timeout=60) as client,
-    ):
-        yield client
+    with running_server(tmp_path) as server:
+        yield server.api
 
 
 def test_the_state_keeps_its_keys(api):
@@ -45,7 +42,10 @@ def test_the_state_keeps_its_keys(api):
 def test_history_export_and_import(api):
     assert [match["id"] for match in api.get("/matches").json()["matches"]] == [2, 1]
     assert "Zoë,1,7,,7" in api.get("/matches/1/scores.csv").text
-    assert api.post("/matches", content=api.get("/matches/1").content).json() == {"id": 1}
+    assert api.post("/matches", content=api.get("/matches/1").content).json() == {
+        "id": 1,
+        "outcome": "same",
+    }
     assert api.get("/matches/9").status_code == 404
     assert api.post("/matches", content=b"{").status_code == 400
     assert api.post("/matches", content=b" " * 10_000_001).status_code == 413
@@ -56,7 +56,7 @@ def test_two_end_turns_at_once_make_one_turn(tmp_path):
     with running_server(tmp_path) as server, ThreadPoolExecutor() as pool:
 
         def end_turn(_):
-            url = f"{server.url}/api/match/end-turn"
+            url = f"{server.url}/api/match/end-turn?{server.host_link.partition('?')[2]}"
             return httpx.post(url, json={"revision": revision}, trust_env=False, timeout=60)
 
         done, refused = sorted(pool.map(end_turn, range(2)), key=lambda reply: reply.status_code)
@@ -68,5 +68,12 @@ def test_a_match_that_has_diverged_is_imported_only_when_told_which_to_keep(api)
     other = api.get("/matches/1").content.replace(b'"Ann": -4', b'"Ann": -5')
     assert api.post("/matches", content=other).status_code == 409
     assert api.post("/matches?keep=neither", content=other).status_code == 422
-    assert api.post("/matches?keep=file", content=other).json() == {"id": 1}
+    assert api.post("/matches?keep=file", content=other).json()["id"] == 1
     assert "Ann,1,30" in api.get("/matches/1/scores.csv").text
+
+
+def test_every_round_and_the_ranked_table_are_served_as_spreadsheets(api):
+    assert len(api.get("/rounds.csv").text.splitlines()) == 6
+    assert api.get("/records.csv").text.splitlines()[1] == "1,Ann,1,1,2,1,31"
+    assert "<bdi>+31</bdi>" in api.get("/records/sheet").text
+    assert api.get("/records.csv?season=Winter").status_code == 404

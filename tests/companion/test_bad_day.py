@@ -18,13 +18,13 @@ from companion.folder import LINK_FILE
 from companion.server.keys import Keys
 from companion.server.roles import CAMERA
 from companion.storage import exchange
-from companion.storage.recovery import examine
+from companion.storage.contents import Contents
 from companion.storage.store import FILE
 from tests.browser import wake
 from tests.companion.match.family import played
 from tests.companion.screens.driving import gone, sees, tap, upload
 from tests.pictures import jpeg_claiming, png_claiming
-from tests.process import app_process, free_port
+from tests.process import IN_FULL, app_process, free_port
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and prlimit")
 
@@ -36,29 +36,29 @@ def end_turn(api):
     return api.post("/match/end-turn", json={"revision": revision})
 
 
-def test_killed_at_200_moments_every_acknowledged_turn_survives_and_none_is_doubled(tmp_path):
-    folders = [tmp_path / str(number) for number in range(10)]
+def test_killed_at_any_moment_every_acknowledged_turn_survives_and_none_is_doubled(tmp_path):
+    folders = [tmp_path / str(number) for number in range(10 if IN_FULL else 1)]
     for folder in folders:
         folder.mkdir()
         played(folder, turns=0, preset="six-players", house={"rack_size": 1})
     command = [sys.executable, "-m", "tests.companion.kills", *folders]
     report = subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parents[2])
     matches = list(map(json.loads, report.stdout.splitlines()))
-    assert sum(map(len, matches)) == 200
+    assert sum(map(len, matches)) == 20 * len(folders)
     for folder, lives in zip(folders, matches, strict=True):
         answered = list(filter(None, lives))
         assert answered[-1][-1] > answered[0][0]
         for before, after in pairwise(answered):
             assert after[0] in (before[-1], before[-1] + 1)  # a turn may outlive its answer
-        assert examine(folder / FILE) == 1
-    assert not list(tmp_path.glob("*/*damaged*"))
+        assert Contents.read(folder / FILE).is_sound
+    assert not [*tmp_path.rglob("*damaged*"), *tmp_path.rglob("*replaced*")]
 
 
 def test_an_open_page_says_that_the_app_has_gone_and_carries_on_when_it_is_back(tmp_path, visit):
     played(tmp_path, turns=0)
     port = free_port()
     with app_process(tmp_path, "--port", port) as app:
-        page = visit(app.url)
+        page = visit(app.link)
         tap(page, "Ann draws a tile")
         sees(page, "Ann: 15 tiles")
     expect(page.get_by_text("Tilesight has stopped")).to_be_visible()
@@ -112,7 +112,9 @@ def test_requests_past_a_limit_are_refused_under_a_cap_on_memory_and_time(tmp_pa
     camera = Keys(tmp_path).link("", CAMERA).partition("=")[2]
     with app_process(tmp_path, "--lan", "--lan-address", "127.0.0.1") as app:
         host = (tmp_path / LINK_FILE).read_text().partition("=")[2]
-        cookie = app.api.headers["cookie"] = f"tilesight-host={host}; tilesight-key={camera}"
+        cookie = app.api.headers["cookie"] = (
+            f"tilesight-host-{urlsplit(app.url).port}={host}; tilesight-key={camera}"
+        )
         exported, frames = app.api.get("/matches/1").json(), f"{app.url}/camera/frame?phone=a"
         cap(app, GIGABYTE // 2, 15)
 
@@ -136,7 +138,7 @@ def test_files_past_a_limit_are_refused_on_the_screen_under_such_a_cap(tmp_path,
         file.truncate(GIGABYTE)
     (tmp_path / "vast.png").write_bytes(png_claiming(40_000))
     with app_process(tmp_path / "games") as app:
-        page = visit(app.url)
+        page = visit(app.link)
         tap(page, "Try an example")
         sees(page, "All the steps")
         cap(app, GIGABYTE // 4, 15)

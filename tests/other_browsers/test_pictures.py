@@ -30,7 +30,7 @@ def shows(pixels, picture):
 def test_a_photo_a_code_and_the_live_view_are_painted(start, tmp_path, monkeypatch):
     monkeypatch.setattr("companion.cameras.feed.SILENCE_SECONDS", 600)
     with running_server(tmp_path / "games") as server, start(tmp_path) as browser:
-        browser.open(server.url)
+        browser.open(server.host_link)
         browser.tap("Try an example")
         assert eventually(lambda: shows(browser.pixels_of("The photo of the table"), EXAMPLE))
 

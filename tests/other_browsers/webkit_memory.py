@@ -41,7 +41,7 @@ def measure(frames, folder):
     pictures, readings = EndlessPictures(), []
     with running_server(folder) as server, webkit(folder) as browser:
         feed = server.services.feed
-        browser.open(server.url)
+        browser.open(server.host_link)
         browser.tap("Just watch")
         browser.box_of("Which camera sees the table?")
         feed.preview = pictures

@@ -1,60 +1,102 @@
-"""Past matches and players' records, and importing a match."""
+"""Past matches and players' records, of all time or of a season."""
 
 from functools import partial
 
 import flet as ft
 
+from companion.history import seasons, spreadsheets
+from companion.history.records import Points, Record
+from companion.history.seasons import Season
+from companion.history.summary import Summary
 from companion.match import commands as do
+from companion.screens.history import printed_records, wording
 from companion.screens.history.past_match import PastMatchScreen
+from companion.screens.history.saved_games import SavedGames
+from companion.screens.history.season_editor import SeasonEditor
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import FileWanted, Screen, Sheet
+from companion.screens.kit.page_state import Screen, Sheet
 from companion.screens.scoring.wording import day_of
 from companion.screens.setup.rule_books import title_of
-from companion.storage import exchange
-from companion.storage.codec import Entry
-from companion.storage.records import Points, Record
-from companion.storage.store import Summary
-from engine.game import Game, standings
 from engine.game.players import name_key, tidy_name
 from engine.messages import joined, phrase, plural_phrase
-from engine.words import scored, signed
+from engine.words import signed
 
 PAGE = 8  # matches
-FIRST_RECORDS = 12
+FIRST_RECORDS = 16
 WIDEST = 1080  # pixels
 
 
 class HistoryScreen(Screen):
-    def __init__(self, host: Host, offset: int = 0) -> None:
-        self.host = host
-        self.offset = offset
-        self.summaries = host.app.store.summaries(PAGE + 1, offset)
-        self.records = host.app.store.records()
+    def __init__(self, host: Host, season: Season | None = None, offset: int = 0) -> None:
+        store = host.app.store
+        self.host, self.season, self.offset = host, season, offset
+        self.seasons = seasons.restored(store.note(seasons.NOTE))
+        self.summaries = season.matches(store.summaries()) if season else store.summaries()
+        self.records = seasons.table(season, self.summaries)
         self.records_shown = FIRST_RECORDS
+        self.saved_games = SavedGames(host, self._open)
 
     def draw(self) -> ft.Control:
         host, notice = self.host, self.host.storage_notice
-        older, newer = (partial(self._turn_to, self.offset + by) for by in (PAGE, -PAGE))
-        wanted = FileWanted(self._import, exchange.MOST_BYTES)
-        matches = w.card(
+        saved = self.saved_games.draw() if host.is_computer else None
+        body = (
+            w.column(self._records(), self._matches(), saved, gap=w.COLUMN_GAP)
+            if host.page_state.narrow
+            else w.beside(w.column(self._matches(), saved, gap=w.COLUMN_GAP), self._records())
+        )
+        snapshots = c.button(phrase("Snapshots"), self.saved_games.list_snapshots, size=15)
+        page = w.column(
+            c.titled(phrase("History"), host.go_home),
+            w.notice(notice, theme.DOUBT, snapshots) if notice else None,
+            self._seasons(),
+            body,
+        )
+        return w.centred(page, WIDEST)
+
+    def _seasons(self) -> ft.Control:
+        def edit(season: Season | None) -> None:
+            self.host.page_state.open(SeasonEditor(self.host, season, self._turn_to).sheet)
+
+        names: dict[Season | None, str] = {None: phrase("All time")}
+        names |= {each: each.name for each in self.seasons}
+        row = c.choices(names, self.season, self._turn_to, phrase("Season"))
+        assert isinstance(row, ft.Row)
+        slight = partial(c.button, weight=c.Weight.SLIGHT, size=15)
+        if self.season:
+            row.controls.append(slight(phrase("Change the season"), partial(edit, self.season)))
+        row.controls.append(slight(phrase("New season"), partial(edit, None), ft.Icons.ADD_ROUNDED))
+        return row
+
+    def _matches(self) -> ft.Control:
+        older, newer = (
+            partial(self._turn_to, self.season, self.offset + by) for by in (PAGE, -PAGE)
+        )
+        turning = [
+            c.button(phrase("Newer"), newer) if self.offset else None,
+            c.button(phrase("Older"), older) if self.summaries[self.offset + PAGE :] else None,
+            self.saved_games.import_button() if self.host.is_computer else None,
+        ]
+        return w.card(
             w.heading(phrase("Matches")),
-            *map(self._match, self.summaries[:PAGE]),
+            *map(self._match, self.summaries[self.offset : self.offset + PAGE]),
             None if self.summaries else w.quiet(phrase("None has been played yet.")),
-            w.flow(
-                c.button(phrase("Newer"), newer) if self.offset else None,
-                c.button(phrase("Older"), older) if len(self.summaries) > PAGE else None,
-                c.file_button(phrase("Import a match"), wanted, ft.Icons.UPLOAD_ROUNDED)
-                if host.is_computer
-                else None,
-            ),
+            w.flow(*turning) if any(turning) else None,
             gap=10,
         )
-        more = partial(setattr, self, "records_shown", 4 * self.records_shown)
-        records = w.card(
-            w.heading(phrase("Records")),
+
+    def _records(self) -> ft.Control:
+        season, more = self.season, partial(setattr, self, "records_shown", 4 * self.records_shown)
+        about = joined(
+            wording.days_of(season) if season else "", wording.ranking_of(season), between=" · "
+        )
+        return w.card(
+            w.column(
+                w.heading(season.name if season else phrase("Records")), w.quiet(about), gap=2
+            ),
+            self._exports() if self.records and self.host.is_computer else None,
             *map(self._record, self.records[: self.records_shown]),
             None if self.records else w.quiet(phrase("Records appear once a round is scored.")),
             w.flow(c.button(phrase("More players"), more))
@@ -62,17 +104,37 @@ class HistoryScreen(Screen):
             else None,
             gap=14,
         )
-        title = c.titled(phrase("History"), host.go_home)
-        body = w.beside(matches, records)
-        return w.centred(w.column(title, w.notice(notice) if notice else None, body), WIDEST)
 
-    def _turn_to(self, offset: int) -> None:
-        self.host.page_state.go(HistoryScreen(self.host, offset))
+    def _exports(self) -> ft.Control:
+        page_state, icons = self.host.page_state, ft.Icons
+
+        async def table() -> None:
+            content = spreadsheets.table_csv(self.records, page_state.language)
+            await page_state.download("tilesight-records.csv", content)
+
+        async def rounds() -> None:
+            content = spreadsheets.rounds_csv(self.summaries, page_state.language)
+            await page_state.download("tilesight-rounds.csv", content)
+
+        to_print = c.button(phrase("Print"), lambda: None, icons.PRINT_ROUNDED, size=14)
+        # A browser opens a tab only from within the tap itself.
+        address = printed_records.address(self.season, page_state.language)
+        to_print.action = ft.OpenUrl(address, target=ft.UrlTarget.BLANK)
+        return w.flow(
+            to_print,
+            c.button(phrase("Table (CSV)"), table, icons.DOWNLOAD_ROUNDED, size=14),
+            c.button(phrase("Every round (CSV)"), rounds, icons.DOWNLOAD_ROUNDED, size=14),
+            gap=6,
+        )
+
+    def _turn_to(self, season: Season | None, offset: int = 0) -> None:
+        self.host.page_state.go(HistoryScreen(self.host, season, offset))
 
     def _match(self, summary: Summary) -> ft.Control:
-        points = _points(summary.points)
+        points = wording.points_of(summary.points)
         about = joined(
-            day_of(summary.started),
+            joined(day_of(summary.started), wording.time_of(summary.started), between=", "),
+            wording.length_of(summary.seconds),
             plural_phrase("{count} round", "{count} rounds", summary.rounds),
             title_of(summary.rules),
             "" if summary.ended else phrase("unfinished"),
@@ -83,8 +145,12 @@ class HistoryScreen(Screen):
         name = joined(points, about, between=". ")
         return c.list_entry(w.line(words, onward), name, partial(self._open, summary.id))
 
-    def _open(self, match: int) -> None:
-        self.host.page_state.go(PastMatchScreen(self.host, match, partial(self._turn_to, 0)))
+    def _open(self, match: int | None) -> None:
+        if match is None:
+            self._turn_to(None)
+        else:
+            back = partial(self._turn_to, self.season)
+            self.host.page_state.go(PastMatchScreen(self.host, match, back))
 
     def _record(self, record: Record) -> ft.Control:
         won = phrase(
@@ -108,13 +174,16 @@ class HistoryScreen(Screen):
         )
         lines = (w.text(each, 16) for each in points)
         card = w.column(w.strong(record.player, 20), *lines, w.quiet(won), share, gap=3)
-        said = joined(record.player, joined(won, *points, between=". "), between=": ")
+        place = phrase("Place {place}", place=record.place)
+        said = joined(record.player, joined(won, *points, place, between=". "), between=": ")
+        number = w.strong(str(record.place), 20, theme.ACCENT if record.place == 1 else theme.QUIET)
+        card_and_place = w.line(ft.Container(number, width=28), w.grow(card), gap=6, top=True)
         pencil = c.icon_button(
             phrase("Rename {player}", player=record.player),
             ft.Icons.EDIT_OUTLINED,
             partial(self._rename, record.player),
         )
-        return w.line(w.grow(w.spoken(card, said)), pencil, top=True)
+        return w.line(w.grow(w.spoken(card_and_place, said)), pencil, top=True)
 
     def _rename(self, old: str) -> None:
         host, typed = self.host, old
@@ -126,7 +195,7 @@ class HistoryScreen(Screen):
         def save() -> None:
             new, matches = tidy_name(typed), tuple(host.app.store.matches_of(old))
             rename = host.press(
-                do.RenamePlayer(old, new, matches), partial(self._turn_to, self.offset)
+                do.RenamePlayer(old, new, matches), partial(self._turn_to, self.season, self.offset)
             )
             if name_key(new) == name_key(old) or not host.app.store.matches_of(new):
                 rename()
@@ -150,49 +219,6 @@ class HistoryScreen(Screen):
             ]
 
         host.page_state.open(Sheet(phrase("Rename {player}", player=old), draw))
-
-    async def _import(self, content: bytes, name: str) -> None:
-        parse = partial(exchange.parse_match, content)
-        log, game = await self.host.page_state.wait_for(phrase("Importing…"), parse)
-        try:
-            self._add(log, game)
-        except exchange.Diverged as diverged:
-            self._ask_which(diverged.match, log, game)
-
-    def _add(self, log: list[Entry], game: Game, keep: exchange.Keep | None = None) -> None:
-        self._open(self.host.app.import_match(log, game, keep))
-
-    def _ask_which(self, match: int, log: list[Entry], game: Game) -> None:
-        stored = self.host.app.ledger(match).game
-
-        def draw() -> list[ft.Control]:
-            add = partial(self._add, log, game)
-            return [
-                w.text(phrase("This match is in the history, but it went on differently there.")),
-                w.section(phrase("In the history"), w.text(_outline(stored))),
-                w.section(phrase("In the file"), w.text(_outline(game))),
-                w.flow(
-                    c.button(phrase("Keep the history's"), self.host.page_state.close),
-                    c.button(phrase("Take the file's"), partial(add, exchange.Keep.FILE)),
-                    c.button(phrase("Keep both"), partial(add, exchange.Keep.BOTH)),
-                ),
-            ]
-
-        self.host.page_state.open(Sheet(phrase("Which is right?"), draw))
-
-
-def _points(points: dict[str, int]) -> str:
-    return joined(*(scored(name, total) for name, total in points.items()), between=", ")
-
-
-def _outline(game: Game) -> str:
-    points = _points({each.player: each.points for each in standings(game)})
-    return plural_phrase(
-        "{points} after {count} round",
-        "{points} after {count} rounds",
-        len(game.results),
-        points=points,
-    )
 
 
 def _points_in_words(points: Points) -> str:

@@ -4,7 +4,10 @@ from functools import partial
 
 import flet as ft
 
+from companion.history.spreadsheets import scores_csv
+from companion.history.summary import seconds_played
 from companion.match import commands as do
+from companion.screens.history.wording import length_of, time_of
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
@@ -13,7 +16,7 @@ from companion.screens.scoring import printed_sheet, scoreboard, wording
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
 from companion.storage.ledger import Ledger
-from engine.messages import phrase
+from engine.messages import joined, phrase
 from engine.words import listed
 
 WIDEST = 900  # pixels
@@ -31,7 +34,11 @@ class PastMatchScreen(Screen):
         delete = partial(
             c.confirm,
             phrase("Delete this match?"),
-            phrase("The match of {players} will be gone for good.", players=listed(game.players)),
+            phrase(
+                "The match of {players} will be gone for good, also from the snapshots, "
+                "and so will its recordings.",
+                players=listed(game.players),
+            ),
             phrase("Delete it"),
             self._delete,
         )
@@ -46,8 +53,11 @@ class PastMatchScreen(Screen):
             if host.is_computer
             else None,
         )
+        began = phrase("Began at {time}", time=time_of(self.ledger.started))
+        length = length_of(seconds_played(self.ledger.log, game))
         page = w.column(
             c.titled(wording.day_of(self.ledger.started), self.back),
+            w.quiet(joined(began, length, between=" · ")),
             scoreboard.standings_card(game, width),
             actions,
             scoreboard.rounds_card(game, width, self._edit)
@@ -79,7 +89,7 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
     async def scores() -> None:
         await host.page_state.download(
             exchange.file_name(ledger, "csv"),
-            exchange.scores_csv(ledger.game, host.page_state.language),
+            scores_csv(ledger.game, host.page_state.language),
         )
 
     async def match() -> None:

@@ -12,13 +12,14 @@ from engine.game.players import name_key, tidy_name
 from engine.messages import phrase
 from engine.rules.rule_set import FEWEST_PLAYERS
 
-MOST_OFFERED = 8  # remembered players
+FIRST_OFFERED = 24  # remembered players, those who played last
 
 
 class Names:
     """The players' names as they are being typed, clockwise.
 
-    Those `known` from earlier matches are a tap away. `on_seat` hears each new number of seats.
+    A tap on one who is `known` from earlier matches seats them, and another takes them off.
+    `on_seat` hears each new number of seats.
     """
 
     def __init__(
@@ -27,7 +28,8 @@ class Names:
         known: Sequence[str] = (),
         on_seat: Callable[[int], object] | None = None,
     ) -> None:
-        self._known, self._on_seat = known[:MOST_OFFERED], on_seat
+        self._known, self._on_seat = known, on_seat
+        self._offered = FIRST_OFFERED
         self._keys = count()
         blanks = [""] * (FEWEST_PLAYERS - len(players))
         self._typed = {next(self._keys): name for name in (*players, *blanks)}
@@ -35,13 +37,15 @@ class Names:
 
     @property
     def players(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(tidy_name, self._typed.values())))
+        return tuple(filter(None, map(self._as_known, self._typed.values())))
 
     @property
     def respelt(self) -> list[tuple[str, str]]:
         """Each old name that was typed over in its own field, with a name that is new here."""
         before = self._at_first.values()
-        pairs = ((old, tidy_name(self._typed.get(key, ""))) for key, old in self._at_first.items())
+        pairs = (
+            (old, self._as_known(self._typed.get(key, ""))) for key, old in self._at_first.items()
+        )
         return [
             (old, new)
             for old, new in pairs
@@ -77,20 +81,47 @@ class Names:
             return ft.Container(row, key=f"seat {key}", padding=ft.Padding.only(top=4))
 
         def remembered(name: str) -> ft.Control:
-            # Greyed out in its place, so that a second tap can't seat the next one.
-            can_sit = not self._is_seated(name) and len(self.players) < most
-            pick = partial(self.seat, name, most) if can_sit else None
+            if self._is_seated(name):
+                said = phrase("Take {name} off", name=name)
+                return c.button(
+                    name, partial(self._unseat, name), None, c.Weight.MAIN, size=15, name=said
+                )
+            pick = partial(self.seat, name, most) if len(self.players) < most else None
             return c.button(name, pick, size=15, name=phrase("Seat {name}", name=name))
 
+        slight = partial(c.button, weight=c.Weight.SLIGHT, size=15)
+        more = partial(setattr, self, "_offered", len(self._known))
+        roster = w.flow(
+            *map(remembered, sorted(self._known[: self._offered], key=name_key)),
+            slight(phrase("More players"), more) if self._known[self._offered :] else None,
+            slight(phrase("Clear the seats"), self._clear if self.players else None),
+            gap=6,
+        )
         add = partial(self._add_seat, "", most) if len(typed) < most else None
+        # The roster stands above the seats, so that it does not move under a finger as they fill.
         return w.column(
+            roster if self._known else None,
             *(field(number, key) for number, key in enumerate(typed, start=1)),
-            w.flow(
-                c.button(phrase("Add a player"), add, ft.Icons.PERSON_ADD_ROUNDED),
-                *map(remembered, self._known),
-            ),
+            w.flow(c.button(phrase("Add a player"), add, ft.Icons.PERSON_ADD_ROUNDED)),
             gap=10,
         )
+
+    def _as_known(self, typed: str) -> str:
+        """A known name that is typed with no capital is spelt as it always was."""
+        name = tidy_name(typed)
+        known = (each for each in self._known if name_key(each) == name_key(name))
+        return next(known, name) if name.islower() else name
+
+    def _unseat(self, name: str) -> None:
+        """The seat stays, empty, for whoever is tapped next."""
+        seats = [
+            (next(self._keys), "") if name_key(typed) == name_key(name) else (key, typed)
+            for key, typed in self._typed.items()
+        ]
+        self._typed = dict(seats)
+
+    def _clear(self) -> None:
+        self._typed = {next(self._keys): "" for _ in range(FEWEST_PLAYERS)}
 
     def _is_seated(self, name: str) -> bool:
         return name_key(name) in map(name_key, self.players)

@@ -49,7 +49,9 @@ def open_phones(host: Host) -> None:
         hints = [_hints(host)] if host.view.players else []
         if not host.is_computer:
             return [*hints, w.quiet(phrase("Devices are let in at the computer."))]
-        devices = [*map(_players_phone, enumerate(host.view.players)), MAIN_SCREEN]
+        seats = ((host.app.seats.seat_of(name), name) for name in host.view.players)
+        devices = [_players_phone(seat, name) for seat, name in seats if seat is not None]
+        devices.append(MAIN_SCREEN)
         if host.view.camera.source == PHONE or phones.has_link(CAMERA):
             devices.append(CAMERA_PHONE)
         return [
@@ -69,8 +71,7 @@ def show_camera_code(host: Host, then: Action | None = None) -> None:
     _show_code(host, CAMERA_PHONE, then or host.page_state.close)
 
 
-def _players_phone(seated: tuple[int, str]) -> Device:
-    seat, name = seated
+def _players_phone(seat: int, name: str) -> Device:
     return Device(
         player(seat),
         phrase("{player}'s phone", player=name),

@@ -3,7 +3,6 @@
 import re
 
 import cv2
-import httpx
 from numpy.random import default_rng
 from playwright.sync_api import expect
 
@@ -69,7 +68,7 @@ def upload(page, name, path):
 
 
 def match_state(server):
-    return httpx.get(f"{server.url}/api/match", trust_env=False).json()["match"]
+    return server.api.get("/match").json()["match"]
 
 
 def set_up_match(page, *players):

@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from companion.folder import OPENING_FILE
 from companion.server.roles import CAMERA, SCREEN, player
+from engine.errors import BadInput
 from tests.browser import running_server
 from tests.companion.server.small_site import client_of, small_site, trusting
 
@@ -30,13 +32,28 @@ def open_socket(server, url, **options):
     return connect(url.replace("http", "ws", 1), ssl=tls, proxy=None, **options)
 
 
-def test_unless_locked_the_main_screens_routes_need_no_secret(server, client):
-    answer = client.get(f"{server.url}/api/scores")
-    assert answer.json() == "scores"
+def test_the_link_that_a_browser_is_started_with_works_once(tmp_path):
+    with running_server(tmp_path, small_site) as server:
+        for _ in range(2):
+            link = (tmp_path / OPENING_FILE).read_text()
+            with client_of(server) as browser, client_of(server) as onlooker:
+                browser.get(link)
+                assert browser.get(f"{server.url}/api/scores").json() == "scores"
+                assert onlooker.get(link).status_code == 403
+        assert server.link_for_once not in (link, server.host_link)
+
+
+def test_on_a_full_disk_the_app_starts_and_still_asks_for_its_key(tmp_path, monkeypatch):
+    def refuse(path, content):
+        raise BadInput("The disk is full.")
+
+    monkeypatch.setattr("companion.server.keys.write_private", refuse)
+    with running_server(tmp_path, small_site) as server:
+        assert [server.api.get(f"/scores{q}").status_code for q in ("", "?key=")] == [200, 403]
 
 
 def test_no_other_site_may_read_or_frame_a_page(server, client):
-    headers = client.get(server.url).headers
+    headers = client.get(server.host_link).headers
     assert "access-control-allow-origin" not in headers
     assert headers["x-frame-options"] == "DENY"
 
@@ -56,13 +73,15 @@ def test_no_other_site_may_read_or_frame_a_page(server, client):
 )
 def test_host_and_origin_are_checked_on_both_listeners(server, client, headers, status):
     phones, key = parts(server.link(player(0)))
-    assert client.get(f"{server.url}/api/scores", headers=headers).status_code == status
+    assert server.api.get("/scores", headers=headers).status_code == status
     assert client.get(f"{phones}/player/0/rack?{key}", headers=headers).status_code == status
 
 
 def test_another_sites_page_gets_no_websocket(server):
     with pytest.raises(InvalidStatus):
-        open_socket(server, f"{server.url}/ws", origin="https://other.example")
+        open_socket(
+            server, f"{server.url}/ws?{parts(server.host_link)[1]}", origin="https://other.example"
+        )
 
 
 @pytest.mark.parametrize("query", ["", "key=", "key=wrong", "key=Zoë"])
@@ -135,8 +154,8 @@ def test_a_phones_routes_need_its_secret_on_this_computer_too(server, client, pa
         open_socket(server, f"{server.url}/player/1/ws")
 
 
-def test_when_locked_every_route_needs_its_own_secret(tmp_path):
-    with running_server(tmp_path, small_site, locked=True) as server, client_of(server) as client:
+def test_every_route_needs_its_own_secret(tmp_path):
+    with running_server(tmp_path, small_site) as server, client_of(server) as client:
         phones, players_key = parts(server.link(player(0)))
         _, hosts_key = parts(server.host_link)
         for query in ("", players_key):
@@ -150,8 +169,8 @@ def test_when_locked_every_route_needs_its_own_secret(tmp_path):
         assert client.get(f"{server.url}/player/1/rack").status_code == 403
 
 
-def test_the_hosts_link_opens_a_locked_main_screen(tmp_path, visit):
-    with running_server(tmp_path, small_site, locked=True) as server:
+def test_the_hosts_link_opens_the_main_screen(tmp_path, visit):
+    with running_server(tmp_path, small_site) as server:
         expect(visit(server.host_link).get_by_text("The screen of the host")).to_be_visible()
 
 

@@ -12,6 +12,7 @@ def pictures(server, monkeypatch):
 
 
 def test_a_picture_is_sent_once_and_the_next_when_there_is_one(server, client, pictures):
+    client.get(server.host_link)
     address = f"{server.url}/live-picture"
     first = client.get(address)
     shown = {"shown": first.headers["etag"]}

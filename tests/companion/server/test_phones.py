@@ -175,7 +175,7 @@ def test_connections_beyond_the_limit_are_refused_until_others_close(tmp_path, m
     with running_server(tmp_path, small_site) as server:
 
         def status():
-            return httpx.get(f"{server.url}/api/scores", trust_env=False).status_code
+            return server.api.get("/scores", headers={"connection": "close"}).status_code
 
         with ExitStack() as idle:
             for _ in range(4):
@@ -196,10 +196,10 @@ def test_a_kept_alive_connection_that_falls_silent_in_its_next_request_is_droppe
     server, monkeypatch
 ):
     with closing(HTTPConnection(urlsplit(server.url).netloc, timeout=60)) as kept:
-        kept.request("GET", "/api/scores")
+        kept.request("GET", f"/api/scores?{urlsplit(server.host_link).query}")
         assert kept.getresponse().read() == b'"scores"'
         monkeypatch.setattr(listener, "SILENCE_TIMEOUT", 0.5)
-        kept.request("GET", "/api/scores")
+        kept.request("GET", f"/api/scores?{urlsplit(server.host_link).query}")
         assert kept.getresponse().read() == b'"scores"'
         kept.sock.sendall(b"GET /api/sco")
         assert kept.sock.recv(1) == b""
@@ -210,6 +210,8 @@ def test_websockets_that_close_at_once_do_not_use_up_the_limit(tmp_path, monkeyp
     monkeypatch.setattr(disconnect_guard, "GRACE_SECONDS", 0)
     with running_server(tmp_path, small_site) as server:
         for _ in range(6):
-            with connect(f"{server.url.replace('http', 'ws')}/ws", proxy=None):
+            with connect(
+                server.host_link.replace("http", "ws", 1).replace("/?", "/ws?"), proxy=None
+            ):
                 pass
-        assert eventually(lambda: httpx.get(server.url, trust_env=False).is_success)
+        assert eventually(lambda: server.api.get("/scores").is_success)

@@ -19,7 +19,9 @@ def page(tmp_path):
     site = Site(main=print, player_main=print, routes=relay.relay_routes(echo))
     with (
         running_server(tmp_path, lambda _: nullcontext(site)) as server,
-        httpx.Client(base_url=server.url, trust_env=False, timeout=PATIENCE) as client,
+        httpx.Client(
+            base_url=server.url, cookies=server.api.cookies, trust_env=False, timeout=PATIENCE
+        ) as client,
     ):
         yield client
 

@@ -68,7 +68,7 @@ def test_when_every_port_is_busy_the_way_forward_is_named(busy_port, monkeypatch
 
 
 def test_a_second_copy_is_sent_to_the_first(tmp_path, capsys):
-    with running_server(tmp_path, small_site, locked=True) as first:
+    with running_server(tmp_path, small_site) as first:
         assert main(["--no-browser", "--data-dir", str(tmp_path)]) == 2
     assert f"already running at {first.url} with" in capsys.readouterr().err
     with folder.claim(tmp_path):

@@ -20,22 +20,22 @@ def test_a_page_opens_with_no_room_for_temporary_files(tmp_path, visit, monkeypa
         expect(visit(server.url).get_by_text("The screen of the host")).to_be_visible()
 
 
-def test_scripts_are_served_as_scripts_whatever_windows_says(server, client):
+def test_scripts_are_served_as_scripts_whatever_windows_says(server):
     mimetypes.add_type("text/plain", ".js")
     reload(static_files)
-    kind = client.get(f"{server.url}/flutter_bootstrap.js").headers["content-type"]
+    kind = server.api.get(f"{server.url}/flutter_bootstrap.js").headers["content-type"]
     assert kind.startswith("text/javascript")
 
 
 def test_a_script_that_the_apps_font_lacks_gets_the_nearest_installed(
-    server, client, tmp_path, monkeypatch
+    server, tmp_path, monkeypatch
 ):
     installed = {name: tmp_path / f"{name}.ttf" for name in ("msyh", "arial")}
     for name, font in installed.items():
         font.write_text(name)
     monkeypatch.setattr(system_fonts, "_installed", lambda: installed)
     for family, font in (("notosanssc", "msyh"), ("notosanshebrew", "arial")):
-        assert client.get(f"{server.url}/fallback/{family}/v1/part.woff2").text == font
+        assert server.api.get(f"{server.url}/fallback/{family}/v1/part.woff2").text == font
 
 
 @pytest.mark.parametrize("base", ["/", "/screen/"])

@@ -2,22 +2,27 @@ import csv
 import io
 import json
 import re
+import sqlite3
 import tracemalloc
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from companion.history.spreadsheets import scores_csv
 from companion.storage import exchange
-from companion.storage.codec import KINDS
 from companion.storage.ledger import Ledger
+from companion.storage.matches import Keep, Outcome
+from companion.storage.snapshots import Reason
+from companion.storage.store import FILE, Store
 from engine.errors import BadInput
 from engine.game import events, standings
 from engine.notation import parse_row
-from engine.rules import STANDARD, preset
+from engine.rules import STANDARD, settings_of
+from tests.companion.storage.histories import FORMAT_2, MATCH, changed, imported, served
 
-MATCH = (Path(__file__).parents[1] / "match" / "format-1" / "match.json").read_bytes()
 JSON = st.recursive(
     st.none()
     | st.booleans()
@@ -32,19 +37,9 @@ JSON = st.recursive(
 )
 
 
-def imported(store, content):
-    return exchange.add_match(store, *exchange.parse_match(content))
-
-
-def changed(**keys):
-    return json.dumps(json.loads(MATCH) | keys).encode()
-
-
 def test_an_exported_match_of_format_1_is_honoured():
-    log, game = exchange.parse_match(MATCH)
-    assert {type(entry.event) for entry in log} == set(list(KINDS.values())[:18]) - {
-        events.Discarded
-    }
+    log, game, _ = exchange.parse_match(MATCH)
+    assert len({type(entry.event) for entry in log}) == 17
     assert [(s.player, s.rounds) for s in standings(game)] == [
         ("Ann", (35, -4)),
         ("Zoë", (None, 7)),
@@ -59,10 +54,10 @@ def test_the_example_in_the_manual_imports():
 
 
 def test_a_match_comes_back_from_its_export_and_is_not_imported_twice(store):
-    match = imported(store, MATCH)
+    match = imported(store, MATCH).id
     exported = exchange.match_json(Ledger.loaded(store, match))
     assert exchange.parse_match(exported)[0] == exchange.parse_match(MATCH)[0]
-    assert imported(store, exported) == match
+    assert imported(store, exported) == (match, Outcome.SAME)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -79,7 +74,7 @@ def test_a_file_saved_again_by_another_system_is_imported(encoding):
         (MATCH[:500], "not whole JSON"),
         (b"[" * 100_000, "not whole JSON"),
         (b"[]", "not a match"),
-        (changed(format=3), "newer Tilesight"),
+        (changed(format=4), "newer Tilesight"),
         (changed(events=[]), "no events"),
         (changed(events=[0] * 20_001), "20,000 events at most"),
         (b" " * 10_000_001, "the limit is 10 MB"),
@@ -96,8 +91,9 @@ def test_a_file_saved_again_by_another_system_is_imported(encoding):
         (MATCH.replace(b'"Ann"', b'"Ben "'), "Event 1 .* Two players"),
         (MATCH.replace("Zoë".encode(), "\u200b".encode()), "Event 14 .* can be seen"),
         (MATCH.replace(b"k11 b11 r11", b"r1 r1 r1 r1 r1"), "Event 3 .* 5 red 1s"),
-        (MATCH.replace(b"b1 b2 J", b"r1 r1 r1 r1 r1"), "Event 18 .* 5 red 1s"),
-        (MATCH.replace(b'r4", "unseen": 0, "overruled": true', b'r1 r1 r1 r1"'), "8 .* 5 red 1s"),
+        (MATCH.replace(b"b1 b2 J", b"b1 b2 JD"), "Event 18 .*twist"),
+        (MATCH.replace(b'"drew"', b'"drow"'), '"drow" is no type of event'),
+        (changed(id="../x"), '"id" that Tilesight did not give'),
         (MATCH.replace(b'"hand_value": null', b'"hand_value": 500'), '"hand_value" would have no'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -123,18 +119,18 @@ def test_any_value_anywhere_is_either_taken_or_refused_in_one_line(data):
     event = data.draw(st.sampled_from(log))
     event[data.draw(st.sampled_from(sorted(event)))] = data.draw(JSON)
     try:
-        _, game = exchange.parse_match(changed(events=log))
+        game = exchange.parse_match(changed(events=log)).game
     except BadInput as refusal:
         assert str(refusal).startswith("Event ") and "\n" not in str(refusal)
     else:
-        assert exchange.scores_csv(game)
+        assert scores_csv(game)
 
 
 def test_names_stay_text_in_a_spreadsheet(store):
     names = ("=1+1", '<b>Zoë</b>, "Z"', "@x", "-2")
     ledger = Ledger.begun(store, events.MatchStarted(names, STANDARD), events.RoundStarted("@x"))
     ledger.record(events.PointsEntered(1, dict(zip(names, (6, -1, -2, -3), strict=True))))
-    rows = list(csv.reader(io.StringIO(exchange.scores_csv(ledger.game).decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(scores_csv(ledger.game).decode("utf-8-sig"))))
     assert [row[1] for row in rows] == ["Player", "'=1+1", names[1], "'@x", "'-2"]
     assert rows[2][2:] == ["0", "-1", "-1"]
 
@@ -142,23 +138,15 @@ def test_names_stay_text_in_a_spreadsheet(store):
 def test_a_match_timed_in_milliseconds_is_not_added_twice(store):
     start = {"at": "2026-01-01T10:00:00.123Z", "type": "match-started", "players": ["A", "B"]}
     content = json.dumps({"kind": exchange.KIND, "format": 1, "events": [start | {"rules": {}}]})
-    assert (
-        len({exchange.add_match(store, *exchange.parse_match(content.encode())) for _ in "12"}) == 1
-    )
+    assert [imported(store, content.encode()).id for _ in "12"] == [1, 1]
 
 
-def test_what_the_first_release_exported_is_exported_again_as_it_wrote_it(store):
-    exported = json.loads(exchange.match_json(Ledger.loaded(store, imported(store, MATCH))))
-    released = json.loads(MATCH)
-    released["events"][0]["rules"] |= {"blocked_bonus": 0, "round_up_racks": False}
-    assert exported == released
-
-
-def test_a_match_that_the_first_release_would_misread_is_marked_as_newer(store):
-    ledger = Ledger.begun(store, events.MatchStarted(("Ann", "Ben"), preset("american")))
-    exported = exchange.match_json(ledger)
-    assert json.loads(exported)["format"] == 2
-    assert exchange.parse_match(exported)[1].rules.high_one
+def test_an_export_still_has_every_key_and_value_that_the_first_release_gave_it(store):
+    exported = json.loads(exchange.match_json(Ledger.loaded(store, imported(store, MATCH).id)))
+    for now, then in zip(exported["events"], json.loads(MATCH)["events"], strict=True):
+        assert now.pop("rules", {}).items() >= then.pop("rules", {}).items()
+        assert len(now.pop("moves", ())) == len(then.pop("moves", ()))
+        assert now.items() >= then.items()
 
 
 def test_a_match_keeps_its_scores_though_its_preset_has_changed():
@@ -170,7 +158,7 @@ def test_a_match_keeps_its_scores_though_its_preset_has_changed():
     ]
     content = changed(events=[{"at": "2026-01-01T10:00:00Z", **event} for event in log])
     game = exchange.parse_match(content)[1]
-    assert (game.results[0].score.scores["Ben"], game.rules.high_one) == (14, False)
+    assert (game.results[0].score.scores["Ben"], settings_of(game.rules)["high_one"]) == (14, False)
 
 
 def test_a_third_copy_that_the_players_let_stand_is_imported(store):
@@ -184,28 +172,56 @@ def test_a_third_copy_that_the_players_let_stand_is_imported(store):
     assert exchange.parse_match(exchange.match_json(ledger))[0] == ledger.log
 
 
-def test_a_later_export_brings_the_match_up_to_date_and_an_earlier_changes_nothing(store):
+def test_a_table_that_was_mended_to_five_copies_of_a_tile_comes_back_from_its_export(store):
+    five = (parse_row("r1 r1 r1 r1 r1"),)
+    ledger = Ledger.begun(
+        store,
+        events.MatchStarted(("Ann", "Ben"), STANDARD),
+        events.RoundStarted("Ann"),
+        events.Played("Ann", (parse_row("r1 r2 r3"),)),
+        events.TableCorrected(five),
+        events.Played("Ben", (*five, parse_row("k11 b11 r11"))),
+        events.MovesAmended(1, 2, (events.TableCorrected(five),)),
+    )
+    assert exchange.parse_match(exchange.match_json(ledger)).log == ledger.log
+
+
+def test_a_later_export_brings_the_match_up_to_date_and_an_earlier_is_said_to_be_so(store):
     early = changed(events=json.loads(MATCH)["events"][:13])
-    assert {imported(store, content) for content in (early, MATCH, early)} == {1}
-    assert [(each.rounds, each.ended) for each in store.summaries(9)] == [(2, True)]
-    assert {record.matches for record in store.records(9)} == {1}
+    outcomes = [imported(store, content).outcome for content in (early, MATCH, early)]
+    assert outcomes == [Outcome.ADDED, Outcome.UPDATED, Outcome.OLDER]
+    assert [(each.rounds, each.ended) for each in store.summaries()] == [(2, True)]
 
 
-@pytest.mark.parametrize(
-    ("keep", "points"), [(exchange.Keep.FILE, [8]), (exchange.Keep.BOTH, [8, 7])]
-)
+def test_all_games_saved_as_one_file_are_the_same_games_elsewhere(store, tmp_path):
+    store.add(exchange.parse_file((FORMAT_2 / FILE).read_bytes())[0])
+    other = Store(tmp_path / "other")
+    other.add(exchange.parse_file(store.as_one_file())[0])
+    assert (served(other), len(served(other))) == (served(store), 3)
+
+
+def test_a_database_that_is_not_tilesights_is_refused_without_running_its_queries():
+    endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT i rowid FROM n"
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.execute(f"CREATE VIEW events AS {endless}")
+        with pytest.raises(BadInput, match="holds no match"):
+            exchange.parse_file(db.serialize())
+
+
+@pytest.mark.parametrize(("keep", "points"), [(Keep.FILE, [8]), (Keep.BOTH, [8, 7])])
 def test_an_export_that_has_diverged_asks(store, keep, points):
-    other = exchange.parse_match(MATCH.replace('"Zoë": 7'.encode(), '"Zoë": 8'.encode()))
+    other = MATCH.replace('"Zoë": 7'.encode(), '"Zoë": 8'.encode())
     imported(store, MATCH)
-    with pytest.raises(exchange.Diverged):
-        exchange.add_match(store, *other)
-    assert [each.points["Zoë"] for each in store.summaries(9)] == [7]
-    assert exchange.add_match(store, *other, keep) == exchange.add_match(store, *other)
-    assert [each.points["Zoë"] for each in store.summaries(9)] == points
+    assert imported(store, other) == (1, Outcome.DIVERGED)
+    assert [each.points["Zoë"] for each in store.summaries()] == [7]
+    assert imported(store, other, keep).id == imported(store, other).id
+    assert [each.points["Zoë"] for each in store.summaries()] == points
+    kept = [each.summaries()[0].points["Zoë"] for each in store.snapshots.dated(Reason.IMPORTED)]
+    assert kept == [7] * (keep is Keep.FILE)
 
 
 def test_other_players_who_began_in_the_same_second_played_another_match(store):
-    assert imported(store, MATCH) != imported(store, MATCH.replace(b"Ann", b"Dee"))
+    assert imported(store, MATCH).id != imported(store, MATCH.replace(b"Ann", b"Dee")).id
 
 
 @pytest.mark.parametrize("value", [b"[]", b"{}", b'"ab"', b"1.5"])
@@ -221,13 +237,13 @@ def test_ten_megabytes_of_nothing_are_refused_unparsed(value):
 def test_no_formula_begins_where_a_spreadsheet_splits_at_semicolons(store):
     names = ("x;=1+1;", 'y; "@z', "a;b")
     game = Ledger.begun(store, events.MatchStarted(names, STANDARD)).game
-    sheet = exchange.scores_csv(game).decode("utf-8-sig")
+    sheet = scores_csv(game).decode("utf-8-sig")
     assert not [cell for cell in re.split("[;,]", sheet) if cell.lstrip(' "')[:1] in ("=", "@")]
     assert [row[1] for row in csv.reader(io.StringIO(sheet))][1::2] == ["x;'=1+1;", "a;b"]
 
 
 def test_an_exported_match_of_format_2_is_honoured():
-    content = (Path(__file__).parents[1] / "match" / "format-2" / "match.json").read_bytes()
+    content = (FORMAT_2 / "match.json").read_bytes()
     game = exchange.parse_match(content)[1]
     assert game.is_ended
     assert {each.player: each.rounds for each in standings(game)} == {

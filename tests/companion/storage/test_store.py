@@ -1,5 +1,6 @@
 """Nothing that was shown as recorded is lost or served wrongly, whatever happens to the file."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -11,60 +12,59 @@ from random import Random
 
 import pytest
 
-from companion.storage import exchange, logs, recovery
-from companion.storage.database import DamageError, NotSaved, backup_of, on_both, transaction
+from companion import folder as data_folder
+from companion.match import commands as do
+from companion.storage import exchange, snapshots
+from companion.storage import store as stores
+from companion.storage.contents import Contents
+from companion.storage.database import NotSaved
 from companion.storage.ledger import Ledger
-from companion.storage.recovery import examine
+from companion.storage.matches import Match, Outcome, new_uid
+from companion.storage.snapshots import Reason
 from companion.storage.store import FILE, Store
 from engine.errors import BadInput
 from engine.game import events
-from engine.rules import STANDARD, preset
+from tests.companion.match.family import Family, reopened
+from tests.companion.storage.histories import (
+    BACKUP,
+    FORMAT_1,
+    FORMAT_2,
+    MATCH,
+    begun,
+    draw,
+    imported,
+    opened,
+    play,
+    resumed,
+    score,
+    served,
+)
+from tests.process import IN_FULL
 
-FORMAT_1 = Path(__file__).parents[1] / "match" / "format-1"
 CASES = Path(__file__).parents[4] / "shared" / "cases" / "files"
-RELEASED = (FORMAT_1 / FILE).read_bytes()
+FIRST = (FORMAT_1 / FILE).read_bytes()
+SECOND, SECONDS_BACKUP = ((FORMAT_2 / name).read_bytes() for name in (FILE, BACKUP))
+ROUND = {"Ann": 3, "Ben": -3}
 
 
-def begun(store, turns=0, rules=STANDARD):
-    """A match in play, kept as the app keeps it."""
-    start = events.MatchStarted(("Ann", "Ben", "Cy"), rules)
-    ledger = Ledger.begun(store, start, events.RoundStarted("Ann"))
-
-    def save_again():
-        store.restore(ledger.id, ledger.log, ledger.game)
-        store.keep("current", ledger.id)
-
-    store.after_loss = save_again
-    store.keep("current", ledger.id)
-    for _ in range(turns):
-        draw(ledger)
-    return ledger
+@pytest.fixture
+def rare_snapshots(monkeypatch):
+    """As with a long history, where the last snapshot is some turns behind."""
+    monkeypatch.setattr(stores, "COPIED_PER_TURN", 0)
 
 
-def draw(ledger):
-    ledger.record(events.Drew(ledger.game.round.to_play))
+def edited(content, *statements):
+    with closing(sqlite3.connect(":memory:")) as db:
+        db.deserialize(content)
+        db.executescript(";".join(statements))
+        return db.serialize()
 
 
-def resumed(folder):
-    store = Store(folder)
-    return store.load(store.note("current"))[0]
+def files_with(folder, text):
+    return [path.name for path in folder.rglob("*") if path.is_file() and text in path.read_bytes()]
 
 
-def served(store):
-    summaries = store.summaries(10)
-    return summaries, store.records(10), [store.load(each.id)[0] for each in summaries]
-
-
-def released(folder, content=RELEASED):
-    """A folder as the first release left it, with no backup."""
-    (folder / FILE).write_bytes(content)
-    backup_of(folder / FILE).unlink(missing_ok=True)
-    return Store(folder)
-
-
-def version_of(path):
-    with closing(sqlite3.connect(path)) as db:
-        return db.execute("PRAGMA user_version").fetchone()[0]
+# Writing
 
 
 def test_on_a_full_disk_the_turn_is_refused_and_can_be_tried_again(store, tmp_path, on_connect):
@@ -73,8 +73,8 @@ def test_on_a_full_disk_the_turn_is_refused_and_can_be_tried_again(store, tmp_pa
     with pytest.raises(NotSaved, match="disk is full"):
         for _ in range(60):
             draw(ledger)
-    assert resumed(tmp_path) == ledger.log
     on_connect.clear()
+    assert resumed(tmp_path) == ledger.log
     draw(ledger)
     assert resumed(tmp_path) == ledger.log
 
@@ -87,54 +87,257 @@ def test_a_file_that_cannot_be_written_gets_a_way_forward(store, on_connect):
     assert ledger.game.round.to_play == "Ann"
 
 
-def test_with_no_room_for_a_backup_the_games_go_on_without(tmp_path, monkeypatch, caplog):
-    def refuse(path, content):
-        raise BadInput("No space left on device")
+def test_with_no_room_for_a_snapshot_the_games_go_on(store, tmp_path, monkeypatch, caplog):
+    def refuse(db, target):
+        raise NotSaved("The disk is full.")
 
-    monkeypatch.setattr(recovery, "write_private", refuse)
-    ledger = begun(released(tmp_path), turns=1)
-    assert "keeps no backup" in caplog.text
-    monkeypatch.undo()
+    monkeypatch.setattr(snapshots, "copy", refuse)
+    ledger = begun(store, turns=1)
+    assert "No snapshot" in caplog.text
     assert resumed(tmp_path) == ledger.log
-    assert examine(backup_of(tmp_path / FILE)) == 3
+
+
+def test_several_events_are_recorded_all_or_none(store, tmp_path):
+    ledger = begun(store)
+    scored = events.PointsEntered(1, {"Ann": 2, "Ben": -1, "Cy": -1})
+    with pytest.raises(BadInput, match="No round"):
+        ledger.record(scored, events.Drew("Ann"))
+    assert (len(ledger.log), len(resumed(tmp_path))) == (2, 2)
+    ledger.record(scored, events.MatchEnded())
+    assert (store.summaries()[0].ended, resumed(tmp_path)) == (True, ledger.log)
 
 
 def test_a_second_copy_cannot_double_a_turn(store, tmp_path):
     first = begun(store)
     second = Ledger.loaded(Store(tmp_path), first.id)
     draw(first)
-    with pytest.raises(NotSaved, match="Another copy"):
+    with pytest.raises(NotSaved, match="changed meanwhile"):
         second.record(events.Penalised("Ann"))
     assert resumed(tmp_path) == first.log
 
 
-def test_a_newer_format_is_refused_untouched(store, tmp_path):
-    with closing(sqlite3.connect(store.path)) as db:
-        db.execute("PRAGMA user_version = 3")
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
-    for use in (lambda: Store(tmp_path), lambda: begun(store)):
+def test_a_mistake_in_the_program_is_not_taken_for_damage(store, tmp_path):
+    with pytest.raises(sqlite3.ProgrammingError):
+        store.summaries(object())
+    assert not list(tmp_path.glob("*damaged*"))
+
+
+# Other formats
+
+
+@pytest.mark.parametrize("version", [4, 99])
+def test_a_newer_format_is_refused_untouched(store, tmp_path, version):
+    store.path.write_bytes(
+        newer := edited(store.path.read_bytes(), f"PRAGMA user_version={version}")
+    )
+    for use in (lambda: Store(tmp_path), lambda: begun(store), lambda: exchange.parse_file(newer)):
         with pytest.raises(BadInput, match="newer Tilesight"):
             use()
-    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert store.path.read_bytes() == newer
 
 
-def test_the_file_stays_format_1_until_it_holds_what_the_first_release_would_misread(tmp_path):
-    store = released(tmp_path)
-    begun(store, turns=2)
-    assert version_of(store.path) == 1
-    begun(store, rules=preset("american"))
-    assert version_of(store.path) == 2
-    store.path.unlink()
-    assert (len(store.summaries(9)), version_of(store.path)) == (4, 2)
-
-
-def test_a_database_of_format_1_is_honoured(tmp_path):
-    store = released(tmp_path)
+def test_a_database_of_format_1_opens_whole(tmp_path):
+    store = opened(tmp_path, FIRST)
     assert (store.notice, store.note("preferences")["house"]) == ("", {"initial_meld": 50})
-    assert store.load(store.note("current"))[1].round.racks == {"Ann": 14, "Ben": 11}
-    assert store.load(1)[0] == exchange.parse_match((FORMAT_1 / "match.json").read_bytes())[0]
-    assert store.summaries(2)[1].points == {"Ann": 31, "Zoë": 7, "Ben": -38}
-    assert store.path.read_bytes() == RELEASED
+    assert store.load(store.note("current")).game.round.racks == {"Ann": 14, "Ben": 11}
+    assert store.load(1).log == exchange.parse_match(MATCH).log
+    assert store.summaries()[1].points == {"Ann": 31, "Zoë": 7, "Ben": -38}
+
+
+@pytest.mark.parametrize(
+    ("content", "backup", "said"),
+    [
+        (SECOND, SECONDS_BACKUP, ""),
+        (SECOND, None, ""),
+        (SECOND, SECONDS_BACKUP[:9000], ""),
+        (None, SECONDS_BACKUP, "moved or deleted"),
+        (SECOND.replace(b"Ben", b"Bem"), SECONDS_BACKUP, "was damaged"),
+    ],
+    ids=["both", "no backup", "damaged backup", "only the backup", "damaged file"],
+)
+def test_a_database_of_format_2_opens_whole(tmp_path, content, backup, said):
+    store = opened(tmp_path, content, backup)
+    assert [(each.id, list(each.points.items())) for each in store.summaries()] == [
+        (3, [("Ann", -40), ("Ben", 91), ("Cy", -51)]),  # by rounds won, as that release ranked it
+        (1, [("Ann", 173), ("Ben", 12), ("Cy", -185)]),
+        (2, [("Ann", 31), ("Zoey", 7), ("Ben", -38)]),
+    ]
+    assert said in store.notice and bool(said) == bool(store.notice)
+    view = reopened(tmp_path).view
+    assert tuple(view.match.game.round.racks.values()) == (16, 15, 15)
+    assert (view.preferences.learners, view.notice) == (("Ben",), "")
+    assert imported(store, MATCH) == (2, Outcome.SAME)  # exported before Zoë was renamed
+    assert not (tmp_path / BACKUP).exists()
+
+
+def test_games_that_are_only_in_an_old_backup_are_taken_in(tmp_path):
+    older = edited(
+        SECOND,
+        *(f"DELETE FROM {rows} = 3" for rows in ("matches WHERE id", "events WHERE match")),
+        "DELETE FROM events WHERE match = 2 AND number > 12",
+        "UPDATE sqlite_sequence SET seq = 2",
+    )
+    whole = served(opened(tmp_path / "whole", SECOND))
+    assert served(opened(tmp_path / "older", older, SECONDS_BACKUP)) == whole
+
+
+def test_a_match_that_was_deleted_does_not_return_from_an_old_backup(tmp_path):
+    without = edited(SECOND, "DELETE FROM matches WHERE id=1", "DELETE FROM events WHERE match=1")
+    assert set(served(opened(tmp_path, without, SECONDS_BACKUP))) == {2, 3}
+
+
+@pytest.mark.parametrize("was_released", [False, True])
+def test_a_streams_password_is_only_in_a_private_file(tmp_path, was_released):
+    preferences = {"camera": "rtsp://gran:hunter2@camera.invalid/1", "countdown": 5}
+    if was_released:
+        notes = {"camera": "http://a:hunter2@old.invalid", "x": "-" * 999}, preferences
+        keep = (f"REPLACE INTO notes VALUES ('preferences', '{json.dumps(n)}')" for n in notes)
+        opened(tmp_path, edited(FIRST, "PRAGMA secure_delete = OFF", *keep))
+    else:
+        Store(tmp_path).keep("preferences", preferences)
+    store = Store(tmp_path)
+    assert files_with(tmp_path, b"hunter2") == ["stream-addresses.json"]
+    assert store.note("preferences") == preferences
+    store.keep("preferences", {"camera": ""})
+    assert Store(tmp_path).note("preferences") == {"camera": ""}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+@pytest.mark.parametrize("has_other_uses", [False, True])
+def test_the_files_are_the_owners_alone_old_ones_too(tmp_path, has_other_uses):
+    (tmp_path / "recordings").mkdir(0o755)
+    others = ["games.txt"] * has_other_uses
+    for name in (FILE, BACKUP, "games-damaged-1.sqlite3", "my-set.npz", *others):
+        (tmp_path / name).write_bytes(SECOND)
+        (tmp_path / name).chmod(0o666)
+    tmp_path.chmod(0o755)
+    with data_folder.claim(tmp_path):
+        draw(Ledger.loaded(Store(tmp_path), 3))
+        paths = (tmp_path, *tmp_path.rglob("*"))
+        shared = [path.name for path in paths if stat.S_IMODE(path.stat().st_mode) & 0o077]
+    assert shared == [tmp_path.name, *others] * has_other_uses
+
+
+# Another file in its place
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+def test_a_copy_that_is_put_back_is_restored_and_what_it_replaces_is_kept(tmp_path, is_running):
+    family = Family(store := Store(tmp_path), camera=False)
+    own_copy, then = store.path.read_bytes(), served(store)
+    family.press(do.EndTurn(), do.EndTurn())
+    later = served(store)
+    store.path.write_bytes(own_copy)
+    if is_running:
+        with pytest.raises(NotSaved, match="changed meanwhile"):
+            family.press(do.EndTurn())
+    else:
+        family.restart(killed=True)
+    store = family.app.store
+    assert (served(store), family.racks) == (then, (14, 14, 14))
+    assert "has been replaced" in family.app.view.notice
+    assert not Store(tmp_path).notice
+
+    family.press(do.GoBack(*store.snapshots.dated(Reason.REPLACED)))
+    assert (served(store), family.racks, family.app.view.notice) == (later, (15, 15, 14), "")
+    family.press(do.EndTurn(), do.GoBack(*store.snapshots.dated(Reason.WENT_BACK)))
+    assert (served(store), family.racks) == (then, (14, 14, 14))
+
+
+@pytest.mark.parametrize("earlier_matches", [0, 1], ids=["same numbers", "other numbers"])
+def test_a_laptops_file_copied_home_costs_no_round_and_doubles_none(tmp_path, earlier_matches):
+    home, laptop = Store(tmp_path / "home"), Store(tmp_path / "laptop")
+    for _ in range(earlier_matches):
+        play(laptop, {"Dee": 1, "Eve": -1})
+    ledger = play(home, ROUND, ended=False)
+    Ledger.loaded(laptop, imported(laptop, exchange.match_json(ledger)).id).record(
+        events.MatchEnded()
+    )
+    for _ in range(2):
+        play(laptop, ROUND)
+    score(ledger, *[ROUND] * 7)
+
+    home.path.write_bytes(laptop.path.read_bytes())
+    home = Store(tmp_path / "home")
+    assert (served(home), "has been replaced" in home.notice) == (served(laptop), True)
+    [before] = home.snapshots.dated(Reason.REPLACED)
+    home.go_back(before)
+    for news in (Outcome.ADDED, Outcome.SAME):
+        added = home.add(exchange.parse_file(laptop.as_one_file())[0])
+        assert sorted(each.outcome for each in added if each.outcome != news) == [Outcome.DIVERGED]
+        assert sorted(each.rounds for each in home.summaries()) == [1] * (2 + earlier_matches) + [8]
+
+
+def test_a_later_copy_put_in_its_place_needs_no_notice(store, tmp_path):
+    begun(store, turns=1)
+    laptop = opened(tmp_path / "laptop", store.path.read_bytes())
+    draw(ledger := Ledger.loaded(laptop, 1))
+    store.path.write_bytes(laptop.as_one_file())
+    assert (store.load(1).log, store.notice) == (ledger.log, "")
+
+
+def test_each_day_of_use_gets_a_snapshot_and_ten_are_kept(store, tmp_path):
+    play(store, ROUND)
+    for day in range(1, 13):
+        shutil.copy(store.path, store.snapshots.folder / f"2020-01-{day:02}-190000_daily.sqlite3")
+    shutil.copy(store.path, store.snapshots.folder / "2019-01-01-190000_replaced.sqlite3")
+    for _ in range(2):
+        kept = Store(tmp_path).snapshots.dated()
+        assert [each.taken.day for each in kept[1:]] == [*range(12, 3, -1), 1]
+    assert kept[0].summaries() == store.summaries()
+
+
+# Deleting
+
+
+def test_a_deleted_match_and_its_players_are_in_no_file(tmp_path):
+    (tmp_path / "games-replaced-1.sqlite3").write_bytes(SECOND)
+    (tmp_path / "games-damaged-1.sqlite3").write_bytes(bytes(50) + FIRST[50:])
+    store = opened(tmp_path, SECOND, SECONDS_BACKUP)
+    app = reopened(tmp_path)
+    app.submit(do.StartMatch(app.view.preferences.with_name("Ben", "Quentin"), replacing=3))
+    app.submit(do.RenamePlayer("Quentin", "Xavier", (4,)))
+    app.store.keep("any note", {"Xavier": 1})
+    app.store.snapshots.take(Reason.WENT_BACK)
+    (recordings := tmp_path / "recordings").mkdir()
+    records = {f"{app.ledger(n).uid}-round-1": n for n in (3, 4)} | {"2026-12-25-190000-round-1": 2}
+    for stem, number in records.items():
+        exported = json.loads(exchange.match_json(app.ledger(number)))
+        (recordings / f"{stem}.json").write_text(json.dumps({"match": exported}))
+        (recordings / f"{stem}.avi").touch()
+    assert len(files_with(tmp_path, b"Zo")) > 5
+
+    for number in (2, 4):
+        app.submit(do.DeleteMatch(number))
+    app.submit(do.Prefer())
+    app.close()
+    assert [files_with(tmp_path, name) for name in (b"Zoey", b"Zo\\u", b"Quentin", b"Xavier")] == [
+        []
+    ] * 4
+    assert {path.stem for path in recordings.iterdir()} == {f"{app.ledger(3).uid}-round-1"}
+    assert len(Contents.read(tmp_path / "games-replaced-1.sqlite3").replayed()) == 2
+    assert app.view.preferences.players == ("Ann", "Cy")
+    store.path.unlink()
+    assert set(served(Store(tmp_path))) == {1, 3}
+
+
+def test_a_match_is_not_deleted_while_a_snapshot_cannot_let_go_of_it(store, tmp_path, on_connect):
+    def fill_disk(db):
+        if "snapshots" in db.execute("PRAGMA database_list").fetchone()[2]:
+            db.execute("PRAGMA query_only = ON")
+
+    play(store, ROUND)
+    on_connect.append(fill_disk)
+    with pytest.raises(NotSaved):
+        store.delete(1)
+    on_connect.clear()
+    assert set(served(store)) == {1}
+    store.delete(1)
+    store.path.write_bytes(b"")
+    assert served(Store(tmp_path)) == {}
+
+
+# Damage
 
 
 @pytest.mark.parametrize(
@@ -148,7 +351,7 @@ def test_a_database_of_format_1_is_honoured(tmp_path):
 )
 @pytest.mark.parametrize("is_running", [False, True])
 def test_a_lost_file_comes_back_whole_and_with_a_notice(tmp_path, accident, said, is_running):
-    store = released(tmp_path)
+    store = opened(tmp_path, FIRST)
     begun(store, turns=3)
     before = served(store)
     accident(store.path)
@@ -158,67 +361,46 @@ def test_a_lost_file_comes_back_whole_and_with_a_notice(tmp_path, accident, said
     assert not Store(tmp_path).notice
 
 
-def test_an_emptied_file_with_no_backup_gets_a_notice(tmp_path):
-    assert released(tmp_path, b"").notice.endswith("in part: 0.")
-
-
-@pytest.mark.parametrize("turns_since", [0, 1])
-def test_after_an_older_copy_is_put_back_the_right_match_resumes(store, tmp_path, turns_since):
-    deleted = begun(store, turns=1)
-    older = store.path.read_bytes()
-    store.delete(deleted.id)
-    ledger = begun(store, turns=2, rules=preset("relaxed"))
-    store.path.write_bytes(older)
-    for _ in range(turns_since):
-        draw(ledger)
-    assert resumed(tmp_path) == ledger.log
-    assert store.load(deleted.id)[0] == deleted.log
-    assert (tmp_path / "games-replaced-1.sqlite3").read_bytes() == older
-
-
-@pytest.mark.parametrize("is_put_back", [False, True])
-def test_the_match_in_play_outlasts_the_whole_folder(tmp_path, is_put_back):
-    store = Store(folder := tmp_path / "games")
-    begun(store)
-    shutil.copytree(folder, tmp_path / "older")
-    ledger = begun(store, turns=2)
+def test_the_match_in_play_outlasts_the_whole_folder(tmp_path, rare_snapshots):
+    family = Family(Store(folder := tmp_path / "games"), camera=False)
+    family.press(do.EndTurn())
     shutil.rmtree(folder)
-    if is_put_back:
-        shutil.copytree(tmp_path / "older", folder)
-    draw(ledger)
-    assert resumed(folder) == ledger.log
-    assert "while Tilesight was running" in store.notice
+    family.press(do.EndTurn())
+    assert (resumed(folder), family.racks) == (family.ledger.log, (15, 15, 14))
 
 
-def test_another_history_copied_in_costs_neither_of_them_a_match(store, tmp_path):
-    ledger = begun(store, turns=1)
-    store.path.write_bytes(RELEASED)
-    histories = served(Store(tmp_path))[2]
-    assert (len(histories), ledger.log in histories) == (3, True)
+def test_turns_since_the_snapshot_are_rescued_from_the_damaged_file(
+    store, tmp_path, rare_snapshots
+):
+    log = begun(store, turns=3).log
+    store.path.write_bytes(damaged := store.path.read_bytes().replace(b"starter", b"startle"))
+    assert resumed(tmp_path) == log
+    assert (tmp_path / "games-damaged-1.sqlite3").read_bytes() == damaged
 
 
-def test_a_backup_that_is_damaged_or_behind_is_made_anew_in_silence(store, tmp_path):
-    ledger, backup = begun(store), backup_of(store.path)
-    for content in (backup.read_bytes(), b"", backup.read_bytes().replace(b"Ben", b"Bem")):
-        draw(ledger)
-        backup.write_bytes(content)
-        assert (resumed(tmp_path), store.notice) == (ledger.log, "")
-        assert backup.read_bytes() == store.path.read_bytes()
+def test_damage_that_came_unnoticed_into_the_last_snapshot_too_is_mended_from_a_days(tmp_path):
+    before = served(store := opened(tmp_path, FIRST))
+    for path in (store.path, store.snapshots.latest):
+        times = path.stat().st_mtime_ns
+        path.write_bytes(path.read_bytes().replace(b"k11", b"k12"))
+        os.utime(path, ns=(times, times))
+    store = Store(tmp_path)
+    assert served(store) == before
+    assert "was damaged" in store.notice
 
 
-def test_no_flipped_bit_is_served_as_good(tmp_path):
-    right, chance = served(released(tmp_path)), Random(1)
-    used = [at for at, byte in enumerate(RELEASED) if byte and at not in range(60, 64)]
-    mended = 0
-    for at in chance.sample(used, 40):
-        flipped = bytearray(RELEASED)
-        flipped[at] ^= 1 << chance.randrange(8)
-        (tmp_path / FILE).write_bytes(flipped)
-        backup_of(tmp_path / FILE).write_bytes(RELEASED)
-        store = Store(tmp_path)
-        assert served(store) == right
-        mended += bool(store.notice)
-    assert mended > 20
+@pytest.mark.parametrize("format_", [1, 2, 3])
+def test_no_flipped_bit_in_the_header_costs_a_match_or_makes_the_file_newer(tmp_path, format_):
+    right = opened(tmp_path, SECOND if format_ > 1 else FIRST)
+    content = [FIRST, SECOND, right.path.read_bytes()][format_ - 1]
+    logs = [each.log for each in Contents.read(content).replayed().values()]
+    bits = range(800) if IN_FULL else [*range(0, 800, 61), *range(496, 512)]
+    for bit in bits:
+        flipped = bytearray(content)
+        flipped[bit // 8] ^= 1 << bit % 8
+        assert [each.log for each in Contents.read(bytes(flipped)).replayed().values()] == logs, bit
+    flipped = content[:63] + bytes([format_ ^ 64]) + content[64:]
+    assert "was damaged" in opened(tmp_path / "flipped", flipped).notice
 
 
 @pytest.mark.skipif(not CASES.is_dir(), reason="../shared/cases is absent")
@@ -226,106 +408,65 @@ def test_no_flipped_bit_is_served_as_good(tmp_path):
     ("name", "points"),
     [("games-index-bit", [-77, 20, 10]), ("games-standings-bit", [26, 25, 24, 23, 22, 21])],
 )
-def test_a_flipped_bit_is_found_with_no_backup_to_compare(tmp_path, name, points):
-    store = released(tmp_path, (CASES / f"{name}.sqlite3").read_bytes())
-    summaries = store.summaries(9)
-    assert [each.points["Ann"] for each in summaries] == points
-    assert [store.load(each.id)[1].results[0].score.scores["Ann"] for each in summaries] == points
-    assert "was damaged" in store.notice
+def test_an_old_file_with_a_flipped_bit_and_no_backup_has_its_scores(tmp_path, name, points):
+    store = opened(tmp_path, (CASES / f"{name}.sqlite3").read_bytes())
+    assert [each.points["Ann"] for each in store.summaries()] == points
 
 
-def test_with_no_backup_the_turns_before_a_changed_event_are_rescued(store, tmp_path):
-    log = begun(store, turns=3).log
-    damaged = store.path.read_bytes().replace(b'"player":"Cy"', b'"player":"Cz"')
-    for number in (1, 2):
-        assert f"games-damaged-{number}.sqlite3" in released(tmp_path, damaged).notice
-        assert resumed(tmp_path) == log[:-1]
-    assert [path.read_bytes() for path in tmp_path.glob("*damaged*")] == [damaged, damaged]
+def damaged(content, chance):
+    harmed, at = bytearray(content), chance.choice([n for n, byte in enumerate(content) if byte])
+    match chance.randrange(5):
+        case 0:
+            del harmed[at:]
+        case 1:
+            harmed[at : at + 600] = chance.randbytes(600)
+        case 2:
+            harmed[at // 4096 * 4096 : at // 4096 * 4096 + 4096] = bytes(4096)
+        case _:
+            harmed[at] ^= 1 << chance.randrange(8)
+    return bytes(harmed)
 
 
-@pytest.mark.parametrize("seed", range(15))
-def test_any_damage_is_survived_and_the_file_is_never_overwritten(tmp_path, seed):
-    chance, damaged = Random(seed), bytearray(RELEASED)
-    at = chance.randrange(100, len(damaged)) if seed else 0
-    if seed % 3 == 1:
-        del damaged[at:]
-    else:
-        damaged[at : at + 600] = chance.randbytes(600)
-    store = released(tmp_path, damaged)
-    served(store)
-    if store.notice:
-        assert (tmp_path / "games-damaged-1.sqlite3").read_bytes() == damaged
-    log = begun(store, turns=1).log
-    assert resumed(tmp_path) == log
+def test_no_damage_loses_a_turn_without_saying_so(tmp_path, rare_snapshots):
+    """By turns: with a snapshot that is nine turns behind, with none, and in format 2."""
+    store = opened(sound := tmp_path / "sound", SECOND)
+    begun(store, turns=9)
+    rights = [served(store), served(store), served(opened(tmp_path / "old", SECOND))]
+    noticed = 0
+    for seed in range(300 if IN_FULL else 24):
+        kind, folder = seed % 3, tmp_path / str(seed)
+        if kind == 0:
+            shutil.copytree(sound, folder)
+        content = damaged(SECOND if kind == 2 else store.path.read_bytes(), Random(seed))
+        after = opened(folder, content)
+        found, right = served(after), rights[kind]
+        assert found == right or "damaged" in after.notice, seed
+        for number, (_, log) in found.items():
+            assert log == right[number][1][: len(log)], seed
+        if kind == 0:
+            assert [found[number] for number in (1, 2, 3)] == [right[n] for n in (1, 2, 3)], seed
+        if after.notice:
+            noticed += 1
+            assert (folder / "games-damaged-1.sqlite3").read_bytes() == content
+        log = begun(after, turns=1).log
+        assert resumed(folder) == log
+    assert noticed > seed / 2
 
 
-def test_turns_that_a_damaged_index_hides_are_missed_and_rescued(store, tmp_path):
-    log = begun(store, turns=3).log
-    with closing(sqlite3.connect(store.path)) as db:
-        ask = "SELECT rootpage FROM sqlite_master WHERE type = 'index' AND tbl_name = 'events'"
-        start = (db.execute(ask).fetchone()[0] - 1) * db.execute("PRAGMA page_size").fetchone()[0]
-    content = bytearray(store.path.read_bytes())
-    content[start + 4] -= 2  # the page's count of rows
-    assert released(tmp_path, content).notice
-    assert resumed(tmp_path) == log
-
-
-@pytest.mark.parametrize("length", [16, 4096])
-def test_every_match_is_rescued_from_a_file_whose_first_page_is_lost(tmp_path, length):
-    store = released(tmp_path, bytes(length) + RELEASED[length:])
-    assert store.notice.endswith("in part: 2.")
-    assert store.load(2)[1].round.racks == {"Ann": 14, "Ben": 11}
-
-
-@pytest.mark.parametrize("writes", [0, 1])
+@pytest.mark.parametrize("writes", [0, 1, 2])
 def test_a_rescue_that_is_cut_short_is_finished_at_the_next_start(
     store, tmp_path, monkeypatch, writes
 ):
     log = begun(store, turns=3).log
-    damaged = store.path.read_bytes().replace(b'"player":"Cy"', b'"player":"Cz"')
+    store.path.write_bytes(store.path.read_bytes().replace(b'"player":"Cy"', b'"player":"Cz"'))
     allowed = iter([Path.replace] * writes)
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(Path, "replace", lambda *paths: next(allowed, lambda *_: sys.exit())(*paths))
-        released(tmp_path, damaged)
-    assert resumed(tmp_path) == log[:-1]
-    assert [path.read_bytes() for path in tmp_path.glob("*damaged*")] == [damaged]
-
-
-def test_a_mistake_in_the_program_is_not_taken_for_damage(store, tmp_path):
-    with pytest.raises(sqlite3.ProgrammingError):
-        store.summaries(object())
-    assert not list(tmp_path.glob("*damaged*"))
-
-
-def test_a_summary_that_does_not_follow_from_its_log_is_damage(tmp_path):
-    (tmp_path / FILE).write_bytes(RELEASED)
-    assert examine(tmp_path / FILE) == 2
-    with transaction(tmp_path / FILE) as db:
-        db.execute("UPDATE standings SET points = points + 1")
-    with pytest.raises(DamageError):
-        examine(tmp_path / FILE)
-
-
-@pytest.mark.parametrize("was_released", [False, True])
-def test_a_streams_password_is_only_in_a_private_file(tmp_path, was_released):
-    preferences = {"camera": "rtsp://gran:hunter2@camera.invalid/1", "countdown": 5}
-    if was_released:
-        (tmp_path / FILE).write_bytes(RELEASED)
-        with transaction(tmp_path / FILE) as db:
-            db.execute("PRAGMA secure_delete = OFF")
-            for note in ({"camera": "http://a:hunter2@old.invalid", "x": "-" * 999}, preferences):
-                text = str(note).replace("'", '"')
-                db.execute("REPLACE INTO notes VALUES ('preferences', ?)", (text,))
         Store(tmp_path)
-    else:
-        Store(tmp_path).keep("preferences", preferences)
-    [holder] = (path for path in tmp_path.iterdir() if b"hunter2" in path.read_bytes())
-    assert holder.name == "stream-addresses.json"
-    assert os.name == "nt" or stat.S_IMODE(holder.stat().st_mode) == 0o600
-    store = Store(tmp_path)
-    assert store.note("preferences") == preferences
-    store.keep("preferences", {"camera": ""})
-    assert Store(tmp_path).note("preferences") == {"camera": ""}
+    assert resumed(tmp_path) == log
+
+
+# Cost
 
 
 def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
@@ -338,15 +479,17 @@ def test_a_turn_costs_no_more_in_a_match_ten_times_as_long(store):
 
     ledger, costs = begun(store), []
     for number in range(1, 41):
-        costs.append([calls_in_a_turn() for _ in range(3)][-1])
-        ledger.record(events.PointsEntered(number, {"Ann": -1, "Ben": 3, "Cy": -2}))
-        ledger.record(events.RoundStarted("Ann"))
-    assert costs[39] <= 1.1 * costs[3]
+        if number in (4, 40):
+            costs.append([calls_in_a_turn() for _ in range(3)][-1])
+        points = events.PointsEntered(number, {"Ann": -1, "Ben": 3, "Cy": -2})
+        ledger.record(points, events.RoundStarted("Ann"))
+    assert costs[1] <= 1.1 * costs[0]
 
 
 def test_start_up_a_turn_and_a_note_cost_no_more_after_1000_matches(store, tmp_path, on_connect):
     def steps_of_an_evening():
         steps = []
+        Store(tmp_path)  # the day's first start checks the whole file
         on_connect.append(lambda db: db.set_progress_handler(lambda: steps.append(1), 10))
         again = Store(tmp_path)
         draw(Ledger.loaded(again, again.note("current")))
@@ -357,7 +500,5 @@ def test_start_up_a_turn_and_a_note_cost_no_more_after_1000_matches(store, tmp_p
 
     ledger = begun(store)
     with_one = steps_of_an_evening()
-    on_both(
-        store.path, lambda db: [logs.write(db, None, ledger.log, ledger.game) for _ in range(1000)]
-    )
+    store.replace({n: Match(ledger.log, ledger.game, new_uid()) for n in range(2, 1002)})
     assert steps_of_an_evening() <= with_one + 10

@@ -1,0 +1,1 @@
+"""What past matches add up to: summaries, records, seasons and spreadsheets. No file or screen."""

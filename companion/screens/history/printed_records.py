@@ -1,0 +1,60 @@
+"""The ranked table of a season, or of all time, on the same page as a match's printed scores."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from html import escape
+from importlib.resources import files
+from string import Template
+from urllib.parse import urlencode
+
+from companion.history import seasons, spreadsheets
+from companion.history.seasons import Season
+from companion.history.summary import Summary
+from companion.screens.history.wording import days_of, ranking_of
+from companion.screens.scoring.wording import day_of
+from companion.server.language import html_attributes
+from engine.messages import Language, joined, phrase, translated
+from engine.words import signed
+
+_COUNTS = 6  # the columns before those of points
+
+
+def address(season: Season | None, language: Language) -> str:
+    query = urlencode({"season": season.name if season else "", "lang": language.code})
+    return f"/api/records/sheet?{query}"
+
+
+def page(season: Season | None, matches: Sequence[Summary], language: Language) -> str:
+    said = partial(translated, language=language)
+    titles, lines = spreadsheets.table(seasons.table(season, matches))
+    days = days_of(season) if season else day_of(datetime.now().astimezone())
+    words = {
+        "title": season.name if season else phrase("Records"),
+        "day": joined(days, ranking_of(season), between=" · "),
+        "file": "tilesight-records.png",
+        "print": phrase("Print"),
+        "save": phrase("Save as a picture"),
+    }
+    template = files("companion.screens.scoring") / "printed_sheet.html"
+    return Template(template.read_text(encoding="utf-8")).substitute(
+        {name: escape(said(text)) for name, text in words.items()},
+        language=html_attributes(language),
+        direction="rtl" if language.is_right_to_left else "ltr",
+        names=_row([said(title) for title in titles], 'th style="font-size: 14px"'),
+        rounds="\n".join(
+            _row(_texts(line), "td class=won" if line[0] == 1 else "td") for line in lines
+        ),
+        totals="",
+        wins="",
+    )
+
+
+def _texts(line: Sequence[spreadsheets.Cell]) -> list[str]:
+    points = (signed(each) if isinstance(each, int) else "" for each in line[_COUNTS:])
+    return [*map(str, line[:_COUNTS]), *points]
+
+
+def _row(cells: Sequence[str], tag: str) -> str:
+    end = tag.split()[0]
+    return f"<tr>{''.join(f'<{tag}><bdi>{escape(text)}</bdi></{end}>' for text in cells)}</tr>"
