@@ -7,7 +7,7 @@ from operator import itemgetter
 
 import numpy as np
 
-from engine.melds import CLASSIC, SHORTEST_MELD, Melds, as_melds
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.tiles import FACES, JOKER, Tile
 from vision.jokers import looks_otherwise
 from vision.poses import Floats
@@ -36,10 +36,9 @@ def decide(
     probabilities: Floats,
     rows: Sequence[Sequence[int]] = (),
     copies: int = 2,
-    melds: Melds | bool = CLASSIC,
+    melds: Melds = CLASSIC,
 ) -> list[Decision]:
     """Probabilities are N x FACES. Rows are those that ought to be melds: none, for a rack."""
-    melds = as_melds(melds)
     decisions = _by_rows(probabilities, probabilities, rows, melds)
     # The big set has three of each tile, but four jokers.
     held = dict.fromkeys(FACES, copies) | {JOKER: 2 * copies - 2}

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import models
-from engine.melds import CLASSIC, HIGH_ONES, SHORTEST_MELD, Melds
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.messages import Message
 from engine.tiles import FACES, Colour
 from vision import warnings
@@ -67,7 +67,6 @@ class Reader:
         rack: bool = False,
         copies: int = 2,
         melds: Melds = CLASSIC,
-        high_one: bool = False,  # to go
         plane: Plane | None = None,
         palette: Palette | None = None,
     ) -> Reading:
@@ -77,9 +76,7 @@ class Reader:
         With the plane, the detector looks only once; for a part of a picture, see `Plane.moved`.
         """
         height, width = picture.shape[:2]
-        empty = Reading(
-            width, height, (), (), (), rack, HIGH_ONES if high_one else melds, plane, palette
-        )
+        empty = Reading(width, height, (), (), (), rack, melds, plane, palette)
         found = detect(self.detector, picture, plane, rack=rack)
         if not len(found.poses):
             return replace(empty, warnings=(warnings.nothing_found(picture),))
@@ -137,6 +134,9 @@ class Reader:
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
         kinds = kinds_by_ink(drawn, blank.melds)
         probabilities = np.column_stack([faces, symbols[:, :1] * kinds])
+        if self.profile and palette:
+            answers = self.profile.lessons.joker_answers(palette, blank.melds)
+            probabilities = np.array([answers.applied(each) for each in probabilities])
         likeliest = (
             None if rack else [FACES[face] for face in probabilities.argmax(axis=1).tolist()]
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.melds import CLASSIC, HIGH_ONES, Melds
+from engine.melds import CLASSIC, Melds
 from engine.tiles import FACES, JOKER, Table, Tile
 from vision.palette import Palette
 from vision.plane import Plane
@@ -62,12 +62,6 @@ class Reading:
     plane: Plane | None = field(default=None, repr=False)  # that the tiles lie in, if any do
     palette: Palette | None = field(default=None, repr=False)  # all that is known of the set's inks
     aside: tuple[SeenTile, ...] = ()  # read, but not in play: on a rack, or printed on the box
-    high_one: bool = False  # to go
-
-    def __post_init__(self) -> None:
-        if self.high_one and self.melds is CLASSIC:
-            object.__setattr__(self, "melds", HIGH_ONES)
-        object.__setattr__(self, "high_one", self.melds is HIGH_ONES)
 
     @property
     def table(self) -> Table:

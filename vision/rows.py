@@ -7,7 +7,7 @@ from statistics import median_low
 
 import numpy as np
 
-from engine.melds import CLASSIC, HIGH_ONES, Melds
+from engine.melds import CLASSIC, Melds
 from engine.tiles import Tile
 from vision.chains import Chain, linked
 from vision.outputs import logit
@@ -36,13 +36,12 @@ def find_rows(
     *,
     plane: Plane | None = None,
     melds: Melds = CLASSIC,
-    high_one: bool = False,  # to go
 ) -> Rows:
     """Rows of indices, each in reading order, from the top of the picture down.
 
     Given the tiles, a gap that could be taken either way is taken so as to make melds.
     """
-    poses, melds = poses_of(corners), HIGH_ONES if high_one else melds
+    poses = poses_of(corners)
     if not len(poses):
         return ()
     return rows_in(find_lines(plane.flattened(poses) if plane else poses), poses, tiles, melds)

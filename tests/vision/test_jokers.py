@@ -8,9 +8,12 @@ from engine.melds import CLASSIC
 from engine.notation import format_row, parse_row
 from engine.rules import preset
 from engine.tiles import DOUBLE, FACES, JOKER, JOKERS, MIRROR
+from tests.pictures import laid, picture_of, rows_in, rows_of
 from vision.decide import decide
 from vision.jokers import JokerAnswers, kinds_by_ink
 from vision.reader import Reader
+from vision.teaching.fit import teach
+from vision.teaching.lessons import from_corrections
 
 TWIST = preset("twist").melds
 BLACK, BLUE, RED, YELLOW = np.eye(4, dtype=np.float32)
@@ -71,3 +74,18 @@ def test_rendered_jokers_have_their_kinds_in_twist_and_are_plain_in_other_games(
     plain = reader.read(trial.picture, rack=trial.is_rack, melds=CLASSIC).tiles
     offered = {face for seen in plain for face in (seen.tile, *seen.alternatives)}
     assert offered & set(JOKERS) == {JOKER}
+
+
+def test_inks_that_were_taught_hold_in_later_photos_of_twist_alone():
+    """In this edition the blue joker is the mirror, and the yellow one the double."""
+    reader, style = Reader(threads=1), Style(red_jokers=True)
+    first = picture_of(laid("r8 JD r8 | k1 JM k4 | b5 J b7 | o2 o3 o4"), style=style)
+    reading = reader.read(first, melds=TWIST)
+    for at, seen in enumerate(reading.tiles):
+        if seen.unsure:
+            reading = reading.corrected(at, {DOUBLE: MIRROR, MIRROR: DOUBLE}[seen.tile])
+    reader.profile = teach(reader.classifier, from_corrections(first, reading, None)).profile
+
+    later = picture_of(laid("JD k3 r9 | JM b2 J"), style=style)
+    assert rows_of(reader.read(later, rack=True, melds=TWIST)) == rows_in("JM k3 r9 | JD b2 J")
+    assert rows_of(reader.read(later, rack=True)) == rows_in("J k3 r9 | J b2 J")

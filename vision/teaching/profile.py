@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import BadInput
+from engine.melds import Melds
 from engine.messages import Message
-from engine.tiles import FACES, NUMBERS, Colour
-from vision.palette import faces_in, like_taught
+from engine.tiles import FACES, JOKER, NUMBERS, Colour
+from vision.jokers import JokerAnswers, kinds_by_ink
+from vision.palette import Palette, faces_in, like_taught, match_inks
 from vision.reading import Floats, Picture
 
 FORMAT = 1
@@ -37,6 +39,15 @@ class Lessons:
     def colour_logits(self, inks: Floats) -> Floats:
         """N x 4: how like these tiles' inks each ink is."""
         return like_taught(inks, self._inks, self.faces // len(NUMBERS))
+
+    def joker_answers(self, palette: Palette, melds: Melds) -> JokerAnswers:
+        """What the taught jokers say of each ink: nothing, if they are all plain."""
+        jokers = np.flatnonzero(self.faces >= JOKER.face).tolist()
+        tiles = [FACES[self.faces[at]] for at in jokers]
+        if set(tiles) <= {JOKER}:
+            return JokerAnswers()
+        shares = kinds_by_ink(match_inks(self._inks[jokers], palette), melds)
+        return JokerAnswers(tuple(zip(jokers, shares, tiles, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Sheet
-from engine.melds import CLASSIC, HIGH_ONES, Melds
+from engine.melds import CLASSIC, Melds
 from engine.messages import phrase
 from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
 from engine.words import row_in_words
@@ -76,10 +76,6 @@ class Editor:
     is_rack: bool = False
     melds: Melds = CLASSIC
     move: MoveBy | None = None  # otherwise it says what the tiles really are
-    high_one: bool = False  # to go
-
-    def __post_init__(self) -> None:
-        self.melds = HIGH_ONES if self.high_one else self.melds
 
     def ask_about(self, place: Place) -> None:
         laid = self.layout[place]
@@ -199,11 +195,19 @@ class Editor:
         ]
         if PageState.current().language.is_right_to_left:  # tiles are not turned with the page
             faces.reverse()
-        keys = (
-            tiles.tile(f, 56, partial(choose, f), name=phrase("It is {tile}", tile=f))
-            for f in faces
-        )
-        return [w.quiet(phrase("Likeliest first")), w.flow(*keys)]
+
+        def key(face: Tile) -> ft.Control:
+            drawn = tiles.tile(
+                face, 56, partial(choose, face), name=phrase("It is {tile}", tile=face)
+            )
+            if not (face.is_joker and self.melds.jokers[1:]):
+                return drawn
+            # The real jokers have other pictures than these, so each kind is named.
+            return ft.Column([drawn, w.text(face.words, 13)], width=60, spacing=2)
+
+        keys = w.flow(*map(key, faces))
+        keys.vertical_alignment = ft.CrossAxisAlignment.START
+        return [w.quiet(phrase("Likeliest first")), keys]
 
     def _tools(self, place: Place) -> ft.Control:
         layout, after = self.layout, Place(place.row, place.column + 1)

@@ -7,6 +7,7 @@ import flet as ft
 
 from companion.calibration import Outcome, teach_from_corrections
 from companion.cameras.feed import Feed
+from companion.layout import Layout
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -16,7 +17,7 @@ from companion.screens.kit.tile_panel import TilePanel, unsure_notice
 from companion.screens.learning.ladder import RUNGS, Question, ShownAdvice
 from companion.screens.learning.repair import RepairScreen
 from companion.screens.setup import rule_books
-from companion.snapshot import Snapshot, read_example
+from companion.snapshot import Snapshot, read_example, read_photo
 from engine.coach import Situation
 from engine.errors import BadInput
 from engine.hints import Goal, Position, Rung
@@ -138,13 +139,24 @@ class PhotosScreen(Screen):
         label = phrase("Learn my set from these corrections")
         return w.flow(c.button(label, asked, weight=c.Weight.SLIGHT, size=15))
 
-    def _move(self, width: float, verdict: Verdict) -> ft.Control:
-        def choose(name: str) -> None:
-            self.rules = preset(name)
+    async def _choose_rules(self, name: str) -> None:
+        """A photo is read again for other melds or jokers, unless that would undo a correction."""
+        self.rules = rules = preset(name)
 
+        def again(photo: Snapshot) -> Snapshot:
+            read = photo.reading
+            if not read or read.melds is rules.melds or photo.layout != Layout.seen_in(read):
+                return photo
+            return read_photo(self.feed.reader(), photo.file, "", rack=read.is_rack, rules=rules)
+
+        self.table, self.rack = await PageState.current().wait_for(
+            phrase("Reading the photos…"), lambda: (again(self.table), again(self.rack))
+        )
+
+    def _move(self, width: float, verdict: Verdict) -> ft.Control:
         rules = c.button(
             phrase("Rules: {name}", name=rule_books.title_of(self.rules.name)),
-            partial(rule_books.choose_preset, self.rules.name, choose),
+            partial(rule_books.choose_preset, self.rules.name, self._choose_rules),
             weight=c.Weight.SLIGHT,
             size=15,
         )

@@ -12,7 +12,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import Action, PageState, Sheet
 from engine.messages import phrase, plural_phrase
-from engine.rules import STANDARD, Rules
+from engine.rules import Rules
 from engine.tiles import Row
 
 
@@ -23,7 +23,7 @@ def lost_tiles_label(lost: Row) -> str:
 
 
 def ask_for_lost_tiles(
-    lost: Callable[[], Row], change: Callable[[Row], object], rules: Rules = STANDARD
+    lost: Callable[[], Row], change: Callable[[Row], object], rules: Rules
 ) -> None:
     page_state = PageState.current()
 

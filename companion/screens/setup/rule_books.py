@@ -302,9 +302,9 @@ def choose_preset(chosen: str, choose: Callable[[str], object]) -> None:
     offered = list(_USUAL_BOOKS)
     others = [name for name in PRESETS if name not in offered]
 
-    def pick(name: str) -> None:
-        choose(name)
+    def pick(name: str) -> object:
         page_state.close()
+        return choose(name)
 
     def option(name: str) -> ft.Control:
         ground, ink = theme.GOOD if name == chosen else theme.PLAIN
