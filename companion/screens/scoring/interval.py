@@ -133,6 +133,7 @@ class Interval:
             ask_for_lost_tiles,
             lambda: self.game.lost,
             lambda row: host.app.submit(do.RecordEvent(events.TilesLost(row))),
+            self.game.rules,
         )
         tool = partial(c.button, size=15)
         return w.card(
@@ -153,7 +154,7 @@ class Interval:
                     _Icons.LOGIN_ROUNDED,
                 ),
                 goal_button(host, match),
-                end_button(host),
+                end_button(host, match),
             ),
         )
 

@@ -15,10 +15,12 @@ from companion.screens.kit.page_state import Screen
 from companion.screens.kit.undo import undo_and_redo
 from companion.screens.scoring import scoreboard, wording
 from companion.screens.scoring.match_tools import (
+    MATCH_GOES_TO,
     end_button,
     goal_button,
     goal_choice,
     players_button,
+    ranking_choice,
 )
 from companion.screens.scoring.score_sheet import CARD_WIDTH, PastRoundScreen, ScoreForm
 from companion.screens.setup.names import Names
@@ -26,7 +28,6 @@ from companion.screens.setup.rule_books import MOST_SEATS, RulesChoice
 from engine.game import Game
 from engine.game.events import GoalSet
 from engine.messages import joined, phrase
-from engine.rules import MatchRanking
 
 WIDEST = 1400  # pixels
 USUAL_ROUNDS = 3
@@ -37,10 +38,17 @@ class PadSetupScreen(Screen):
         self.host = host
         self.rules = RulesChoice(host.view.preferences)
         self.names = Names(host.view.preferences.players, host.app.store.players())
-        self.goal = host.view.match.game.goal if host.view.match else GoalSet()
+        last_time = host.view.match.game.goal if host.view.match else GoalSet()
+        self.goal = replace(last_time, ranking=None)
 
     def draw(self) -> ft.Control:
-        players = w.card(w.heading(phrase("Players")), self.names.draw(MOST_SEATS), gap=8)
+        partners = wording.who_are_partners(self.rules.chosen.rules)
+        players = w.card(
+            w.heading(phrase("Players")),
+            w.quiet(partners) if partners else None,
+            self.names.draw(MOST_SEATS),
+            gap=8,
+        )
         ending = w.card(
             w.heading(phrase("The match ends")),
             goal_choice(self.goal, USUAL_ROUNDS, partial(setattr, self, "goal")),
@@ -55,16 +63,8 @@ class PadSetupScreen(Screen):
         return w.centred(w.column(title, w.beside(left, right)), 1080)
 
     def _ranking(self) -> ft.Control:
-        rankings = {
-            MatchRanking.WINS: phrase("Most rounds won"),
-            MatchRanking.POINTS: phrase("Best total"),
-        }
-        question, chosen = phrase("The match goes to"), self.rules.chosen.rules.match_ranking
-        ranking = c.choices(rankings, chosen, partial(self.rules.change, "match_ranking"), question)
-        return w.card(
-            w.heading(question),
-            w.text(rankings[MatchRanking.POINTS]) if self.goal.points else ranking,
-        )
+        rules, choose = self.rules.chosen.rules, partial(self.rules.change, "match_ranking")
+        return w.card(w.heading(MATCH_GOES_TO), ranking_choice(rules, rules.match_ranking, choose))
 
     def _start(self) -> None:
         chosen = replace(
@@ -73,7 +73,10 @@ class PadSetupScreen(Screen):
             preset=self.rules.chosen.preset,
             house=self.rules.chosen.house,
         )
-        self.host.switch_match(partial(do.StartMatch, chosen, is_score_only=True, goal=self.goal))
+        goal = self.goal
+        if goal.points:  # or the race would be ranked by points, whatever was chosen
+            goal = replace(goal, ranking=chosen.rules.match_ranking)
+        self.host.switch_match(partial(do.StartMatch, chosen, is_score_only=True, goal=goal))
 
 
 def draw_pad(host: Host, match: MatchView) -> ft.Control:
@@ -127,7 +130,7 @@ def _tools(host: Host, match: MatchView) -> ft.Control:
         players_button(host, match),
         goal_button(host, match),
         sheet_button(host, match.id) if match.game.results else None,
-        end_button(host),
+        end_button(host, match),
     )
 
 

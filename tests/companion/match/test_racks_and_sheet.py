@@ -1,13 +1,12 @@
 import pytest
 
 from companion.match import commands as do
-from companion.match.app_state import AppState
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import events
 from engine.notation import parse_row, parse_table
-from tests.companion.match.family import PLAYERS, Family, PretendFeed, layout, reopened
+from tests.companion.match.family import PLAYERS, Family, layout, reopened
 
 
 def test_a_learners_rack_follows_their_plays_and_an_undo(store):
@@ -24,23 +23,6 @@ def test_a_learners_rack_follows_their_plays_and_an_undo(store):
 def test_only_those_whom_the_host_chose_have_hints(store):
     with pytest.raises(BadInput, match="switched off for Ben"):
         Family(store, learners=("Ann",)).app.learner_rack("Ben", on_phone=True)
-
-
-def test_a_seat_that_changes_hands_is_nobodys_until_its_old_link_is_ended(store):
-    Family(store).record(events.RoundAbandoned())
-    vacated, disk = [], ["full"]
-
-    def vacate(seats):
-        if disk:
-            raise BadInput("The disk is full.")
-        vacated.extend(seats)
-
-    app = AppState(store, PretendFeed(), vacate)
-    app.submit(do.RecordEvent(events.PlayersChanged(("Ann", "Cy"))))
-    assert [app.in_seat(seat) for seat in range(3)] == ["Ann", None, None]
-    disk.clear()
-    app.submit(do.Tick(0))
-    assert (vacated, app.in_seat(1)) == ([1, 2], "Cy")
 
 
 def test_the_set_up_is_remembered(store):

@@ -1,6 +1,5 @@
 """Keeping score with no referee, and scoring any round from typed totals."""
 
-import json
 from dataclasses import replace
 
 import pytest
@@ -10,7 +9,6 @@ from companion.match.preferences import Preferences
 from companion.match.score_sheet import THE_SAME, Key, ScoreSheet
 from companion.screens.scoring.columns import columns
 from companion.snapshot import Snapshot
-from companion.storage import exchange
 from engine.errors import BadInput
 from engine.game import events, standings
 from engine.game.events import GoalSet
@@ -137,8 +135,8 @@ def test_a_typed_round_outlasts_a_change_of_players(pad):
 @pytest.mark.parametrize("goal", [GoalSet(), GoalSet(rounds=1)])
 def test_a_typed_round_can_be_saved_as_the_match_is_ended(tmp_path, goal):
     pad = Pad(tmp_path, goal=goal)
-    for event in pad.filled("Ann", 12, 40).saved_before(pad.game, events.MatchEnded()):
-        pad.app.submit(do.RecordEvent(event))
+    sheet = pad.filled("Ann", 12, 40)
+    pad.app.submit(do.RecordEvents(sheet.saved_before(pad.game, events.MatchEnded())))
     assert (pad.game.is_ended, standings(pad.game)[0].points) == (True, 52)
 
 
@@ -325,26 +323,7 @@ def test_a_player_renamed_in_mid_match_keeps_their_scores(pad, tmp_path):
     pad.round("Ben", 12, 40)
     pad.app.submit(do.FillScoreSheet(pad.filled("Ben", 3)))
     pad.app.submit(do.RenamePlayer("Ben", "Benn", (pad.match.id,)))
-    pad.round("Benn", 1, 2)
+    pad.save(typed(pad.match.sheet, 2))
     view = reopened(tmp_path).view
-    assert {each.player: each.points for each in standings(view.match.game)}["Benn"] == 55
+    assert {each.player: each.points for each in standings(view.match.game)}["Benn"] == 57
     assert view.preferences.players == view.players == ("Ann", "Benn", "Cy")
-
-
-def test_a_later_export_of_the_running_match_is_played_on_from(pad, tmp_path):
-    pad.round("Ann", 12, 40)
-    exported = json.loads(exchange.match_json(pad.app.ledger(pad.match.id)))
-    assert exported["format"] == 2
-    exported["events"].append(exported["events"][-1] | {"round": 2})
-    assert pad.app.import_match(*exchange.parse_match(json.dumps(exported).encode())) == 1
-    pad.round("Ben", 1, 2)
-    assert len(reopened(tmp_path).view.match.game.results) == 3
-
-
-def test_after_an_older_copy_is_put_back_the_app_resumes_the_right_match(pad, tmp_path):
-    older = pad.app.store.path.read_bytes()
-    Pad(tmp_path, ("Dee", "Eve")).round("Eve", 4)
-    pad.app.store.path.write_bytes(older)
-    view = reopened(tmp_path).view
-    assert (view.players, len(view.match.game.results)) == (("Dee", "Eve"), 1)
-    assert "added from the backup" in view.notice

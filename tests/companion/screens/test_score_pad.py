@@ -2,12 +2,12 @@
 
 import re
 
-import httpx
 from PIL import Image
 
 from tests.browser import PHONE
 from tests.companion.screens.driving import (
     button,
+    gone,
     match_state,
     save_photo,
     sees,
@@ -99,9 +99,52 @@ def test_by_keyboard_and_photo_and_with_a_name_to_mend(server, visit, tmp_path):
     sees(page, "Cyd: Won 0 of 1 match and 1 of 2 rounds. \u22122 points, \u22121.0 a round")
     assert match_state(server)["players"] == ["Ann", "Ben", "Cyd"]
 
-    exported = httpx.get(f"{server.url}/api/matches/1", trust_env=False).content
+    exported = server.api.get("/matches/1").content
     (other := tmp_path / "other.json").write_bytes(exported.replace(b'"Ben": 6', b'"Ben": 7'))
     upload(page, "Import a match", other)
     sees(page, "Which is right?")
     tap(page, "Take the file's")
     sees(page, "Place 3: Ben, -22 points")
+
+
+def test_a_typed_round_and_newer_scores_are_never_lost_unasked(server, visit):
+    page = visit(server.url)
+    start(page, "Ann", "Ben", "Cy")
+    tap(page, "Start scoring", "Went out: Nobody: blocked")
+    enter(page, 20, "Next", 90, "Next", shows="Still to come: Cy")
+    tap(page, "2", "0")
+    sees(page, "A tie. Who has the fewest tiles?")
+    gone(page, re.compile("Fewest tiles: .*chosen"))
+    enter(page, "Fewest tiles: Cy", "Save the scores", shows="Ann 0, Ben -70, Cy +70")
+    sees(page, "Round 1: Ann 0")
+
+    other = visit(server.url)
+    tap(other, "Edit round 1")
+    sees(other, "Score round 1")
+    tap(page, "Edit round 1", "Fewest tiles: Ann")
+    enter(page, "Save the scores", shows="Ann +70, Ben -70, Cy 0")
+    sees(page, "Place 1: Ann")
+    tap(other, "Save the scores")
+    sees(other, "Round 1 has been changed meanwhile")
+    sees(other, "Fewest tiles: Ann, chosen")
+
+    tap(page, "Went out: Ben", "3", "Next", "4", "Players")
+    type_in(page, "Player 1", "Anne")
+    type_in(page, "Player 3", "Ben")
+    tap(page, "Save", "Yes, rename")
+    sees(page, 'Two players are called "Ben"')
+    assert match_state(server)["players"] == ["Ann", "Ben", "Cy"]
+    type_in(page, "Player 3", "Cy")
+    tap(page, "Save", "Yes, rename")
+    sees(page, "Anne's number: 3")
+
+    tap(page, "No set end", "Ends: At a score")
+    sees(page, "The match goes to: Most rounds won, chosen")
+    tap(page, "Save")
+    sees(page, "Ends at 100 points")
+    sees(page, "Ranked by rounds won")
+    tap(page, "End the match")
+    sees(page, "Round 2 is not saved")
+    tap(page, "Save it and end")
+    sees(page, "Anne wins the match!")
+    sees(page, "Round 2: Anne \u22123, Ben +7, Cy \u22124")
