@@ -2,6 +2,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # onnxruntime has none for macOS 12, nor for Python 3.14 on macOS 13 or an Intel Mac.
 MAC_HAS_WHEELS := import platform, sys; release, _, chip = platform.mac_ver(); \
@@ -17,10 +18,10 @@ run: $(VENV)/app.done
 
 # The lint, the types and the tests that need no browser, film or training.
 check: lint $(VENV)/test.done
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --quick $(ARGS)
+	$(PYTEST) --quick $(ARGS)
 
 test: $(VENV)/test.done $(VENV)/browser.done
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(PYTEST) $(ARGS)
 
 # mypy reads PyTorch's types to check the training code.
 lint: $(VENV)/lint.done $(VENV)/train.done

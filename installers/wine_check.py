@@ -107,8 +107,14 @@ def _running(app: Path, games: Path) -> Iterator[httpx.Client]:
     ) as process:
         try:
             _wait_for(lambda: link.exists() or process.poll() is not None)
-            url = link.read_text(encoding="utf-8")
-            with httpx.Client(base_url=url, trust_env=False, timeout=TIMEOUT) as site:
+            url = httpx.URL(link.read_text(encoding="utf-8"))
+            with httpx.Client(
+                base_url=url.copy_with(query=None),
+                params=url.params,
+                follow_redirects=True,
+                trust_env=False,
+                timeout=TIMEOUT,
+            ) as site:
                 yield site
         finally:
             process.kill()

@@ -22,3 +22,4 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=list(filter(is_slow, items)))
         items[:] = [test for test in items if not is_slow(test)]
+    items.sort(key=is_slow, reverse=True)  # so that no worker is left alone with a long file

@@ -85,10 +85,11 @@ def _logged(file: Path) -> Iterator[None]:
 
 
 def _running_link(data_dir: Path) -> str:
+    """One that works once, since other users of the computer can read a browser's arguments."""
     deadline = time.monotonic() + START_SECONDS
     while time.monotonic() < deadline:
         with suppress(OSError, UnicodeError):
-            return (data_dir / folder.LINK_FILE).read_text(encoding="utf-8")
+            return (data_dir / folder.OPENING_FILE).read_text(encoding="utf-8")
         time.sleep(0.2)
     raise BadInput(NOT_ANSWERING)
 

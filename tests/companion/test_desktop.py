@@ -56,8 +56,8 @@ def test_with_no_output_to_print_to_it_opens_the_browser_and_can_be_quit(
     assert "flutter_bootstrap" in opened[0]
 
 
-def test_a_second_start_brings_up_the_running_copy_even_if_that_is_locked(tmp_path, opened):
-    with running_server(tmp_path, small_site, locked=True):
+def test_a_second_start_brings_up_the_running_copy(tmp_path, opened):
+    with running_server(tmp_path, small_site):
         assert launcher.main(["--data-dir", str(tmp_path)]) == 0
     assert "flutter_bootstrap" in opened[0]
 

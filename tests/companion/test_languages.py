@@ -12,11 +12,11 @@ from babel.messages.pofile import read_po
 from bidi import get_display
 
 from companion.cli import main
+from companion.history.spreadsheets import scores_csv
 from companion.languages import CODES, FOLDER, browser_language, language, system_code
 from companion.languages.update import MAKERS, ROOT, extracted, forms
 from companion.screens.flet_support.localisation import localised
 from companion.screens.kit import tiles
-from companion.storage.exchange import scores_csv
 from engine.game import events, fold
 from engine.messages import joined, phrase, translated
 from engine.notation import parse_row, parse_table
