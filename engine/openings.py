@@ -2,83 +2,76 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from typing import Any
 
-from engine.melds import SHORTEST_MELD, meld_value, run_places, tile_at
-from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, without
-
-LONGEST_WHOLE_RUN = 2 * SHORTEST_MELD - 1  # a longer one can be split into two
-
-
-def melds_in(tiles: Row, high_one: bool = False, *, longest: int = LONGEST_WHOLE_RUN) -> list[Row]:
-    """Every meld that can be made of these, the most valuable first. `longest` is 13 at most."""
-    jokers = tiles.count(JOKER)
-    patterns = [
-        tuple(tile_at(colour, place) for place in range(start, start + size))
-        for colour in Colour
-        for size in range(SHORTEST_MELD, longest + 1)
-        for start in run_places(high_one)[: 1 - size]
-    ] + [
-        tuple(Tile(colour, number) for colour in colours)
-        for number in NUMBERS
-        for size in range(SHORTEST_MELD, len(Colour) + 1)
-        for colours in combinations(Colour, size)
-    ]
-    melds: dict[Row, None] = {}
-    for pattern in patterns:
-        held = [tile for tile in pattern if tile in tiles]
-        for count in range(max(len(pattern) - jokers, 1), len(held) + 1):
-            for used in combinations(held, count):
-                melds[tuple(tile if tile in used else JOKER for tile in pattern)] = None
-    return sorted(melds, key=lambda meld: -meld_value(meld, high_one))
+from engine.melds import Melds
+from engine.possible_melds import possible_melds
+from engine.rules import Rules
+from engine.tiles import FACES, Row, Table, Tile, without
 
 
-def table_value(table: Table, high_one: bool = False) -> int:
-    return sum(meld_value(row, high_one) for row in table)
+def melds_in(tiles: Row, melds: Melds) -> list[Row]:
+    """The short melds that can be made of these, the most valuable first."""
+    return sorted(possible_melds(tiles, melds), key=lambda meld: -melds.value(meld))
 
 
-def openings(rack: Row, needed: int, high_one: bool = False) -> Iterator[Table]:
-    """Each set of melds from the rack that is worth `needed`, and is not without its last meld."""
-    melds = melds_in(rack, high_one) if can_open(rack, needed, high_one) else []
+def table_value(table: Table, melds: Melds) -> int:
+    return sum(map(melds.value, table))
+
+
+def _old(rules: Any, high_one: object) -> Rules:  # to go, once callers give rules
+    if isinstance(rules, Rules):
+        return rules
+    places = getattr(high_one, "places", ())
+    return Rules(initial_meld=rules, high_one=high_one is True or 14 in places, trusted=True)
+
+
+def openings(rack: Row, rules: Rules | int, high_one: object = None) -> Iterator[Table]:
+    """Each set of melds from the rack that is an initial meld, and is none without its last."""
+    rules = _old(rules, high_one)
+    rack, value = rules.for_initial_meld(rack), rules.melds.value
+    rows = melds_in(rack, rules.melds) if can_open(rack, rules) else []
 
     def extend(laid: Table, first: int, left: Row, lacking: int) -> Iterator[Table]:
         if lacking <= 0:
             yield laid
             return
-        for index in range(first, len(melds)):
-            meld = melds[index]
+        for index in range(first, len(rows)):
+            meld = rows[index]
             rest = without(left, meld)
             if len(rest) + len(meld) == len(left):
-                yield from extend((*laid, meld), index, rest, lacking - meld_value(meld, high_one))
+                yield from extend((*laid, meld), index, rest, lacking - value(meld))
 
-    return extend((), 0, rack, needed)
+    return extend((), 0, rack, max(rules.initial_meld, 1))
 
 
-def can_open(rack: Row, needed: int, high_one: bool = False) -> bool:
+def can_open(rack: Row, rules: Rules | int, high_one: object = None) -> bool:
+    rules = _old(rules, high_one)
+    rack, melds = rules.for_initial_meld(rack), rules.melds
     # Taking the most valuable melds first nearly always settles it.
     worth, left = 0, rack
-    for meld in melds_in(rack, high_one):
+    for meld in melds_in(rack, melds):
         while not without(meld, left):
-            worth, left = worth + meld_value(meld, high_one), without(left, meld)
-    if 0 < worth < needed:
-        worth = table_value(most_valuable(rack, high_one), high_one)
-    return worth >= max(needed, 1)
+            worth, left = worth + melds.value(meld), without(left, meld)
+    if 0 < worth < rules.initial_meld:
+        worth = table_value(most_valuable(rack, melds), melds)
+    return worth >= max(rules.initial_meld, 1)
 
 
-def most_valuable(rack: Row, high_one: bool = False) -> Table:
-    (best,) = layouts(rack, (0,) * len(FACES), high_one)  # they all weigh nothing
+def most_valuable(rack: Row, melds: Melds) -> Table:
+    (best,) = layouts(rack, (0,) * len(FACES), melds)  # they all weigh nothing
     return best
 
 
-def layouts(rack: Row, weights: Sequence[int], high_one: bool = False) -> list[Table]:
+def layouts(rack: Row, weights: Sequence[int], melds: Melds) -> list[Table]:
     """For each weight of tiles that can be laid from the rack, its most valuable melds.
 
     The work grows fast with the melds in the rack: this is for racks that can barely open.
     """
     by_lowest: dict[Tile, list[tuple[Row, int, int]]] = {}
-    for meld in melds_in(rack, high_one):
+    for meld in melds_in(rack, melds):
         weight = sum(weights[tile.face] for tile in meld)
-        value = meld_value(meld, high_one)
+        value = melds.value(meld)
         by_lowest.setdefault(min(meld, key=_rank), []).append((meld, weight, value))
 
     @cache
@@ -98,4 +91,4 @@ def layouts(rack: Row, weights: Sequence[int], high_one: bool = False) -> list[T
 
 
 def _rank(tile: Tile) -> tuple[bool, int, int]:
-    return tile is JOKER, tile.number, tile.face
+    return tile.is_joker, tile.number, tile.face

@@ -5,9 +5,10 @@ from enum import StrEnum
 from random import Random
 
 from engine.errors import BadInput
+from engine.game import events
 from engine.hints import Hint, Position, hint
 from engine.messages import Message, joined
-from engine.referee import Verdict, check_played, judge, judge_discard_turn
+from engine.referee import Verdict, check_played
 from engine.rules import STANDARD, Rules
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import simplest
@@ -107,27 +108,23 @@ class Puzzle:
 def verdict_on(at: Position, table: Table) -> Verdict:
     """On a table that was made from the position. Tiles that the rack lacks are refused."""
     table = tuple(filter(None, table))
-    if at.rules.has_discards:
-        # Only the melding is asked for, but it must leave some tile to discard.
-        is_left = len(tiles_of(table)) < len(tiles_of(at.table)) + at.rack_size
-        verdict = judge_discard_turn(
-            at.table,
-            table,
-            at.rules,
-            opening=at.opening,
-            discard=JOKER if is_left else None,
-            rack=at.rack_size,
-            accepted=at.accepted,
-        )
-    else:
-        verdict = judge(at.table, table, at.rules, opening=at.opening, accepted=at.accepted)
+    turn, left = at.rules.turn, len(tiles_of(at.table)) + at.rack_size - len(tiles_of(table))
+    verdict = turn.judge(
+        at.table,
+        table,
+        opening=at.opening,
+        accepted=at.accepted,
+        rack=at.rack_size,
+        # Only the melding is asked for: any tile will do as a discard, if one is left.
+        discard=JOKER if min(left, turn.kept_back) > 0 else None,
+    )
     check_played(verdict.played, at.rack)
     return verdict
 
 
 def tile_game(rules: Rules) -> Rules:
     """On the screen, the discard games borrow the tile game."""
-    return STANDARD if rules.has_discards else rules
+    return rules if events.Played in rules.turn.moves else STANDARD
 
 
 def puzzle_from(position: Position) -> Puzzle:

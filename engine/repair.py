@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from engine.melds import SHORTEST_MELD, is_meld
+from engine.melds import SHORTEST_MELD, Melds
 from engine.messages import Message, joined
 from engine.referee import check_tiles_exist
 from engine.rules import Rules, unrestricted
@@ -49,12 +49,12 @@ def repair(table: Table, rules: Rules) -> Repair:
     """The legal table that leaves out the fewest tiles, and then takes the fewest steps."""
     table, tiles = tuple(filter(None, table)), tiles_of(table)
     check_tiles_exist(tiles, rules, Message("the-rows", "The rows"))
-    if all(is_meld(row, rules.high_one) for row in table):
+    if all(rules.melds.is_meld(row) for row in table):
         return Repair(table)
     first = _fullest(table, unrestricted(rules))
-    search = NearestTable(table, high_one=rules.high_one, most_work=MOST_WORK)
+    search = NearestTable(table, rules.melds, MOST_WORK)
     goal = search.like(first, without(tiles, tiles_of(first)))
-    steps = steps_between(table, goal)
+    steps = steps_between(table, goal, rules.melds)
     taken_back = sorted_tiles(without(tiles, tiles_of(goal)))
     return Repair(steps[-1].table, steps, taken_back, search.proven)
 
@@ -63,7 +63,7 @@ def _fullest(table: Table, rules: Rules) -> Table:
     """A legal table of as many tiles as can be, which breaks few of the melds that are there."""
     tiles = tiles_of(table)
     most = best_move((), tiles, rules, opening=False).played
-    melds = tuple(meld for row in table for meld in _melds_within(row, rules.high_one))
+    melds = tuple(meld for row in table for meld in _melds_within(row, rules.melds))
     goal = best_move(melds, without(tiles, tiles_of(melds)), rules, opening=False, tidy=True).table
     if len(tiles_of(goal)) == len(most):
         return goal
@@ -76,12 +76,12 @@ def _fullest(table: Table, rules: Rules) -> Table:
     return best_move(tuple(kept), most, rules, opening=False, tidy=True).table
 
 
-def _melds_within(row: Row, high_one: bool) -> Iterator[Row]:
+def _melds_within(row: Row, melds: Melds) -> Iterator[Row]:
     """The longest stretches of the row that are melds."""
     for end in range(len(row), SHORTEST_MELD - 1, -1):
-        if is_meld(row[:end], high_one):
+        if melds.is_meld(row[:end]):
             yield row[:end]
-            yield from _melds_within(row[end:], high_one)
+            yield from _melds_within(row[end:], melds)
             return
     if len(row) > SHORTEST_MELD:
-        yield from _melds_within(row[1:], high_one)
+        yield from _melds_within(row[1:], melds)

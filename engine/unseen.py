@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from engine.melds import HIGH_ONE, SHORTEST_MELD, run_places, tile_at
+from engine.melds import HIGH_ONE, SHORTEST_MELD, Melds, tile_at
 from engine.rules import Rules
-from engine.tiles import FACES, NUMBERS, Colour, Row, Tile
+from engine.tiles import NUMBERS, Colour, Row, Tile
 
 
 def unseen_tiles(seen: Iterable[Tile], rules: Rules) -> Counter[Tile]:
-    return Counter({face: rules.copies_of(face) for face in FACES}) - Counter(seen)
+    return rules.game.tile_set - Counter(seen)
 
 
-def completions(tile: Tile, rack: Row, high_one: bool = False) -> set[Tile]:
+def completions(tile: Tile, rack: Row, melds: Melds) -> set[Tile]:
     """The numbered tiles that would make a meld with this tile and one other of the rack."""
     wanted: set[Tile] = set()
     for other in rack:
@@ -23,8 +23,8 @@ def completions(tile: Tile, rack: Row, high_one: bool = False) -> set[Tile]:
             wanted.update(Tile(colour, tile.number) for colour in missing)
         elif other.colour is tile.colour:
             low, high = sorted((tile.number, other.number))
-            if high_one and low == NUMBERS[0] and high > HIGH_ONE - SHORTEST_MELD:
+            if HIGH_ONE in melds.places and low == NUMBERS[0] and high > HIGH_ONE - SHORTEST_MELD:
                 low, high = high, HIGH_ONE
             places = {1: (low - 1, high + 1), 2: (low + 1,)}.get(high - low, ())
-            wanted.update(tile_at(tile.colour, at) for at in places if at in run_places(high_one))
+            wanted.update(tile_at(tile.colour, at) for at in places if at in melds.places)
     return wanted

@@ -13,9 +13,9 @@ from companion.commands.answers import (
     verdict_json,
 )
 from companion.commands.arguments import add_common_arguments, chosen_rules
-from companion.commands.terminal import warn
 from companion.commands.tile_source import TILES_HELP, TileSource, typed_tile
 from engine.errors import BadInput
+from engine.game.events import Source
 from engine.hints import (
     Advice,
     Goal,
@@ -82,13 +82,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    _refuse_idle_flags(args)
     rules = chosen_rules(args)
     source = TileSource(rules, args.data_dir)
     if args.batch is not None:
         from companion.commands.batch import answer_batch  # pydantic is slow to load
 
-        for warning in _without_effect(args):
-            warn(warning)
         given = {"table": args.table, "rack": args.rack, "opening": args.opening or None}
         defaults = {key: value for key, value in given.items() if value is not None}
         return answer_batch(args.batch, defaults, rules, source, args.goal, quick=args.quick)
@@ -111,12 +110,11 @@ def run(args: argparse.Namespace) -> int:
         raise BadInput(joined(error.message, *source.warnings)) from error
     answer, lines = _answer(position, args)
     answer["ms"] = round(1000 * (time.perf_counter() - start), 2)
-    say(answer, lines, [*source.warnings, *_without_effect(args)], as_json=args.json)
+    say(answer, lines, source.warnings, as_json=args.json)
     return 0
 
 
-def _without_effect(args: argparse.Namespace) -> list[str]:
-    """A warning for each flag that this question has no use for."""
+def _refuse_idle_flags(args: argparse.Namespace) -> None:
     questions = {
         "--batch": args.batch is not None,
         f"--rung {args.rung}": args.rung,
@@ -132,11 +130,13 @@ def _without_effect(args: argparse.Namespace) -> list[str]:
         "--quick": args.quick and not wants_the_best,
         "--trump": args.trump is not None and question not in ("--take", "--trump"),
     }
-    return [
-        Message("no-effect", "{flag} has no effect with {other}.", flag=flag, other=question)
-        for flag, is_idle in idle.items()
-        if is_idle
-    ]
+    for flag, is_idle in idle.items():
+        if is_idle:
+            raise BadInput(
+                Message(
+                    "no-effect", "{flag} has no effect with {other}.", flag=flag, other=question
+                )
+            )
 
 
 def _answer(position: Position, args: argparse.Namespace) -> tuple[Answer, list[str]]:
@@ -167,7 +167,7 @@ def _advice(position: Position, args: argparse.Namespace) -> Advice | None:
     if args.distance:
         return distance_to_opening(position)
     if args.take is not None or args.trump is not None:
-        if not position.rules.has_discards:
+        if Source.DISCARD not in position.rules.turn.sources:
             raise BadInput(
                 Message(
                     "needs-discard-game",

@@ -8,7 +8,7 @@ from engine.coach.policy import advise, is_ending
 from engine.hints import Hint, Position
 from engine.messages import Message
 from engine.scores import rack_value
-from engine.tiles import JOKER, Row, without
+from engine.tiles import Row, jokers_in, without
 from engine.words import tiles_in_words
 
 
@@ -60,7 +60,7 @@ def _is_repeat(miss: Miss, last: Miss) -> bool:
 
 def _miss(turn: PlayedTurn) -> Miss | None:
     position, played, rules = turn.position, turn.played, turn.position.rules
-    if played and len(played) + rules.has_discards >= position.rack_size:
+    if played and len(played) >= position.most_playable:
         return None
     best = advise(position, turn.rack_sizes, position.pool).hint or Hint((), position.table)
     tiles = tiles_in_words(best.played)
@@ -78,7 +78,7 @@ def _miss(turn: PlayedTurn) -> Miss | None:
             more,
             tiles=tiles,
         )
-    elif JOKER in without(played, best.played):
+    elif jokers_in(without(played, best.played)):
         lapse = Lapse.JOKER_SPENT
         text = Message("spent-joker", "You spent a joker that would have helped you go out later.")
     elif played or not best.played:

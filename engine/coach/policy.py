@@ -9,14 +9,16 @@ from dataclasses import replace
 
 from engine.hints import Advice, Goal, Hint, Position, hint
 from engine.hints.discard_game import with_discard
+from engine.hints.position import ByTurn
 from engine.hints.rungs import EMPTY_RACK, no_move
 from engine.hints.simplest import least_opening, simplest_hint
 from engine.messages import Message, joined
 from engine.referee import judge
 from engine.rules import Rules, unrestricted
 from engine.scores import rack_value
-from engine.tiles import JOKER, Row, sorted_tiles, tiles_of, without
+from engine.tiles import Row, jokers_in, sorted_tiles, tiles_of, without
 from engine.unseen import completions, unseen_tiles
+from engine.variants.turns import DiscardTurn
 from engine.words import tiles_in_words
 
 SECONDS_PER_STEP = 7  # for a learner who is following the steps
@@ -39,8 +41,11 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> A
     """
     if position.pool != pool:
         position = replace(position, pool=pool)
-    if position.rules.has_discards:
-        return _in_discard_game(position, rack_sizes)
+    return _advice(position, rack_sizes)
+
+
+@ByTurn
+def _advice(position: Position, rack_sizes: Sequence[int]) -> Advice:
     most = position.solve().played
     if not most:
         return Advice(no_move(position))
@@ -48,7 +53,7 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> A
         return _go_out(position)
     if is_ending(position, rack_sizes):
         move = _within_reach(position, hint(position, Goal.POINTS))
-        if pool != 0 and (room := _room_made(position, move)) > MOST_ROOM_MADE:
+        if position.pool != 0 and (room := _room_made(position, move)) > MOST_ROOM_MADE:
             text = Message(
                 "keep-table-shut",
                 "Draw, and don't open the table: another player has one tile left, and there is "
@@ -63,7 +68,7 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> A
     if not offered.solve().played:
         return Advice(
             joined(Message("draw-for-joker", "Draw: your only moves spend a joker."), KEEP_JOKER),
-            (JOKER,),
+            jokers_in(position.rack),
         )
     move = _within_reach(offered, hint(offered))
     text = Message.plural(
@@ -78,7 +83,7 @@ def advise(position: Position, rack_sizes: Sequence[int], pool: int | None) -> A
 def is_ending(position: Position, rack_sizes: Sequence[int]) -> bool:
     """Whether this may be the player's last turn with a choice."""
     # A discard game ends with its pool, and every turn may draw from that.
-    last_lap = len(rack_sizes) + 1 if position.rules.has_discards else 0
+    last_lap = (len(rack_sizes) + 1) * position.rules.turn.drawn_first
     is_pool_ending = position.pool is not None and position.pool <= last_lap
     return is_pool_ending or any(size <= NEARLY_OUT for size in rack_sizes)
 
@@ -101,9 +106,9 @@ def _open(position: Position) -> Advice:
         # With no initial meld to make, the first tiles may go onto the table.
         text = Message("opens-anyway", "Play: it counts as your initial meld.")
         return _play(_within_reach(position, hint(position)), text)
-    if JOKER in least.played and position.rack_size < position.rules.rack_size + LONG_RACK:
+    if jokers_in(least.played) and position.rack_size < position.rules.rack_size + LONG_RACK:
         text = Message("draw-to-open", "Draw: you can open only by spending a joker.")
-        return Advice(joined(text, KEEP_JOKER), (JOKER,))
+        return Advice(joined(text, KEEP_JOKER), jokers_in(least.played))
     text = Message.plural(
         "open-small",
         "Open with just {count} tile: you can use the table from your next turn, "
@@ -112,23 +117,23 @@ def _open(position: Position) -> Advice:
         "and the others get little to build on.",
         len(least.played),
     )
-    has_joker = JOKER in without(position.rack, least.played)
+    has_joker = jokers_in(without(position.rack, least.played))
     return _play(position.in_steps(least), joined(text, KEEP_JOKER if has_joker else ""))
 
 
 def _to_offer(position: Position, most: Row) -> tuple[Position, list[str]]:
     """The position without the tiles that are better kept, and the reasons for keeping them."""
-    offered = position.offering(tuple(tile for tile in position.rack if tile is not JOKER))
-    reasons: list[str] = [KEEP_JOKER] if JOKER in most else []
+    offered = position.offering(tuple(tile for tile in position.rack if not tile.is_joker))
+    reasons: list[str] = [KEEP_JOKER] if jokers_in(most) else []
     playable, stuck = offered.solve().played, without(position.rack, most)
-    high_one = position.rules.high_one
-    partners = [tile for tile in playable if completions(tile, stuck, high_one)]
+    melds = position.rules.melds
+    partners = [tile for tile in playable if completions(tile, stuck, melds)]
     fewer = offered.offering(without(offered.rack, partners))
     played = fewer.solve().played if partners else playable
     kept = sorted_tiles(tile for tile in without(playable, played) if tile in partners)
     if not (played and kept):  # a partner is not worth a draw
         return offered, reasons
-    needy = sorted_tiles({tile for tile in stuck if completions(tile, kept, high_one)})
+    needy = sorted_tiles({tile for tile in stuck if completions(tile, kept, melds)})
     text = Message.plural(
         "keep-partners",
         "Keep {tiles} for now: it may make a meld with your {needy}, or save you a draw later.",
@@ -224,6 +229,9 @@ def _in_discard_game(position: Position, rack_sizes: Sequence[int]) -> Advice:
             )
         )
     return Advice(joined(text, *reasons), move.played or move.steps[-1].tiles, move)
+
+
+_advice.register(DiscardTurn, _in_discard_game)
 
 
 def _play(move: Hint, reason: str) -> Advice:

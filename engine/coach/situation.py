@@ -7,7 +7,7 @@ from engine.coach.policy import KEEP_JOKER, advise
 from engine.hints import Advice, Goal, Position, Rung, advise_draw, hint, ladder, thrifty_hint
 from engine.messages import Message, joined
 from engine.scores import rack_value
-from engine.tiles import JOKER, Row, Tile, sorted_tiles
+from engine.tiles import Row, Tile, jokers_in, sorted_tiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +27,10 @@ class Situation:
         position = self.position
         move = thrifty_hint(position) if goal is Goal.TILES else hint(position, goal)
         if not move.played:
-            if not position.solve().played or position.rules.has_discards:
+            if move.discard or not position.solve().played:
                 return self.rung(Rung.BEST_MOVE)
             text = Message("only-the-joker", "Only a joker can be played.")
-            return Advice(joined(text, KEEP_JOKER), (JOKER,))
+            return Advice(joined(text, KEEP_JOKER), jokers_in(position.rack))
         if goal is Goal.TILES:
             text = Message.plural(
                 "most-tiles",

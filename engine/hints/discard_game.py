@@ -7,8 +7,7 @@ from engine.hints.position import Advice, Goal, Hint, Position
 from engine.hints.simplest import least_move
 from engine.messages import Message
 from engine.referee import Win, judge_discard_turn
-from engine.rules import Trump, Variant
-from engine.scores import tile_value
+from engine.rules import Trump
 from engine.solver import Move, best_move
 from engine.steps import Action, Step
 from engine.tiles import JOKER, Row, Tile, sorted_tiles, tiles_of, without
@@ -22,12 +21,12 @@ _WINS = {
 }
 
 
-def discard_hint(position: Position, goal: Goal = Goal.TILES) -> Hint:
+def discard_hint(position: Position, goal: Goal = Goal.TILES, *, quick: bool = False) -> Hint:
     """For the rack after the draw: the win if there is one, or else the most that can be melded."""
     if not position.rack:
         return Hint((), position.table)
     weights = goal.weights(position.rules)
-    size = position.rack_size - 1  # one tile must be kept back
+    size = position.most_playable
     most = position.solve()
     can_win = len(most.played) >= size and not position.unshown
     move = _winning_move(position, most) if can_win else None
@@ -36,7 +35,7 @@ def discard_hint(position: Position, goal: Goal = Goal.TILES) -> Hint:
     if len(move.played) > size:
         moves = (position.solve(weights, rack=rack) for rack in _less_one(position.rack))
         move = max(moves, key=lambda move: sum(weights[tile.face] for tile in move.played))
-    return with_discard(position, move)
+    return with_discard(position, move, quick=quick)
 
 
 def simplest_discard_hint(position: Position) -> Hint:
@@ -108,7 +107,7 @@ def _winning_move(position: Position, most: Move) -> Move | None:
 
 
 def _hand(position: Position, tiles: Row) -> Move | None:
-    if not position.opening or position.rules.variant is not Variant.INTERNATIONAL:
+    if not position.opening or Win.HAND not in position.rules.scoring.wins:
         return None
     own = best_move((), tiles, position.rules, opening=True)
     return Move(own.played, position.melds + own.table) if len(own.played) == len(tiles) else None
@@ -124,9 +123,9 @@ def _less_one(rack: Row) -> list[Row]:
     return [without(rack, [tile]) for tile in dict.fromkeys(sorted_tiles(rack))]
 
 
-def with_discard(position: Position, move: Move, keep: Row = ()) -> Hint:
+def with_discard(position: Position, move: Move, keep: Row = (), *, quick: bool = False) -> Hint:
     """The move, and then the discard of the tile that is the least likely to make a meld."""
-    melded = position.in_steps(move)
+    melded = position.in_steps(move, quick=quick)
     left = without(position.rack, move.played)
     if not left:  # the discard is among the tiles that were not shown
         return melded
@@ -134,8 +133,12 @@ def with_discard(position: Position, move: Move, keep: Row = ()) -> Hint:
 
     def promise(tile: Tile) -> tuple[bool, int, int]:
         """Whether it is a joker, how many draws would meld it, and how little it costs to keep."""
-        draws = sum(unseen[wanted] for wanted in completions(tile, left, position.rules.high_one))
-        return tile is JOKER, draws * (left.count(tile) == 1), -tile_value(tile, position.rules)
+        draws = sum(unseen[wanted] for wanted in completions(tile, left, position.rules.melds))
+        return (
+            tile is JOKER,
+            draws * (left.count(tile) == 1),
+            -position.rules.scoring.tile_value(tile),
+        )
 
     discard = min(sorted_tiles(without(left, keep) or left), key=promise)
     win = judge_discard_turn(

@@ -1,19 +1,24 @@
 """What a player asks about, and the kinds of answer."""
 
+from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from enum import StrEnum
+from functools import singledispatch, update_wrapper
+from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from engine.errors import BadInput
-from engine.melds import in_order
 from engine.messages import Message, joined, phrase
-from engine.referee import Verdict, Win, check_table, check_tiles_exist, judge, set_aside
+from engine.referee import Verdict, Win, check_table, check_tiles_exist, set_aside
 from engine.rules import Rules
 from engine.solver import EACH_TILE, Move, Weights, best_move, points_of
-from engine.steps import NearestTable, Step, steps_between
-from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.steps import Step, steps_between
+from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of
+from engine.variants import Turn
 
-WORK_FOR_FEWER_STEPS = 1_500  # melds tried, which take some milliseconds in all
 WINS = Message("wins", "That wins the round.")
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
 class IllegalTable(BadInput):
@@ -83,6 +88,11 @@ class Position:
     def rack_size(self) -> int:
         return len(self.rack) + self.unshown
 
+    @property
+    def most_playable(self) -> int:
+        """How many tiles a player melds to go out."""
+        return self.rack_size - self.rules.turn.kept_back
+
     def offering(self, tiles: Row) -> "Position":
         """With only these tiles of the rack to play. The player still holds the others."""
         return replace(self, rack=tiles, unshown=self.rack_size - len(tiles))
@@ -104,36 +114,27 @@ class Position:
         )
 
     def in_steps(self, move: Move, *, quick: bool = False) -> Hint:
-        """Unless `quick`, the same tiles are laid otherwise if that takes fewer steps."""
+        """Unless `quick`, look-alike tiles are told apart in the way of fewest steps."""
         if not move.played:
             return Hint((), self.table, proven=move.proven)
-        goal = tuple(in_order(row, self.rules.high_one) for row in move.table)
-        if not (quick or self.rules.has_discards):
-            goal = self._plainest(goal)
-        *steps, last = steps_between(self.table, goal + self._aside, quick=quick)
-        goes_out = len(move.played) == self.rack_size and not self.rules.has_discards
+        melds = self.rules.melds
+        goal = tuple(map(melds.in_order, move.table)) + self._aside
+        *steps, last = steps_between(self.table, goal, melds, quick=quick)
+        goes_out = len(move.played) == self.rack_size == self.most_playable
         if goes_out:
             last = replace(last, text=joined(last.text, WINS))
         return Hint(move.played, last.table, (*steps, last), proven=move.proven, goes_out=goes_out)
 
-    def _plainest(self, goal: Table) -> Table:
-        def whole(table: Table) -> int:
-            """How many old melds are in one row still, which holds no other."""
-            rows = list(table)
-            for old in sorted(self.melds, key=lambda old: old not in table):
-                if homes := [row for row in rows if old[0] in row and not without(old, row)]:
-                    rows.remove(min(homes, key=len))
-            return len(table) - len(rows)
 
-        def allowed(table: Table) -> bool:
-            verdict = judge(self.melds, table, self.rules, opening=self.opening)
-            return verdict.legal and whole(table) >= whole(goal)
+class ByTurn(Generic[_P, _R]):
+    """A question about a position, which games with another kind of turn answer otherwise."""
 
-        # More than two rows at a time costs ten times as much, and seldom saves a step.
-        return NearestTable(
-            self.melds,
-            high_one=self.rules.high_one,
-            most_work=WORK_FOR_FEWER_STEPS,
-            most_rows=2,
-            allowed=allowed,
-        ).like(goal)
+    def __init__(self, answer: Callable[Concatenate[Position, _P], _R]) -> None:
+        self._answers = singledispatch(answer)
+        update_wrapper(self, answer)
+
+    def __call__(self, position: Position, /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        return self._answers.dispatch(type(position.rules.turn))(position, *args, **kwargs)
+
+    def register(self, turn: type[Turn], answer: Callable[Concatenate[Position, _P], _R]) -> None:
+        self._answers.register(turn, answer)

@@ -6,11 +6,12 @@ from engine.errors import BadInput
 from engine.hints.position import Advice, Position
 from engine.hints.simplest import least_move
 from engine.messages import Message, joined
-from engine.openings import can_open, melds_in, most_valuable, table_value
-from engine.referee import judge
+from engine.openings import can_open, most_valuable, table_value
+from engine.possible_melds import possible_melds
+from engine.referee import FaultCode
 from engine.rules import unrestricted
 from engine.solver import best_move
-from engine.tiles import JOKER, Tile, tiles_of, without
+from engine.tiles import Tile, jokers_in, tiles_of, without
 from engine.words import listed, row_in_words
 
 A_JOKER = Message("a-joker", "a joker")
@@ -21,7 +22,7 @@ def why_not(position: Position, tile: Tile) -> Advice:
         raise BadInput(Message("not-on-rack", "There is no {tile} on the rack.", tile=tile))
     if not (move := least_move(position, tile)):
         return Advice(_obstacle(position, tile), (tile,))
-    if position.rules.has_discards and len(move.played) == position.rack_size:
+    if len(move.played) > position.most_playable:
         return Advice(
             Message(
                 "leaves-no-discard",
@@ -34,21 +35,21 @@ def why_not(position: Position, tile: Tile) -> Advice:
 
 
 def distance_to_opening(position: Position) -> Advice:
-    needed, high_one = position.rules.initial_meld, position.rules.high_one
+    rules, needed = position.rules, position.rules.initial_meld
     if not position.opening:
         return Advice(Message("has-opened", "You have made your initial meld."))
-    if can_open(position.rack, needed, high_one):
-        plain = tuple(tile for tile in position.rack if tile is not JOKER)
-        rack = plain if can_open(plain, needed, high_one) else position.rack
+    if can_open(position.rack, rules):
+        plain = tuple(tile for tile in position.rack if not tile.is_joker)
+        rack = plain if can_open(plain, rules) else position.rack
         laid = best_move((), rack, position.rules, opening=True).table
         move = position.laying(laid)
         text = Message(
             "can-open",
             "You can open: your rack has melds worth {worth}.",
-            worth=table_value(laid, high_one),
+            worth=table_value(laid, rules.melds),
         )
         return Advice(text, move.played, position.in_steps(move))
-    if not (laid := most_valuable(position.rack, high_one)):
+    if not (laid := most_valuable(rules.for_initial_meld(position.rack), rules.melds)):
         if not needed:
             return Advice(Message("no-meld", "Your rack has no meld yet."))
         return Advice(
@@ -56,7 +57,7 @@ def distance_to_opening(position: Position) -> Advice:
                 "no-meld-of", "Your rack has no meld yet, and you need {needed}.", needed=needed
             )
         )
-    worth = table_value(laid, high_one)
+    worth = table_value(laid, rules.melds)
     text = Message(
         "short-of-opening",
         "The most that you can lay is {melds}, worth {worth}: {short} short of {needed}.",
@@ -71,7 +72,7 @@ def distance_to_opening(position: Position) -> Advice:
 def _obstacle(position: Position, tile: Tile) -> str:
     rules, opened = position.rules, replace(position, opening=False)
     if position.opening and least_move(opened, tile):
-        if can_open(position.rack, rules.initial_meld, rules.high_one):
+        if can_open(position.rack, rules):
             return Message(
                 "not-in-opening",
                 "{tile:capital} fits no move that makes your initial meld. "
@@ -81,7 +82,8 @@ def _obstacle(position: Position, tile: Tile) -> str:
         wait = Message("open-first", "{tile:capital} must wait for your initial meld.", tile=tile)
         return joined(wait, distance_to_opening(position).text)
     if move := least_move(replace(opened, rules=unrestricted(rules)), tile):
-        if rules.has_discards:
+        faults = rules.turn.judge(position.melds, move.table, opening=False).faults
+        if any(fault.code is FaultCode.TABLE_REARRANGED for fault in faults):
             return Message(
                 "needs-rearranging",
                 "{tile:capital} fits only if melds are rearranged, and in this game they are not.",
@@ -92,22 +94,21 @@ def _obstacle(position: Position, tile: Tile) -> str:
             "{tile:capital} fits only in ways that break the joker rules.",
             tile=tile,
         )
-        faults = judge(position.melds, move.table, rules, opening=False).faults[:1]
-        examples = (Message("example", "For example: {fault}", fault=f.message) for f in faults)
+        examples = (Message("example", "For example: {fault}", fault=f.message) for f in faults[:1])
         return joined(text, *examples)
-    if tile is JOKER:
+    if tile.is_joker:
         return Message(
             "no-room-for-joker",
             "No meld has room for the joker, and no two tiles can be spared to go with it.",
         )
     in_sight = tiles_of(position.melds) + position.rack
-    if not (homes := [meld for meld in melds_in(in_sight, rules.high_one) if tile in meld]):
+    if not (homes := [meld for meld in possible_melds(in_sight, rules.melds) if tile in meld]):
         return Message(
             "no-partners",
             "{tile:capital} has nothing to meld with, on the table or on your rack.",
             tile=tile,
         )
-    home = min(homes, key=lambda meld: (meld.count(JOKER), len(without(meld, position.rack))))
+    home = min(homes, key=lambda meld: (len(jokers_in(meld)), len(without(meld, position.rack))))
     return Message(
         "table-cannot-spare",
         "{tile:capital} could make {meld}, but the table can't spare {tiles}: "

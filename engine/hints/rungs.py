@@ -4,10 +4,11 @@ from enum import IntEnum
 
 from engine.hints.best import hint
 from engine.hints.discard_game import simplest_discard_hint
-from engine.hints.position import WINS, Advice, Hint, Position
+from engine.hints.position import WINS, Advice, ByTurn, Hint, Position
 from engine.hints.questions import distance_to_opening
 from engine.hints.simplest import simplest_hint
 from engine.messages import Message, joined
+from engine.variants.turns import DiscardTurn
 from engine.words import tiles_in_words
 
 EMPTY_RACK = Message("empty-rack", "There are no tiles on the rack.")
@@ -37,7 +38,7 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
         return coached
     assert best is not None
     if rung is Rung.BEST_MOVE:
-        best = most if position.rules.has_discards else hint(position)
+        best = hint(position)
         text = Message.plural(
             "best-move",
             "The best move plays {count} tile: {tiles}.",
@@ -46,10 +47,7 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
             tiles=tiles_in_words(best.played),
         )
         return _showing(best, text)
-    if position.rules.has_discards:
-        simplest = best if coached else simplest_discard_hint(position)
-    else:
-        simplest = simplest_hint(position.offering(best.played) if coached else position)
+    simplest = simplest_part(position, best if coached else None)
     if rung is Rung.WHICH_TILE:
         tile = next(tile for step in simplest.steps for tile in step.from_rack)
         return Advice(Message("look-at", "Look at your {tile}.", tile=tile), (tile,))
@@ -61,6 +59,15 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
         tiles=tiles_in_words(simplest.played),
     )
     return _showing(simplest, text)
+
+
+@ByTurn
+def simplest_part(position: Position, of: Hint | None = None) -> Hint:
+    """The simplest move that keeps to the tiles of this one, or the simplest of all."""
+    return simplest_hint(position.offering(of.played) if of else position)
+
+
+simplest_part.register(DiscardTurn, lambda position, of=None: of or simplest_discard_hint(position))
 
 
 def no_move(position: Position) -> str:

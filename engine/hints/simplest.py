@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.hints.position import Hint, Position
-from engine.melds import in_order, is_meld
 from engine.openings import melds_in, openings
 from engine.referee import judge
 from engine.rules import Rules
 from engine.solver import Move, Weights
-from engine.tiles import FACES, JOKER, Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.tiles import FACES, Row, Table, Tile, jokers_in, sorted_tiles, tiles_of, without
 
 OPENINGS_COMPARED = 200
 TILES_COMPARED = 3  # each costs a search for the tidiest way to play it
@@ -49,9 +48,7 @@ def _favouring(tile: Tile) -> Weights:
 
 def small_openings(rack: Row, rules: Rules) -> list[Table]:
     """Some initial melds with no meld to spare, those of the most valuable melds first."""
-    return list(
-        islice(openings(rack, max(rules.initial_meld, 1), rules.high_one), OPENINGS_COMPARED)
-    )
+    return list(islice(openings(rack, rules), OPENINGS_COMPARED))
 
 
 def least_opening(position: Position) -> Move | None:
@@ -59,30 +56,30 @@ def least_opening(position: Position) -> Move | None:
     choices = small_openings(position.rack, position.rules)
     if not choices:
         return None
-    laid = min(choices, key=lambda melds: (tiles_of(melds).count(JOKER), len(tiles_of(melds))))
+    laid = min(choices, key=lambda melds: (len(jokers_in(tiles_of(melds))), len(tiles_of(melds))))
     return position.laying(laid)
 
 
 def plain_moves(position: Position) -> Iterator[Move]:
     """Moves that leave every meld whole."""
-    for rack in dict.fromkeys((tuple(t for t in position.rack if t is not JOKER), position.rack)):
+    for rack in dict.fromkeys((tuple(t for t in position.rack if not t.is_joker), position.rack)):
         if position.opening:
             choices = small_openings(rack, position.rules)
         else:
             yield from _additions(position, rack)
-            choices = [(meld,) for meld in melds_in(rack, position.rules.high_one)]
+            choices = [(meld,) for meld in melds_in(rack, position.rules.melds)]
         if choices:
             laid = min(choices, key=lambda melds: (len(melds), len(tiles_of(melds))))
             yield position.laying(laid)
 
 
 def _additions(position: Position, rack: Row) -> Iterator[Move]:
-    melds, high_one = position.melds, position.rules.high_one
-    rows = [in_order(row, high_one) for row in melds]
+    melds, in_order = position.melds, position.rules.melds.in_order
+    rows = [in_order(row) for row in melds]
     for tile in dict.fromkeys(sorted_tiles(rack)):
         for index, row in enumerate(rows):
             for longer in ((*row, tile), (tile, *row)):
-                if is_meld(longer, high_one):
-                    after = (*melds[:index], in_order(longer, high_one), *melds[index + 1 :])
+                if position.rules.melds.is_meld(longer):
+                    after = (*melds[:index], in_order(longer), *melds[index + 1 :])
                     if judge(melds, after, position.rules, opening=False).legal:
                         yield Move((tile,), after)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from random import Random
 
+from engine.game import events
 from engine.hints import Hint, Position
-from engine.melds import CLASSIC
-from engine.openings import melds_in
+from engine.possible_melds import possible_melds
 from engine.rules import Rules
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles, simplest
-from engine.tiles import JOKER, Row, tiles_of, without
+from engine.tiles import NUMBERED, Row, jokers_in, tiles_of, without
 
 TURNS_PER_ROUND = 12  # taken from each, so that the positions come from many deals
 HOARDS_UNTIL = 10  # tiles left in the pool
@@ -31,19 +31,20 @@ def self_played(rules: Rules, seed: int) -> Iterator[Position]:
 def crowded(rules: Rules, seed: int, table_size: int, rack_size: int) -> Position:
     """About so many tiles down in random melds, with every joker on the table or the rack."""
     random = Random(seed)
-    own = (JOKER,) * random.randint(0, rules.jokers // 2)
+    jokers = jokers_in(rules.tiles)
+    own = tuple(random.sample(jokers, random.randint(0, len(jokers) // 2)))
     pool = without(random.sample(rules.tiles, rules.tile_count), own)
-    melds = melds_in(CLASSIC.faces) * rules.copies
+    melds = possible_melds(NUMBERED * 2 + jokers, rules.melds, most_jokers=1) * rules.copies
     random.shuffle(melds)
     table: list[Row] = []
-    for meld in sorted(melds, key=lambda meld: JOKER not in meld):
-        if len(tiles_of(table)) < table_size and all(tile in pool for tile in meld):
+    for meld in sorted(melds, key=lambda meld: not jokers_in(meld)):
+        if len(tiles_of(table)) < table_size and not without(meld, pool):
             table.append(meld)
             pool = without(pool, meld)
     return Position(tuple(table), (own + pool)[:rack_size], rules)
 
 
 def _holding_back(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
-    if pool > HOARDS_UNTIL and not position.rules.has_discards:
+    if pool > HOARDS_UNTIL and events.Drew in position.rules.turn.moves:
         return Hint((), position.table)
     return most_tiles(position, rack_sizes, pool)

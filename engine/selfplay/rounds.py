@@ -7,7 +7,7 @@ from random import Random
 from engine.game import Round, events
 from engine.hints import Hint, Position, advise_draw
 from engine.referee import Win
-from engine.rules import Rules, Variant
+from engine.rules import Rules
 from engine.scores import FOOT_BONUS, Finish, RoundScore, score_round
 from engine.tiles import JOKER, Row, Tile, without
 
@@ -34,14 +34,15 @@ class DealtRound:
         self.racks: dict[str, Row] = {
             name: tuple(self.pool.pop() for _ in range(rules.rack_size)) for name in players
         }
-        deal = events.RoundStarted(players[0], trump=self.pool[0] if rules.has_discards else None)
+        trump = self.pool[0] if events.Source.TRUMP in rules.turn.sources else None
+        deal = events.RoundStarted(players[0], trump=trump)
         self.state = Round.dealt(deal, players, rules, ())
         self.turns: list[SelfPlayedTurn] = []
 
     @property
     def score(self) -> RoundScore:
         last, finish = self.turns[-1].move, None
-        if last.win and self.rules.variant is Variant.INTERNATIONAL:
+        if last.win and Win.FOOT in self.rules.scoring.wins:
             # No table of Hand patterns is known, so one counts as a Foot here.
             finish = Finish(
                 last.win, FOOT_BONUS if last.win is Win.HAND else None, last.discard is JOKER
@@ -57,7 +58,7 @@ class DealtRound:
     def play_turn(self, strategy: Strategy) -> None:
         state, source = self.state, events.Source.POOL
         position = self.position(state.to_play)
-        if self.rules.has_discards:
+        for _ in range(self.rules.turn.drawn_first):
             source, tile = self._draw_to_discard(position)
             position = position.holding((*position.rack, tile))
         move = strategy(position, state.other_racks(state.to_play), state.pool)

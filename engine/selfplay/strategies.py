@@ -2,18 +2,19 @@
 
 from engine.coach import advise
 from engine.hints import Goal, Hint, Position, hint
-from engine.hints.discard_game import simplest_discard_hint
-from engine.hints.simplest import least_opening, plain_moves, simplest_hint
-from engine.rules import Variant
+from engine.hints.position import ByTurn
+from engine.hints.rungs import simplest_part
+from engine.hints.simplest import least_opening, plain_moves
+from engine.referee import Win
 from engine.selfplay.rounds import Strategy
 from engine.tiles import tiles_of
+from engine.variants.turns import DiscardTurn
 
 # When the hoarder lets go, as set by self-play. A short rack is a threat only once the table is
 # big enough to take most tiles.
 THREAT_RACK = 1  # tiles
 THREAT_TABLE = 45  # tiles
-# In the International game, the bonus for going out at once is worth a greater risk.
-THREAT_RACK_WITH_DISCARDS = {Variant.AMERICAN: 2, Variant.INTERNATIONAL: 1}
+THREAT_RACK_WITHOUT_BONUS = 2  # in a discard game that pays nothing for going out at once
 
 
 def most_tiles(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
@@ -25,15 +26,12 @@ def most_points(position: Position, rack_sizes: tuple[int, ...], pool: int) -> H
 
 
 def simplest(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
-    if position.rules.has_discards:
-        return simplest_discard_hint(position)
-    return simplest_hint(position)
+    return simplest_part(position)
 
 
+@ByTurn
 def beginner(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
     """One meld or one tile a turn, and never a rearrangement."""
-    if position.rules.has_discards:
-        return simplest_discard_hint(position)
     move = next(plain_moves(position), None)
     return position.in_steps(move) if move else Hint((), position.table)
 
@@ -42,14 +40,13 @@ def coach(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
     return advise(position, rack_sizes, pool).hint or Hint((), position.table)
 
 
+@ByTurn
 def hoarder(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
     """Holds every tile back until they all go at once.
 
     It beats anyone who lays all they can, as a small table starves them. It is no advice for
     people: its last move is too long to make, and a table of hoarders runs the pool out.
     """
-    if position.rules.has_discards:
-        return _hoarder_with_discards(position, rack_sizes, pool)
     playable = len(position.solve().played)
     if playable in (0, len(position.rack)):
         return hint(position, quick=True)
@@ -63,13 +60,16 @@ def hoarder(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
 
 
 def _hoarder_with_discards(position: Position, rack_sizes: tuple[int, ...], pool: int) -> Hint:
-    threat = THREAT_RACK_WITH_DISCARDS[position.rules.variant]
+    threat = THREAT_RACK if Win.FOOT in position.rules.scoring.wins else THREAT_RACK_WITHOUT_BONUS
     is_ending = pool <= len(rack_sizes) + 1 or min(rack_sizes) <= threat
     move = hint(position, Goal.POINTS if is_ending else Goal.TILES)
     if move.win or is_ending or not position.opening:
         return move
     return Hint((), position.table, discard=move.discard)
 
+
+beginner.register(DiscardTurn, simplest)
+hoarder.register(DiscardTurn, _hoarder_with_discards)
 
 STRATEGIES: dict[str, Strategy] = {
     "coach": coach,

@@ -1,22 +1,27 @@
 """The best table for a player who is free to play on it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
 from engine.jokers import Duty, duties_of, ways_to_read
+from engine.melds import Meld
 from engine.referee.joker_faults import joker_faults
 from engine.rules import Rules
-from engine.solver.catalogue import Catalogue, Keepers
+from engine.solver.catalogue import Catalogue
+from engine.solver.cover import Cover
 from engine.solver.fitting import Fitting, OutOfWork
 from engine.solver.layout import lay_out, with_jokers
-from engine.solver.shapes import continuing, keeping
+from engine.solver.options import of_whole_set
+from engine.solver.shapes import keeping
 from engine.solver.stock import stocks
-from engine.solver.sweep import IMPOSSIBLE, Sweep
+from engine.solver.sweep import IMPOSSIBLE, Column, Sweep
 from engine.tiles import JOKER, Row, Table, tiles_of, without
 
 # In states expanded, which take a few microseconds each.
 MOST_WORK = 150_000  # after which the best move so far is given, as not proven
-WORK_FOR_TIDYING = 8_000
+WORK_FOR_TIDYING = 2_500
+WORK_FOR_FEW_BREAKS = 150  # in states of the cover
 
 
 class TableSearch:
@@ -27,22 +32,20 @@ class TableSearch:
         self.proven = True
         self._tiles = tiles_of(table)
         self._sweep = sweep
+        self._fewest_broken = 0  # old melds, as far as the cover has looked
         self._asked = duties_of(rules) if JOKER in self._tiles else Duty(0)
+        self._is_lenient = self._asked in (Duty(0), Duty.IN_NEW_MELD)  # so few tables break them
 
     def best(self, *, tidy: bool) -> Table:
         """The table that leaves the least weight on the rack; if `tidy`, with old melds kept."""
         jokers = (self._tiles + self.rack).count(JOKER)
-        floor, columns = self._sweep.best(stocks(self.table, self.rack, self.rules), jokers)
+        floor, columns = self._sweep.best(self._stocks(self.rack), jokers)
         if floor == self._loss(self.table) and not self._joker_weight(self.rack):
             return self.table
-        # What is best with free jokers and a free table is often legal as it stands.
-        table = None if self.rules.has_discards else self._finished(lay_out(columns), self.rack)
-        is_lenient = self._asked in (Duty(0), Duty.IN_NEW_MELD)
-        if table is not None and (is_lenient or not tidy):
-            if tidy:
-                table = self._tidied(table, Catalogue(self.table, self.rack, self.rules, Duty(0)))
-            if self._obeys_joker_rules(table):
-                return table
+        if tidy and self._is_lenient and (table := self._with_few_breaks(floor, jokers)):
+            return table
+        if table := self._unbound(floor, columns, tidy=tidy):
+            return table
         table = self._fitted(self.rack, floor, tidy=tidy, every_joker=False)
         if table is None and self.proven:
             table = self._without_room(floor, tidy=tidy)
@@ -51,10 +54,44 @@ class TableSearch:
             tables.append(self._leaving_jokers_alone(tidy=tidy))
         return min(tables, key=self._weight_left)
 
+    def _stocks(self, rack: Row) -> list[int]:
+        return stocks(self.table, rack, self.rules.melds)
+
+    def _catalogue(
+        self,
+        rack: Row,
+        asked: Duty,
+        every_joker: bool = False,
+        read_as: Mapping[int, Meld] | None = None,
+    ) -> Catalogue:
+        melds = self.rules.melds
+        return Catalogue(self.table, rack, melds, self._stocks(rack), asked, every_joker, read_as)
+
+    def _with_few_breaks(self, floor: int, jokers: int) -> Table | None:
+        """Most moves break two melds or fewer, and are found soonest from the rack outwards."""
+        options, index = of_whole_set(self.rules.melds, jokers)
+        cover = Cover(self.table, self.rack, self.rules, self.weights, options)
+        with suppress(OutOfWork):
+            for breaks in range(len(self.table) + 1):
+                self._fewest_broken = breaks
+                if table := cover.find(
+                    index, floor, WORK_FOR_FEW_BREAKS - cover.work, breaks=breaks
+                ):
+                    return table
+        return None
+
+    def _unbound(self, floor: int, columns: list[Column], *, tidy: bool) -> Table | None:
+        """What is best with free jokers is often legal as it stands."""
+        table = self._finished(lay_out(columns), self.rack)
+        if table is None or (tidy and not self._is_lenient):
+            return None
+        if tidy:
+            table = self._tidied(table, self._catalogue(self.rack, Duty(0)), floor)
+        return table if self._obeys_joker_rules(table) else None
+
     def _leaving_jokers_alone(self, *, tidy: bool) -> Table:
         """A table that is legal under any joker rule, and quick to find."""
-        is_open = not self.rules.has_discards
-        plain = tuple(row for row in self.table if is_open and JOKER not in row)
+        plain = tuple(row for row in self.table if JOKER not in row)
         if plain == self.table:
             return self.table
         rest = TableSearch(plain, self.rack, self.rules, Sweep(self.weights)).best(tidy=tidy)
@@ -71,11 +108,9 @@ class TableSearch:
 
     def _fitted(self, rack: Row, floor: int, *, tidy: bool, every_joker: bool) -> Table | None:
         """Two jokers seldom gain by reading their row in two ways, so that is allowed at first."""
-        catalogue = partial(
-            Catalogue, self.table, rack, self.rules, self._asked, every_joker=every_joker
-        )
+        catalogue = partial(self._catalogue, rack, self._asked, every_joker)
         table = self._fitted_from(catalogue(), floor, tidy=tidy)
-        ways = ways_to_read(self.table, self.rules.high_one)
+        ways = ways_to_read(self.table, self.rules.melds)
         if table is None or len(ways) == 1 or self._obeys_joker_rules(table):
             return table
         tables = (self._fitted_from(catalogue(read_as=way), floor, tidy=tidy) for way in ways)
@@ -83,8 +118,6 @@ class TableSearch:
 
     def _fitted_from(self, catalogue: Catalogue, floor: int, *, tidy: bool) -> Table | None:
         rack = catalogue.rack
-        if self.rules.has_discards:
-            catalogue.add_keepers(self._keepers(rack))
         fitting = Fitting(self._sweep, catalogue)
         fit = None
         try:
@@ -96,29 +129,25 @@ class TableSearch:
         except OutOfWork:
             self.proven = False
         table = self._finished(fit.table, rack) if fit else None
-        if table is not None and tidy and not self.rules.has_discards:
-            return self._tidied(table, catalogue)
+        if table is not None and tidy:
+            return self._tidied(table, catalogue, floor)
         return table
 
-    def _tidied(self, table: Table, catalogue: Catalogue) -> Table:
+    def _tidied(self, table: Table, catalogue: Catalogue, floor: int) -> Table:
         """A table as good as this one that breaks as few old melds as a fixed effort finds."""
-        catalogue.add_keepers(self._keepers(catalogue.rack))
+        faces, melds = set(self._tiles + catalogue.rack), self.rules.melds
+        catalogue.add_keepers(partial(keeping, faces=faces, jokers=catalogue.jokers, melds=melds))
         fitting = Fitting(self._sweep, catalogue)
         loss, broken = self._loss(table), len(self.table)
+        fewest = self._fewest_broken if loss == floor else 0
         last_work = self._sweep.work + WORK_FOR_TIDYING
         with suppress(OutOfWork):
-            while broken >= 0 and (fit := fitting.find(loss, broken, last_work)):
+            while broken >= fewest and (fit := fitting.find(loss, broken, last_work)):
                 table, broken = self._finished(fit.table, catalogue.rack) or table, fit.broken - 1
         return table
 
-    def _keepers(self, rack: Row) -> Keepers:
-        tiles, rules = self._tiles + rack, self.rules
-        shapes = partial(continuing, swap=rules.joker_swap) if rules.has_discards else keeping
-        faces = set(rack if rules.has_discards else tiles)
-        return partial(shapes, faces=faces, jokers=tiles.count(JOKER), high_one=rules.high_one)
-
     def _finished(self, table: Table, rack: Row) -> Table | None:
-        return with_jokers(table, (self._tiles + rack).count(JOKER), self.rules.high_one)
+        return with_jokers(table, (self._tiles + rack).count(JOKER), self.rules.melds)
 
     def _obeys_joker_rules(self, table: Table) -> bool:
         if not self._asked:

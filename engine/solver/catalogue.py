@@ -7,10 +7,9 @@ from operator import and_, is_
 from typing import NamedTuple
 
 from engine.jokers import RACK, Claims, Duty, JokerDuties, TableJoker, Way, ways_to_trace
-from engine.melds import Meld, readings, run_places
-from engine.rules import Rules
+from engine.melds import HIGH_ONE, Meld, Melds
 from engine.solver.joker_shapes import JokerShapes
-from engine.solver.stock import cells_in, stocks
+from engine.solver.stock import cells_in
 from engine.tiles import JOKER, NUMBERS, Row, Table, Tile, tiles_of
 
 Keepers = Callable[[Row], Iterable[Meld]]  # the melds in which an old one counts as kept
@@ -66,23 +65,23 @@ class Catalogue:
         self,
         table: Table,
         rack: Row,
-        rules: Rules,
+        melds: Melds,
+        stocks: list[int],
         asked: Duty,
-        *,
-        every_joker: bool = False,
-        read_as: Mapping[int, Meld] | None = None,
+        every_joker: bool,
+        read_as: Mapping[int, Meld] | None,
     ) -> None:
         """With `every_joker`, each joker is laid in a shape: none is left to find room later."""
         self.table, self.rack, self.every_joker = table, rack, every_joker
-        self.stocks = stocks(table, rack, rules)
-        self.duties = JokerDuties(table if asked else (), rack, asked, rules.high_one, read_as)
-        places = run_places(rules.high_one)
+        self.melds, self.stocks = melds, stocks
+        self.duties = JokerDuties(table if asked else (), rack, asked, melds, read_as)
+        places = melds.places
         self.keeping: dict[int, list[Shape]] = {place: [] for place in places}
         self.due = dict.fromkeys(places, 0)  # old melds that no higher shape can keep
         self.needs: list[tuple[int, int, bool]] = []  # an old meld's bit, cells, and if a joker
         tiles = tiles_of(table) + rack
         self.jokers = tiles.count(JOKER)
-        self._joker_shapes = JokerShapes(self.duties, set(tiles), self.jokers)
+        self._joker_shapes = JokerShapes(self.duties, melds, set(tiles), self.jokers)
         self.ways_traced = 0
         self._watched: set[Tile] = set()
         self._starting_at: dict[int, list[Shape]] = {}
@@ -90,7 +89,7 @@ class Catalogue:
 
     def add_keepers(self, keepers: Keepers) -> None:
         for index, old in enumerate(self.table):
-            melds = readings(old, self.duties.high_one)
+            melds = self.melds.readings(old)
             self.due[min(max(map(_first_numbered, melds)), NUMBERS[-1])] |= 1 << index
             shapes = [Shape.of(meld, melds[0], 1 << index) for meld in keepers(old)]
             needed = reduce(and_, (cells_in(meld, old) for meld in melds))
@@ -116,7 +115,8 @@ class Catalogue:
         """The shapes that may meet the duties at a joker's old meld, the least changed first."""
         if joker not in self._near:
             numbers = {tile.number for tile in (*joker.meanings, *self.table[joker.row])}
-            highest = NUMBERS[-1] if self.duties.high_one and 1 in numbers else max(numbers)
+            may_end_run = 1 in numbers and HIGH_ONE in self.melds.places
+            highest = NUMBERS[-1] if may_end_run else max(numbers)
             shapes = [
                 shape
                 for number in NUMBERS[:highest]

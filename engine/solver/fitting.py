@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from engine.jokers import Claims, Duty, Way
+from engine.melds import HIGH_ONE
 from engine.solver.catalogue import AT_OLD_MELD, Catalogue, Shape, Use
 from engine.solver.layout import lay_out
 from engine.solver.stock import COLUMN_BITS, EMPTY, number_of, present, take
@@ -142,7 +143,7 @@ class Fitting:
         held_back = jokers * self._every_joker
         unplaced = held_back + (duties & self._placed).bit_count()
         if claimed:  # a 1 may come round again
-            passed = NUMBERS[self._catalogue.duties.high_one : number]
+            passed = NUMBERS[HIGH_ONE in self._catalogue.melds.places : number]
             claimed = frozenset(claim for claim in claimed if claim[0].number not in passed)
         moves = self._sweep.moves(stock, runs, jokers - held_back)
         for count, (loss, after, left, column) in enumerate(moves):

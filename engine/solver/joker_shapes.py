@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from engine.jokers import RACK_TILES_NEEDED, Duty, JokerDuties, TableJoker
-from engine.melds import Meld, readings, run_places
+from engine.melds import Meld, Melds
 from engine.solver.shapes import REACH, groups, runs
 from engine.solver.stock import COLOURS, TILES
 from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
@@ -12,8 +12,10 @@ from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile
 class JokerShapes:
     """Leaves out what can be seen to meet no duty, which is far quicker than tracing it."""
 
-    def __init__(self, duties: JokerDuties, faces: Collection[Tile], jokers: int) -> None:
-        self._faces, self._jokers, self._places = faces, jokers, run_places(duties.high_one)
+    def __init__(
+        self, duties: JokerDuties, melds: Melds, faces: Collection[Tile], jokers: int
+    ) -> None:
+        self._faces, self._jokers, self._places = faces, jokers, melds.places
         self._rack, self._rack_jokers = set(duties.rack) - {JOKER}, duties.rack[JOKER]
         self._locked = Duty.MELD_TOGETHER in duties.asked
         self._replaced = Duty.REPLACED in duties.asked
@@ -35,7 +37,7 @@ class JokerShapes:
         self._old_cuts = {
             (meld.colour, cut)
             for old in self._old_melds.values()
-            for meld in readings(old, duties.high_one)
+            for meld in melds.readings(old)
             for cut in range(meld.number, meld.number + len(old) - 1)
         }
         self._partners = set(duties.rack) if self._rack_tiles and self._freeable else set()

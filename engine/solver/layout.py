@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.melds import SHORTEST_MELD, readings
+from engine.melds import HIGH_ONE, SHORTEST_MELD, Melds
 from engine.solver.lanes import Choice
 from engine.solver.stock import COLOURS, TILES
 from engine.solver.sweep import Column
@@ -19,12 +19,12 @@ def lay_out(columns: Sequence[Column]) -> Table:
     return tuple(rows)
 
 
-def with_jokers(table: Table, jokers: int, high_one: bool) -> Table | None:
+def with_jokers(table: Table, jokers: int, melds: Melds) -> Table | None:
     """The table with melds added to until it holds so many jokers; None if they have no room."""
     rows = list(table)
     for _ in range(jokers - tiles_of(table).count(JOKER)):
         longer = (
-            (i, row) for i in reversed(range(len(rows))) for row in _with_joker(rows[i], high_one)
+            (i, row) for i in reversed(range(len(rows))) for row in _with_joker(rows[i], melds)
         )
         index, row = next(longer, (None, ()))
         if index is None:
@@ -33,13 +33,13 @@ def with_jokers(table: Table, jokers: int, high_one: bool) -> Table | None:
     return tuple(rows)
 
 
-def _with_joker(row: Row, high_one: bool) -> Iterator[Row]:
-    for meld in readings(row, high_one):
+def _with_joker(row: Row, melds: Melds) -> Iterator[Row]:
+    for meld in melds.readings(row):
         if meld.number + len(row) in NUMBERS if meld.is_run else len(row) < len(COLOURS):
             yield (*meld.tiles, JOKER)
         elif meld.is_run and meld.number - 1 in NUMBERS:
             yield (JOKER, *meld.tiles)
-        elif high_one and meld.places == NUMBERS:
+        elif HIGH_ONE in melds.places and meld.places == NUMBERS:
             yield (*meld.tiles, JOKER)
 
 

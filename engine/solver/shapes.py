@@ -7,27 +7,27 @@ split off as a meld of its own, and is left to the sweep.
 from collections.abc import Collection, Iterator
 from itertools import combinations
 
-from engine.melds import SHORTEST_MELD, Meld, readings, run_places
+from engine.melds import SHORTEST_MELD, Meld, Melds
 from engine.solver.stock import COLOURS, TILES
 from engine.tiles import JOKER, NUMBERS, Colour, Row, Tile, without
 
 REACH = SHORTEST_MELD - 1
 
 
-def keeping(old: Row, faces: Collection[Tile], jokers: int, high_one: bool) -> Iterator[Meld]:
+def keeping(old: Row, faces: Collection[Tile], jokers: int, melds: Melds) -> Iterator[Meld]:
     """The melds that hold every tile of an old one."""
-    for meld in readings(old, high_one):
-        for grown in _around(meld, faces, jokers, high_one):
+    for meld in melds.readings(old):
+        for grown in _around(meld, faces, jokers, melds):
             if grown.tiles.count(JOKER) >= old.count(JOKER):
                 yield grown
 
 
 def continuing(
-    old: Row, faces: Collection[Tile], jokers: int, high_one: bool, *, swap: bool
+    old: Row, faces: Collection[Tile], jokers: int, melds: Melds, *, swap: bool
 ) -> Iterator[Meld]:
     """What an old meld may become where melds are only added to, and jokers perhaps swapped."""
-    for meld in readings(old, high_one):
-        for grown in _around(meld, faces, jokers, high_one):
+    for meld in melds.readings(old):
+        for grown in _around(meld, faces, jokers, melds):
             offset = meld.number - grown.number
             in_place = grown.tiles[offset : offset + len(old)] if meld.is_run else grown.tiles
             covers = offset >= 0 and len(in_place) >= len(old)
@@ -35,13 +35,13 @@ def continuing(
                 yield grown
 
 
-def _around(meld: Meld, faces: Collection[Tile], jokers: int, high_one: bool) -> Iterator[Meld]:
+def _around(meld: Meld, faces: Collection[Tile], jokers: int, melds: Melds) -> Iterator[Meld]:
     """The melds of this one's kind that hold its numbered tiles."""
     if meld.colour is None:
         yield from groups(meld.number, [t for t in meld.tiles if t is not JOKER], faces, jokers)
         return
     held = [place for place, tile in enumerate(meld.tiles, meld.number) if tile is not JOKER]
-    highest = min(meld.places[-1] + REACH, run_places(high_one)[-1])
+    highest = min(meld.places[-1] + REACH, melds.places[-1])
     for first in range(max(meld.number - REACH, NUMBERS[0]), held[0] + 1):
         for last in range(max(held[-1], first + REACH), highest + 1):
             yield from runs(meld.colour, range(first, last + 1), held, faces, jokers)

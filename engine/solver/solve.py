@@ -1,17 +1,18 @@
 """The best legal move, initial meld included."""
 
 from dataclasses import dataclass, replace
+from functools import singledispatch
 
-from engine.jokers import joker_meanings
-from engine.openings import layouts, melds_in, openings, table_value
+from engine.openings import layouts, openings, table_value
 from engine.referee.change import TableChange
 from engine.referee.opening import opening_faults
 from engine.rules import Rules
-from engine.scores import tile_value
+from engine.solver.adding import AddingSearch
 from engine.solver.arrange import MOST_WORK, TableSearch
-from engine.solver.shapes import continuing
+from engine.solver.priced import PricedSearch
 from engine.solver.sweep import Sweep, Weights
-from engine.tiles import FACES, JOKER, Row, Table, sorted_tiles, tiles_of, without
+from engine.tiles import FACES, Row, Table, sorted_tiles, tiles_of, without
+from engine.variants.turns import DiscardTurn, Turn
 
 EACH_TILE: Weights = (1,) * len(FACES)
 WORK_OF_AN_OPENING = 200
@@ -26,7 +27,7 @@ class Move:
 
 def points_of(rules: Rules) -> Weights:
     """Weights for shedding points. A joker that costs nothing is still worth playing."""
-    return tuple(max(tile_value(tile, rules), 1) for tile in FACES)
+    return tuple(max(rules.scoring.tile_value(tile), 1) for tile in FACES)
 
 
 def best_move(
@@ -52,44 +53,34 @@ def best_move(
     return alone
 
 
+@singledispatch
+def _search(turn: Turn, table: Table, rack: Row, sweep: Sweep) -> TableSearch | PricedSearch:
+    """The sweep is by far the quicker, but knows only the plain joker."""
+    if any(tile.kind for tile in tiles_of(table) + rack):
+        return PricedSearch(table, rack, turn.rules, sweep)
+    return TableSearch(table, rack, turn.rules, sweep)
+
+
+@_search.register
+def _(turn: DiscardTurn, table: Table, rack: Row, sweep: Sweep) -> AddingSearch:
+    return AddingSearch(table, rack, turn.rules, sweep)
+
+
 def _free_move(table: Table, rack: Row, rules: Rules, sweep: Sweep, tidy: bool) -> Move:
-    melds, tiles, aside = (
-        _within_reach(table, rack, rules) if rules.has_discards else (table, rack, ())
-    )
-    search = TableSearch(melds, tiles, rules, sweep)
-    after = search.best(tidy=tidy) + aside
+    search = _search(rules.turn, table, rack, sweep)
+    after = search.best(tidy=tidy)
     played = sorted_tiles(without(tiles_of(after), tiles_of(table)))
     return Move(played, after if played else table, search.proven)
 
 
-def _within_reach(table: Table, rack: Row, rules: Rules) -> tuple[Table, Row, Table]:
-    """Where melds are only added to: those of any use, the rack's tiles of any use, and the rest.
-
-    The sweep would rearrange all of them, and so be a poor bound.
-    """
-    high_one, faces = rules.high_one, set(rack)
-    meanings = (each for row in table for each in joker_meanings(row, high_one))
-    swapped = rules.joker_swap * sum(not each.isdisjoint(faces) for each in meanings)
-    spare = rack.count(JOKER) + swapped
-    usable = {JOKER, *tiles_of(melds_in(rack + (JOKER,) * swapped, high_one))}
-    melds, aside, rooms = list[Row](), list[Row](), 0
-    for old in sorted(table, key=lambda row: JOKER in row):
-        grown = continuing(old, faces, old.count(JOKER) + spare, high_one, swap=rules.joker_swap)
-        added = {tile for meld in grown for tile in without(meld.tiles, old)}
-        usable |= added
-        is_room = added == {JOKER} and rooms < spare  # a spare joker needs one place, anywhere
-        rooms += is_room
-        (melds if is_room or added - {JOKER} else aside).append(old)
-    return tuple(melds), tuple(tile for tile in rack if tile in usable), tuple(aside)
-
-
 def _initial_meld(rack: Row, rules: Rules, sweep: Sweep) -> Table:
-    melds = TableSearch((), rack, rules, sweep).best(tidy=False)
-    if not melds or table_value(melds, rules.high_one) >= rules.initial_meld:
-        return melds
+    rack, melds = rules.for_initial_meld(rack), rules.melds
+    most = _search(rules.turn, (), rack, sweep).best(tidy=False)
+    if not most or table_value(most, melds) >= rules.initial_meld:
+        return most
     # The rack has so little to lay that every way to lay it can be tried.
-    ways = layouts(rack, sweep.weights, rules.high_one)
-    enough = (laid for laid in ways if table_value(laid, rules.high_one) >= rules.initial_meld)
+    ways = layouts(rack, sweep.weights, melds)
+    enough = (laid for laid in ways if table_value(laid, melds) >= rules.initial_meld)
     return max(enough, key=lambda laid: _weight(tiles_of(laid), sweep.weights), default=())
 
 
@@ -102,7 +93,7 @@ def _opening_on_table(
     most = _weight(ceiling.played, weights)
     if _weight(best.played, weights) >= most:
         return best
-    change = TableChange(table, ceiling.table, opening=True, high_one=rules.high_one)
+    change = TableChange(table, ceiling.table, opening=True, melds=rules.melds)
     if not any(opening_faults(change, rules)):
         return ceiling
 
@@ -111,7 +102,7 @@ def _opening_on_table(
         return Move(sorted_tiles(rest.played + tiles_of(laid)), rest.table, rest.proven)
 
     winner = None
-    for laid in openings(rack, rules.initial_meld, rules.high_one):
+    for laid in openings(rack, rules):
         sweep.work += WORK_OF_AN_OPENING
         if sweep.work > MOST_WORK:
             return replace(best, proven=False)

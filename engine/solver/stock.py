@@ -11,8 +11,7 @@ from collections.abc import Collection, Iterable
 from operator import add
 from typing import NamedTuple
 
-from engine.melds import HIGH_ONE, Meld, readings, run_places, tile_at
-from engine.rules import Rules
+from engine.melds import HIGH_ONE, HIGH_ONES, Meld, Melds, tile_at
 from engine.tiles import FACES, JOKER, NUMBERS, Colour, Row, Table, Tile, tiles_of
 
 COLOURS = tuple(Colour)
@@ -31,7 +30,7 @@ _CELL = {
 _EVERY_CELL = sum(1 << cell * CELL_BITS for cell in range(HIGH_ONE * len(COLOURS)))
 
 # TILES[colour's index][place]
-TILES = tuple((JOKER, *(tile_at(colour, at) for at in run_places(True))) for colour in COLOURS)
+TILES = tuple((JOKER, *(tile_at(colour, at) for at in HIGH_ONES.places)) for colour in COLOURS)
 
 
 def cells(tiles: Iterable[Tile]) -> int:
@@ -51,25 +50,22 @@ def cells_in(meld: Meld, tiles: Collection[Tile]) -> int:
     return cells(tiles) + (_raising(meld.tiles[-1:]) if is_raised else 0)
 
 
-def stocks(table: Table, rack: Row, rules: Rules) -> list[int]:
-    """A stock for each way to share the 1s between the two ends, those nearest the table first."""
+def stocks(table: Table, rack: Row, melds: Melds, *, whole: bool = False) -> list[int]:
+    """A stock for each way to share the 1s between the two ends, those nearest the table first.
+
+    With `whole`, the table's melds are only added to.
+    """
     down = tiles_of(table)
     stock = (EMPTY << len(NUMBERS) * COLUMN_BITS) + cells(down) + (cells(rack) << COUNT_BITS)
-    if not rules.high_one:
+    if HIGH_ONE not in melds.places:
         return [stock]
-    melds = [readings(row, True) for row in table]
-    at_hand = Counter(rack) + (
-        _open_to_additions(melds, rack) if rules.has_discards else Counter(down)
-    )
+    readings = [melds.readings(row) for row in table]
+    at_hand = Counter(rack) + (_open_to_additions(readings, rack) if whole else Counter(down))
     shares = [_Share(0, 0, stock)]
     for *_, twelve, thirteen, one in TILES:
-        ends = [[meld.ends_high and meld.tiles[-1] is one for meld in each] for each in melds]
+        ends = [[meld.ends_high and meld.tiles[-1] is one for meld in each] for each in readings]
         high = sum(map(any, ends))
-        movable = (
-            range(sum(map(all, ends)), high + 1)
-            if rules.has_discards
-            else range(down.count(one) + 1)
-        )
+        movable = range(sum(map(all, ends)), high + 1) if whole else range(down.count(one) + 1)
         choices = [
             _Share(
                 abs(from_table - high) + from_rack,
@@ -90,10 +86,10 @@ class _Share(NamedTuple):
     stock: int
 
 
-def _open_to_additions(melds: list[tuple[Meld, ...]], rack: Row) -> Counter[Tile]:
+def _open_to_additions(readings: list[tuple[Meld, ...]], rack: Row) -> Counter[Tile]:
     """Where melds are never rearranged: the faces of runs, and the jokers that can be swapped."""
     found: Counter[Tile] = Counter()
-    for each in melds:
+    for each in readings:
         found.update({tile_at(m.colour, at) for m in each if m.is_run for at in m.places})
         found[JOKER] += max(sum(not t.isdisjoint(rack) for t in m.joker_meanings) for m in each)
     return found

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from engine.melds import in_order, is_meld, is_out_of_order, readings
+from engine.melds import Melds
 from engine.steps.step import RACK, Place
-from engine.tiles import JOKER, Row, Table, Tile
+from engine.tiles import JOKER, MIRROR, Row, Table, Tile
 
 SMALLEST_BASE = 2  # tiles; a lone one, or a pair in a jumble, is carried to its new row
-HIGH_ONE_TOO = True  # steps only follow the shapes of rows: the referee says if 12-13-1 is legal
 
 Offer = tuple[int, int]  # a row of the table gives tiles to a row of the goal
 
@@ -19,7 +18,7 @@ class Piece:
 
     tile: Tile
     origin: Place
-    target: "Target | None" = None  # None if it goes back to the rack
+    target: "Target | None" = None  # None if it goes back to the rack, or its row stays as it is
     place: int = 0  # in the target
 
     @property
@@ -37,6 +36,7 @@ class Target:
 
     tiles: Row
     unfilled: list[Tile | None]
+    is_group: bool  # so its tiles may lie in any order
     pieces: Line = field(default_factory=list)
     base: Line = field(default_factory=list)  # those that lie together already, and stay put
 
@@ -50,11 +50,6 @@ class Target:
         self.pieces += taken
         return taken
 
-    @property
-    def is_group(self) -> bool:
-        melds = readings(self.tiles, HIGH_ONE_TOO)
-        return bool(melds) and not any(meld.is_run for meld in melds)
-
 
 class Tracing:
     """The table's rows as pieces, and the rows of the goal that are not among them yet.
@@ -63,21 +58,27 @@ class Tracing:
     before all others, and `thwarted` are those that then came too late for some of their tiles.
     """
 
-    def __init__(self, table: Table, goal: Table, favoured: Sequence[Offer] = ()) -> None:
-        self.lines = [_line(index, row) for index, row in enumerate(table) if row]
-        self.targets: list[Target] = []
+    def __init__(
+        self, table: Table, goal: Table, melds: Melds, favoured: Sequence[Offer] = ()
+    ) -> None:
+        self.melds = melds
+        self.lines = [self._line(index, row) for index, row in enumerate(table) if row]
         self.thwarted: list[Offer] = []
         waiting: dict[Row, list[Line]] = {}
         for line in self.lines:
             waiting.setdefault(row_of(line), []).append(line)
-        for row in sorted(map(_rising, filter(None, goal)), key=_faces):
-            target = Target(row, list(row))
-            if waiting.get(row):
-                for piece in waiting[row].pop(0):
-                    piece.target = target
+        rows = []
+        for row in filter(None, goal):
+            if waiting.get(row := self._rising(row)):
+                waiting[row].pop(0)
             else:
-                self.targets.append(target)
-        self._share_out([line for line in self.lines if line[0].target is None], favoured)
+                rows.append(row)
+        self.targets = [
+            Target(row, list(row), self._is_group(row)) for row in sorted(rows, key=_faces)
+        ]
+        left = {id(line) for lines in waiting.values() for line in lines}
+        self.changing = [line for line in self.lines if id(line) in left]
+        self._share_out(self.changing, favoured)
         own = [(target, tile) for target in self.targets for tile in target.unfilled if tile]
         for place, (target, tile) in enumerate(own):
             target.take_from([Piece(tile, (RACK, place))])
@@ -97,11 +98,23 @@ class Tracing:
             taken = target.take_from(line)
             if len(taken) < -less_shared:
                 self.thwarted.append((row, index))
-            is_jumble = len(taken) < len(line) and not is_meld(row_of(line), HIGH_ONE_TOO)
+            is_jumble = len(taken) < len(line) and not self.melds.is_meld(row_of(line))
             can_be_base = not target.base and len(taken) >= SMALLEST_BASE + is_jumble
             if can_be_base and all(_lie_apart(line, taken, base) for base in bases[row]):
                 target.base = taken
                 bases[row].append(taken)
+
+    def _line(self, index: int, row: Row) -> Line:
+        line = [Piece(tile, (index, place)) for place, tile in enumerate(row)]
+        return line if self._rising(row) == row else line[::-1]
+
+    def _rising(self, row: Row) -> Row:
+        ordered = self.melds.in_order(row)
+        return row if ordered == row or self.melds.is_out_of_order(row) else ordered
+
+    def _is_group(self, row: Row) -> bool:
+        readings = self.melds.readings(row)
+        return bool(readings) and MIRROR not in row and not any(m.is_run for m in readings)
 
 
 def row_of(line: Line) -> Row:
@@ -114,13 +127,3 @@ def _faces(row: Row) -> list[int]:
 
 def _lie_apart(line: Line, one: Line, other: Line) -> bool:
     return line.index(one[-1]) < line.index(other[0]) or line.index(other[-1]) < line.index(one[0])
-
-
-def _line(index: int, row: Row) -> Line:
-    line = [Piece(tile, (index, place)) for place, tile in enumerate(row)]
-    return line if _rising(row) == row else line[::-1]
-
-
-def _rising(row: Row) -> Row:
-    ordered = in_order(row, HIGH_ONE_TOO)
-    return row if ordered == row or is_out_of_order(row, HIGH_ONE_TOO) else ordered

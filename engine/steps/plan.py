@@ -4,10 +4,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from engine.jokers import joker_meanings
-from engine.melds import in_order, is_meld
-from engine.steps.pieces import HIGH_ONE_TOO, Line, Offer, Piece, Target, Tracing, row_of
+from engine.melds import Melds
+from engine.steps.pieces import Line, Offer, Piece, Target, Tracing, row_of
 from engine.steps.step import Action
-from engine.tiles import JOKER, Table
+from engine.tiles import JOKER, Table, jokers_in
 
 MOST_TRACINGS = 12  # of one goal; each further one is a plan made and nearly always thrown away
 
@@ -30,16 +30,16 @@ class Effort(NamedTuple):
     tiles_moved: int  # of those on the table
 
 
-def plainest_plan(table: Table, goal: Table, tracings: int = MOST_TRACINGS) -> "Plan":
+def plainest_plan(table: Table, goal: Table, melds: Melds, tracings: int = MOST_TRACINGS) -> "Plan":
     """The least effort among some ways to tell look-alike tiles apart."""
-    best = Plan(Tracing(table, goal))
+    best = Plan(Tracing(table, goal, melds))
     favoured: list[Offer] = []
     tried: set[Offer] = set()
     while len(tried) + 1 < tracings and len(best.handfuls) > 1:
         if (offer := next((each for each in best.thwarted if each not in tried), None)) is None:
             break
         tried.add(offer)
-        if (other := Plan(Tracing(table, goal, [*favoured, offer]))).effort < best.effort:
+        if (other := Plan(Tracing(table, goal, melds, [*favoured, offer]))).effort < best.effort:
             best = other
             favoured.append(offer)
     best.tracings = len(tried) + 1
@@ -51,8 +51,9 @@ class Plan:
         self.handfuls: list[Handful] = []
         self.thwarted, self.tracings = tracing.thwarted, 1
         self._lines = list(tracing.lines)
-        self._line_of = {piece: line for line in self._lines for piece in line}
-        self._take_back()
+        self._melds = tracing.melds
+        self._line_of = {piece: line for line in tracing.changing for piece in line}
+        self._take_back(tracing.changing)
         waiting = list(tracing.targets)
         while waiting:
             target = self._next(waiting)
@@ -81,8 +82,8 @@ class Plan:
         part = next(part for part in parts if target.base[0] in part)
         return [piece for piece in part if piece.target is not target]
 
-    def _take_back(self) -> None:
-        for line in list(self._lines):
+    def _take_back(self, lines: list[Line]) -> None:
+        for line in lines:
             if leaving := [piece for piece in line if piece.target is None]:
                 self._do(Action.TAKE_BACK, leaving, [(line, [_less(line, leaving)])])
 
@@ -100,7 +101,7 @@ class Plan:
             source = self._line_of.get(nearest)
             line = self._bring([p for p in coming if self._line_of.get(p) is source], line, target)
         ordered = _arranged(line, target)
-        only_falls = ordered == line[::-1] and in_order(row_of(line), HIGH_ONE_TOO) == target.tiles
+        only_falls = ordered == line[::-1] and self._melds.in_order(row_of(line)) == target.tiles
         if ordered != line and not only_falls:
             self._do(Action.ORDER, line, [(line, [ordered])])
 
@@ -121,19 +122,19 @@ class Plan:
         if not host:
             return
         for joker in self._leaving(host):
-            if joker.tile is JOKER:
+            if joker.tile is JOKER:  # no one tile takes the place of another kind
                 self._replace(joker, host)
         if self._leaving(host) and (own := self._on_rack(host)):
             line = self._line_of[host.base[0]]
-            if JOKER not in (row := row_of(line + own)) and is_meld(row, HIGH_ONE_TOO):
-                order = in_order(row, HIGH_ONE_TOO)
+            if not jokers_in(row := row_of(line + own)) and self._melds.is_meld(row):
+                order = self._melds.in_order(row)
                 longer = sorted(line + own, key=lambda piece: order.index(piece.tile))
                 self._do(Action.ADD, own, [(line, [longer])], beside=line)
 
     def _replace(self, joker: Piece, target: Target) -> None:
         line = self._line_of[joker]
-        jokers = [piece for piece in line if piece.tile is JOKER]
-        meanings = joker_meanings(row_of(line), HIGH_ONE_TOO)[jokers.index(joker)]
+        jokers = [piece for piece in line if piece.tile.is_joker]
+        meanings = joker_meanings(row_of(line), self._melds)[jokers.index(joker)]
         if own := next((p for p in self._on_rack(target) if p.tile in meanings), None):
             mended = [own if piece is joker else piece for piece in line]
             self._do(Action.REPLACE, [own, joker], [(line, [mended, [joker]])], beside=mended)

@@ -3,29 +3,33 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from engine.melds import is_meld
+from engine.melds import HIGH_ONE, Melds
 from engine.messages import Message, joined
-from engine.steps.pieces import HIGH_ONE_TOO, Line, row_of
+from engine.steps.pieces import Line, row_of
 from engine.steps.plan import MOST_TRACINGS, Handful, Plan, plainest_plan
 from engine.steps.step import Action, Place, Step
-from engine.tiles import JOKER, Row, Table, Tile
+from engine.tiles import JOKER, Row, Table, Tile, jokers_in
+from engine.variants.twist import TwistMelds
 from engine.words import listed, row_in_words
 
+ANY_MELDS = TwistMelds.ending_at(HIGH_ONE)  # steps follow the shapes of rows, and judge nothing
 THE_JOKER = Message("the-joker", "the joker")
 
 _row_in_words = lru_cache(maxsize=4096)(row_in_words)
 
 
-def steps_between(table: Table, goal: Table, *, quick: bool = False) -> tuple[Step, ...]:
+def steps_between(
+    table: Table, goal: Table, melds: Melds = ANY_MELDS, *, quick: bool = False
+) -> tuple[Step, ...]:
     """Steps that turn any table into any other, but for the order of the rows and of groups.
 
     Tiles that only the goal has come from the rack, and those that it lacks go back there.
     If `quick`, no other way to tell look-alike tiles apart is tried.
     """
-    return tuple(_steps(plainest_plan(table, goal, 1 if quick else MOST_TRACINGS)))
+    return tuple(_steps(plainest_plan(table, goal, melds, 1 if quick else MOST_TRACINGS), melds))
 
 
-def _steps(plan: Plan) -> Iterator[Step]:
+def _steps(plan: Plan, melds: Melds) -> Iterator[Step]:
     known: dict[int, tuple[Row, tuple[Place, ...]]] = {}  # most lines outlast many steps
     for handful in plan.handfuls:
         for line in handful.lines:
@@ -35,7 +39,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         tiles = row_of(handful.pieces)
         yield Step(
             handful.action,
-            _text(handful),
+            _text(handful, melds),
             tiles,
             table=tuple([row for row, _ in rows]),
             used=tuple([row_of(old) for old, _ in handful.changes if old]),
@@ -48,7 +52,7 @@ def _steps(plan: Plan) -> Iterator[Step]:
         )
 
 
-def _text(handful: Handful) -> str:
+def _text(handful: Handful, melds: Melds) -> str:
     pieces, (old, (new, *_)) = handful.pieces, handful.changes[-1]
     row = _name(old) if old else ""
     match handful.action:
@@ -58,7 +62,7 @@ def _text(handful: Handful) -> str:
         case Action.SPLIT:
             last = new[-1].tile
             in_run = len({piece.tile.colour for piece in old} - {None}) == 1
-            where = last.number if in_run and last is not JOKER else last.words
+            where = last.number if in_run and not last.is_joker else last.words
             return Message("split", "Split {row} after the {tile}.", row=row, tile=where)
         case Action.ORDER:
             return Message("order", "Put {row} in the order {order}.", row=row, order=_name(new))
@@ -80,7 +84,7 @@ def _text(handful: Handful) -> str:
             taken = _from(pieces, handful.changes[0][0])
             text = Message("move", "Move {tiles} to {row}.", tiles=taken, row=row)
     # Where a joker lies decides what it means, so the result is spelt out.
-    if JOKER in row_of(new) and is_meld(row_of(new), HIGH_ONE_TOO):
+    if jokers_in(row_of(new)) and melds.is_meld(row_of(new)):
         return joined(text, Message("makes", "That makes {row}.", row=_name(new)))
     return text
 

@@ -4,20 +4,30 @@ from collections import Counter
 from functools import cache
 from itertools import chain, combinations, permutations, product
 
-from engine.melds import readings
-from engine.referee import judge, judge_discard_turn
+from engine.melds import HIGH_ONE, as_melds
 from engine.rules import JokerRelease, JokerReuse
-from engine.tiles import JOKER, NUMBERS, Colour, Tile, sorted_tiles, tiles_of, without
+from engine.tiles import (
+    JOKER,
+    MIRROR,
+    NUMBERS,
+    Colour,
+    Tile,
+    jokers_in,
+    sorted_tiles,
+    tiles_of,
+    without,
+)
 
 RACK = None
 
 
 def small_position(random, rules, most_tiles=12):
     """A table and a rack, crowded into a few numbers so that the tiles have much to do together."""
-    lowest = random.choice([8, 8, 10, 11, 12] if rules.high_one else [1, 4, 7, 7])
+    high_one = HIGH_ONE in rules.melds.places
+    lowest = random.choice([8, 8, 10, 11, 12] if high_one else [1, 4, 7, 7])
     colours = random.sample(list(Colour), random.choice([1, 2, 3, 4, 4]))
     span = range(lowest, lowest + 7) if len(colours) < 3 else range(lowest + 3, lowest + 7)
-    if rules.high_one and len(colours) > 2:
+    if high_one and len(colours) > 2:
         span = random.choice([range(11, 15), range(12, 16), range(12, 18)])
     numbers = [_number(place) for place in span]
     pool = [t for t in rules.tiles if t is JOKER or (t.colour in colours and t.number in numbers)]
@@ -34,7 +44,7 @@ def small_position(random, rules, most_tiles=12):
             ]
         for place in random.sample(range(len(row)), random.choice([0, 1, 1, 1, 2])):
             row[place] = JOKER
-        fits = not without(row, pool) and readings(tuple(row), rules.high_one)
+        fits = not without(row, pool) and rules.melds.is_meld(row)
         if fits and len(tiles_of(table)) + len(row) < most_tiles - 1:
             pool = list(without(pool, row))
             table.append(tuple(row))
@@ -42,31 +52,73 @@ def small_position(random, rules, most_tiles=12):
     return tuple(table), tuple(random.sample(pool, size))
 
 
+def small_twist_position(random, rules, most_tiles=8):
+    """Likewise, with some jokers of any kind."""
+    lowest, colours = (
+        random.choice([1, 6, 9]),
+        random.sample(list(Colour), random.choice([1, 2, 3])),
+    )
+    numbers = range(lowest, lowest + random.choice([2, 3, 5]))
+    pool = [tile for tile in rules.tiles if tile.colour in colours and tile.number in numbers]
+    pool += random.sample(jokers_in(rules.tiles), random.randint(1, 4))
+    tiles = tuple(random.sample(pool, min(len(pool), most_tiles)))
+    table = []
+    for _ in range(random.randint(0, 2)):
+        if rows := [row for row in every_meld(tiles, rules.melds) if len(row) < len(tiles)]:
+            table.append(random.choice(rows))
+            tiles = without(tiles, table[-1])
+    return tuple(table), tiles
+
+
+def every_meld(tiles, melds):
+    """Asks the referee about every row whose numbered tiles rise, and fall after a mirror."""
+
+    def rows(row, last, left):
+        if len(row) > 2 and melds.is_meld(row):
+            yield row
+        for tile in dict.fromkeys(left):
+            rank = tile.number, tile.face
+            if tile.is_joker:
+                yield from rows(
+                    (*row, tile), None if tile is MIRROR else last, without(left, [tile])
+                )
+            elif not last or (rank < last if MIRROR in row else rank > last):
+                yield from rows((*row, tile), rank, without(left, [tile]))
+
+    return list(rows((), None, sorted_tiles(tiles)))
+
+
 def _number(place):
     return (place - 1) % len(NUMBERS) + 1
 
 
-@cache
-def arrangements(tiles, high_one):
-    """Every way to lay all of these sorted tiles in melds."""
-    if not tiles:
-        return [()]
-    found = set()
-    for meld in _melds_holding(tiles[0], tiles, high_one):
-        found.update(
+def _arrangements(tiles, melds):
+    """A function that gives every way to lay all of some of these, sorted, in melds."""
+    special = every_meld(tiles, melds) if any(tile.kind for tile in tiles) else []
+
+    @cache
+    def of(tiles):
+        if not tiles:
+            return [()]
+        rows = [row for row in special if tiles[0] in row and not without(row, tiles)]
+        rows += _melds_holding(tiles[0], tiles, melds)
+        found = {
             tuple(sorted((meld, *rest), key=str))
-            for rest in arrangements(without(tiles, meld), high_one)
-        )
-    return sorted(found, key=str)
+            for meld in set(rows)
+            for rest in of(without(tiles, meld))
+        }
+        return sorted(found, key=str)
+
+    return of
 
 
-def _melds_holding(tile, tiles, high_one):
-    if tile is JOKER:
+def _melds_holding(tile, tiles, melds):
+    if tile.is_joker:
         return
     spans = [
         [Tile(tile.colour, _number(n)) for n in range(first, last + 1)]
         for first in NUMBERS
-        for last in range(first + 2, 15 if high_one else 14)
+        for last in range(first + 2, melds.places.stop)
     ] + [
         [Tile(colour, tile.number) for colour in colours]
         for size in (3, 4)
@@ -80,23 +132,23 @@ def _melds_holding(tile, tiles, high_one):
                     yield meld
 
 
-def turns(table, rack, high_one=False):
+def turns(table, rack, melds):
     """Every table that holds the old tiles and some of the rack, whatever the rules say to it."""
+    arrangements = _arrangements(tiles_of(table) + rack, as_melds(melds))
     for count in range(len(rack), 0, -1):
         for played in dict.fromkeys(combinations(sorted_tiles(rack), count)):
-            for after in arrangements(sorted_tiles(tiles_of(table) + played), high_one):
+            for after in arrangements(sorted_tiles(tiles_of(table) + played)):
                 yield played, after
 
 
 def is_legal(table, after, rules, opening):
-    if rules.has_discards:
-        return judge_discard_turn(table, after, rules, opening=opening, discard=JOKER).legal
-    return judge(table, after, rules, opening=opening).legal
+    discard = JOKER if rules.turn.kept_back else None
+    return rules.turn.judge(table, after, opening=opening, discard=discard).legal
 
 
 def most_weight(table, rack, rules, opening, weights):
     best = 0
-    for played, after in turns(table, rack, rules.high_one):
+    for played, after in turns(table, rack, rules.melds):
         weight = sum(weights[tile.face] for tile in played)
         if weight > best and is_legal(table, after, rules, opening):
             best = weight
@@ -125,7 +177,7 @@ def obeys_joker_rules(before, after, rules):
 def _by_reading(row, rules):
     """For each reading of the row, the rows of numbered tiles that it can stand for."""
     found = []
-    for meld in readings(row, rules.high_one):
+    for meld in rules.melds.readings(row):
         found.append([])
         for stood_for in product(*meld.joker_meanings):
             jokers = list(stood_for)

@@ -14,6 +14,10 @@ RULE_SETS = {
     ),
     "high-one": house_rules({"base": "relaxed", "high_one": True}),
     "high-one-strict": house_rules({"base": "pressman-2009", "high_one": True}),
+    "open-without-jokers": house_rules({"joker_in_initial_meld": False, "initial_meld": 20}),
+    "open-without-jokers-and-play-on": house_rules(
+        {"joker_in_initial_meld": False, "initial_meld": 15, "table_play_on_opening": True}
+    ),
     "no-swaps": house_rules({"base": "american", "joker_swap": False, "initial_meld": 30}),
 }
 

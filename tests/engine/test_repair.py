@@ -4,7 +4,6 @@ from random import Random
 import pytest
 
 from engine.errors import BadInput
-from engine.melds import is_meld, readings
 from engine.notation import format_row, format_table, parse_table
 from engine.repair import repair
 from engine.rules import STANDARD
@@ -28,7 +27,7 @@ def jumbled(table, random, moves):
     return tuple(tuple(row) for row in rows if row)
 
 
-def every_table(tiles, high_one):
+def every_table(tiles, melds):
     """Each legal table of all these tiles, by trying every subset."""
     if not tiles:
         yield ()
@@ -36,23 +35,23 @@ def every_table(tiles, high_one):
     first, rest = tiles[0], tiles[1:]
     subsets = {c for size in range(2, len(tiles)) for c in combinations(rest, size)}
     for others in subsets:
-        if is_meld(row := (first, *others), high_one):
+        if melds.is_meld(row := (first, *others)):
             orders = set(permutations(row)) if JOKER in row and len(row) < 5 else {row}
-            ways = {m.tiles for order in orders for m in readings(order, high_one) if m.is_run}
-            ways |= {m.tiles for m in readings(row[:1] + row[:0:-1], high_one)}
-            for table in every_table(without(rest, others), high_one):
+            ways = {m.tiles for order in orders for m in melds.readings(order) if m.is_run}
+            ways |= {m.tiles for m in melds.readings(row[:1] + row[:0:-1])}
+            for table in every_table(without(rest, others), melds):
                 yield from ((meld, *table) for meld in ways)
 
 
-def by_brute_force(table, high_one):
+def by_brute_force(table, melds):
     """The fewest tiles to take back, and then the fewest steps."""
     tiles = sorted_tiles(tiles_of(table))
-    sound = {sorted_tiles(row): row for row in table if is_meld(row, high_one)}
+    sound = {sorted_tiles(row): row for row in table if melds.is_meld(row)}
     for count in range(len(tiles) + 1):
         goals = [
             tuple(sound.get(sorted_tiles(row), row) for row in goal)
             for back in set(combinations(tiles, count))
-            for goal in every_table(without(tiles, back), high_one)
+            for goal in every_table(without(tiles, back), melds)
         ]
         if goals:
             return count, min(len(steps_between(table, goal)) for goal in goals)
@@ -75,7 +74,7 @@ def test_repairs_agree_with_brute_force_on_small_tables(rules, legal):
         table = (table[0][random.randint(0, 1) :], *table[1:])  # a tile may be on a rack
         mended = repair(table, rules)
         assert mended.proven
-        assert (len(mended.taken_back), len(mended.steps)) == by_brute_force(table, rules.high_one)
+        assert (len(mended.taken_back), len(mended.steps)) == by_brute_force(table, rules.melds)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -83,10 +82,28 @@ def test_a_full_table_is_repaired_in_no_more_steps_than_spoilt_it(seed):
     legal = crowded(STANDARD, seed, 106, 0).table
     table = jumbled(legal, Random(seed), 3)
     mended = repair(table, STANDARD)
-    assert all(map(is_meld, mended.table))
+    assert all(map(STANDARD.melds.is_meld, mended.table))
     assert mended.taken_back == ()
     assert carry_out(table, mended.steps) == laid(mended.table)
     assert 0 < len(mended.steps) <= len(steps_between(table, legal))
+
+
+@pytest.mark.parametrize(
+    ("table", "back", "steps"),
+    [
+        ("k4 JD | k7", "", 1),
+        ("r2 r3 JM r3 | r2 | b1-3", "", 1),
+        ("o2 o3 r5 | JC | k9", "k9", 2),
+        ("r2 r3 JM r2 r3", "", 1),
+        ("k1-3 | JM", "JM", 1),
+    ],
+)
+def test_a_twist_table_is_repaired_with_its_jokers(table, back, steps):
+    rules, table = RULE_SETS["twist"], parse_table(table)
+    mended = repair(table, rules)
+    assert (format_row(mended.taken_back), len(mended.steps)) == (back, steps)
+    assert all(map(rules.melds.is_meld, mended.table))
+    assert carry_out(table, mended.steps) == laid(mended.table)
 
 
 def test_a_tile_of_a_sound_meld_goes_back_if_that_saves_two_others():

@@ -1,7 +1,6 @@
 import pytest
 
 from engine.game import events, fold
-from engine.referee import judge, judge_discard_turn
 from engine.rules import PRESETS, STANDARD
 from engine.selfplay.contest import DealResult, deal_seeds, performances, play_deal
 from engine.selfplay.rounds import SelfPlayedRound
@@ -11,17 +10,9 @@ from engine.tiles import sorted_tiles, tiles_of
 
 def verdict_on(turn):
     at, move = turn.position, turn.move
-    if not at.rules.has_discards:
-        return judge(at.table, move.table, at.rules, opening=at.opening)
-    drew_trump = turn.event.source is events.Source.TRUMP
-    return judge_discard_turn(
-        at.table,
-        move.table,
-        at.rules,
-        opening=at.opening,
-        discard=move.discard,
-        rack=at.rack,
-        drew_trump=drew_trump,
+    source = getattr(turn.event, "source", events.Source.POOL)
+    return at.rules.turn.judge(
+        at.table, move.table, opening=at.opening, rack=at.rack, discard=move.discard, source=source
     )
 
 

@@ -4,20 +4,21 @@ from random import Random
 
 import pytest
 
-from engine.melds import in_order, is_out_of_order, readings
 from engine.notation import parse_table
 from engine.rules import STANDARD
 from engine.steps import RACK, steps_between
-from engine.tiles import sorted_tiles, tiles_of
+from engine.steps.wording import ANY_MELDS
+from engine.tiles import MIRROR, sorted_tiles, tiles_of
 
 
 def laid(table):
     """The rows, whichever way a run faces and however a group is ordered."""
 
     def plain(row):
-        if readings(row, True) and not any(meld.is_run for meld in readings(row, True)):
+        readings = ANY_MELDS.readings(row)
+        if readings and MIRROR not in row and not any(meld.is_run for meld in readings):
             return sorted_tiles(row)
-        return row if is_out_of_order(row, True) else in_order(row, True)
+        return row if ANY_MELDS.is_out_of_order(row) else ANY_MELDS.in_order(row)
 
     return Counter(map(plain, table))
 

@@ -21,11 +21,12 @@ from engine.selfplay.positions import self_played
 from tests.engine.positions import position
 from tests.engine.test_steps import carry_out, laid
 
-TILE_GAMES = [name for name, rules in PRESETS.items() if not rules.has_discards]
+TILE_GAMES = [name for name, rules in PRESETS.items() if not rules.turn.kept_back]
 
 
 @pytest.mark.parametrize("name", TILE_GAMES)
 def test_hints_in_real_games_are_legal_and_their_steps_make_the_table(name):
+    with_a_move = 0
     for at in islice(self_played(PRESETS[name], seed=1), 12):
         quick, full = hint(at, quick=True), hint(at)
         assert len(quick.played) == len(full.played)
@@ -34,6 +35,8 @@ def test_hints_in_real_games_are_legal_and_their_steps_make_the_table(name):
                 assert judge(at.table, move.table, at.rules, opening=at.opening).legal
                 assert carry_out(at.table, move.steps) == laid(move.table)
         assert full.played or full.table == at.table
+        with_a_move += bool(full.played)
+    assert with_a_move
 
 
 def test_a_hint_leaves_alone_what_need_not_change():

@@ -3,11 +3,26 @@ from random import Random
 import pytest
 
 from engine.notation import format_row, format_table
+from engine.rules import house_rules
 from engine.selfplay.positions import crowded
 from engine.solver import EACH_TILE, arrange, best_move, points_of
 from engine.tiles import sorted_tiles, tiles_of, without
-from tests.engine.brute_force import is_legal, most_weight, small_position
+from tests.engine.brute_force import is_legal, most_weight, small_position, small_twist_position
 from tests.engine.positions import RULE_SETS, position
+
+
+def check_against_brute_force(table, rack, rules, random):
+    """The weight that can be played."""
+    opening, weights = random.random() < 0.25, random.choice([EACH_TILE, points_of(rules)])
+    best = most_weight(table, rack, rules, opening, weights)
+    case = format_table(table), format_row(rack), opening
+    for tidy in (False, True):
+        move = best_move(table, rack, rules, opening=opening, weights=weights, tidy=tidy)
+        assert sum(weights[tile.face] for tile in move.played) == best, case
+        assert not without(move.played, rack), case
+        assert sorted_tiles(tiles_of(move.table)) == sorted_tiles(tiles_of(table) + move.played)
+        assert is_legal(table, move.table, rules, opening) if best else move.table == table, case
+    return best
 
 
 @pytest.mark.parametrize("name", RULE_SETS)
@@ -15,15 +30,24 @@ def test_moves_match_brute_force_on_small_positions(name):
     rules, random = RULE_SETS[name], Random(name)
     for _ in range(60):
         table, rack = small_position(random, rules, most_tiles=10 if rules.jokers < 3 else 9)
-        opening, weights = random.random() < 0.25, random.choice([EACH_TILE, points_of(rules)])
-        best = most_weight(table, rack, rules, opening, weights)
-        case = format_table(table), format_row(rack), opening
-        for tidy in (False, True):
-            move = best_move(table, rack, rules, opening=opening, weights=weights, tidy=tidy)
-            assert sum(weights[tile.face] for tile in move.played) == best, case
-            assert not without(move.played, rack), case
-            assert sorted_tiles(tiles_of(move.table)) == sorted_tiles(tiles_of(table) + move.played)
-            assert is_legal(table, move.table, rules, opening) if best else move.table == table
+        check_against_brute_force(table, rack, rules, random)
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {},
+        {"joker_reuse": "any-meld"},
+        {"joker_reuse": "two-rack-tiles"},
+        {"joker_in_initial_meld": False, "initial_meld": 10},
+        {"table_play_on_opening": True, "initial_meld": 15},
+    ],
+    ids=str,
+)
+def test_twist_moves_match_brute_force_on_small_positions(fields):
+    rules, random = house_rules({"base": "twist", **fields}), Random(str(fields))
+    positions = (small_twist_position(random, rules, most_tiles=7) for _ in range(30))
+    assert sum(bool(check_against_brute_force(*at, rules, random)) for at in positions) > 8
 
 
 @pytest.mark.parametrize(
