@@ -173,7 +173,10 @@ class Cover:
         ]
         if self._prices:
             new.sort(key=itemgetter(0))
-        return choices + new
+            return choices + new
+        # A meld of its own places three tiles or more in one step.
+        plain = sum(not heap & JOKER_CELLS * COUNT for _, heap, _ in new)
+        return new[:plain] + choices + new[plain:]
 
     def _price(self, heap: int, bit: int) -> float:
         assert self._prices

@@ -54,7 +54,7 @@ def by_brute_force(table, melds):
             for goal in every_table(without(tiles, back), melds)
         ]
         if goals:
-            return count, min(len(steps_between(table, goal)) for goal in goals)
+            return count, min(len(steps_between(table, goal, melds)) for goal in goals)
     raise AssertionError("The empty table is always legal.")
 
 

@@ -33,7 +33,7 @@ def test_self_played_rounds_are_legal_lose_no_tile_and_score_to_zero(rules, play
     everywhere = tiles_of((*state.table, *played.racks.values(), state.discards, played.pool))
     assert sorted_tiles(everywhere) == rules.tiles
     assert state.racks == {name: len(rack) for name, rack in played.racks.items()}
-    assert rules.low_score_wins or sum(played.score.scores.values()) == 0
+    assert rules.low_score_wins or rules.going_out_bonus or sum(played.score.scores.values()) == 0
 
     log = [events.MatchStarted(state.players, rules), state.deal, *(t.event for t in played.turns)]
     assert fold(log).round.table == state.table
