@@ -55,7 +55,7 @@ class Contents:
         with diagnosed(path):
             content = source.read_bytes() if isinstance(source, Path) else source
         found.is_sound = found.is_sound and content[_WRITE_VERSION] <= 2
-        if not (found.is_sound or found.events):
+        if not found.is_sound:
             with suppress(DamageError), diagnosed(path), closing(_with_new_page_1(content)) as db:
                 found._take_from(db, path)
         return found
@@ -194,10 +194,8 @@ def _readable(db: sqlite3.Connection, table: str, width: int, path: Path) -> Ite
 
 
 def _newer(path: Path, version: int) -> BadInput:
-    if not path.name:
-        return BadInput(
-            Message("newer-games", "That file is from a newer Tilesight. Upgrade to use it.")
-        )
+    if not path.name:  # it was handed in as bytes
+        return BadInput(Message("newer-games", "That file is from a newer Tilesight."))
     return BadInput(
         Message(
             "newer-store",

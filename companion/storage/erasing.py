@@ -17,15 +17,23 @@ from engine.game.players import name_key
 _NAMELESS_NOTES = ("seasons",)  # whose text may be spelt like a name, but is none
 
 
+def leaving_with(db: Connection, match: Summary) -> list[str]:
+    """Its players who are in no other match, under whichever names they have in this file."""
+    everything = list(matches.summaries(db))
+    staying = {
+        name_key(name) for each in everything if each.uid != match.uid for name in each.named
+    }
+    own = (name for each in (match, *everything) if each.uid == match.uid for name in each.named)
+    return [name for name in own if name_key(name) not in staying]
+
+
 def erase(db: Connection, match: Summary) -> None:
-    """In any sound file of today's format, under whichever names it has there."""
-    names = set(match.named)
-    for stored in matches.summaries(db, "WHERE uid = ?", match.uid):
-        names |= set(stored.named)
-        db.execute("DELETE FROM matches WHERE id = ?", (stored.id,))
-        db.execute("DELETE FROM events WHERE match = ?", (stored.id,))
-    staying = {name_key(name) for other in matches.summaries(db) for name in other.named}
-    gone = [name for name in names if name_key(name) not in staying]
+    """From any sound file of today's format."""
+    gone = leaving_with(db, match)
+    db.execute(
+        "DELETE FROM events WHERE match IN (SELECT id FROM matches WHERE uid = ?)", (match.uid,)
+    )
+    db.execute("DELETE FROM matches WHERE uid = ?", (match.uid,))
     for name, text in rows(db, "notes"):
         if name in _NAMELESS_NOTES or not any(json.dumps(player) in text for player in gone):
             continue
@@ -40,7 +48,7 @@ def erase(db: Connection, match: Summary) -> None:
             put(db, "notes", name, json.dumps(kept))
 
 
-def erase_copies(games: Path, match: Summary) -> None:
+def erase_copies(games: Path, match: Summary, gone: list[str]) -> None:
     """From the snapshots, the files that were set aside and the recordings."""
     snapshots = Snapshots(games)
     for path in filter(Path.exists, (snapshots.latest, *(each.path for each in snapshots.dated()))):
@@ -48,21 +56,19 @@ def erase_copies(games: Path, match: Summary) -> None:
             with transaction(path) as db:
                 erase(db, match)
         except DamageError:
-            _rewrite(path, match)
+            _rewrite(path, match, gone)
     with diagnosed(games.parent):
         for reason in ("damaged", "replaced"):
             for path in games.parent.glob(f"{games.stem}-{reason}-*{games.suffix}"):
-                _rewrite(path, match)
-        for path in [
-            *_recordings(games.parent / RECORDINGS, match),
-            *snapshots.folder.glob("*.part"),
-        ]:
+                _rewrite(path, match, gone)
+        drafts = snapshots.folder.glob("*.part")  # left by a kill
+        for path in (*_recordings(games.parent / RECORDINGS, match), *drafts):
             path.unlink(missing_ok=True)
 
 
-def _rewrite(path: Path, match: Summary) -> None:
+def _rewrite(path: Path, match: Summary, gone: list[str]) -> None:
     """A file that can't be edited is replaced, if it has to be, by all else that can be read."""
-    traces = [matches.sortable(match.started), *match.named, *map(json.dumps, match.named)]
+    traces = [matches.sortable(match.started), *gone, *map(json.dumps, gone)]
     with diagnosed(path):
         content = path.read_bytes()
     if any(trace.encode() in content for trace in traces):

@@ -2,6 +2,7 @@
 
 from contextlib import closing, suppress
 from pathlib import Path
+from sqlite3 import Connection
 
 from companion.folder import damaged_name, write_private
 from companion.storage import matches
@@ -40,40 +41,24 @@ def take_up(path: Path) -> str:
 
 
 def _rebuild(path: Path, found: Contents, snapshots: Snapshots) -> str:
-    backup = Contents.read(path.with_name(OLD_BACKUP))
-    is_lost, sources = not found.is_sound, []
-    if is_lost:
-        dailies = (each.path for each in snapshots.dated(Reason.DAILY))
-        sources = list(
-            filter(Path.exists, (path.with_name(OLD_BACKUP), snapshots.latest, *dailies))
-        )
-        for earlier in map(Contents.read, sources):
-            if found.fill_from(earlier) and earlier.is_sound:
-                break
-    addresses = Addresses(path.parent)  # format 1 had them in its notes
-    for each in (backup, found):
+    old_backup = path.with_name(OLD_BACKUP)
+    dailies = (each.path for each in snapshots.dated(Reason.DAILY))
+    earlier = [] if found.is_sound else [old_backup, snapshots.latest, *dailies]
+    for contents in map(Contents.read, earlier):
+        if found.fill_from(contents) and contents.is_sound:
+            break
+    backup, addresses = Contents.read(old_backup), Addresses(path.parent)
+    for each in (backup, found):  # format 1 had the addresses in its notes
         each.notes = {name: addresses.taken_from(name, note) for name, note in each.notes.items()}
-    with closing(found.rebuilt()) as db:
-        is_backup_spent = True
-        for number, match in backup.replayed().items():
-            was_deleted = (
-                found.is_sound and number <= found.highest and (number, 0) not in found.events
-            )
-            is_backup_spent &= not was_deleted
-            if not was_deleted:
-                matches.add(db, match, matches.Keep.BOTH)
-        if not is_backup_spent:  # if the file came from another computer, that guess was wrong
-            with closing(backup.rebuilt()) as spare:
-                copy(spare, snapshots.new_path(Reason.UPGRADED))
+    with closing(found.rebuilt()) as db, diagnosed(path):
+        notice = _add_old_backup(db, found, backup, snapshots)
         saved = db.execute("SELECT count(*) FROM matches").fetchone()[0]
-        with diagnosed(path):
-            aside = damaged_name(path) if path.exists() and not found.is_sound else None
-            if aside:
-                write_private(aside, path.read_bytes())
-            copy(db, path.resolve())
-            if not backup.is_sound and backup.events:
-                path.with_name(OLD_BACKUP).replace(damaged_name(path))
-            path.with_name(OLD_BACKUP).unlink(missing_ok=True)
+        if aside := path.exists() and not found.is_sound and damaged_name(path):
+            write_private(aside, path.read_bytes())
+        copy(db, path.resolve())
+        if backup.events and not backup.is_sound:
+            old_backup.replace(damaged_name(path))
+        old_backup.unlink(missing_ok=True)
     if aside:
         return Message(
             "games-rescued",
@@ -84,11 +69,30 @@ def _rebuild(path: Path, found: Contents, snapshots: Snapshots) -> str:
             folder=aside.parent,
             saved=saved,
         )
-    if is_lost and sources:
+    if not found.is_sound and (saved or snapshots.latest.exists()):
         return Message(
             "games-gone",
             "The file of saved games was moved or deleted, and has been made again from its last "
             "snapshot. Matches in it: {saved}. The latest turns may be missing.",
             saved=saved,
         )
-    return ""
+    return notice
+
+
+def _add_old_backup(db: Connection, found: Contents, backup: Contents, snapshots: Snapshots) -> str:
+    """All but the matches whose numbers the file has used and lacks: those were deleted."""
+    held, changes = backup.replayed(), db.total_changes
+    deleted = {
+        n for n in held if found.is_sound and n <= found.highest and (n, 0) not in found.events
+    }
+    for number in sorted(held.keys() - deleted):
+        matches.add(db, held[number], matches.Keep.BOTH)
+    if deleted:  # unless the file came from another computer
+        with closing(backup.rebuilt()) as spare:
+            copy(spare, snapshots.new_path(Reason.UPGRADED))
+    taken_in = Message(
+        "backup-taken-in",
+        "The backup of the earlier Tilesight had games that its file lacked, and they have been "
+        "added. A match that went on differently in the two is in History twice.",
+    )
+    return taken_in if db.total_changes > changes else ""

@@ -103,7 +103,8 @@ class Store:
     def delete(self, number: int) -> None:
         """From its copies first, so that none can bring it back if the disk is full."""
         for match in self._summaries("WHERE id = ?", number):
-            erasing.erase_copies(self.path, match)
+            gone = self._transact(partial(erasing.leaving_with, match=match))
+            erasing.erase_copies(self.path, match, gone)
             self._change(partial(erasing.erase, match=match))
 
     def summaries(self, limit: int = -1, offset: int = 0) -> list[Summary]:

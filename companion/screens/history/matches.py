@@ -42,10 +42,11 @@ class HistoryScreen(Screen):
     def draw(self) -> ft.Control:
         host, notice = self.host, self.host.storage_notice
         saved = self.saved_games.draw() if host.is_computer else None
+        matches, records = self._matches(), self._records()
         body = (
-            w.column(self._records(), self._matches(), saved, gap=w.COLUMN_GAP)
+            w.column(*((records, matches) if self.season else (matches, records)), saved, gap=16)
             if host.page_state.narrow
-            else w.beside(w.column(self._matches(), saved, gap=w.COLUMN_GAP), self._records())
+            else w.beside(w.column(matches, saved, gap=16), records)
         )
         snapshots = c.button(phrase("Snapshots"), self.saved_games.list_snapshots, size=15)
         page = w.column(
@@ -172,8 +173,8 @@ class HistoryScreen(Screen):
         share = ft.ProgressBar(
             record.rounds_won / record.rounds, bar_height=6, border_radius=3, bgcolor=theme.WELL
         )
-        lines = (w.text(each, 16) for each in points)
-        card = w.column(w.strong(record.player, 20), *lines, w.quiet(won), share, gap=3)
+        lines = (w.quiet(each) for each in points)
+        card = w.column(w.strong(record.player, 20), w.text(won, 15), *lines, share, gap=3)
         place = phrase("Place {place}", place=record.place)
         said = joined(record.player, joined(won, *points, place, between=". "), between=": ")
         number = w.strong(str(record.place), 20, theme.ACCENT if record.place == 1 else theme.QUIET)

@@ -18,6 +18,13 @@ from engine.messages import Language, joined, phrase, translated
 from engine.words import signed
 
 _COUNTS = 6  # the columns before those of points
+_STYLE = """<style>
+  main { white-space: normal; font-size: clamp(14px, 4vw, 20px); }
+  main th, main td { padding-inline: clamp(3px, 1vw, 24px); }
+  main thead th, main thead th:first-child { font-size: 70%; }
+  bdi { white-space: nowrap; }
+  p bdi, thead bdi { white-space: normal; }
+</style>"""
 
 
 def address(season: Season | None, language: Language) -> str:
@@ -37,17 +44,18 @@ def page(season: Season | None, matches: Sequence[Summary], language: Language) 
         "save": phrase("Save as a picture"),
     }
     template = files("companion.screens.scoring") / "printed_sheet.html"
-    return Template(template.read_text(encoding="utf-8")).substitute(
+    sheet = Template(template.read_text(encoding="utf-8")).substitute(
         {name: escape(said(text)) for name, text in words.items()},
         language=html_attributes(language),
         direction="rtl" if language.is_right_to_left else "ltr",
-        names=_row([said(title) for title in titles], 'th style="font-size: 14px"'),
+        names=_row([said(title) for title in titles], "th"),
         rounds="\n".join(
             _row(_texts(line), "td class=won" if line[0] == 1 else "td") for line in lines
         ),
         totals="",
         wins="",
     )
+    return sheet + _STYLE
 
 
 def _texts(line: Sequence[spreadsheets.Cell]) -> list[str]:

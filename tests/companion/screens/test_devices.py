@@ -19,6 +19,7 @@ from tests.companion.screens.driving import (
     sees,
     switch,
     tap,
+    type_in,
     upload,
 )
 from tests.waiting import eventually
@@ -64,6 +65,12 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         sees(ann, "Ann, -13 points")
         corner = Image.open(BytesIO(ann.screenshot())).convert("L").getpixel((2, 2))
         assert corner < 40  # dark, as the host chose
+
+        tap(host, "Players")
+        type_in(host, "Player 2", "Benn")
+        tap(host, "Remove player 1", "Save", "Yes, rename")
+        sees(ben, "Benn wins round 1")
+        expect(ann.get_by_text("This page needs its link")).to_be_visible()
 
 
 def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path, visit):

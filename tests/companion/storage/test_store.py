@@ -178,7 +178,8 @@ def test_games_that_are_only_in_an_old_backup_are_taken_in(tmp_path):
         "UPDATE sqlite_sequence SET seq = 2",
     )
     whole = served(opened(tmp_path / "whole", SECOND))
-    assert served(opened(tmp_path / "older", older, SECONDS_BACKUP)) == whole
+    store = opened(tmp_path / "older", older, SECONDS_BACKUP)
+    assert (served(store), "have been added" in store.notice) == (whole, True)
 
 
 def test_a_match_that_was_deleted_does_not_return_from_an_old_backup(tmp_path):
