@@ -80,7 +80,7 @@ def _melds_within(row: Row, melds: Melds) -> Iterator[Row]:
     """The longest stretches of the row that are melds."""
     for end in range(len(row), SHORTEST_MELD - 1, -1):
         if melds.is_meld(row[:end]):
-            yield row[:end]
+            yield melds.in_order(row[:end])
             yield from _melds_within(row[end:], melds)
             return
     if len(row) > SHORTEST_MELD:
