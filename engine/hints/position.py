@@ -15,6 +15,7 @@ from engine.steps import Step, steps_between
 from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of
 from engine.variants import Turn
 
+TRACINGS = 4  # of a hint; three times as many save one step in a hundred
 WINS = Message("wins", "That wins the round.")
 
 _P = ParamSpec("_P")
@@ -119,7 +120,7 @@ class Position:
             return Hint((), self.table, proven=move.proven)
         melds = self.rules.melds
         goal = tuple(map(melds.in_order, move.table)) + self._aside
-        *steps, last = steps_between(self.table, goal, melds, quick=quick)
+        *steps, last = steps_between(self.table, goal, melds, 1 if quick else TRACINGS)
         goes_out = len(move.played) == self.rack_size == self.most_playable
         if goes_out:
             last = replace(last, text=joined(last.text, WINS))

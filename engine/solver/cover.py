@@ -5,8 +5,9 @@ then. It knows nothing of runs, groups or kinds of joker but the melds that it i
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import reduce
 from itertools import islice, pairwise, permutations, product
-from operator import itemgetter
+from operator import or_
 
 from engine.jokers import duties_of
 from engine.referee.joker_faults import joker_faults
@@ -36,6 +37,7 @@ _ONE_COLOUR = EVERY_TILE & (1 << COLOUR_BITS) - 1
 _EACH_COLOUR = sum(1 << lane * COLOUR_BITS for lane in range(len(Colour)))
 
 _Laid = tuple[int, int]  # a heap, and the bit of the old meld that it is added to, or 0
+_Choice = tuple[float, int, int]  # the same, after its price
 
 
 class _BarredMeld(Exception):  # noqa: N818
@@ -63,6 +65,8 @@ class Cover:
         self._bound = 0  # the old melds whose jokers have duties
         if duties_of(rules):
             self._bound = sum(bit for bit in self._rows if self._heaps[bit] & JOKER_CELLS * COUNT)
+        self._holders: dict[int, list[tuple[int, int]]] = {}
+        self._reach_of: dict[int, int] = {}
         self._failed: dict[tuple[int, int, int, int], int] = {}
         self._barred: set[_Laid] = set()
         self._lawful: dict[Row, bool] = {}
@@ -111,20 +115,19 @@ class Cover:
         refusals = self._refusals
         cell = self._next(loose, own if loss else 0, whole)
         choices = self._choices(cell, loose + locked if breaks else loose, whole, slack)
-        breaking = []
+        at_hand, breaking = loose | GUARDS, []
         for choice in choices:
-            if holds(loose, choice[1]):
-                if self._lay(choice, loose, own, whole, locked, loss, slack, breaks):
-                    return True
-            else:
+            if at_hand - choice[1] & GUARDS != GUARDS:
                 breaking.append(choice)
+            elif self._lay(choice, loose, own, whole, locked, loss, slack, breaks):
+                return True
         if own & cell * COUNT and (weight := self._weights[TILE[cell].face]) <= loss:
             left = slack - weight + self._prices[TILE[cell]] if self._prices else slack
             rest = loose - cell, own - cell, whole, locked, loss - weight, left, breaks
             if left >= 0 and self._search(*rest):
                 return True
         for choice in breaking:
-            if self._lay(choice, loose, own, whole, locked, loss, slack, breaks):
+            if self._fetch(choice, loose, own, whole, locked, loss, slack, breaks):
                 return True
         if refusals == self._refusals:  # the referee looks at all that was laid, not at the state
             self._failed[state] = breaks
@@ -142,49 +145,44 @@ class Cover:
         colours = (numbered * _EACH_COLOUR) >> 3 * COLOUR_BITS
         groups = (colours + _ONE_COLOUR >> 2 & _ONE_COLOUR) * _EACH_COLOUR
         lone = numbered & ~(runs | runs << NUMBER_BITS | runs << 2 * NUMBER_BITS | groups)
-        far = lone
-        for bit, reach in self._reaches:
-            if bit & whole:
-                far &= ~reach
+        far = lone & ~self._reach(whole)
         cells = far & must or lone & must or numbered & must or far or lone or numbered or present
         return cells & -cells
 
-    def _choices(
-        self, cell: int, at_hand: int, whole: int, slack: float
-    ) -> list[tuple[float, int, int]]:
-        """The price, heap and old meld's bit of each way to place the tile."""
-        at_hand |= GUARDS
+    def _reach(self, whole: int) -> int:
+        if whole not in self._reach_of:
+            self._reach_of[whole] = reduce(or_, [r for bit, r in self._reaches if bit & whole], 0)
+        return self._reach_of[whole]
+
+    def _choices(self, cell: int, at_hand: int, whole: int, slack: float) -> list[_Choice]:
+        """The ways to place the tile."""
+        at_hand, count = at_hand | GUARDS, cell * COUNT
         choices = [
             (0.0, heap, bit)
             for bit, reach in self._reaches
-            if bit & whole and cell & reach
+            if cell & reach and bit & whole
             for heap in self._options.additions(self._rows[bit])
-            if heap & cell * COUNT and at_hand - heap & GUARDS == GUARDS
+            if heap & count and at_hand - heap & GUARDS == GUARDS
         ]
-        if self._prices:
-            choices = [(self._price(heap, bit), heap, bit) for _, heap, bit in choices]
-            choices = [choice for choice in choices if choice[0] <= slack]
-        new = [
-            (price, heap, 0)
-            for jokers, options in self._index[cell].items()
-            if at_hand - jokers & GUARDS == GUARDS
-            for price, heap in options
-            if price <= slack and at_hand - heap & GUARDS == GUARDS
-        ]
-        if self._prices:
-            new.sort(key=itemgetter(0))
-            return choices + new
-        # A meld of its own places three tiles or more in one step.
-        plain = sum(not heap & JOKER_CELLS * COUNT for _, heap, _ in new)
-        return new[:plain] + choices + new[plain:]
+        plain: list[_Choice] = []
+        for jokers, options in self._index[cell].items():
+            if at_hand - jokers & GUARDS == GUARDS:
+                for price, heap in options:
+                    if at_hand - heap & GUARDS == GUARDS and price <= slack:
+                        (choices if jokers else plain).append((price, heap, 0))
+        if not self._prices:  # a meld of its own places three tiles or more in one step
+            return plain + choices
+        added = [(self._price(heap, bit), heap, bit) for _, heap, bit in choices if bit]
+        new = sorted(choice for choice in plain + choices if not choice[2])
+        return [choice for choice in added if choice[0] <= slack] + new
 
     def _price(self, heap: int, bit: int) -> float:
         assert self._prices
         return -sum(map(self._prices.__getitem__, self._orders(heap, bit)[0]))
 
-    def _lay(
+    def _fetch(
         self,
-        choice: tuple[float, int, int],
+        choice: _Choice,
         loose: int,
         own: int,
         whole: int,
@@ -193,21 +191,49 @@ class Cover:
         slack: float,
         breaks: int,
     ) -> bool:
-        """Break old melds until the tiles are at hand, and go on."""
+        """Break old melds until the tiles of the choice are loose, and lay it."""
+        _, heap, bit = choice
+        lacking = ~((loose | GUARDS) - heap) & GUARDS
+        for other, freed in self._holding((lacking & -lacking) >> 3):
+            if other & whole and other != bit:
+                is_enough = (loose + freed | GUARDS) - heap & GUARDS == GUARDS
+                if (is_enough or breaks > 1) and (self._lay if is_enough else self._fetch)(
+                    choice,
+                    loose + freed,
+                    own,
+                    whole - other,
+                    locked - freed,
+                    loss,
+                    slack,
+                    breaks - 1,
+                ):
+                    return True
+        return False
+
+    def _holding(self, cell: int) -> list[tuple[int, int]]:
+        """The bit and the heap of each old meld that holds this tile."""
+        if cell not in self._holders:
+            count = cell * COUNT
+            self._holders[cell] = [entry for entry in self._heaps.items() if entry[1] & count]
+        return self._holders[cell]
+
+    def _lay(
+        self,
+        choice: _Choice,
+        loose: int,
+        own: int,
+        whole: int,
+        locked: int,
+        loss: int,
+        slack: float,
+        breaks: int,
+    ) -> bool:
         price, heap, bit = choice
-        if lacking := ~((loose | GUARDS) - heap) & GUARDS:
-            counted = ((lacking & -lacking) >> 3) * COUNT
-            for other, freed in self._heaps.items() if breaks else ():
-                if freed & counted and other & whole & ~bit:
-                    rest = whole - other, locked - freed, loss, slack, breaks - 1
-                    if self._lay(choice, loose + freed, own, *rest):
-                        return True
-            return False
         if (heap, bit) in self._barred:
             return False
         self._laid.append((heap, bit))
-        rest = whole - bit, locked - self._heaps[bit], loss, slack - price, breaks
-        is_found = self._search(loose - heap, own, *rest)
+        locked -= self._heaps[bit]
+        is_found = self._search(loose - heap, own, whole - bit, locked, loss, slack - price, breaks)
         self._laid.pop()
         return is_found
 

@@ -73,7 +73,7 @@ class Options:
             base, found = heap_of(old), dict[int, list[Row]]()
             meld = self.melds.readings(old)[0]
             if meld.is_run:
-                found = {heap_of(row) - base: [row] for row in self._lengthened(meld)}
+                found = self._lengthened(meld)
             if meld.jokers or not meld.is_run:
                 first = CELL[next(tile for tile in old if not tile.is_joker)]
                 if first not in self._by_tile:
@@ -95,24 +95,30 @@ class Options:
         places = range(span.start - REACH, span.stop + REACH)
         return (tile_at(c, at) for c in colours for at in places if at in self.melds.places)
 
-    def _lengthened(self, run: Meld) -> list[Row]:
+    def _lengthened(self, run: Meld) -> dict[int, list[Row]]:
         numbered = [tile for tile in run.tiles if not tile.is_joker]
         start, stop = run.places.start, run.places.stop
         lows = self._ends(numbered[0].colour, range(start - 1, start - 1 - REACH, -1))
         highs = self._ends(numbered[-1].colour, range(stop, stop + REACH))
-        rows = [low[::-1] + run.tiles + high for low in lows for high in highs]
-        if self._jokers.count(JOKER) == len(self._jokers):
-            return rows
-        rows += [row for j in self._jokers for row in ((j, *run.tiles), (*run.tiles, j))]
-        return list(filter(self.melds.is_meld, rows))
+        most = (self._jokers.count(JOKER) - run.tiles.count(JOKER)) * CELL[JOKER]
+        rows = {
+            below + above: low[::-1] + run.tiles + high
+            for below, low in lows
+            for above, high in highs
+            if below + above & JOKER_CELLS * COUNT <= most
+        }
+        if special := [joker for joker in self._jokers if joker is not JOKER]:
+            ends = [(CELL[j], row) for j in special for row in ((j, *run.tiles), (*run.tiles, j))]
+            rows = {heap: row for heap, row in (*rows.items(), *ends) if self.melds.is_meld(row)}
+        return {heap: [row] for heap, row in rows.items()}
 
-    def _ends(self, colour: Colour | None, places: range) -> list[Row]:
-        ends: list[Row] = [()]
+    def _ends(self, colour: Colour | None, places: range) -> list[tuple[int, Row]]:
+        ends: list[tuple[int, Row]] = [(0, ())]
         level = ends
         for place in places:
             if place in self.melds.places:
-                tiles = (tile_at(colour, place), JOKER)[: 1 + (JOKER in self._jokers)]
-                level = [(*end, tile) for end in level for tile in tiles]
+                tiles = tile_at(colour, place), JOKER
+                level = [(heap + CELL[tile], (*end, tile)) for heap, end in level for tile in tiles]
                 ends = ends + level
         return ends
 

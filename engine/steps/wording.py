@@ -19,14 +19,14 @@ _row_in_words = lru_cache(maxsize=4096)(row_in_words)
 
 
 def steps_between(
-    table: Table, goal: Table, melds: Melds = ANY_MELDS, *, quick: bool = False
+    table: Table, goal: Table, melds: Melds = ANY_MELDS, tracings: int = MOST_TRACINGS
 ) -> tuple[Step, ...]:
     """Steps that turn any table into any other, but for the order of the rows and of groups.
 
     Tiles that only the goal has come from the rack, and those that it lacks go back there.
-    If `quick`, no other way to tell look-alike tiles apart is tried.
+    So many ways to tell look-alike tiles apart are tried as there are `tracings`.
     """
-    return tuple(_steps(plainest_plan(table, goal, melds, 1 if quick else MOST_TRACINGS), melds))
+    return tuple(_steps(plainest_plan(table, goal, melds, tracings), melds))
 
 
 def _steps(plan: Plan, melds: Melds) -> Iterator[Step]:
