@@ -20,8 +20,9 @@ from engine.tiles import JOKER, Row, Table, tiles_of, without
 
 # In states expanded, which take a few microseconds each.
 MOST_WORK = 150_000  # after which the best move so far is given, as not proven
-WORK_FOR_TIDYING = 2_500
-WORK_FOR_FEW_BREAKS = 150  # in states of the cover
+WORK_FOR_TIDYING = 1_800
+WORK_FOR_FEW_BREAKS = 500  # in states of the cover
+GROWTH = 5  # of that work, with each meld more that may break
 
 
 class TableSearch:
@@ -74,6 +75,8 @@ class TableSearch:
         with suppress(OutOfWork):
             for breaks in range(len(self.table) + 1):
                 self._fewest_broken = breaks
+                if cover.work * GROWTH > WORK_FOR_FEW_BREAKS:
+                    break
                 if table := cover.find(
                     index, floor, WORK_FOR_FEW_BREAKS - cover.work, breaks=breaks
                 ):

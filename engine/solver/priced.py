@@ -43,15 +43,15 @@ class PricedSearch:
         """The table that leaves the least weight on the rack; if `tidy`, with old melds kept."""
         if sum(tile.is_joker for tile in tiles_of(self.table) + self.rack) >= MANY_JOKERS:
             with suppress(OutOfWork):
-                market = _Market(self, FEW_JOKERS)
-                if table := market.table_within(0, WORK_WITHOUT_PROOF):
-                    return market.tidied(table) if tidy else table
-        market = _Market(self, None)
+                priced = _Priced(self, FEW_JOKERS)
+                if table := priced.table_within(0, WORK_WITHOUT_PROOF):
+                    return priced.tidied(table) if tidy else table
+        priced = _Priced(self, None)
         for loss in self._losses()[:-1]:
             try:
-                work = max(MOST_WORK - market.cover.work, WORK_WITHOUT_PROOF)
-                if table := market.table_within(loss, work):
-                    return market.tidied(table) if tidy else table
+                work = max(MOST_WORK - priced.cover.work, WORK_WITHOUT_PROOF)
+                if table := priced.table_within(loss, work):
+                    return priced.tidied(table) if tidy else table
             except OutOfWork:
                 self.proven = False
         return self.table
@@ -64,7 +64,7 @@ class PricedSearch:
         return sorted(losses)
 
 
-class _Market:
+class _Priced:
     """The melds of a position with their prices."""
 
     def __init__(self, search: PricedSearch, most_jokers: int | None) -> None:
