@@ -101,7 +101,9 @@ def launched(playwright, *flags):
     if program is None:
         pytest.skip("Chromium is not installed")
     no_lookups = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    browser = playwright.chromium.launch(executable_path=program, args=[no_lookups, *flags])
+    unoptimised = "--js-flags=--liftoff-only"  # optimising Flutter costs more than a test gains
+    args = [no_lookups, unoptimised, *flags]
+    browser = playwright.chromium.launch(executable_path=program, args=args)
     try:
         yield browser
     finally:

@@ -9,7 +9,6 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from companion.history.spreadsheets import scores_csv as scores_csv
 from companion.storage.codec import STORED_FORMAT, Entry, decode, encode, unknown_key
 from companion.storage.contents import Contents
 from companion.storage.ledger import MOST_EVENTS, Ledger

@@ -69,6 +69,7 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         tap(host, "Players")
         type_in(host, "Player 2", "Benn")
         tap(host, "Remove player 1", "Save", "Yes, rename")
+        tap(ben, "Back")
         sees(ben, "Benn wins round 1")
         expect(ann.get_by_text("This page needs its link")).to_be_visible()
 
