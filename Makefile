@@ -16,7 +16,7 @@ MAC_HAS_WHEELS := import platform, sys; release, _, chip = platform.mac_ver(); \
 run: $(VENV)/app.done
 	$(BIN)/tilesight $(ARGS)
 
-# The lint, the types and the tests that need no browser, film or training.
+# The lint, the types and the tests that take about a minute together; tests/conftest.py picks them.
 check: lint $(VENV)/test.done
 	$(PYTEST) --quick $(ARGS)
 

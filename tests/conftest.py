@@ -8,7 +8,16 @@ os.environ["LANGUAGE"] = "en"  # whatever this computer speaks
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # no test has a say in when this computer sleeps
 
 # `make check` leaves these out, and whatever drives a browser.
-SLOW = ("tests/datasets/", "tests/vision/")
+SLOW = (
+    "tests/companion/cameras/",
+    "tests/companion/commands/test_released_keys.py",
+    "tests/companion/match/test_whole_evenings.py",
+    "tests/companion/test_bad_day.py",
+    "tests/companion/test_read_and_teach.py",
+    "tests/datasets/",
+    "tests/engine/solver/",
+    "tests/vision/",
+)
 
 
 def pytest_addoption(parser):
