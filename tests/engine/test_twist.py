@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 from engine.errors import BadInput
+from engine.lesson import TWIST_LESSON
 from engine.melds import CLASSIC
 from engine.notation import format_row, parse_row, parse_table
 from engine.referee import check_table, judge
@@ -158,3 +159,8 @@ def test_a_turn_is_traced_past_all_eight_jokers():
 )
 def test_tiles_picked_in_any_order_are_laid_as_a_meld_if_they_make_one(tiles, meld):
     assert format_row(TWIST.melds.arranged(parse_row(tiles))) == meld
+
+
+def test_each_exercise_needs_its_joker_and_as_many_tiles_as_it_says():
+    played = [format_row(sorted_tiles(each.puzzle.solution.played)) for each in TWIST_LESSON]
+    assert played == ["k4 k7 JD", "r2 r2 r3 r3 JM", "k7 k8 JC"]

@@ -68,6 +68,8 @@ def test_without_json_a_person_is_answered(words, lines):
         (["check", "--table", "gone.txt"], "Can't read gone.txt"),
         (["check", "--table", "r1\x1b[2J"], "not a tile"),
         (["check"], "--table"),
+        (["check", "--table", "k4 JD k7"], "choose the rules twist"),
+        (["judge", "--before", "r1-3|" * 56, "--after", ""], "168 tiles, and no set has more"),
         (["check", "--table", "", "--rules", "nope"], "standard"),
         (["check", "--table", "", "--rules", "gone.toml"], "Can't read gone.toml"),
         (["judge", "--before", "", "--after", "r1-3", "--discard", "k1"], "--rules american"),
