@@ -8,7 +8,7 @@ from itertools import permutations, product
 from operator import contains
 from typing import NamedTuple
 
-from engine.melds import CLASSIC, Meld, Melds, as_melds
+from engine.melds import CLASSIC, Meld, Melds
 from engine.rules import JokerRelease, JokerReuse, Rules
 from engine.tiles import JOKER, Row, Table, Tile, jokers_in, sorted_tiles
 
@@ -66,20 +66,20 @@ def duties_of(rules: Rules) -> Duty:
     )
 
 
-def ways_to_read(table: Table, melds: Melds | bool) -> list[dict[int, Meld]]:
+def ways_to_read(table: Table, melds: Melds) -> list[dict[int, Meld]]:
     """Each choice of one reading for every row whose jokers would gain by differing over it."""
     choices = {
         index: readings
         for index, row in enumerate(table)
-        if len(jokers_in(row)) > 1 and len(readings := as_melds(melds).readings(row)) > 1
+        if len(jokers_in(row)) > 1 and len(readings := melds.readings(row)) > 1
     }
     return [dict(zip(choices, chosen, strict=True)) for chosen in product(*choices.values())]
 
 
-def joker_meanings(row: Row, melds: Melds | bool = CLASSIC) -> list[frozenset[Tile]]:
+def joker_meanings(row: Row, melds: Melds = CLASSIC) -> list[frozenset[Tile]]:
     """For each joker as the row lies, every tile that it could stand for."""
     meanings: list[frozenset[Tile]] = [frozenset()] * len(jokers_in(row))
-    for meld in as_melds(melds).readings(row):
+    for meld in melds.readings(row):
         falls = meld.tiles != row and meld.tiles == row[::-1]
         read = meld.joker_meanings[::-1] if falls else meld.joker_meanings
         meanings = [known | more for known, more in zip(meanings, read, strict=True)]
@@ -97,11 +97,10 @@ class JokerDuties:
         before: Table,
         rack: Row,
         asked: Duty,
-        melds: Melds | bool = CLASSIC,
+        melds: Melds = CLASSIC,
         read_as: Mapping[int, Meld] | None = None,
     ) -> None:
-        self.before, self.melds = before, as_melds(melds)
-        self.high_one = len(self.melds.places) > 13  # to go
+        self.before, self.melds = before, melds
         self.rack = Counter(rack)
         self.asked = asked | Duty.PLACED
         self.jokers: list[TableJoker] = []

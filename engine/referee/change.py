@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.melds import CLASSIC, HIGH_ONES, Melds
+from engine.melds import CLASSIC, Melds
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
@@ -24,12 +24,7 @@ class TableChange:
     before: Table
     after: Table
     opening: bool
-    melds: Melds = CLASSIC
-    high_one: bool = False  # to go
-
-    def __post_init__(self) -> None:
-        if self.high_one:
-            object.__setattr__(self, "melds", HIGH_ONES)
+    melds: Melds
 
     @cached_property
     def played(self) -> Row:

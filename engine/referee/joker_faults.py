@@ -10,7 +10,15 @@ from engine.jokers import Duty, JokerDuties, TableJoker, Way, duties_of, ways_to
 from engine.messages import Message
 from engine.referee.verdict import Fault, FaultCode
 from engine.rules import Rules
-from engine.tiles import JOKERS, Row, Table, Tile, jokers_in, sorted_tiles, tiles_of
+from engine.tiles import (
+    JOKERS,
+    Row,
+    Table,
+    Tile,
+    jokers_in,
+    sorted_tiles,
+    tiles_of,
+)
 from engine.words import listed, row_in_words
 
 MOST_COMPARISONS = 5_000  # of tracings; past that, the player has the benefit of the doubt
@@ -20,6 +28,13 @@ Casting = dict[int, Role]  # by the row's index
 
 
 def joker_faults(before: Table, after: Table, played: Row, rules: Rules) -> list[Fault]:
+    # Most turns are legal, and show it at once with the rows that lie as they did left out.
+    old, new = Counter(before), Counter(after)
+    changed = tuple((old - new).elements()), tuple((new - old).elements())
+    return _fewest_faults(*changed, played, rules) and _fewest_faults(before, after, played, rules)
+
+
+def _fewest_faults(before: Table, after: Table, played: Row, rules: Rules) -> list[Fault]:
     asked = duties_of(rules)
     if not asked or not jokers_in(tiles_of(before)):
         return []
@@ -34,10 +49,6 @@ def joker_faults(before: Table, after: Table, played: Row, rules: Rules) -> list
 
 def _traced_faults(duties: JokerDuties, after: Table, played: Row) -> list[Fault]:
     tracer = _Tracer(duties, after, played)
-    # Most turns are legal, and show it with every row doing the most that it can.
-    for casting in tracer.castings(utmost=True):
-        if not tracer.rank(casting)[0] and tracer.has_enough_copies(casting):
-            return []
     castings = sorted(tracer.castings(), key=tracer.rank)
     casting = next(filter(tracer.has_enough_copies, castings), {})
     faults = (fault for joker in duties.jokers for fault in _faults(joker, casting, duties, after))
@@ -57,21 +68,15 @@ class _Tracer:
             if concerned.intersection(row)
         }
         self._untouched = [index for index in self._roles if after[index] in duties.before]
+        # Multiplying the PLACED bits of some jokers by duties gives those jokers' bits of them.
+        self._bound = duties.bits(Duty.PLACED, [joker for joker in duties.jokers if joker.meanings])
+        self._asked, self._locks = int(duties.asked), duties.bits(duties.asked & Duty.MELD_TOGETHER)
 
     def castings(self, *, utmost: bool = False) -> list[Casting]:
         """Each choice of a role for every row by which no joker lies in two places."""
         found: list[tuple[Casting, int, int]] = [({}, 0, 0)]
         from_rack, placed = len(jokers_in(self._played)), self.duties.placed
-        for index, all_roles in self._roles.items():
-            roles = [
-                (meets, jokers)
-                for meets, jokers in all_roles
-                if not utmost
-                or not any(
-                    other != meets == other & meets and other & placed == meets & placed
-                    for other, _ in all_roles
-                )
-            ]
+        for index, roles in self._roles.items():
             found = [
                 (casting | {index: (meets, jokers)}, met | meets, used + jokers)
                 for casting, met, used in found
@@ -83,18 +88,11 @@ class _Tracer:
     def rank(self, casting: Casting) -> tuple[int, int, int]:
         """How many duties are not met; how many of those would be blamed on a row that lies as it
         did; and how many tracings there may be to compare."""
-        met = reduce(or_, (meets for meets, _ in casting.values()), 0)
-        bound = [j for j in self.duties.jokers if j.meanings and met & j.bit(Duty.PLACED)]
-        asked = self.duties.bits(self.duties.asked, bound)
-        asked |= self.duties.bits(self.duties.asked & Duty.MELD_TOGETHER)
-        tracings = prod(len(self._roles[index][role]) for index, role in casting.items())
-        unmet = asked & ~met
-        blamed = sum(
-            bool(unmet & joker.bit(~Duty(0)) and casting[index][0] & joker.bit(Duty.PLACED))
-            for index in self._untouched
-            for joker in bound
-        )
-        return unmet.bit_count(), blamed, tracings
+        met = reduce(or_, [meets for meets, _ in casting.values()], 0)
+        unmet = ((met & self._bound) * self._asked | self._locks) & ~met
+        resting = reduce(or_, [casting[index][0] for index in self._untouched], 0) & self._bound
+        tracings = prod([len(self._roles[index][role]) for index, role in casting.items()])
+        return unmet.bit_count(), (unmet & resting * self._asked).bit_count(), tracings
 
     def has_enough_copies(self, casting: Casting) -> bool:
         if self._agree([], sorted((self._roles[i][role] for i, role in casting.items()), key=len)):

@@ -92,8 +92,7 @@ def _holds_initial_meld(change: TableChange, rules: Rules) -> bool:
     """Whether an initial meld may have been laid from the tiles played, and then built on."""
     if not change.is_traceable:
         return True
-    usable = rules.for_initial_meld(change.played)
-    laid = openings(usable, max(rules.initial_meld, 1), rules.high_one)
+    laid = openings(change.played, rules)
     return any(_follows_from(each, change, rules) for each in laid)
 
 

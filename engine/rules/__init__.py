@@ -11,7 +11,6 @@ from engine.rules.rule_set import (
     MatchRanking,
     Rules,
     Trump,
-    Variant,
     VariantName,
 )
 
@@ -25,7 +24,6 @@ __all__ = [
     "MatchRanking",
     "Rules",
     "Trump",
-    "Variant",
     "VariantName",
     "describe",
     "house_rules",

@@ -28,9 +28,6 @@ class VariantName(StrEnum):
     INTERNATIONAL = "international"
 
 
-Variant = VariantName  # to go, once every caller asks `Rules.game`
-
-
 class JokerRelease(StrEnum):
     FREE = "free"
     RACK_TILE = "rack-tile"
@@ -183,7 +180,7 @@ class Rules:
 
     @property
     def has_discards(self) -> bool:
-        return self.variant in (Variant.AMERICAN, Variant.INTERNATIONAL)
+        return self.variant in (VariantName.AMERICAN, VariantName.INTERNATIONAL)
 
     @property
     def low_score_wins(self) -> bool:

@@ -104,20 +104,25 @@ HINT = "hint", "--table", "r3-5", "--rack", "r6 k1"
 
 
 @pytest.mark.parametrize(
-    ("words", "warning"),
+    ("words", "cause"),
     [
         ([*HINT, "--rung", "2", "--points"], "--points has no effect with --rung 2"),
         ([*HINT, "--why-not", "k1", "--quick"], "--quick has no effect with --why-not"),
         ([*HINT, "--distance", "--trump", "k1"], "--trump has no effect with --distance"),
-        ([*HINT, "--rack", "k2"], "--rack is given more than once"),
         (["score", "A=", "B=r5", "--never-opened", "B", "--rules", "american"], "--never-opened"),
         (["score", "A=r1", "B=r5", "--win", "open", "--rules", "american"], "--win has no effect"),
     ],
 )
-def test_a_flag_that_changes_nothing_gets_a_warning(words, warning):
+def test_a_flag_that_changes_nothing_is_refused(words, cause):
     run = tilesight(*words)
+    assert (run.status, run.out) == (2, "")
+    assert cause in run.err
+
+
+def test_a_repeated_flag_gets_a_warning():
+    run = tilesight(*HINT, "--rack", "k2")
     assert run.status == 0
-    assert f"Warning: {warning}" in run.err
+    assert "Warning: --rack is given more than once" in run.err
 
 
 def test_a_house_rule_of_another_game_gets_a_warning(tmp_path):

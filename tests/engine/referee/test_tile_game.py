@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from engine.game.events import Played
 from engine.notation import format_row, format_table, parse_table
 from engine.referee import check_table, judge
 from engine.rules import STANDARD, house_rules, preset
@@ -108,12 +109,14 @@ def test_tables_that_no_set_could_hold_are_faulted_without_tracing_every_copy():
     assert "too-many-copies" in codes(before, after, "pressman-2009")
 
 
-@pytest.mark.parametrize("name", [n for n, rules in RULE_SETS.items() if not rules.has_discards])
+@pytest.mark.parametrize(
+    "name", [n for n, rules in RULE_SETS.items() if Played in rules.turn.moves]
+)
 def test_joker_faults_match_trying_every_identity_of_every_tile(name):
     rules, random, verdicts = RULE_SETS[name], Random(name), []
     while len(verdicts) < 120:
         table, rack = small_position(random, rules, most_tiles=9)
-        afters = [after for _, after in turns(table, rack, rules.high_one)]
+        afters = [after for _, after in turns(table, rack, rules.melds)]
         for after in random.sample(afters, min(len(afters), 6)):
             verdicts.append(judge(table, after, rules, opening=False).legal)
             expected = obeys_joker_rules(table, after, rules)
