@@ -7,6 +7,7 @@ import pytest
 from companion.match import commands as do
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import THE_SAME, Key, ScoreSheet
+from companion.screens.scoring import printed_sheet
 from companion.screens.scoring.columns import columns
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
@@ -167,6 +168,7 @@ def test_partners_share_their_score_their_column_and_a_typed_number(tmp_path):
     assert pad.scores(ScoreSheet.of(pad.game, 2)) == [0, 9, 0, 9]
     shown = [(it.name, it.standing.place, it.standing.points) for it in columns(pad.game)]
     assert shown == [("Ann & Cy", 1, 43), ("Ben & Dee", 2, 9)]
+    assert "<bdi>Ben &amp; Dee</bdi>" in printed_sheet.page(pad.app.ledger(pad.match.id))
     with pytest.raises(BadInput, match="four or six"):
         pad.app.submit(do.RecordEvent(events.PlayersChanged(PLAYERS)))
     pad.app.submit(do.RecordEvent(events.PlayersChanged(("Ben", "Ann", "Cy", "Dee"))))
@@ -197,6 +199,8 @@ def test_a_round_left_open_counts_for_nothing_and_decides_nothing_until_it_is_se
     family.record(events.TotalsEntered(2, {"Ann": 0, "Ben": 1, "Cy": 2}, "Ann"))
     game = family.match.game
     assert (game.is_ended, standings(game)[0].rounds) == (False, (None, 3))
+    printed = printed_sheet.page(family.ledger)
+    assert ("Round 1 is still to be scored" in printed, printed.count("<bdi>?<")) == (True, 3)
     with pytest.raises(BadInput, match="Settle round 1"):
         family.record(events.RoundStarted("Ann"))
     family.record(typed(ScoreSheet.of(game, 1), 9).event())
