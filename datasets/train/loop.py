@@ -41,7 +41,7 @@ class _Optimiser:
     """Muon for the hidden layers, which gets much further on a small budget; AdamW for the rest."""
 
     def __init__(self, network: nn.Module) -> None:
-        weights = list(network.parameters())
+        weights = [weight for weight in network.parameters() if weight.requires_grad]
         self._hidden = [w for w in weights if w.ndim > 1 and len(w) >= 32 and w.shape[1] > 3]
         # Muon takes only matrices, so it is given flat views of the kernels.
         self._views = [_flat(weight.detach()) for weight in self._hidden]

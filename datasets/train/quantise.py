@@ -1,4 +1,4 @@
-"""From a float32 model to the int8 one that ships, which runs in well under half the time."""
+"""From a float32 model to the smaller one that ships."""
 
 import logging
 from pathlib import Path
@@ -23,7 +23,9 @@ class _Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
 
 
 def quantise(source: Path, pictures: Array, path: Path) -> None:
-    """The pictures give each layer's range, and then check the result.
+    """To int8, which runs in well under half the time.
+
+    The pictures give each layer's range, and then check the result.
 
     The first layer stays float32, which is no slower and leaves the inks exact. So do those that
     give the outputs. Weights have seven bits, as eight can overflow on a processor without VNNI.
@@ -47,10 +49,27 @@ def quantise(source: Path, pictures: Array, path: Path) -> None:
         )
     finally:
         logging.disable(logging.NOTSET)
+    _replace_if_alike(source, partial, pictures, path)
+
+
+def halve(source: Path, pictures: Array, path: Path) -> None:
+    """Store the kernels in float16. onnxruntime casts them back once, as it loads the model."""
+    model = onnx.load(source)
+    for kernel in model.graph.initializer:
+        if len(kernel.dims) == 4:
+            name, values = kernel.name, onnx.numpy_helper.to_array(kernel).astype(np.float16)
+            kernel.CopyFrom(onnx.numpy_helper.from_array(values, f"{name}.half"))
+            cast = onnx.helper.make_node("Cast", [kernel.name], [name], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, cast)
+    onnx.save(model, partial := path.with_suffix(".part"))
+    _replace_if_alike(source, partial, pictures, path)
+
+
+def _replace_if_alike(source: Path, partial: Path, pictures: Array, path: Path) -> None:
     exact, rough = (
         np.array([model.run(None, {"pictures": picture[None]})[0] for picture in pictures])
         for model in (session(source.read_bytes()), session(partial.read_bytes()))
     )
     if not (error := np.linalg.norm(rough - exact) / np.linalg.norm(exact)) <= TOLERANCE:
-        raise ExportMismatchError(f"int8 and float32 differ by {error:.2g}, over {TOLERANCE}.")
+        raise ExportMismatchError(f"It differs from float32 by {error:.2g}, over {TOLERANCE}.")
     partial.replace(path)

@@ -10,12 +10,16 @@ from vision.live.thumbnail import Thumbnail, brightest
 from vision.reading import Floats, Picture
 
 LOST = Message(
-    "table-lost", "The table is out of view. Point the camera back at it; the game is kept."
+    "table-lost",
+    "The table is out of view. Point the camera back at it, and switch off Center Stage or"
+    " automatic framing. The game is kept.",
 )
 TOO_DARK = Message("too-dark", "It is too dark to read the tiles well. Switch on a lamp.")
 TOO_FAR = Message("too-far", "The tiles look too small. Move the camera closer.")
 BLUR = Message(
-    "blur", "The picture is blurred. Wipe the lens, steady the camera or move it back to focus."
+    "blur",
+    "The picture is blurred. Wipe the lens, steady the camera or move it back to focus."
+    " Switch off Portrait or Studio Effects.",
 )
 GLARE = Message("glare", "Glare is washing out some tiles. Move the lamp or tilt the camera.")
 CUT_OFF = Message(

@@ -107,15 +107,16 @@ def dilated(mask: Mask, reach: float) -> Mask:
 
 
 class Grid:
-    """Square cells over a picture, in which to keep account of its places."""
+    """Cells over a picture, in which to keep account of its places."""
 
     def __init__(self, size: Size, shape: tuple[int, ...]) -> None:
         self.size, self.shape = size, shape
-        self.scale = shape[1] / size[0]  # cells to a pixel
+        self.scale = shape[1] / size[0]  # cells to a pixel, across
+        self._scales = np.divide(shape[::-1], size)  # and down
 
     def mask(self, outlines: Floats) -> Mask:
         """The cells under the outlines. One that is out of view has the nearest cell."""
-        return footprints(carry(outlines, scaling(self.scale)), self.shape) | self.dots(outlines)
+        return footprints((outlines + 0.5) * self._scales - 0.5, self.shape) | self.dots(outlines)
 
     def dots(self, outlines: Floats) -> Mask:
         """The cells of their centres."""
@@ -131,7 +132,7 @@ class Grid:
     def centres(self) -> Floats:
         """Of all cells, row by row, in pixels."""
         y, x = np.indices(self.shape).reshape(2, -1)
-        return np.asarray((np.column_stack([x, y]) + 0.5) / self.scale, np.float32)
+        return np.asarray((np.column_stack([x, y]) + 0.5) / self._scales, np.float32)
 
     def boxes(self, mask: Mask) -> list[Box]:
         """Rectangles that hold the mask and lie apart."""
@@ -147,5 +148,5 @@ class Grid:
         return [tuple(box) for box in np.rint(pixels).astype(int).tolist()]
 
     def _cells(self, outlines: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        x, y = np.clip(centres(outlines) * self.scale, 0, np.array(self.shape[::-1]) - 1).T
+        x, y = np.clip(centres(outlines) * self._scales, 0, np.array(self.shape[::-1]) - 1).T
         return y.astype(np.intp), x.astype(np.intp)

@@ -10,8 +10,8 @@ from engine.melds import Melds
 from engine.tiles import Row, Tile
 from vision.live.association.track import Track
 from vision.live.geometry import centres, gaps, grown, pair_up, stacked
-from vision.live.occlusion.background import among
 from vision.live.settings import TrackerSettings
+from vision.live.surfaces import among
 from vision.live.thumbnail import Thumbnail
 from vision.reading import Floats, Picture, Reading
 from vision.rows import find_rows
@@ -90,7 +90,7 @@ class _Ground:
     def is_unlike(self, tiles: Floats) -> bool:
         around = self._thumbnail.small[self._thumbnail.mask(grown(tiles, _AROUND)) & self._bare]
         settings = self._thumbnail.settings
-        unlike = ~among(around, self._colours, settings.deepest_shadow, settings)
+        unlike = ~among(around, self._colours, settings)
         return bool(len(around) and unlike.mean() > settings.own_ground)
 
 

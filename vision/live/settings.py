@@ -8,15 +8,16 @@ class TrackerSettings:
     """Distances are in tile widths and brightness is in levels of 255, unless a line says not."""
 
     # When to read, and when to believe it.
-    frame_seconds: float = 0.19  # between the frames that are looked at
+    frame_seconds: float = 0.19  # between the frames in which tiles are looked for
     pause_seconds: float = 0.37  # that a place keeps still before it is read
     settling_seconds: float = 0.75  # likewise, before a change there is believed
     grace_seconds: float = 0.6  # more while anything else moves: a leaving arm may uncover more
+    carrying_seconds: float = 4.0  # the same, for a tile that may be on its way to another place
     waiting_seconds: float = 0.9  # between readings of a place that is held up or only flickers
     whole_seconds: float = 0.5  # between readings of the whole picture that find no change
     routine_seconds: float = 8.0  # between those of a table that shows no need for one
-    wary_routine_seconds: float = 3.0  # the same, if the camera moves or a tile's fate is unclear
-    restless_seconds: float = 8.0  # of movement in one place, after which it is background
+    wary_routine_seconds: float = 3.0  # the same, if the camera moves
+    restless_seconds: float = 8.0  # of an arm or movement in one place, before it is ignored
     blackout_seconds: float = 2.5  # without a frame, after which anything may have happened
     new_table_seconds: float = 8.0  # of seeing a meld's worth of tiles in a strange place
     enough_observations: int = 3  # if they agree
@@ -26,12 +27,6 @@ class TrackerSettings:
     patch_margin: float = 1.2  # around what is read, so that the tiles at its edge are whole
     usual_width: float = 1 / 40  # share of the picture's long side, until a tile has been seen
     rim: float = 0.2  # share of the picture on each side, where arms rest
-
-    # How long a change waits. A hand that stops over its work is thinking, or hides part of it.
-    arm_seconds: float = 12.0
-    half_made_seconds: float = 5.0  # with no tile missing, while an arm is at work elsewhere
-    object_seconds: float = 1.5  # beside anything else that has just come or moved
-    longest_hold_seconds: float = 25.0  # what passes for an arm must not freeze the game
 
     # Movement.
     least_change: int = 10  # by which a pixel leaves its neighbours' range
@@ -74,35 +69,18 @@ class TrackerSettings:
     same_brightness: float = 0.12
     shaded_hue: float = 0.12  # a shadow is lit by other lamps, which tint it
     shaded_brightness: float = 0.9
-    sharp_shadow: float = 0.1  # over two pixels of the thumbnail
-
-    # Occluders.
-    sides_and_shadow: float = 0.45  # around a tile's face, which change when it goes
-    touching: float = 1.2
-    smallest_occluder: float = 1.5  # the side of a square with its area
-    bridge: float = 2.5  # a row of tiles cuts a hand in two
-    solid_share: float = 0.55  # of a tile-sized square that has changed
-    faintest_outline: int = 3
-    clearer_outline: float = 1.3  # times, in the old picture than in the new, if a thing has left
-    shadow_edge: float = 2.0  # the length of sharp outline from which a shadow may be an arm
-    whole_scene: float = 0.25  # a change to more of the table is the camera's doing, or the lamp's
-    furniture_seconds: float = 30.0  # a thing that has lain this long belongs to the table
 
     # A missing tile's close-up.
+    sides_and_shadow: float = 0.45  # around a tile's face, which change when it goes
     same_shape: float = 0.94  # correlation of two inks; a small 6 and 8 reach 0.91
     same_ink: float = 0.985  # cosine between their colours
     unchanged: int = 25
     least_ring_pixels: int = 40  # of bare table, at half size, on which to judge
-    ring_intact: float = 0.8  # shares of those
-    ring_half_intact: float = 0.55
+    ring_intact: float = 0.8  # share of those
     like_table: float = 0.85  # share of its place that has the ring's colours
-    table_in_shade: float = 0.55  # shares of their light at which these are still known
-    tile_in_shade: float = 0.85
+    like_pattern: float = 0.3  # the same, if the ring is intact
+    stray: float = 0.12  # share of the ring whose colours may be those of the thing on it
     overlap: float = 0.75  # two tiles' centres can't lie closer
-    neighbour: float = 1.3  # to the next tile in a row
-    hand: float = 2.6
-    unclear_seconds: float = 15.0  # longer than a hand rests
-    swept_share: float = 0.25  # of the missing tiles that are plainly gone, when none is seen
 
     # Association.
     same_place: float = 0.4

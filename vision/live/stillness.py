@@ -46,21 +46,28 @@ class Stillness:
         self._held: Mask = np.zeros(shape, np.bool_)
 
     def advance(
-        self, time: float, size: Size, changed: Mask, tile: float, *, is_steady: bool
+        self, time: float, size: Size, changed: Mask, arms: Mask, tile: float, *, is_steady: bool
     ) -> None:
-        """Take the pixels of a thumbnail that changed, and a tile's width in the frame's."""
+        """Take the pixels of a thumbnail that changed, and a tile's width in the frame's.
+
+        An arm that keeps still counts as movement, since it may hide part of what it has done.
+        """
         settings = self._settings
         interrupted = not 0 <= time - self._now < settings.blackout_seconds
         self._now, self._tile = time, tile
         if interrupted or size != self.grid.size:
             self._begin(size, tuple(max(1, round(side / CELL)) for side in changed.shape))
             return
-        if not changed.any():
+        if not changed.any() and not arms.any():
             return
         solid = cv2.erode(changed.view(np.uint8), np.ones((3, 3), np.uint8))  # no mere edge
         moved = self._around(np.asarray(solid > 0), 1, settings.disturbance_reach)
-        self._moving_since[moved & (time - self._moved_at > settings.settling_seconds)] = time
-        self._moved_at[moved] = time
+        arms = self.table & self._fitted(arms)
+        # An arm's outline flickers, which must not start its time afresh.
+        busy = moved | dilated(arms, 2 * settings.disturbance_reach * tile * self.grid.scale)
+        moved = moved | arms
+        self._moving_since[busy & (time - self._moved_at > settings.settling_seconds)] = time
+        self._moved_at[busy] = time
         self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
         # Too slight or too constant to be waited out, but it may be a tile all the same.
         stirred = self._around(changed, settings.least_changed_pixels, settings.change_reach)
@@ -102,6 +109,10 @@ class Stillness:
         recent = self._now - self._disturbed_at < self._settings.settling_seconds
         return recent | (self.candidates & self._touched)
 
+    def pending(self, cover: Mask) -> Mask:
+        """Where the frame may not show the settled table."""
+        return self._unsettled | self._fitted(cover)
+
     def add(self, observation: Observation) -> None:
         """At each place, the oldest observation makes way for it."""
         full = observation.cells & (self._counts >= self._settings.most_observations)
@@ -126,16 +137,17 @@ class Stillness:
         )
         too_few = self.grid.dots(self.differences) & (self._counts < needed)
         unripe = too_few | self._unread | (self._now - self._changed_at < wait)
-        numbers = cv2.connectedComponents(candidates.view(np.uint8))[1]
-        waiting = np.isin(numbers, numbers[candidates & self._unsettled & unripe])
-        return candidates & self._unsettled & ~waiting
+        return candidates & self._unsettled & ~self._candidates_with(self._unsettled & unripe)
 
     def drop_observations(self) -> None:
         self._keep([])
 
-    def hold(self, cells: Mask) -> None:
-        """They were weighed, and must wait."""
-        self._held |= cells
+    def hold(self, outlines: Floats) -> Mask:
+        """The cells of the candidates with these tiles, if they may still be kept waiting."""
+        is_recent = self._now - self._changed_at < self._settings.carrying_seconds
+        held = self._candidates_with(self.grid.dots(outlines) & is_recent)
+        self._held = self._held | held
+        return held
 
     def settle(self, cells: Mask) -> None:
         self._unsettled &= ~cells
@@ -149,6 +161,13 @@ class Stillness:
     @property
     def _counts(self) -> np.ndarray:
         return sum((each.cells for each in self.observations), np.zeros(self.grid.shape, np.uint8))
+
+    def _fitted(self, mask: Mask) -> Mask:
+        return np.asarray(cv2.resize(mask.view(np.uint8), self.grid.shape[::-1]) > 0)
+
+    def _candidates_with(self, cells: Mask) -> Mask:
+        numbers = cv2.connectedComponents(self.candidates.view(np.uint8))[1]
+        return np.isin(numbers, numbers[self.candidates & cells])
 
     def _disturb(self, cells: Mask) -> None:
         self._disturbed_at[cells] = self._changed_at[cells] = self._now

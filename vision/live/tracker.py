@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.melds import CLASSIC, SHORTEST_MELD, Melds, as_melds
+from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.messages import Message
 from engine.tiles import Table, Tile, sorted_tiles, tiles_of, without
 from vision.live import corrections
 from vision.live.advice import LOST, TOO_DARK, advise
+from vision.live.arms import NO_ARMS, Segmenter
 from vision.live.association.evidence import Evidence
 from vision.live.association.matching import differences, matched
 from vision.live.association.observations import Detection, Observation, pooled
 from vision.live.corrections import Correction, Pin
-from vision.live.debounce import Debounce, wait_for
 from vision.live.frame import Frame
 from vision.live.geometry import (
     Mask,
@@ -29,38 +29,42 @@ from vision.live.geometry import (
     stacked,
     top_edges,
 )
-from vision.live.occlusion.background import Background
 from vision.live.patches import PatchReader
 from vision.live.racks import with_racks
 from vision.live.registration.camera import ReadFrame, Registration, is_mirrored
+from vision.live.registration.keyframe import Keyframe
 from vision.live.settings import TrackerSettings
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
 from vision.live.table import Overlay, TrackedTable
-from vision.live.thumbnail import Thumbnail
+from vision.live.thumbnail import LONG_SIDE, Thumbnail, flipped, shrink
 from vision.live.zones import Zones
 from vision.plane import FINDABLE, Plane
-from vision.reading import Picture, Reading
+from vision.reading import Floats, Picture, Reading
 
 
 class Tracker:
     """Give it frames in order of time, at any rate. It reads only the parts that it needs."""
 
     def __init__(
-        self, read: Callable[[Picture], Reading], settings: TrackerSettings | None = None
+        self,
+        read: Callable[[Picture], Reading],
+        settings: TrackerSettings | None = None,
+        segmenter: Segmenter | None = None,
     ) -> None:
         self.settings = settings = settings or TrackerSettings()
         self.settled: Settled | None = None
+        self.arms = NO_ARMS  # in the newest frame, the right way round
         self.advice: tuple[Message, ...] = ()
         self.is_confirmed = False  # frames have borne the table out since a `restart` or `doubt`
         self._reader = PatchReader(read)
         self._ids = itertools.count()
         self._registration = Registration(self._reader.whole, settings)
         self._stillness = Stillness(settings)
-        self._debounce = Debounce(settings)
+        self._segmenter = segmenter or Segmenter()
         # These two are in the pixels of the frame on which the table last settled.
         self._tracked = TrackedTable(settings, self._registration.size)
-        self._background: Background | None = None
+        self._keyframe: Keyframe | None = None
         self._pins: tuple[Pin, ...] = ()  # for the first table after a restart
         self._time = self._whole_read_at = -math.inf
         self._is_blind = False  # the last frame that was read was dark, or not of this table
@@ -78,7 +82,7 @@ class Tracker:
     @property
     def has_table(self) -> bool:
         """Whether a table has settled since the last restart."""
-        return self._background is not None and not self._background.is_blank
+        return self._keyframe is not None and not self._keyframe.is_blank
 
     @property
     def overlay(self) -> Overlay:
@@ -87,22 +91,33 @@ class Tracker:
             self._tracked, camera.warp, camera.size, camera.mirrored, camera.from_reference
         )
 
+    @property
+    def plane(self) -> Plane | None:
+        """The table's, in the newest frame, once the tiles have shown it well."""
+        plane = self._tracked.plane if self._tracked.is_plane_known else None
+        return plane and plane.moved(self._registration.warp)
+
     def see(self, frame: Frame) -> Settled | None:
         """The table, if with this frame it has settled on something new."""
         if 0 <= frame.time - self._time < self.settings.frame_seconds and not frame.is_photo:
+            if frame.time - self.arms.time >= self.settings.frame_seconds / 2:  # hands are quick
+                small = shrink(frame.picture, LONG_SIDE)
+                small = flipped(small) if self._registration.mirrored else small
+                self.arms = self._segmenter.see(small, frame.time, frame.picture.shape[1::-1])
             return None
         self._time, self._moving = frame.time, None
         picture, thumbnail, changed = self._registration.follow(frame.picture)
-        if self.settled is None and self._background is None:
+        self.arms = self._segmenter.see(thumbnail.small, frame.time, thumbnail.size)
+        if self.settled is None and self._keyframe is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
         tile, is_steady = self._tile_pixels()[0], is_unmoved(self._registration.warp)
-        self._stillness.advance(frame.time, thumbnail.size, changed, tile, is_steady=is_steady)
-        if self._debounce.is_waiting and not (self._stillness.unfinished & self._watched()).any():
-            self._debounce.reset()
+        self._stillness.advance(
+            frame.time, thumbnail.size, changed, self.arms.mask, tile, is_steady=is_steady
+        )
         if frame.is_photo:
             self._stillness.forget(is_photo=True)
         due, is_routine = self._stillness.due, frame.is_photo or self._is_routine_due()
-        if not is_routine and (self._is_blind or self._background is None or not due.any()):
+        if not is_routine and (self._is_blind or self._keyframe is None or not due.any()):
             return None
         if thumbnail.brightness < self.settings.blind:
             self._go_blind(TOO_DARK)
@@ -116,7 +131,7 @@ class Tracker:
     def glimpse(self, picture: Picture) -> Reading:
         """Read a recent frame, the right way round, and settle on nothing."""
         height, width = picture.shape[:2]
-        return self._reader.patches(picture, [(0, 0, width, height)], self._plane)
+        return self._reader.patches(picture, [(0, 0, width, height)], self.plane)
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
@@ -138,9 +153,9 @@ class Tracker:
 
     def restart(self, copies: int = 2, pins: tuple[Pin, ...] = (), melds: Melds = CLASSIC) -> None:
         """Forget every tile, covered ones too, and read afresh a set with this many of each."""
-        self._reader.melds = melds = as_melds(melds)  # drop as_melds once feed.py passes Melds
+        self._reader.melds = melds
         self._tracked = replace(self._tracked, copies=copies, melds=melds)
-        self._background, self._pins = None, pins
+        self._keyframe, self._pins = None, pins
         self.doubt()
 
     def doubt(self) -> None:
@@ -151,13 +166,12 @@ class Tracker:
     def _is_routine_due(self) -> bool:
         """Now and then all of the picture is read, in case a change was too slight to notice."""
         settings, still = self.settings, self._stillness.still
-        is_calm = bool(still[self._middle].all())  # else an arm would pass into the background
-        if self._background is None and not self._is_blind:
+        is_calm = bool(still[self._middle].all())
+        if self._keyframe is None and not self._is_blind:
             return is_calm and bool(self._stillness.due.any())
-        is_unclear = any(track.unclear_since is not None for track in self._tracked.tracks)
         if self._is_blind:
             gap = settings.waiting_seconds
-        elif is_unclear or not is_unmoved(self._registration.warp):
+        elif not is_unmoved(self._registration.warp):
             gap = settings.wary_routine_seconds
         else:
             gap = settings.routine_seconds
@@ -166,14 +180,14 @@ class Tracker:
 
     def _view_patches(self, picture: Picture, thumbnail: Thumbnail, due: Mask) -> ReadFrame | None:
         """None if it takes the whole picture to tell where the camera points."""
-        assert self._background is not None
+        assert self._keyframe is not None
         settings, grid, camera = self.settings, self._stillness.grid, self._registration
         margin = settings.patch_margin * self._tile_pixels()[1] * grid.scale
         boxes = grid.boxes(dilated(due, margin))
-        is_located = camera.confirm(thumbnail, self._background.latest, self._time)
+        is_located = camera.confirm(thumbnail, self._keyframe, self._time)
         if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
             return None
-        reading = self._reader.patches(picture, boxes, self._plane)
+        reading = self._reader.patches(picture, boxes, self.plane)
         if is_mirrored(reading):
             return None
         if is_located is None:
@@ -187,20 +201,21 @@ class Tracker:
     def _view_whole(
         self, frame: Frame, picture: Picture, thumbnail: Thumbnail, is_routine: bool
     ) -> ReadFrame | None:
-        stillness, camera, background = self._stillness, self._registration, self._background
+        stillness, camera = self._stillness, self._registration
         is_urgent = is_routine or stillness.candidates.any()
         if not is_urgent and 0 <= frame.time - self._whole_read_at < self.settings.whole_seconds:
             return None
         self._whole_read_at, was_mirrored = frame.time, camera.mirrored
-        keyframe = background.latest if background else None
-        view = camera.view(picture, thumbnail, keyframe, self._tracked.reading)
+        view = camera.view(picture, thumbnail, self._keyframe, self._tracked.reading)
         if view.lost and self._tracked.in_play and not self._is_a_new_table(view, frame):
             self._go_blind(LOST)
             return None
         self._elsewhere_since, self._is_blind = None, False
         if view.lost or view.afresh:
             self._adopt(self._tracked.carried(camera.warp, camera.size))
-            self._background = Background.of(view.picture, view.thumbnail, frame.time)
+            self._keyframe = Keyframe(view.picture, view.thumbnail)
+        if camera.mirrored != was_mirrored:
+            self.arms = self._segmenter.see(view.thumbnail.small, frame.time, view.thumbnail.size)
         if view.lost or view.afresh or camera.mirrored != was_mirrored:
             stillness.drop_observations()
         return view
@@ -240,25 +255,45 @@ class Tracker:
         detections = pooled(stillness.observations, looked_at, stillness.grid, settings)
         disputed = stacked(d.corners for d in detections if d.is_proof and not d.unanimous)
         ready = cells if frame.is_photo else stillness.ready(disputed)
+        if self.is_confirmed and ready.any():
+            ready = ready & ~stillness.hold(self._in_transit(before, detections, ready))
         settled = None
         if must_weigh or (ready & cells).any():
             scope = ready | (confirmed & must_weigh)
             found = stillness.grid.at(scope, stacked(each.corners for each in detections))
             usual = [d for d, is_in in zip(detections, found, strict=True) if is_in and d.usual]
-            settled = self._weigh(frame, view, before, usual, scope)
+            settled = self._weigh(view, before, usual, scope)
         stillness.settle(confirmed)
         return settled
 
+    def _in_transit(self, before: TrackedTable, detections: list[Detection], ready: Mask) -> Floats:
+        """The outlines of tiles that have gone or come in the cells that are ready, and may be
+        moving to or from a place where hands are still at work."""
+        grid, busy = self._stillness.grid, self._stillness.unfinished & ~ready
+        if not (busy & self._watched()).any():
+            return stacked([])
+        known = stacked(track.corners for track in before.in_play)
+        pairs = pair_up(known, stacked(d.corners for d in detections), self.settings.same_place)
+        unseen = [t for at, t in enumerate(before.in_play) if at not in pairs and not t.covered]
+        gone = [*itertools.compress(unseen, grid.at(ready, stacked(t.corners for t in unseen)))]
+        lifted = {
+            t.face for t in (*gone, *itertools.compress(before.in_play, grid.at(busy, known)))
+        }
+        come = [
+            d for at, d in enumerate(detections) if at not in pairs.values() and d.face in lifted
+        ]
+        outlines = stacked([track.corners for track in gone] + [each.corners for each in come])
+        return outlines[grid.at(ready, outlines)]
+
     def _weigh(
         self,
-        frame: Frame,
         view: ReadFrame,
         before: TrackedTable,
         detections: list[Detection],
         scope: Mask,
     ) -> Settled | None:
         """Settle on what was detected in these cells, unless it must wait."""
-        assert self._background is not None
+        assert self._keyframe is not None
         stillness, grid, is_first = self._stillness, self._stillness.grid, not self.has_table
         unfinished = stillness.unfinished & ~scope
         is_quiet = not (unfinished & (self._middle | self._watched())).any()
@@ -266,44 +301,27 @@ class Tracker:
             return None  # part of a table must not pass for all of it
 
         warp, known = self._registration.warp, () if is_first else before.tracks
-        evidence = Evidence(
-            frame, view, self._background, warp, detections, before.outlines, stillness.table
-        )
+        evidence = Evidence(view, self.arms, self._keyframe, warp, detections, before.outlines)
         outlines = stacked(track.corners for track in known)
         tracks = matched(known, grid.at(scope, outlines), evidence, self._ids)
         after = before.followed_by(with_racks(tracks, known, view.thumbnail, before.melds))
         if is_first and self._pins:
             after = corrections.repinned(after, self._pins, self._ids)
         changed = is_first or not after.is_like(before)
-        if changed and not frame.is_photo:
-            unaccounted = list(itertools.compress(known, grid.at(unfinished, outlines)))
-            wait = wait_for(before, after, evidence.occluders, unaccounted, is_quiet=is_quiet)
-            if self._debounce.waited_for(after.reading.table, frame.time) < wait:
-                stillness.hold(scope)
-                return None
-            self._debounce.reset()
-
         self._adopt(after.remembered())
         # From a low camera, half of the picture is people.
         plane = after.plane if after.is_plane_known else None
         stillness.table[:] = (
             plane.detail(grid.centres).reshape(grid.shape) >= FINDABLE if plane else True
         )
-        seems_clear = bool(stillness.still.all()) and not any(t.covered for t in after.tracks)
-        self._background = evidence.occluders.background(
-            after.outlines, is_quiet=is_quiet, seems_clear=seems_clear
-        )
         stillness.settle(scope)
+        self._keyframe = self._keyframe.followed_by(
+            view.picture, view.thumbnail, after.outlines, warp, stillness.pending(self.arms.cover)
+        )
         seen = stacked(track.corners for track in after.in_play if track.closeup)
         self.advice = advise(view.picture, view.thumbnail, seen)
         is_news, self.is_confirmed, self._pins = changed or not self.is_confirmed, True, ()
         return self._report(is_news)
-
-    @property
-    def _plane(self) -> Plane | None:
-        """In the newest frame, if it is known well."""
-        plane = self._tracked.plane if self._tracked.is_plane_known else None
-        return plane and plane.moved(self._registration.warp)
 
     @property
     def _middle(self) -> Mask:

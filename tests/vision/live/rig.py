@@ -1,11 +1,15 @@
 """A film and a tracker that watches it, with the real reader."""
 
 from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
 
 from datasets.film import Film, Studio
 from datasets.render.camera import Camera
 from engine.notation import format_row, parse_table, parse_tile
 from tests.pictures import reader
+from vision.live.arms import NO_ARMS, Arms
 from vision.live.tracker import Tracker
 
 CAMERA = Camera(720, 480, 38, tilt=12, focal=1.4)
@@ -23,12 +27,22 @@ def rows(table):
     return sorted(min(format_row(row), format_row(row[::-1])) for row in table)
 
 
+def marking(arms=NO_ARMS.mask, cover=NO_ARMS.cover):
+    """A segmenter that marks these cells, whatever the picture shows."""
+
+    def see(_, time, size):
+        hidden = arms | cover
+        return Arms(time, size, (), arms, hidden, np.zeros(hidden.shape, np.float32))
+
+    return SimpleNamespace(see=see)
+
+
 class Rig:
-    def __init__(self, table=TABLE, *, read=None, film=None, **studio):
+    def __init__(self, table=TABLE, *, read=None, film=None, segmenter=None, **studio):
         self.film = film or small_film(**studio)
         self.reads = self.pixels_read = 0
         self._read = read
-        self.tracker = Tracker(self._counted)
+        self.tracker = Tracker(self._counted, segmenter=segmenter)
         self.film.lay(parse_table(table))
         self.play(self.film.rest(2))
 
@@ -46,6 +60,10 @@ class Rig:
 
     def placed(self, name):
         return next(placed for placed in self.film.tiles if placed.tile == parse_tile(name))
+
+    def pixel(self, name):
+        placed = self.placed(name)
+        return self.film.studio.pixel(placed.x, placed.y).astype(int).tolist()
 
     def index(self, name):
         return [seen.tile for seen in self.tracker.settled.reading.tiles].index(parse_tile(name))

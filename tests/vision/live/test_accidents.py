@@ -19,10 +19,10 @@ def covered(rig):
 @pytest.mark.parametrize("top", [surface.wood, surface.plain, surface.checked])
 def test_a_hand_resting_on_a_meld_changes_nothing(top):
     rig = Rig(surface=top)
-    frames = list(rig.film.rest_hand(10, rig.placed("b11")))
-    assert rig.play(frames[:100]) == []
+    frames = list(rig.film.rest_hand(12, rig.placed("b11")))
+    assert rig.play(frames[:120]) == []
     assert parse_tile("b11") in covered(rig)
-    assert rig.play(frames[100:]) + rig.move(NEXT) == [rows(NEXT)]
+    assert rig.play(frames[120:]) + rig.move(NEXT) == [rows(NEXT)]
     assert covered(rig) == []
 
 

@@ -9,7 +9,7 @@ from datasets.render import surface
 from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import FACES
 from tests.pictures import reader
-from tests.vision.live.rig import NEXT, TABLE, Rig, rows, small_film
+from tests.vision.live.rig import NEXT, TABLE, Rig, marking, rows, small_film
 from vision.live.frame import Frame
 
 
@@ -86,6 +86,7 @@ def test_a_still_table_is_seldom_read():
     rig.reads = 0
     assert rig.play(rig.film.rest(12)) == []
     assert rig.reads <= 4
+    assert rig.move(NEXT) == [rows(NEXT)]
 
 
 def test_photos_from_anywhere_each_give_their_table_at_once():
@@ -128,15 +129,21 @@ def test_a_misreading_at_the_start_mends_itself():
 
 
 def test_a_tile_that_the_reader_loses_stays_while_it_looks_the_same():
-    blind = False
+    blind, missed = False, []
 
     def read(picture):
         reading = reader().read(picture)
-        return reading.without(0) if blind else reading
+        lost = [at for at, seen in enumerate(reading.tiles) if seen.tile == parse_tile("r7")]
+        if blind and lost:
+            missed.append(lost)
+            return reading.without(lost[0])
+        return reading
 
-    rig = Rig(read=read)
+    rig = Rig(NEXT, read=read)
     blind = True
-    assert rig.play(rig.film.rest(20)) == []
+    assert rig.play(rig.film.rest(10)) == []
+    assert len(missed) >= 3
+    assert rig.move(TABLE) == [rows(TABLE)]
 
 
 def test_sweeping_up_empties_the_table_though_the_pool_lies_on_old_places():
@@ -155,17 +162,13 @@ def test_what_is_known_of_a_tile_moves_with_it_to_where_it_is_hard_to_read():
 
 
 def test_a_tile_taken_from_beside_a_resting_hand_is_not_counted_twice_when_it_turns_up():
-    rig = Rig()
-    x, y = rig.film.studio.pixel(rig.placed("r6").x, rig.placed("r6").y).astype(int)
-    side = 1 if rig.placed("r6").x > rig.placed("r5").x else -1
-
-    def hand_beside(picture):
-        ends = (x + side * 55, y), (x + side * 900, y - 300)
-        return cv2.line(picture.copy(), *ends, (110, 140, 200), 64)
-
+    cells = np.zeros((48, 72), bool)
+    rig = Rig(segmenter=marking(cover=cells))
+    x, y = rig.pixel("r6")
+    cells[y // 10 + 2 : y // 10 + 5, x // 10 - 1 : x // 10 + 2] = True
     rig.film.lay(parse_table("r3 r4 r5 | k9 b9 o9 | b10 b11 J"))
-    assert rig.play(rig.film.rest(3), hand_beside) == []
+    assert rig.play(rig.film.rest(3)) == []
     assert rig.tracker.settled.ids[rig.index("r6")] in rig.tracker.settled.covered
     moved = "r3 r4 r5 | k9 b9 o9 | b10 b11 J | k6 b6 r6"
     rig.film.lay(parse_table(moved))
-    assert rig.play(rig.film.rest(14), hand_beside) == [rows(moved)]
+    assert rig.play(rig.film.rest(3)) == [rows(moved)]

@@ -3,45 +3,48 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from vision.live.arms import Arms
+from vision.live.association.closeups import Closeup, Closeups
 from vision.live.association.observations import Detection
-from vision.live.frame import Frame
-from vision.live.geometry import Homography, Mask, carry, inverse, stacked
-from vision.live.occlusion.background import Background
-from vision.live.occlusion.closeups import Closeup, Closeups
-from vision.live.occlusion.occluders import Occluders
+from vision.live.geometry import Grid, Homography, carry, grown, inverse, stacked
 from vision.live.registration.camera import ReadFrame
+from vision.live.registration.keyframe import Keyframe
 from vision.reading import Floats
 
 
 class Evidence:
     def __init__(
         self,
-        frame: Frame,
         view: ReadFrame,
-        background: Background,
+        arms: Arms,
+        settled: Keyframe,
         warp: Homography,
         detections: Sequence[Detection],
         known: Floats,
-        table: Mask,
     ) -> None:
-        """The warp leads here from the settled view. `known` are its tiles, carried here, and
-        `table` is where any can lie."""
-        self.time, self.is_photo = frame.time, frame.is_photo
+        """The warp leads here from the settled view, and `known` are its tiles, carried here."""
         self.settings = view.thumbnail.settings
         self.detections = detections
         self.found = stacked(detection.corners for detection in detections)
         self._tiles = stacked([*known, *self.found])
-        self._background, self._back = background, inverse(warp @ background.clear[0].warp)
-        self.occluders = Occluders(
-            background, view.picture, view.thumbnail, self._tiles, warp, self.time, table
-        )
-        self.closeups = Closeups(view.picture, self._tiles, self.occluders.light, self.settings)
+        self._arms, self._grid = arms, Grid(arms.size, arms.cover.shape)
+        self._settled, self._back = settled, inverse(warp)
+        light = settled.light * settled.gain_to(view.thumbnail, warp)
+        self.closeups = Closeups(view.picture, self._tiles, light, self.settings)
+
+    def is_covered(self, corners: Floats) -> bool:
+        """Whether an arm, a head or a mug lies on this place or against it."""
+        near = self._grid.mask(grown(corners, self.settings.sides_and_shadow)[None])
+        return bool(self._arms.cover[near].any())
+
+    def is_face_down(self, corners: Floats) -> bool:
+        return bool(self._grid.at(self._arms.face_down > 0.5, corners[None])[0])
 
     def earlier(self, corners: Floats) -> Closeup | None:
-        """A place as it was when the table last settled with no hand in view, if it ever has."""
-        return None if self._background.is_blank else self._then.of(carry(corners, self._back))
+        """A place as it was when it last settled, if it ever has."""
+        return None if self._settled.is_blank else self._then.of(carry(corners, self._back))
 
     @cached_property
     def _then(self) -> Closeups:
-        clear = self._background.clear[0]
-        return Closeups(clear.picture, carry(self._tiles, self._back), clear.light, self.settings)
+        tiles = carry(self._tiles, self._back)
+        return Closeups(self._settled.picture, tiles, self._settled.light, self.settings)

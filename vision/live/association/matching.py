@@ -9,9 +9,8 @@ from engine.tiles import FACES
 from vision.live.association.evidence import Evidence
 from vision.live.association.observations import Detection
 from vision.live.association.track import Track
-from vision.live.association.visibility import still_there, visibilities
+from vision.live.association.visibility import Visibility, looks_bare, visibility
 from vision.live.geometry import Mask, pair_up, stacked
-from vision.live.occlusion.closeups import Visibility
 from vision.reading import Floats, Reading
 
 
@@ -37,9 +36,8 @@ def matched(
     in_place = {tracks[old]: evidence.detections[new] for old, new in pairs.items()}
     others = [each for each in zip(tracks, was_read, strict=True) if each[0] not in in_place]
     elsewhere = [track for track, read in others if not read]
-    in_view = [*in_place, *(track for track in elsewhere if track.closeup and not track.covered)]
     hidden = [track for track in elsewhere if track.covered]
-    missing = visibilities([track for track, read in others if read], hidden, in_view, evidence)
+    missing = {track: visibility(track, evidence) for track, read in others if read}
     fresh = [detection for detection in evidence.detections if detection not in in_place.values()]
     seen: list[Track] = []
     # Half a 12 under a finger reads as a 1, so these count only if the old tile turns up.
@@ -47,8 +45,8 @@ def matched(
     for track, detection in in_place.items():
         if _is_same_tile(track, detection, evidence):
             seen.append(_refreshed(track.seen_again(detection, settings), evidence))
-        elif evidence.occluders.touch(track.corners) and not evidence.is_photo:
-            missing[track], suspect[track] = Visibility.UNCLEAR, detection
+        elif evidence.is_covered(track.corners):
+            missing[track], suspect[track] = Visibility.COVERED, detection
         else:
             missing[track] = Visibility.GONE
             fresh.append(detection)
@@ -63,10 +61,13 @@ def matched(
             fresh += [suspect.pop(mover)] if mover in suspect else []
         arrived.append(_arrival(detection, mover, evidence, next(ids)))
 
-    missing |= dict.fromkeys(suspect, Visibility.COVERED)
-    none_seen = not seen and len(in_view) == len(in_place)
     elsewhere = [track for track in elsewhere if not track.covered or track in unread]
-    kept = [*elsewhere, *seen, *still_there(missing, evidence, none_seen=none_seen)]
+    unseen = (
+        replace(track, covered=fate is Visibility.COVERED)
+        for track, fate in missing.items()
+        if fate is not Visibility.GONE
+    )
+    kept = [*elsewhere, *seen, *unseen]
     staying = {None, *(track.id for track in kept)}
     return tuple(sorted((t for t in (*kept, *arrived) if t.beside in staying), key=lambda t: t.id))
 
@@ -82,7 +83,7 @@ def _is_same_tile(track: Track, detection: Detection, evidence: Evidence) -> boo
 
 
 def _refreshed(track: Track, evidence: Evidence) -> Track:
-    if track.closeup is not None and evidence.occluders.touch(track.corners):
+    if track.closeup is not None and evidence.is_covered(track.corners):
         return track
     return replace(track, closeup=evidence.closeups.of(track.corners))
 
@@ -109,20 +110,16 @@ def _mover(
     def chance(track: Track) -> float:
         return float(detection.probabilities[track.taken_for.face])
 
-    def may_have_moved(track: Track, visibility: Visibility) -> bool:
+    def may_have_moved(track: Track, fate: Visibility) -> bool:
         if track.closeup is None:
             return track.beside is None and chance(track) >= settings.likely
-        if visibility is Visibility.GONE:
+        if fate is Visibility.GONE:
             return chance(track) >= settings.possible or detection.face == track.face
-        if visibility is Visibility.VISIBLE or chance(track) < settings.likely:
+        if fate is Visibility.VISIBLE or chance(track) < settings.likely:
             return False
-        if visibility is not Visibility.COVERED or not track.covered:
-            return True
-        place = track.closeup.visibility(evidence.closeups.of(track.corners))
-        is_bare = place in (Visibility.UNCLEAR, Visibility.GONE)
-        return is_bare and evidence.closeups.shows(track.corners)
+        return not track.covered or looks_bare(track, evidence)
 
-    movers = [track for track, visibility in missing.items() if may_have_moved(track, visibility)]
+    movers = [track for track, fate in missing.items() if may_have_moved(track, fate)]
     return max(
         movers,
         key=lambda t: (chance(t) >= settings.likely, missing[t].value, chance(t)),

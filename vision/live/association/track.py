@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.tiles import FACES, Tile
+from vision.live.association.closeups import Closeup
 from vision.live.association.observations import Detection
 from vision.live.geometry import Homography, carry, gaps
-from vision.live.occlusion.closeups import Closeup
 from vision.live.settings import TrackerSettings
 from vision.reading import Floats
 
@@ -26,7 +26,6 @@ class Track:
     aside: bool = False  # by the reader's word, from the time that it came
     racked: bool = False  # by that, or by the signs in `racks`
     covered: bool = False
-    unclear_since: float | None = None
     # What a player has said of it.
     told: Tile | None = None
     dismissed: bool = False
@@ -62,6 +61,5 @@ class Track:
             cut=detection.cut,
             aside=self.aside and detection.aside,
             covered=False,
-            unclear_since=None,
             beside=None,
         )

@@ -17,7 +17,7 @@ from vision.live.geometry import (
     is_unmoved,
     scaling,
 )
-from vision.live.occlusion.background import Keyframe
+from vision.live.registration.keyframe import Keyframe
 from vision.live.registration.landmarks import best_warp, warp_between
 from vision.live.registration.relocalisation import Location, relocalise
 from vision.live.settings import TrackerSettings

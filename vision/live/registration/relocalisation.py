@@ -17,9 +17,10 @@ from vision.live.geometry import (
     stacked,
     top_edges,
 )
-from vision.live.occlusion.background import Keyframe, compare_surfaces
+from vision.live.registration.keyframe import Keyframe
 from vision.live.registration.landmarks import best_warp, fit, polished, warp_between
 from vision.live.settings import TrackerSettings
+from vision.live.surfaces import same_surface
 from vision.live.thumbnail import Thumbnail, light_gain, relit
 from vision.reading import Reading, SeenTile
 
@@ -100,5 +101,5 @@ def _looks_the_same(
         return False
     tiles = np.concatenate([carry(settled.tiles, guess), stacked(t.corners for t in reading.tiles)])
     table = seen & ~thumbnail.mask(grown(tiles, settings.sides_and_shadow))
-    alike = compare_surfaces(relit(before, gain), thumbnail.small, table, settings).shaded
+    alike = same_surface(relit(before, gain), thumbnail.small, table, settings)
     return bool(alike.sum() > settings.same_table * table.sum())

@@ -1,16 +1,15 @@
-"""What a tile's place looked like, and what has become of a tile that the reader can't find."""
+"""What a tile's place looked like, to compare with how it looks later."""
 
 import math
 from dataclasses import dataclass
-from enum import Enum, auto
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.live.geometry import Mask, carry, footprints, grown, scaling, top_edges
-from vision.live.occlusion.background import among, compare_surfaces
 from vision.live.settings import TrackerSettings
+from vision.live.surfaces import among, same_surface
 from vision.live.thumbnail import relit, shrink
 from vision.reading import Floats, Picture
 
@@ -22,17 +21,11 @@ INNER_FACE = np.s_[MARGIN + 2 : MARGIN + HEIGHT - 2, MARGIN + 3 : MARGIN + WIDTH
 NEAR_FACE = np.s_[MARGIN - 2 : MARGIN + HEIGHT + 2, MARGIN - 1 : MARGIN + WIDTH + 1]
 
 
-class Visibility(Enum):
-    VISIBLE = auto()  # it looks as it did
-    COVERED = auto()
-    UNCLEAR = auto()  # probably bare table, but under another light or beside something new
-    GONE = auto()
-
-
 @dataclass(frozen=True, eq=False)
 class Closeup:
     pixels: Picture
     bare: Mask  # in view, and clear of every tile
+    ground: Picture  # one row of the colours of the bare table among all the tiles
     light: Floats  # of the room, by channel, on the tracker's running scale
     settings: TrackerSettings
 
@@ -48,11 +41,6 @@ class Closeup:
         """Only the fine detail: as blots in the same spot, any two small numerals are alike."""
         ink = self.ink.sum(axis=2)
         return np.asarray(ink - cv2.blur(ink, (5, 5)), np.float32)
-
-    @cached_property
-    def body(self) -> Floats:
-        """The tile's own colour, as the light here shows it."""
-        return np.asarray(np.percentile(self.pixels[INNER_FACE], 70, axis=(0, 1)) + 1, np.float32)
 
     def same_ink(self, later: "Closeup") -> bool:
         """Whether the same numeral in the same colour lies here, under any lamp or shadow."""
@@ -73,36 +61,23 @@ class Closeup:
         difference = max(_excess(before, now), _excess(now, before))
         return bool(difference < self.settings.unchanged / (2 if exactly else 1))
 
-    def visibility(self, later: "Closeup", gain: Floats | None = None) -> Visibility:
-        """Taking a tile away changes its own place. A hand or a mug also changes the ring of
-        table around it, and doesn't look like that table.
-
-        The gain is how the light has changed here, if not as it has in the whole room.
-        """
-        if self.same_ink(later):
-            return Visibility.VISIBLE
+    def is_vacated(self, later: "Closeup") -> bool:
+        """Taking a tile away changes its own place and no more. A thing that is laid over it also
+        changes the ring of table around it, and doesn't look like that table."""
         settings = self.settings
-        gain = later.light / self.light if gain is None else gain
-        before, after = _half(relit(self.pixels, gain)), _half(later.pixels)
+        before, after = _half(relit(self.pixels, later.light / self.light)), _half(later.pixels)
         ring = (self.bare & later.bare)[::2, ::2]
         middle = footprints(carry(grown(OUTLINE, -0.2), scaling(0.5)), after.shape)
-        place, body = after[middle], np.median(before[middle], axis=0, keepdims=True)
-        still_white = among(place, body, settings.tile_in_shade, settings).mean() > 0.5
-        if ring.sum() < settings.least_ring_pixels:
-            return Visibility.COVERED if still_white else Visibility.UNCLEAR
-        alike = compare_surfaces(before, after, ring, settings)
-        intact, shaded = alike.same.sum() / ring.sum(), alike.shaded.sum() / ring.sum()
-        if shaded < settings.ring_half_intact:
-            return Visibility.COVERED
-        like_table = among(place, after[alike.shaded], settings.table_in_shade, settings)
-        if like_table.mean() >= settings.like_table:
-            return Visibility.GONE if intact >= settings.ring_intact else Visibility.UNCLEAR
-        # Something no larger than the tile: the tile itself, or a pattern that lay under it.
-        return (
-            Visibility.UNCLEAR
-            if intact > settings.ring_intact and not still_white
-            else Visibility.COVERED
-        )
+        if ring.sum() < settings.least_ring_pixels:  # among close rows
+            surface, least = relit(self.ground, later.light / self.light)[0], 0.5
+        else:
+            intact = same_surface(before, after, ring, settings)
+            if (share := intact.sum() / ring.sum()) <= 0.5:
+                return False
+            # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
+            least = settings.like_pattern if share > settings.ring_intact else settings.like_table
+            surface = after[intact]
+        return bool(among(after[middle], surface, settings, settings.stray).mean() >= least)
 
 
 class Closeups:
@@ -120,6 +95,10 @@ class Closeups:
         self._shrinking = scaling(self._picture.shape[1] / picture.shape[1])
         taken = carry(grown(tiles, settings.sides_and_shadow), self._shrinking)
         self._bare = (~footprints(taken, self._picture.shape)).view(np.uint8)
+        left, top, wide, tall = cv2.boundingRect(taken.reshape(-1, 2))
+        among_tiles = np.s_[max(top, 0) : top + tall : 5, max(left, 0) : left + wide : 5]
+        ground = self._picture[among_tiles][self._bare[among_tiles] > 0]
+        self._ground = (ground if len(ground) else self._picture[0])[None]
 
     def shows(self, corners: Floats) -> bool:
         inner = grown(corners, -0.15)
@@ -129,7 +108,9 @@ class Closeups:
         upright = cv2.getPerspectiveTransform(carry(corners, self._shrinking), OUTLINE)
         pixels = cv2.warpPerspective(self._picture, upright, SIZE, borderMode=cv2.BORDER_REPLICATE)
         bare = cv2.warpPerspective(self._bare, upright, SIZE, flags=cv2.INTER_NEAREST)
-        return Closeup(np.asarray(pixels), np.asarray(bare > 0), self._light, self._settings)
+        return Closeup(
+            np.asarray(pixels), np.asarray(bare > 0), self._ground, self._light, self._settings
+        )
 
 
 def _half(pixels: Picture) -> Picture:

@@ -1,24 +1,21 @@
-"""An arm holds a report back. Shadows and a badly placed view must not pass for one."""
-
-from dataclasses import replace
+"""Covered is not removed, and shadows and a badly placed view must not pass for a cover."""
 
 import cv2
 import numpy as np
 import pytest
 
 from datasets.film import Film, Studio
+from datasets.film.props import with_shadow
 from datasets.render import surface
-from engine.notation import parse_table, parse_tile
+from engine.notation import parse_table
 from tests.pictures import reader
-from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, rows, small_film
-from vision.live.debounce import wait_for
-from vision.live.geometry import UNMOVED, carry, stacked
-from vision.live.occlusion import blobs
-from vision.live.occlusion.background import Background, compare_surfaces
-from vision.live.occlusion.occluders import Occluders
+from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, marking, rows, small_film
+from vision.live.geometry import carry
 from vision.live.registration.camera import Registration
+from vision.live.registration.keyframe import Keyframe
 from vision.live.registration.landmarks import polished
 from vision.live.settings import TrackerSettings
+from vision.live.surfaces import same_surface
 from vision.live.thumbnail import Thumbnail
 
 SETTINGS = TrackerSettings()
@@ -35,7 +32,7 @@ def woven(colour, depth, light):
 @pytest.mark.parametrize("depth", [0, 0.6], ids=["plain", "woven"])
 def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights, depth):
     before, after = (woven(colour, depth, light) for light in lights)
-    assert compare_surfaces(before, after, np.ones((60, 60), bool), SETTINGS).shaded.mean() > 0.95
+    assert same_surface(before, after, np.ones((60, 60), bool), SETTINGS).mean() > 0.95
 
 
 @pytest.mark.parametrize(("top", "seed"), [(surface.wood, 315), (surface.checked, 314)])
@@ -44,7 +41,7 @@ def test_a_view_that_an_arm_has_dragged_along_is_put_back(top, seed):
     registration = Registration(reader().read, SETTINGS)
     _, thumbnail, _ = registration.follow(picture)
     registration.settle()
-    settled, empty = Background.of(picture, thumbnail, 0).latest, reader().read(picture)
+    settled, empty = Keyframe(picture, thumbnail), reader().read(picture)
     corners = np.array([[0, 0], thumbnail.size], np.float32)
     for drag in (0.02, 0.05, 0.09):
         registration.warp = np.array([[1 - drag, 0, drag * 1150], [0, 1, 0], [0, 0, 1]])
@@ -59,13 +56,6 @@ def test_the_grain_mends_a_warp_that_is_out_on_one_side():
     assert carry(corners, polished(thumbnail, thumbnail, stretched)) == pytest.approx(
         corners, abs=2
     )
-
-
-def test_a_shadows_edge_is_too_thin_for_an_arm_but_a_strip_between_rows_is_not():
-    changed, table = np.zeros((100, 100), bool), np.ones((100, 100), bool)
-    changed[10:17] = changed[60:67] = True
-    table[40:60] = table[67:87] = False
-    assert np.flatnonzero(blobs.broad(changed, table, 12).any(axis=1)).tolist() == [*range(60, 67)]
 
 
 def test_tiles_laid_on_a_pattern_by_a_hand_that_lingered_can_be_taken_back():
@@ -88,39 +78,44 @@ def test_tiles_laid_on_a_pattern_by_a_hand_that_lingered_can_be_taken_back():
     assert rig.play(rig.film.rest(2)) == [rows("k9 b9 o9")]
 
 
-def test_a_half_made_move_is_not_reported_beside_an_arm_that_looks_like_a_shadow():
-    rig = Rig(surface=surface.plain)
+@pytest.mark.parametrize("paint", [(245, 245, 245), (150, 60, 20), (25, 25, 25)], ids=str)
+def test_tiles_under_a_thing_that_the_segmenter_does_not_know_are_covered(paint):
+    rig = Rig(segmenter=marking())
+    x, y = rig.pixel("b9")
 
-    def under_an_arm(picture):
-        height, width = picture.shape[:2]
-        picture[height // 2 :, width * 3 // 4 - 40 : width * 3 // 4 + 40] //= 2
-        return picture
+    def under_a_napkin(picture):
+        return cv2.rectangle(picture, (x - 85, y - 45), (x + 85, y + 45), paint, -1)
 
-    assert rig.move("r3 r4 r5 r6 | k9 b9 | b10 b11 J", under_an_arm) == []
-    assert rig.table == rows(TABLE)
-    assert rig.move(NEXT) == [rows(NEXT)]
-
-
-def arm_from_above(table):
-    """It ends in the upper half of the picture."""
-    bare = np.full((480, 720, 3), (60, 110, 40), np.uint8)
-    picture = cv2.line(bare.copy(), (360, 0), (360, 170), SKIN, 70)
-    background = Background.of(bare, Thumbnail(bare, SETTINGS), 0)
-    thumbnail = Thumbnail(picture, SETTINGS)
-    return Occluders(background, picture, thumbnail, stacked([]), UNMOVED, 1, np.array(table))
+    assert rig.play(rig.film.rest(10), under_a_napkin) == []
+    assert rig.tracker.settled.ids[rig.index("b9")] in rig.tracker.settled.covered
+    rig.film.lay(parse_table("r3 r4 r5 r6 | b10 b11 J"))
+    assert rig.play(rig.film.rest(2)) == [rows("r3 r4 r5 r6 | b10 b11 J")]
 
 
-def test_a_player_whom_a_low_camera_sees_beyond_the_table_is_no_arm_over_it():
-    assert arm_from_above([[True], [True]]).arm_over_table()
-    assert not arm_from_above([[False], [True]]).arm_over_table()
+def test_a_place_that_looks_bare_is_covered_for_as_long_as_the_segmenter_says_so():
+    cells = np.zeros((48, 72), bool)
+    rig = Rig(NEXT, surface=surface.plain, segmenter=marking(cover=cells))
+    x, y = rig.pixel("r7")
+    cells[y // 10 - 2 : y // 10 + 3, x // 10 - 2 : x // 10 + 3] = True
+    rig.film.lay(parse_table(TABLE))
+    assert rig.play(rig.film.rest(3)) == []
+    cells[:] = False
+    assert rig.play(rig.film.rest(9)) == [rows(TABLE)]
 
 
-def test_an_arm_elsewhere_holds_up_a_tile_that_has_gone_but_not_one_that_is_read_anew():
-    rig = Rig("k9 b9 o9 r9")
-    before, arm = rig.tracker.overlay.settled, arm_from_above([[True]])
-    before = before.carried(np.array([[1, 0, 0], [0, 1, 2000], [0, 0, 1.0]]), before.size)
-    first, *others = before.tracks
-    reread = replace(before, tracks=(replace(first, told=parse_tile("J")), *others))
-    gone = replace(before, tracks=tuple(others))
-    waits = [wait_for(before, after, arm, (), is_quiet=True) for after in (reread, gone)]
-    assert waits == [0, SETTINGS.arm_seconds]
+def test_a_resting_arm_holds_up_the_row_that_it_touches_for_a_while_and_no_other():
+    cells = np.zeros((48, 72), bool)
+    rig, more = Rig(segmenter=marking(arms=cells)), f"{NEXT} | k1 k2 k3"
+    rig.film.lay(parse_table(more))
+    x, y = rig.pixel("r7")
+    cells[y // 10 - 1 : y // 10 + 2, x // 10 - 1 : x // 10 + 2] = True
+    assert rig.play(rig.film.rest(3)) == [rows(f"{TABLE} | k1 k2 k3")]
+    assert rig.play(rig.film.rest(7)) == [rows(more)]
+
+
+def test_a_tile_taken_from_under_a_hard_shadow_has_gone():
+    rig = Rig(NEXT)
+    centre = np.array(rig.pixel("r7"))
+    assert rig.move(TABLE, lambda picture: with_shadow(picture, centre, CAMERA.scale)) == [
+        rows(TABLE)
+    ]

@@ -1,1 +1,0 @@
-"""What hides the table: hands, arms and mugs, as against shadows and lamps."""
