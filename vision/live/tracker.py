@@ -19,6 +19,7 @@ from vision.live.association.observations import Detection, Observation, pooled
 from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
 from vision.live.geometry import (
+    Box,
     Mask,
     carry,
     dilated,
@@ -128,10 +129,10 @@ class Tracker:
             return self._observe(frame, view, self._stillness.still, is_routine=is_routine)
         return None
 
-    def glimpse(self, picture: Picture) -> Reading:
-        """Read a recent frame, the right way round, and settle on nothing."""
+    def glimpse(self, picture: Picture, box: Box | None = None) -> Reading:
+        """Read a recent frame, the right way round, or one box of it, and settle on nothing."""
         height, width = picture.shape[:2]
-        return self._reader.patches(picture, [(0, 0, width, height)], self.plane)
+        return self._reader.patches(picture, [box or (0, 0, width, height)], self.plane)
 
     def correct(self, index: int, tile: Tile | None) -> Settled | None:
         """Say what one of the settled reading's tiles is, or that it is no tile."""
