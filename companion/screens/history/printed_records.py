@@ -14,7 +14,7 @@ from companion.history.summary import Summary
 from companion.screens.history.wording import days_of, ranking_of
 from companion.screens.scoring.wording import day_of
 from companion.server.language import html_attributes
-from engine.messages import Language, joined, phrase, translated
+from engine.messages import Language, phrase, translated
 from engine.words import signed
 
 _COUNTS = 6  # the columns before those of points
@@ -23,7 +23,6 @@ _STYLE = """<style>
   main th, main td { padding-inline: clamp(3px, 1vw, 24px); }
   main thead th, main thead th:first-child { font-size: 70%; }
   bdi { white-space: nowrap; }
-  p bdi, thead bdi { white-space: normal; }
 </style>"""
 
 
@@ -38,7 +37,7 @@ def page(season: Season | None, matches: Sequence[Summary], language: Language) 
     days = days_of(season) if season else day_of(datetime.now().astimezone())
     words = {
         "title": season.name if season else phrase("Records"),
-        "day": joined(days, ranking_of(season), between=" · "),
+        "day": days,
         "file": "tilesight-records.png",
         "print": phrase("Print"),
         "save": phrase("Save as a picture"),
@@ -48,21 +47,25 @@ def page(season: Season | None, matches: Sequence[Summary], language: Language) 
         {name: escape(said(text)) for name, text in words.items()},
         language=html_attributes(language),
         direction="rtl" if language.is_right_to_left else "ltr",
-        names=_row([said(title) for title in titles], "th"),
-        rounds="\n".join(
-            _row(_texts(line), "td class=won" if line[0] == 1 else "td") for line in lines
-        ),
+        names=_row([_words(said(title)) for title in titles], "th"),
+        rounds="\n".join(map(_line, lines)),
         totals="",
-        wins="",
+        wins=_row([_words(said(ranking_of(season)))], f"td colspan={len(titles)}"),
     )
     return sheet + _STYLE
 
 
-def _texts(line: Sequence[spreadsheets.Cell]) -> list[str]:
+def _line(line: Sequence[spreadsheets.Cell]) -> str:
     points = (signed(each) if isinstance(each, int) else "" for each in line[_COUNTS:])
-    return [*map(str, line[:_COUNTS]), *points]
+    cells = [f"<bdi>{escape(str(text))}</bdi>" for text in (*line[:_COUNTS], *points)]
+    return _row(cells, "td class=won" if line[0] == 1 else "td")
+
+
+def _words(text: str) -> str:
+    """Text that may wrap: the page's picture draws each <bdi> on one line."""
+    return " ".join(f"<bdi>{escape(word)}</bdi>" for word in text.split())
 
 
 def _row(cells: Sequence[str], tag: str) -> str:
     end = tag.split()[0]
-    return f"<tr>{''.join(f'<{tag}><bdi>{escape(text)}</bdi></{end}>' for text in cells)}</tr>"
+    return f"<tr>{''.join(f'<{tag}>{cell}</{end}>' for cell in cells)}</tr>"

@@ -20,7 +20,7 @@ from companion.storage.store import FILE, Store
 from engine.errors import BadInput
 from engine.game import events, standings
 from engine.notation import parse_row
-from engine.rules import STANDARD, settings_of
+from engine.rules import STANDARD, house_rules, settings_of
 from tests.companion.storage.histories import FORMAT_2, MATCH, changed, imported, served
 
 JSON = st.recursive(
@@ -170,6 +170,15 @@ def test_a_third_copy_that_the_players_let_stand_is_imported(store):
         events.Played("Ben", (parse_row("r1 r1 r1 r1"), parse_row("r1 r2 r3")), overruled=True),
     )
     assert exchange.parse_match(exchange.match_json(ledger))[0] == ledger.log
+
+
+@pytest.mark.parametrize("name", ["twist", "six-players", "international"])
+def test_rules_and_tiles_come_back_from_the_store_and_from_an_export(store, name):
+    rules = house_rules({"base": name, "joker_penalty": 0})
+    table = (tuple(dict.fromkeys(tile for tile in rules.tiles if tile.is_joker)),)
+    start = events.MatchStarted(("Ann", "Ben"), rules)
+    ledger = Ledger.begun(store, start, events.RoundStarted("Ann"), events.TableCorrected(table))
+    assert store.load(1).log == exchange.parse_match(exchange.match_json(ledger)).log == ledger.log
 
 
 def test_a_table_that_was_mended_to_five_copies_of_a_tile_comes_back_from_its_export(store):
