@@ -13,18 +13,24 @@ from statistics import median, quantiles
 
 from companion.benchmarks import TIMES, Figure, milliseconds
 from engine.coach import advise, draw_odds
+from engine.game import events
+from engine.game.match import Result
 from engine.hints import Position, hint
 from engine.melds import CLASSIC
 from engine.messages import Message, joined, phrase
 from engine.notation import format_row, format_table
+from engine.review import review_round
 from engine.rules import PRESETS, STANDARD, Rules
 from engine.selfplay.positions import crowded, self_played
+from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.strategies import beginner
 from engine.tiles import tiles_of
 
 SEED = 2024
 POSITIONS, FEW_POSITIONS = 150, 6  # for each rule set
 POSITIONS_PER_HARDEST = 15
 HARDEST_RACK, HARDEST_TABLE = 50, 90  # tiles
+REVIEWED_TURNS = 50
 FULL_HINT_MS, BIG_BOX_HINT_MS = 200, 1000  # aims for the 95th percentile
 
 MEDIAN, P95 = phrase("median"), phrase("95th percentile")
@@ -33,6 +39,8 @@ MEDIAN, P95 = phrase("median"), phrase("95th percentile")
 def run(short: bool) -> Iterator[Figure]:
     count = FEW_POSITIONS if short else POSITIONS
     yield from _against_peer(count)
+    yield from _twist(count)
+    yield _review(count)
     hardest: list[Position] = []
     for rules in PRESETS.values():
         times = _times(hint, _positions(rules, count))
@@ -57,16 +65,38 @@ def run(short: bool) -> Iterator[Figure]:
 def _against_peer(count: int) -> Iterator[Figure]:
     """The peer knows no joker rules, so both play `relaxed`, after the initial meld."""
     positions = [p for p in _positions(PRESETS["relaxed"], count) if not p.opening]
-    ours = _times(partial(hint, quick=True), positions)
+    ours = _times(hint, positions)
     has_peer = find_spec("rummikub_solver") and find_spec("highspy")
     theirs = _peer_times(positions) if has_peer else []
     for name, measure in ((MEDIAN, median), (P95, _p95)):
-        yield Figure(_of(phrase("quick hint, relaxed"), name), measure(ours), "ms")
+        yield Figure(
+            _of(phrase("full hint after the initial meld, relaxed"), name), measure(ours), "ms"
+        )
         if theirs:
             yield Figure(_of(phrase("rummikub-solver with HiGHS"), name), measure(theirs), "ms")
             yield Figure(
                 _of(phrase("speed-up"), name), measure(theirs) / measure(ours), TIMES, at_least=10
             )
+
+
+def _twist(count: int) -> Iterator[Figure]:
+    """After the initial meld, as the positions before it are all easy."""
+    opened = (position for position in self_played(PRESETS["twist"], SEED) if not position.opening)
+    times = _times(hint, list(islice(opened, count)))
+    name = phrase("full hint, self-played Twist")
+    yield Figure(_of(name, MEDIAN), median(times), "ms")
+    yield Figure(_of(name, P95), _p95(times), "ms", at_most=BIG_BOX_HINT_MS)
+
+
+def _review(count: int) -> Figure:
+    """The slowest of some rounds between beginners, who leave the most moves to be found."""
+    times = []
+    for seed in range(SEED, SEED + max(count // POSITIONS_PER_HARDEST, 1)):
+        game = SelfPlayedRound(STANDARD, [beginner] * STANDARD.most_players, seed)
+        result = Result(game.state, game.score, events.RoundScored(1, game.racks))
+        times.append(milliseconds(partial(review_round, result)) * REVIEWED_TURNS / len(game.turns))
+    name = phrase("a review of {count} turns, slowest", count=REVIEWED_TURNS)
+    return Figure(name, max(times), "ms", at_most=2000)
 
 
 def _peer_times(positions: Sequence[Position]) -> list[float]:

@@ -1,7 +1,7 @@
 """Hints that a person can follow, and true answers to a learner's questions."""
 
 from engine.hints.best import hint, thrifty_hint
-from engine.hints.discard_game import advise_draw, discard_hint
+from engine.hints.discard_game import advise_draw
 from engine.hints.position import Advice, Goal, Hint, IllegalTable, Position
 from engine.hints.questions import distance_to_opening, why_not
 from engine.hints.rungs import Rung, ladder
@@ -17,7 +17,6 @@ __all__ = [
     "Rung",
     "Step",
     "advise_draw",
-    "discard_hint",
     "distance_to_opening",
     "hint",
     "ladder",

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import cache
 from itertools import chain, combinations, permutations, product
 
-from engine.melds import HIGH_ONE, as_melds
+from engine.melds import HIGH_ONE
 from engine.rules import JokerRelease, JokerReuse
 from engine.tiles import (
     JOKER,
@@ -134,7 +134,7 @@ def _melds_holding(tile, tiles, melds):
 
 def turns(table, rack, melds):
     """Every table that holds the old tiles and some of the rack, whatever the rules say to it."""
-    arrangements = _arrangements(tiles_of(table) + rack, as_melds(melds))
+    arrangements = _arrangements(tiles_of(table) + rack, melds)
     for count in range(len(rack), 0, -1):
         for played in dict.fromkeys(combinations(sorted_tiles(rack), count)):
             for after in arrangements(sorted_tiles(tiles_of(table) + played)):

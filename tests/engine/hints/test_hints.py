@@ -92,6 +92,31 @@ def test_a_thrifty_hint_spends_a_joker_only_for_another_tile_or_the_win(at, play
     assert format_row(thrifty_hint(at).played) == played
 
 
+@pytest.mark.parametrize(
+    ("table", "rack", "said"),
+    [
+        ("", "k2 k5 JD r13", ["Lay black 2-double joker-5 from your rack."]),
+        ("", "b3 b3 b4 b4 JM k12", ["Lay blue 3-4-mirror joker-4-3 from your rack."]),
+        ("r3 JM r3", "r2 r2 o9", ["Add your red 2 and red 2 to red 3-mirror joker-3."]),
+        ("r3-5", "JC k7 k8 o1", ["colour-change joker"]),
+        ("k4 JD k7", "k5 k6 r9 r12 o1", ["makes red 9-double joker-12", "black 5 and black 6"]),
+    ],
+)
+def test_twist_hints_name_their_jokers(table, rack, said):
+    at = position(table, rack, "twist")
+    move = hint(at)
+    assert len(move.played) == len(at.rack) - 1
+    assert all(part in step.text for part, step in zip(said, move.steps, strict=True))
+    assert judge(at.table, move.table, at.rules, opening=False).legal
+
+
+def test_no_joker_is_offered_for_an_initial_meld_that_may_hold_none():
+    at = position("", "k10 b10 J r1-3", "open-without-jokers", opening=True)
+    assert not hint(at).played
+    assert "worth 6: 14 short of 20" in distance_to_opening(at).text
+    assert len(hint(replace(at, opening=False)).played) == 6
+
+
 def test_the_most_points_may_be_fewer_tiles():
     at = position("", "r1 r2 r4 k13 b13 J")
     assert format_row(hint(at).played) == "r1 r2 r4 J"

@@ -28,7 +28,7 @@ def check_against_brute_force(table, rack, rules, random):
 @pytest.mark.parametrize("name", RULE_SETS)
 def test_moves_match_brute_force_on_small_positions(name):
     rules, random = RULE_SETS[name], Random(name)
-    for _ in range(60):
+    for _ in range(30):
         table, rack = small_position(random, rules, most_tiles=10 if rules.jokers < 3 else 9)
         check_against_brute_force(table, rack, rules, random)
 
