@@ -72,7 +72,7 @@ class _Tracer:
         self._bound = duties.bits(Duty.PLACED, [joker for joker in duties.jokers if joker.meanings])
         self._asked, self._locks = int(duties.asked), duties.bits(duties.asked & Duty.MELD_TOGETHER)
 
-    def castings(self, *, utmost: bool = False) -> list[Casting]:
+    def castings(self) -> list[Casting]:
         """Each choice of a role for every row by which no joker lies in two places."""
         found: list[tuple[Casting, int, int]] = [({}, 0, 0)]
         from_rack, placed = len(jokers_in(self._played)), self.duties.placed
