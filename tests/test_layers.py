@@ -43,6 +43,7 @@ def within(module, packages):
 @pytest.mark.parametrize(("package", "allowed"), MAY_IMPORT.items())
 def test_a_package_imports_only_those_below_it(package, allowed):
     ours = [(file, module) for file, module in imports(package) if within(module, MAY_IMPORT)]
+    assert ours or package == "models"
     strays = [(file, module) for file, module in ours if not within(module, (package, *allowed))]
     assert {(file, module.split(".")[0]) for file, module in strays} <= {
         (file, "datasets") for file in MAY_RENDER

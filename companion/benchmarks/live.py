@@ -19,6 +19,7 @@ from companion.app import open_site
 from companion.benchmarks import CORES, PER_SECOND, Figure
 from companion.cameras.camera import FILE_ENDED
 from companion.cameras.feed import Feed, News
+from companion.cameras.session import Restart
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving
 from datasets.film.film import FPS, Film, Frames
@@ -175,7 +176,7 @@ def _lively_table(feed: Feed, clips: Clips) -> list[Figure]:
 
 def _memory(feed: Feed, clips: Clips, minutes: int) -> list[Figure]:
     """As fast as it goes: in each minute a move and its take-back, and then a still table."""
-    feed.restart()
+    feed.send(Restart())
     still, sizes = list(islice(frames_of(str(clips.still)), 2)), []
     for minute in range(minutes):
         frames = islice(chain(frames_of(str(clips.moves)), cycle(still)), 60 * FPS)

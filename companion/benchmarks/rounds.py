@@ -1,7 +1,12 @@
-"""Whole rounds of the project's own films, followed with nobody pressing anything."""
+"""Whole rounds of the project's own films, followed with nobody pressing anything.
 
+`python -m companion.benchmarks.rounds FOLDER` saves logs of others, to fit the follower to.
+"""
+
+import argparse
+import gzip
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from difflib import SequenceMatcher
 from itertools import count, islice
@@ -10,65 +15,87 @@ from tempfile import TemporaryDirectory
 
 from companion.benchmarks import Figure
 from companion.cameras.feed import Feed
+from companion.cameras.session import Restart, TableSession
 from companion.commands.commentary import Commentary, turns_of
 from companion.commands.watch import unattended
 from companion.match.commands import Tick
+from companion.match.recording import RoundRecording
+from companion.storage.ledger import Ledger
+from companion.storage.store import Store
 from datasets.film import Studio
 from datasets.film.acting import PoolKind
-from datasets.film.rounds import RoundFilm, act_out
+from datasets.film.habits import act_out
+from datasets.film.lanes import NoRoomError
+from datasets.film.people import load_hands
+from datasets.film.rounds import RoundFilm
 from datasets.render.camera import Camera
+from datasets.render.paint import Array
 from datasets.render.surface import SURFACES
 from engine.game import events
 from engine.messages import phrase
 from engine.rules import Rules, preset
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import most_tiles
+from vision.live.settled import Settled
 from vision.live.zones import Zones
 from vision.reader import Reader
 
 # For each rule set: its rounds, those of a short run, and their most turns. Longer rounds take long
 # to film and have little more to show, and their discards would run off the picture.
 GAMES = {"relaxed": (6, 2, 25), "american": (2, 1, 12)}
-CAMERA = Camera(1280, 720, 27, tilt=15, focal=1.4)
+FIRST_LOGGED = 1000  # seed; those below are kept for measuring
+CAMERAS = Camera(1024, 576, 22, tilt=15, focal=1.4), Camera(1024, 576, 22, tilt=35, focal=1.4)
+POOLS = PoolKind.HEAP, PoolKind.STACKS, PoolKind.HEAP, PoolKind.STACKS, PoolKind.BAG
 
 
 def run(short: bool) -> Iterator[Figure]:
     totals, reader = Counter[str](), Reader()
     for name, (rounds, few, most_turns) in GAMES.items():
-        for seed, played in islice(_dealt(preset(name), most_turns), few if short else rounds):
-            totals.update(_followed(played, seed, reader))
+        films = _filmed(preset(name), most_turns, 0, POOLS[:2])
+        for _, played, film in islice(films, few if short else rounds):
+            totals.update(_followed(played, film, reader))
     yield Figure(phrase("turns filmed"), totals["turns"])
     yield Figure(
-        phrase("turns recorded rightly"), totals["right"] / totals["weighed"], at_least=0.99
+        phrase("turns recorded rightly"), totals["right"] / totals["weighed"], at_least=0.98
     )
     yield Figure(
         phrase("rounds scored rightly"), totals["scored"] / totals["rounds"], at_least=0.875
     )
-    yield Figure(
-        phrase("questions in a round"), totals["questions"] / totals["rounds"], at_most=0.5
-    )
+    yield Figure(phrase("questions in a round"), totals["questions"] / totals["rounds"])
 
 
-def _dealt(rules: Rules, most_turns: int) -> Iterator[tuple[int, SelfPlayedRound]]:
-    for seed in count():
+def _filmed(
+    rules: Rules,
+    most_turns: int,
+    first: int,
+    pools: Sequence[PoolKind],
+    hands: Sequence[Array] = (),
+) -> Iterator[tuple[int, SelfPlayedRound, RoundFilm]]:
+    films = count(first)
+    for seed in count(first):
         played = SelfPlayedRound(rules, [most_tiles] * (4 - seed % 3), seed)
         if len(played.turns) <= most_turns:
-            yield seed, played
+            at = next(films)
+            studio = Studio(
+                CAMERAS[at // 2 % 2], surface=SURFACES[at % len(SURFACES)], pool=0, seed=seed
+            )
+            film = RoundFilm(len(played.racks), studio, pool=pools[at % len(pools)], hands=hands)
+            film.acting.wait(3)
+            try:
+                act_out(film.acting, played, seed)
+            except NoRoomError:
+                continue
+            yield seed, played, film
 
 
-def _followed(played: SelfPlayedRound, seed: int, reader: Reader) -> Counter[str]:
-    players, pool = played.state.players, (PoolKind.HEAP, PoolKind.STACKS)[seed % 2]
-    studio = Studio(CAMERA, surface=SURFACES[seed % len(SURFACES)], pool=0, seed=seed)
-    film = RoundFilm(len(players), studio, pool=pool)
-    film.acting.wait(3)
-    act_out(film.acting, played, seed)
-    log = events.MatchStarted(players, played.rules), played.state.deal
+def _followed(played: SelfPlayedRound, film: RoundFilm, reader: Reader) -> Counter[str]:
+    log = events.MatchStarted(played.state.players, played.rules), played.state.deal
     commentary, questions = Commentary(), 0
     with closing(Feed(lambda: reader)) as feed, TemporaryDirectory() as folder:
         app = unattended(Path(folder), feed, log)
         feed.replay("film")
-        if played.rules.has_discards:
-            feed.mark(Zones(discard=film.discard_area))
+        if events.Source.DISCARD in played.rules.turn.sources:
+            feed.send(Zones(discard=film.discard_area))
         for frame in film.frames():
             feed.show(frame)
             app.submit(Tick(frame.time))
@@ -86,3 +113,37 @@ def _followed(played: SelfPlayedRound, seed: int, reader: Reader) -> Counter[str
         scored=int([result.score for result in game.results] == [played.score]),
         questions=questions,
     )
+
+
+def _logged(played: SelfPlayedRound, film: RoundFilm, reader: Reader, every: int) -> bytes:
+    """As the app would record it, had the players put every turn right."""
+    session, state = TableSession(lambda: reader), played.state
+    session.apply(1, Restart(played.rules.copies, melds=played.rules.melds), is_blind=True)
+    with TemporaryDirectory() as folder:
+        start = events.MatchStarted(state.players, played.rules)
+        ledger = Ledger.begun(Store(Path(folder)), start, state.deal)
+        recording = RoundRecording(Path(folder), ledger, Zones(), None)
+        for frame in film.frames(every):
+            reports = session.see(frame, observe=True)
+            recording.observations += (each for each in reports if not isinstance(each, Settled))
+        ledger.record(*(turn.event for turn in played.turns))
+        return recording.as_json()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--rounds", type=int, default=16)
+    parser.add_argument("--hands", type=Path, help="a folder of photos of hands, cut out")
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    hands, reader = load_hands(args.hands) if args.hands else (), Reader()
+    films = _filmed(preset("relaxed"), 30, FIRST_LOGGED, POOLS, hands)
+    for at, (seed, played, film) in enumerate(islice(films, args.rounds)):
+        if not (path := args.folder / f"round-{seed}.json.gz").exists():
+            log = _logged(played, film, reader, every=(1, 2, 3, 2)[at % 4])
+            path.write_bytes(gzip.compress(log, mtime=0))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,37 +1,30 @@
-"""The live feed: one camera followed by one tracker, for any number of screens."""
+"""The computer as a host for a table's session: one camera, a thread to follow it, and files."""
 
 import logging
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
 import cv2
 
-import models
+from companion.cameras.backlog import Backlog
 from companion.cameras.camera import Camera
 from companion.cameras.preview import preview_jpeg
 from companion.cameras.recording import Recording
+from companion.cameras.session import Report, Request, Scene, TableSession
 from companion.cameras.sources import PHONE
+from companion.folder import write_private
 from engine.errors import BadInput
-from engine.melds import CLASSIC, Melds
 from engine.messages import Message
-from engine.tiles import Table, Tile
-from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
-from vision.live.players import Observer, Sign
 from vision.live.racks import shown_rack
 from vision.live.settled import Settled
 from vision.live.thumbnail import flipped
-from vision.live.tracker import Tracker
 from vision.live.zones import Zones
-from vision.network import Network
-from vision.palette import Palette
-from vision.plane import Plane
 from vision.reader import Reader
 from vision.reading import Picture, Reading
 
@@ -45,6 +38,9 @@ NO_PHONE = Message(
     "Waiting for the phone. Open the camera's link on it, and keep that page in front.",
 )
 UNREADABLE = Message("picture-unreadable", "A picture could not be read. The game is kept.")
+TOO_BUSY = Message(
+    "too-busy", "This computer is busy, so pictures are being skipped. Close other programs."
+)
 
 log = logging.getLogger(__name__)
 
@@ -56,28 +52,15 @@ class Status:
     moving: bool = False  # hands are at work, so the settled table may be out of date
     advice: tuple[str, ...] = ()
     is_recording: bool = False
+    is_dropping_frames: bool = False
 
 
-@dataclass(frozen=True)
-class Restart:
-    """Forget every tile and read the table afresh, as for a new round."""
-
-    copies: int = 2  # of each tile in the set
-    pins: tuple[Pin, ...] = ()  # corrections that hold where the same misreading is seen again
-    melds: Melds = CLASSIC
-
-
-Request = Correction | Zones | Restart
-News = Settled | Status | Sign
+News = Report | Status
 Subscriber = Callable[[News], None]
 
 
 class Feed:
-    """Any thread may call it. Frames are tracked on a thread of its own, the newest first and the
-    rest dropped, so a slow computer looks less often but never falls behind.
-
-    Only `show`, `read_rack`, `correct`, `correct_table`, `mark` and `close` wait for vision.
-    """
+    """Any thread may call it. Only `show`, `read_rack` and `close` wait for vision."""
 
     def __init__(
         self,
@@ -89,22 +72,16 @@ class Feed:
         cv2.setNumThreads(1)
         self.status = Status()
         self.paused = False  # the picture goes on, but nothing in it is a move
-        self.sees_players = False  # if so, subscribers also hear the signs of what they do
+        self.sees_players = False  # if so, subscribers also hear what they are observed to do
         self.reader = cache(open_reader)  # share it, so that a set taught to it is seen here too
         self._dispatch = dispatch
         self._subscribers: list[Subscriber] = []
-        self._tracker = Tracker(self._read)
-        segmenter = cache(lambda: Network(models.FOLDER / models.SEGMENTER, threads=1))
-        self._observer = Observer(lambda pictures: segmenter()(pictures), self._tracker.glimpse)
-        self._is_observing = False
-        self._tracking = threading.RLock()  # held for as long as the tracker is at work
-        self._handled = 0  # the number of the last request applied
+        self._session = TableSession(self.reader)
+        self._tracking = threading.RLock()  # held for as long as the session is at work
         self._outages_tracked = 0
         self._preview: tuple[object, bytes] | None = None
         self._state = threading.Condition()  # guards all that follows, and is held only briefly
-        self._settled: Settled | None = None
-        self._overlay = self._tracker.overlay
-        self._seen = Status()  # the tracker's share of the status
+        self.scene: Scene = self._session.scene
         self._source: str | None = None
         self._problem: str | None = None
         self._outages = 0  # a frame from before the last one says nothing of the table now
@@ -112,7 +89,7 @@ class Feed:
         self._recording: Recording | None = None
         self._stopped: list[Recording] = []  # perhaps still being written
         self._frame: Frame | None = None
-        self._waiting: Frame | None = None  # the newest that has not been tracked
+        self._backlog = Backlog()
         self._offered_at = time.monotonic()
         self._requests: deque[tuple[int, Request]] = deque()
         self._sent = 0
@@ -123,15 +100,15 @@ class Feed:
 
     @property
     def settled(self) -> Settled | None:
-        return self._settled
+        return self.scene.settled
 
     @property
     def zones(self) -> Zones:
-        return self._overlay.zones
+        return self.scene.overlay.zones
 
     def as_sent(self, zones: Zones) -> Zones:
         """From the picture the right way round to the one that the camera sends, or back."""
-        return zones.flipped() if self._overlay.mirrored else zones
+        return zones.flipped() if self.scene.overlay.mirrored else zones
 
     @property
     def has_picture(self) -> bool:
@@ -178,7 +155,7 @@ class Feed:
         """Hand over a frame and return at once."""
         with self._state:
             self._take(frame)
-            self._waiting = frame
+            self._backlog.add(frame)
             self._state.notify()
 
     def show(self, frame: Frame) -> None:
@@ -201,52 +178,32 @@ class Feed:
             self._update_status()
         self._tell()
 
-    def send(self, request: Request) -> int:
-        """Queue a request and return its number, which later tables give as `handled`.
+    def save(self, path: Path, content: bytes) -> None:
+        """The record that goes with a video."""
+        write_private(path, content)
 
-        A correction or an area is answered with the table at once. After a restart, or when the
-        camera has just come back, the answer is the next table that new frames show.
-        """
+    def send(self, request: Request) -> int:
+        """Queue a request and return its number, which later tables give as `handled`."""
         with self._state:
             self._sent += 1
             self._requests.append((self._sent, request))
             self._state.notify()
             return self._sent
 
-    def correct(self, index: int, tile: Tile | None) -> None:
-        """Say what one of `settled.reading.tiles` is, until it moves. None is no tile at all."""
-        with self._up_to_date() as tracker:
-            if not self.settled or index not in range(len(self.settled.reading.tiles)):
-                raise BadInput(Message("tile-gone", "That tile is no longer on the table."))
-            self._publish(tracker.correct(index, tile))
-
-    def correct_table(self, table: Table) -> None:
-        """Say what the whole table is. Each correction lasts until its tile moves."""
-        with self._up_to_date() as tracker:
-            self._publish(tracker.correct_table(table))
-
-    def mark(self, zones: Zones) -> None:
-        with self._up_to_date() as tracker:
-            self._publish(tracker.mark(zones))
-
-    def restart(self, copies: int = 2) -> None:
-        """Read the table afresh, as for a new round, of a set with this many of each tile."""
-        self.send(Restart(copies))
-
     def picture(self) -> Picture | None:
         """The newest frame, the right way round."""
         frame = self._frame
         if frame is None:
             return None
-        return flipped(frame.picture) if self._overlay.mirrored else frame.picture
+        return flipped(frame.picture) if self.scene.overlay.mirrored else frame.picture
 
     def view(self) -> Reading | None:
         """The settled tiles, in the pixels of `picture`."""
-        return self._overlay.reading if self.settled else None
+        return self.scene.overlay.reading if self.settled else None
 
     def preview(self) -> bytes | None:
         """A JPEG of the newest frame with the rows outlined; the same object until it changes."""
-        frame, overlay, moving = self._frame, self._overlay, self.status.moving
+        frame, overlay, moving = self._frame, self.scene.overlay, self.status.moving
         if frame is None:
             return None
         made, state = self._preview, (frame, overlay.settled, moving)
@@ -262,7 +219,7 @@ class Feed:
                 Message("no-picture", "The camera shows no picture. Tap the tiles in instead.")
             )
         everything = self.reader().read(picture, rack=True)
-        rack = shown_rack(everything, self.view(), self._tracker.settings)
+        rack = shown_rack(everything, self.view(), self._session.tracker.settings)
         if not rack.tiles:
             raise BadInput(
                 Message(
@@ -290,22 +247,13 @@ class Feed:
         if self._recording:
             self._recording.add(frame)
 
-    def _read(
-        self,
-        picture: Picture,
-        plane: Plane | None = None,
-        palette: Palette | None = None,
-        melds: Melds = CLASSIC,
-    ) -> Reading:
-        return self.reader().read(picture, plane=plane, palette=palette, melds=melds)
-
     def _follow(self) -> None:
         while not self._is_closed:
             with self._state:
                 self._state.wait_for(
-                    lambda: self._waiting or self._requests or self._is_closed, SILENCE_SECONDS
+                    lambda: self._backlog or self._requests or self._is_closed, SILENCE_SECONDS
                 )
-                frame, self._waiting, outages = self._waiting, None, self._outages
+                frame, outages = self._backlog.take(), self._outages
                 is_silent = time.monotonic() - self._offered_at >= SILENCE_SECONDS
             try:
                 self._track(frame, outages)
@@ -318,71 +266,32 @@ class Feed:
             if frame is None and is_silent:
                 self._notice_silence()
 
-    @contextmanager
-    def _up_to_date(self) -> Iterator[Tracker]:
-        """The tracker, with every request applied. Subscribers hear the news once it is free."""
+    def _track(self, frame: Frame | None, outages: int) -> None:
+        """Subscribers hear the news once the session is free."""
+        session = self._session
         try:
             with self._tracking:
-                if self._outages_tracked != (outages := self._outages):
-                    self._outages_tracked = outages
-                    self._tracker.doubt()
+                if self._outages_tracked != (latest := self._outages):
+                    self._outages_tracked = latest
+                    session.tracker.doubt()
                 while self._requests:
-                    self._handled, request = self._requests.popleft()
-                    self._apply(request)
-                yield self._tracker
+                    is_blind = self._problem is not None or self._frame is None
+                    self._publish(session.apply(*self._requests.popleft(), is_blind=is_blind))
+                if frame is None or outages != self._outages:
+                    return
+                reports = [] if self.paused else session.see(frame, observe=self.sees_players)
+                with self._state:
+                    if outages == self._outages and self._problem:
+                        self._problem = None
+                        self._update_status()
+                    self._publish(reports if outages == self._outages else [])
         finally:
             self._tell()
-
-    def _apply(self, request: Request) -> None:
-        tracker = self._tracker
-        if isinstance(request, Restart):
-            self._observer.restart()
-            tracker.restart(request.copies, request.pins, request.melds)
-            return
-        settled = tracker.mark(request) if isinstance(request, Zones) else tracker.amend(request)
-        with self._state:
-            # With a picture again, an old table would pass for what the camera now sees.
-            is_blind = self._problem is not None or self._frame is None
-            answer = tracker.is_confirmed or (is_blind and tracker.has_table)
-            self._publish(settled if answer else None)
-
-    def _track(self, frame: Frame | None, outages: int) -> None:
-        with self._up_to_date() as tracker:
-            if frame is None or outages != self._outages:
-                return
-            settled = None if self.paused else tracker.see(frame)
-            signs = self._signs_in(frame)
-            with self._state:
-                is_current = outages == self._outages
-                if is_current and self._problem:
-                    self._problem = None
-                    self._update_status()
-                self._news += signs if is_current else ()
-                self._publish(settled if is_current else None)
-
-    def _signs_in(self, frame: Frame) -> list[Sign]:
-        """No arm can be followed from one photo to the next."""
-        was_observing, tracker = self._is_observing, self._tracker
-        self._is_observing = self.sees_players and not (self.paused or frame.is_photo)
-        if not self._is_observing:
-            return []
-        view = tracker.overlay
-        signs = self._observer.see(
-            frame.picture,
-            frame.time,
-            view.from_reference,
-            mirrored=view.mirrored,
-            moving=tracker.moving,
-        )
-        if not was_observing and tracker.is_confirmed and tracker.settled:
-            self._observer.restart()
-            signs += self._observer.settle(tracker.settled)
-        return signs
 
     def _notice_silence(self) -> None:
         with self._state:
             expected = self._source and not (self._frame and self._frame.is_photo)
-            if expected and not self._is_replay and self._problem is None and self._waiting is None:
+            if expected and not self._is_replay and self._problem is None and not self._backlog:
                 self._interrupt(NO_PHONE if self._source == PHONE else NO_PICTURE)
         self._tell()
 
@@ -392,38 +301,30 @@ class Feed:
         self._tell()
 
     def _interrupt(self, problem: str | None) -> None:
-        self._problem, self._waiting = problem, None
+        self._problem = problem
+        self._backlog.clear()
         self._outages += 1
         self._update_status()
 
-    def _publish(self, news: Settled | None) -> None:
-        """Take what other threads may read from the tracker, which must be held."""
-        tracker = self._tracker
+    def _publish(self, reports: list[Report]) -> None:
+        """Take what other threads may read from the session, which must be held."""
+        scene = self._session.scene
         with self._state:
-            self._overlay = tracker.overlay
-            self._seen = Status(moving=tracker.moving, advice=tracker.advice)
-            if news:
-                self._settled = replace(news, handled=self._handled)
-                self._news.append(self._settled)
-                if self._is_observing:
-                    self._news += self._observer.settle(news)
-            elif tracker.is_confirmed and (latest := tracker.settled) and self._is_newer(latest):
-                self._settled = replace(latest, handled=self._handled)
+            self.scene = scene
+            self._news += reports
             self._update_status()
-
-    def _is_newer(self, settled: Settled) -> bool:
-        return self._settled is None or settled.reading is not self._settled.reading
 
     def _update_status(self) -> None:
         watching = self._frame is not None and not self._problem and not self.paused
-        seen = self._seen if watching else Status()
         failure = self._recording.problem if self._recording else None
+        advice = *self.scene.advice * watching, *[TOO_BUSY] * self._backlog.is_dropping, failure
         status = Status(
             self._source,
             self._problem,
-            seen.moving,
-            (*seen.advice, failure) if failure else seen.advice,
+            watching and self.scene.moving,
+            tuple(filter(None, advice)),
             is_recording=self._recording is not None and not failure,
+            is_dropping_frames=self._backlog.is_dropping,
         )
         if status != self.status:
             self.status = status

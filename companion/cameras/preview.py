@@ -12,8 +12,8 @@ from vision.reading import Floats, Picture
 LONG_SIDE = 960  # pixels
 JPEG_QUALITY = 75
 
-# Blue first. An illegal row's line is thicker too, for those who can't tell the colours apart.
-LEGAL, ILLEGAL, UNSURE = (110, 200, 40), (50, 60, 240), (0, 200, 255)
+# Blue first. A row that is no meld may only be half made, so its mark is thick but not red.
+LEGAL, ILLEGAL, UNSURE = (110, 200, 40), (240, 160, 200), (0, 200, 255)
 WAITING, PLAY_AREA, DISCARD_AREA = (235, 235, 235), (255, 190, 80), (230, 120, 220)
 HALO = (30, 30, 30)
 

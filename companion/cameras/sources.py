@@ -29,6 +29,7 @@ from vision.live.frame import Frame
 
 PHONE = "phone"  # the source whose frames come from the capture page
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
+FALLBACK_SIZE = 1280, 720
 WANTED_SIZE = 1920, 1080
 MOST_PIXELS = 7680 * 4320  # in a frame
 STREAM_TIMEOUT_MS = 5000
@@ -170,11 +171,21 @@ def _webcam(source: str) -> Frames:
 
 
 def _open_webcam(number: int) -> cv2.VideoCapture:
+    """With no 1080p, DirectShow takes the nearest size in any format, which may crawl over USB."""
+    capture = _opened_at(number, WANTED_SIZE)
+    is_smaller = capture.get(cv2.CAP_PROP_FRAME_WIDTH) < WANTED_SIZE[0]
+    if BACKEND == cv2.CAP_DSHOW and capture.isOpened() and is_smaller:
+        capture.release()
+        return _opened_at(number, FALLBACK_SIZE)
+    return capture
+
+
+def _opened_at(number: int, size: tuple[int, int]) -> cv2.VideoCapture:
     # Over USB 2 most webcams manage 1080p only when compressed. V4L2 wants the format first.
     wishes = {
         cv2.CAP_PROP_FOURCC: cv2.VideoWriter.fourcc(*"MJPG"),
-        cv2.CAP_PROP_FRAME_WIDTH: WANTED_SIZE[0],
-        cv2.CAP_PROP_FRAME_HEIGHT: WANTED_SIZE[1],
+        cv2.CAP_PROP_FRAME_WIDTH: size[0],
+        cv2.CAP_PROP_FRAME_HEIGHT: size[1],
     }
     if BACKEND == cv2.CAP_DSHOW:  # it starts the camera anew for each wish that comes later
         with suppress(cv2.error):  # an older OpenCV may refuse them here

@@ -74,20 +74,16 @@ class Commentary:
         number = game.round_number - (game.round is None)
         if number != self._round:
             self._round, self._turns, self._score = number, [], None
-        turns = turns_of(game.round_numbered(number))
+        turns = turns_of(view.turn.play.round if view.turn else game.round_numbered(number))
         for count, (was, turn) in enumerate(zip_longest(self._turns, turns), start=1):
             if turn != was:
                 yield self._turn(count, turn)
-        score = None if game.round else game.results[-1].score
+        score = None if game.round or game.results[-1].is_open else game.results[-1].score
         if score and score != self._score:
             line = {"event": "round", "round": number, "winners": score.winners}
             yield {**line, "scores": score.scores}, scores_in_words(score)
-        asked = (
-            [question.message for question in view.following.questions] if view.following else []
-        )
-        if (
-            view.turn and view.phase is Phase.FAULT
-        ):  # the app then offers to allow it or put it back
+        asked = [each.message for each in view.following.questions[:1]] if view.following else []
+        if view.turn and view.phase is Phase.FAULT:
             asked += [joined(*(fault.message for fault in view.turn.play.verdict.faults))]
         for message in asked:
             if message not in self._asked:
@@ -123,12 +119,14 @@ def comparison(recorded: RecordedRound, game: Game) -> Iterator[Line]:
                 replayed=now or nothing,
             ),
         )
-    same_scores = recorded.score == (game.results[0].score if game.results else None)
+    score = game.results[0].score if game.results and not game.results[0].is_open else None
+    same_scores = recorded.score == score
+    scores = phrase("The scores agree.") if same_scores else phrase("The scores differ.")
     keys = {"turns": len(real), "turns_right": right, "scores_right": same_scores}
     yield (
         {"event": "comparison", **keys, "same": same_scores and real == found},
         joined(
             phrase("Turns as recorded: {right} of {turns}.", right=right, turns=len(real)),
-            phrase("The scores agree.") if same_scores else phrase("The scores differ."),
+            scores if score or recorded.score else phrase("Neither has scores."),
         ),
     )

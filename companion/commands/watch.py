@@ -1,6 +1,7 @@
 """Follow a camera, a stream or a video, and print each table that the players settle on."""
 
 import argparse
+import math
 import queue
 import sys
 import time
@@ -10,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.calibration import open_reader
-from companion.cameras.feed import OPENING, Feed, News, Restart, Status
+from companion.cameras.feed import OPENING, Feed, News, Status
+from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, chosen_rules
@@ -25,10 +27,11 @@ from engine.errors import BadInput, quoted
 from engine.game import events
 from engine.game.events import Event
 from engine.game.players import check_names, tidy_name
-from engine.messages import Message, joined, phrase
+from engine.messages import Message, joined, phrase, plural_phrase
 from engine.notation import format_row, format_table, row_as_list, table_as_lists
 from engine.referee import check_table
 from engine.rules import Rules
+from vision.live.arms import Arms
 from vision.live.settled import Settled, same_table
 from vision.live.zones import Polygon, Zones, rectangle
 
@@ -44,6 +47,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--players",
         metavar="ANN,BEN",
         help=phrase("also follow turns and scores; the names go clockwise, the starter first"),
+    )
+    parser.add_argument(
+        "--first-seat",
+        type=_place,
+        metavar="X,Y",
+        help=phrase("where the first player sits, in shares of the picture, such as 0.5,1"),
+    )
+    parser.add_argument(
+        "--hands", action="store_true", help=phrase("also print the hands in every frame")
     )
     parser.add_argument(
         "--compare",
@@ -88,6 +100,8 @@ def run(args: argparse.Namespace) -> int:
     rules, zones = chosen_rules(args), Zones(args.area, args.discards)
     log = () if args.players is None else _first_deal(args.players, rules, zones)
     recorded = RecordedRound.beside(Path(args.source)) if args.compare else None
+    if args.first_seat and not (log or recorded):
+        raise BadInput(Message("seat-needs-players", "--first-seat needs --players."))
     if recorded:
         if log:
             warn(Message("no-effect", "With --compare, the players are those of the record."))
@@ -99,11 +113,17 @@ def run(args: argparse.Namespace) -> int:
         app = (
             unattended(Path(stack.enter_context(TemporaryDirectory())), feed, log) if log else None
         )
-        feed.mark(zones)
+        feed.send(zones)
+        if app and (place := args.first_seat):
+            app.submit(do.TellSeat(app.view.players[0], place))
+        elif app and recorded and recorded.seats:
+            app.submit(do.TellSeat(*next(iter(recorded.seats.items()))))
         commentary, now = Commentary(), 0.0
         for now, news in _moments(feed, args.source):
             for each in news:
                 printer.tell(each, now)
+            if args.hands:
+                printer.hands(feed.scene.arms, now)
             if app:
                 app.submit(do.Tick(now))
                 assert app.view.match is not None
@@ -119,7 +139,7 @@ def run(args: argparse.Namespace) -> int:
 def _first_deal(names: str, rules: Rules, zones: Zones) -> Sequence[Event]:
     players = tuple(map(tidy_name, names.split(",")))
     check_names(players)
-    if rules.has_discards and zones.discard is None:
+    if events.Source.DISCARD in rules.turn.sources and zones.discard is None:
         raise BadInput(
             Message("discards-unmarked", "To follow this game, say where its --discards lie.")
         )
@@ -162,6 +182,7 @@ class _Printer:
         self._as_json = as_json
         self._settled: Settled | None = None
         self._notices: set[str] = set()
+        self._arms: Arms | None = None
 
     def tell(self, news: News, now: float) -> None:
         if isinstance(news, Status):
@@ -170,6 +191,16 @@ class _Printer:
             if self._settled is None or not same_table(news.table, self._settled.table):
                 self.say(self._table(news), now)
             self._settled = news
+
+    def hands(self, arms: Arms, now: float) -> None:
+        def shares(point: complex) -> list[float]:
+            return [round(float(each), 3) for each in arms.pixel(point) / arms.size]
+
+        if arms is not self._arms and math.isfinite(arms.time):
+            self._arms = arms
+            hands = [{"at": shares(each.centre), "from": shares(each.entry)} for each in arms.hands]
+            words = plural_phrase("{count} hand", "{count} hands", len(hands))
+            self.say(({"event": "hands", "hands": hands}, words), now)
 
     def say(self, line: Line, now: float) -> None:
         keys, words = line
@@ -223,6 +254,16 @@ def _list(as_json: bool) -> None:
         print(
             "\n".join(f"{w.source}  {w.name}" for w in webcams) or phrase("No camera is connected.")
         )
+
+
+def _place(text: str) -> tuple[float, float]:
+    with suppress(ValueError):
+        x, y = map(float, text.split(","))
+        if 0 <= x <= 1 and 0 <= y <= 1:
+            return x, y
+    raise argparse.ArgumentTypeError(
+        phrase("{text} is not a place such as 0.5,1", text=quoted(text))
+    )
 
 
 def _area(text: str) -> Polygon:

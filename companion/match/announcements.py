@@ -73,7 +73,7 @@ def _standing(match: MatchView | None) -> Iterator[Announcement]:
     for question in match.following.questions[:1] if match.following else ():
         yield Announcement(question, Chime.TURN, question.message, delay=QUESTION_SETTLES)
     if match.turn is None:
-        if match.game.results:
+        if match.game.results and not match.game.results[-1].is_open:
             yield _scores(match.game)
     elif match.phase is Phase.ROUND_OVER:
         out = match.turn.play.round.gone_out
@@ -120,7 +120,7 @@ def _scores(game: Game) -> Announcement:
     points = joined(*(_points(name, points) for name, points in score.scores.items()))
     leads = plural_phrase("{players} leads.", "{players} lead.", len(first), players=listed(first))
     totals = joined(phrase("In all:"), *(_points(each.player, each.points) for each in ranked))
-    if game.is_ended:
+    if game.is_decided:
         champions = plural_phrase(
             "{players} wins the match!",
             "{players} win the match!",

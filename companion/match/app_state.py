@@ -140,9 +140,9 @@ class AppState:
                 after_gap, self.camera.sight = self.camera.sight is None, sight
                 if self._match and not self._is_just_watching:
                     self._match.see(after_gap=after_gap)
-            case do.SignSeen(sign):
+            case do.Observed(observation):
                 if self._match and self._follows_turns:
-                    self._match.hear(sign)
+                    self._match.observe(observation)
             case do.HandsMoving(moving):
                 self.camera.moving = moving
             case do.UseCamera(None):
@@ -223,10 +223,10 @@ class AppState:
             with suppress(NotSaved):  # it is tried again at the next tick
                 self._follow_store()
         match, follows = self._match, self._follows_turns
-        if match:
-            match.keep_up(is_followed=follows and self.camera.sight is not None)
+        if match and not follows:
+            match.follower.look_away()
         is_wanted = match is None or match.wants_pictures or self._is_just_watching
-        self.camera.keep_recording(match.ledger if match else None)
+        self.camera.keep_recording(match.ledger if match else None, match.seats if match else {})
         self.camera.attend(to_table=is_wanted, to_players=follows)
         self.seats.follow(self._players)
         self._keep_bookmark()
@@ -340,6 +340,7 @@ class AppState:
         self.camera.restart(ledger.game.rules, keep_corrections=True)
         if not (ledger.game.is_ended or ledger.game.is_score_only):
             self.camera.switch_on(self._preferences.camera)
+            self.camera.resume_recording(ledger)
 
     def _keep_bookmark(self, step: int = TIMER_STEP) -> None:
         """Play goes on if it can't be written, and it is not tried again until it changes."""

@@ -5,17 +5,19 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
+from companion.following.play import Play
+from companion.following.turn import UNFOLLOWED, Stage, TurnState
 from companion.layout import Layout
-from companion.match.play import Play
 from companion.match.preferences import WrittenRow
 from companion.match.running import Activity, RunningMatch
 from companion.match.score_sheet import ScoreSheet
-from companion.match.turn import Stage, TurnState
 from companion.snapshot import Snapshot
 from engine.game.events import Source
 from engine.referee import Win
 
 TIMER_STEP = 5  # seconds; a kill loses no more of the timer than this
+
+_WAITS = *UNFOLLOWED, Stage.JUST_DEALT, Stage.HELD, Stage.FAULT
 
 
 class _Sheet(BaseModel):
@@ -59,12 +61,12 @@ class _Turn(BaseModel):
 
     @classmethod
     def of(cls, match: RunningMatch, step: int) -> Self:
-        keeper = match.keeper
-        turn = keeper.current.without_camera() if keeper.camera.sight else keeper.current
+        follower = match.follower
+        turn = follower.current.without_camera() if follower.camera.sight else follower.current
         play = turn.play
         return cls.model_construct(
             activity=match.activity,
-            stage=turn.stage,
+            stage=turn.wait or Stage.THINKING,
             seconds_used=0 if turn.seconds_left is None else int(turn.seconds_used // step * step),
             table=play.layout.table,
             is_pictured=play.is_pictured,
@@ -73,8 +75,8 @@ class _Turn(BaseModel):
             discard=(play.discard,) if play.discard else (),
             discards_before=turn.discards_before,
             discards_seen=turn.discards_seen,
-            old_rows=keeper.old_rows if turn.is_dealing else (),
-            owed=keeper.owed,
+            old_rows=follower.old_rows if turn.is_dealing else (),
+            owed=follower.owed,
         )
 
     def restore(self, match: RunningMatch, turn: TurnState) -> None:
@@ -87,15 +89,15 @@ class _Turn(BaseModel):
             discard,
             self.is_pictured,
         )
-        match.keeper.turn = replace(
+        match.follower.turn = replace(
             turn,
             play=play,
-            stage=self.stage,
+            wait=self.stage if self.stage in _WAITS else None,
             seconds_used=self.seconds_used,
             discards_before=self.discards_before,
             discards_seen=self.discards_seen,
         )
-        match.keeper.old_rows, match.keeper.owed = self.old_rows, self.owed
+        match.follower.old_rows, match.follower.owed = self.old_rows, self.owed
         match.activity = self.activity
 
 
@@ -104,6 +106,7 @@ class Bookmark(BaseModel):
     revision: int  # it holds only for the log as it was then
     turn: _Turn | None
     sheet: _Sheet | None
+    seats: dict[str, tuple[float, float]] = {}  # as shares of the picture that the camera sends
 
     @classmethod
     def of(cls, match: RunningMatch, step: int = TIMER_STEP) -> Self:
@@ -112,11 +115,14 @@ class Bookmark(BaseModel):
         return cls.model_construct(
             match=match.ledger.id,
             revision=match.ledger.revision,
-            turn=_Turn.of(match, step) if turn else None,
+            turn=_Turn.of(match, step) if turn and not match.follower.is_guessing else None,
             sheet=_Sheet.of(sheet) if sheet and is_open else None,
+            seats=match.seats,
         )
 
     def restore(self, match: RunningMatch) -> None:
+        if self.match == match.ledger.id:
+            match.follower.told_seats = self.seats
         if (self.match, self.revision) != (match.ledger.id, match.ledger.revision):
             return
         if self.turn and match.turn:

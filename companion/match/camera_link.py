@@ -5,33 +5,35 @@ it had heard the latest one is known to be out of date, and is dropped.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import astuple, replace
-from queue import SimpleQueue
 
 from pydantic import TypeAdapter, ValidationError
 
-from companion.cameras.feed import Feed, News, Restart, Status
+from companion.cameras.feed import Feed, News, Status
+from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE, check_source, is_file
+from companion.following.follower import Shares, round_before
+from companion.following.play import Sight
 from companion.layout import Layout
-from companion.match.commands import HandsMoving, SignSeen, TableSeen
-from companion.match.play import Sight
+from companion.match.commands import HandsMoving, Observed, TableSeen
 from companion.match.recording import RoundRecording
 from companion.match.view import CameraView
 from companion.storage.ledger import Ledger
 from companion.storage.store import Store
 from engine.errors import BadInput
+from engine.game import Game
 from engine.messages import Message
 from engine.rules import Rules
 from vision.live.corrections import Correction, Pin
+from vision.live.observing.observations import Arrangement, Observation, Point
 from vision.live.settled import Settled
 from vision.live.zones import Polygon, Zones
 
 DRIFT = 0.005  # of the picture; less is the tracker's jitter, and not worth a write
 NOTHING_TO_RECORD = Message("nothing-to-record", "Recording needs a camera and a match in play.")
-
-Shares = tuple[float, float]  # of the picture's width and height
 
 _PINS = TypeAdapter(tuple[Pin, ...])
 _AREAS = TypeAdapter(tuple[Polygon | None, Polygon | None])
@@ -50,14 +52,22 @@ class CameraLink:
         self._asked = 0  # the number of the last request
         self._kept_told: object = []
         self._kept_places: Sequence[Shares] = ()
-        self._news = SimpleQueue[News]()
-        self.close = feed.subscribe(self._news.put)
+        self._news = deque[News]()
+        self._arrangement: Arrangement | None = None
+        self._is_outdated = False  # the latest table
+        self._unsubscribe = feed.subscribe(self._news.append)
 
     @property
     def view(self) -> CameraView:
         status, saved = self._status, self._recording.video if self._recording else None
         return CameraView(
-            status.source, status.problem, self.sight, self._zones, self._last_legal, saved
+            status.source,
+            status.problem,
+            self.sight,
+            self._zones,
+            self._last_legal,
+            saved,
+            status.is_dropping_frames,
         )
 
     @property
@@ -66,19 +76,23 @@ class CameraLink:
         source = self._feed.status.source
         return source if source and source != PHONE and is_file(source) else None
 
-    def news(self) -> Iterator[TableSeen | HandsMoving | SignSeen]:
+    def news(self) -> Iterator[TableSeen | HandsMoving | Observed]:
         """All that is waiting, in the order in which it happened."""
-        while not self._news.empty():
-            news = self._news.get()
+        while self._news:
+            news = self._news.popleft()
             if isinstance(news, Status):
                 self._status = news
                 yield HandsMoving(news.moving)
                 if self.sight and not self._has_picture:
                     yield TableSeen(None)
             elif not isinstance(news, Settled):
-                if self._has_picture:
-                    yield SignSeen(news)
-            elif self._has_picture and news.handled >= self._asked:
+                if self._has_picture and not (isinstance(news, Arrangement) and self._is_outdated):
+                    self._keep_observation(news)
+                    yield Observed(news)
+            elif self._has_picture:
+                self._is_outdated = news.handled < self._asked
+                if self._is_outdated:
+                    continue
                 self._zones = self._feed.zones
                 layout = Layout.seen_in(news.reading, news.ids).rising()
                 discards = news.discards if self._zones.discard else None
@@ -106,39 +120,72 @@ class CameraLink:
         self._zones, self._asked = zones, self._feed.send(zones)
         self._store.keep("zones", astuple(self._feed.as_sent(zones)))
 
+    def close(self) -> None:
+        self._unsubscribe()
+        self._save_record()
+
     def record(self, ledger: Ledger | None) -> None:
         """Save the video of this match's round, or with None stop."""
         if ledger is None:
             if self._recording:
+                self._save_record()
                 self._recording = None
                 self._feed.record(None)
+                self._store.keep("recording", None)
         elif self._recording is None:
             if ledger.game.is_ended or not self._feed.status.source:
                 raise BadInput(NOTHING_TO_RECORD)
             areas = self._feed.as_sent(self._feed.zones)
-            recording = RoundRecording(self._store.path.parent, ledger, areas)
-            recording.keep()
+            recording = RoundRecording(self._store.path.parent, ledger, areas, self._arrangement)
+            self._feed.save(recording.path, recording.as_json())
+            self._store.keep("recording", [ledger.uid, recording.round])
             self._recording = recording
             self._feed.record(recording.video)
 
-    def keep_recording(self, ledger: Ledger | None) -> None:
+    def resume_recording(self, ledger: Ledger) -> None:
+        """After a restart, in a new file, if the round that the players agreed to is still on."""
+        if self._store.note("recording") == [ledger.uid, ledger.game.round_number]:
+            with suppress(BadInput):
+                self.record(ledger)
+
+    def keep_recording(self, ledger: Ledger | None, seats: Mapping[str, Shares]) -> None:
         """Bring the record beside the video up to date, and stop both when their round is past."""
         if recording := self._recording:
-            with suppress(BadInput):  # play goes on, and the next change is tried again
-                recording.keep()
+            recording.seats = recording.seats or seats
+            if recording.is_behind:
+                self._save_record()
             if not recording.goes_on(ledger):
-                self.record(None)
+                with suppress(BadInput):
+                    self.record(None)
+
+    def deal(self, game: Game) -> None:
+        # A video has been running since it was chosen, but its game begins only now.
+        if self.video and round_before(game) is None:
+            self.use(self.video)
+        self.restart(game.rules)
 
     def attend(self, *, to_table: bool, to_players: bool) -> None:
         self._feed.paused, self._feed.sees_players = not to_table, to_players
 
-    def as_shares(self, point: complex) -> Shares:
-        wide, tall = self._extent
-        return 0.5 + point.real / wide, 0.5 + point.imag / tall
+    def as_shares(self, point: Point) -> Shares:
+        """In the picture as it is shown, the right way round."""
+        scene = self._feed.scene
+        assert scene.viewpoint is not None
+        pixel, (width, height) = scene.viewpoint.pixel(point), scene.overlay.size
+        return pixel.real / width, pixel.imag / height
 
-    def as_point(self, shares: Shares) -> complex:
-        wide, tall = self._extent
-        return complex((shares[0] - 0.5) * wide, (shares[1] - 0.5) * tall)
+    def as_sent(self, point: Point) -> Shares:
+        x, y = self.as_shares(point)
+        return 1 - x if self._feed.scene.overlay.mirrored else x, y
+
+    def seat_at(self, place: Shares) -> Point:
+        """Where the arms of someone at this place enter the picture: at the nearest edge."""
+        scene, (x, y) = self._feed.scene, place
+        assert scene.viewpoint is not None
+        width, height = scene.overlay.size
+        is_at_side = min(x, 1 - x) * width < min(y, 1 - y) * height
+        x, y = (round(x), y) if is_at_side else (x, round(y))
+        return scene.viewpoint.place(complex(x * width, y * height))
 
     def restart(self, rules: Rules, *, keep_corrections: bool = False) -> None:
         """Have the table read afresh."""
@@ -172,9 +219,16 @@ class CameraLink:
                 reading = reading.without(index)
         return Layout.seen_in(reading)
 
-    @property
-    def _extent(self) -> tuple[float, float]:
-        return min(self._feed.aspect, 1), min(1 / self._feed.aspect, 1)
+    def _keep_observation(self, observation: Observation) -> None:
+        if isinstance(observation, Arrangement):
+            self._arrangement = observation
+        if self._recording:
+            self._recording.observations.append(observation)
+
+    def _save_record(self) -> None:
+        if self._recording:
+            with suppress(BadInput):  # play goes on, and the next change is tried again
+                self._feed.save(self._recording.path, self._recording.as_json())
 
     @property
     def _has_picture(self) -> bool:

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from companion.following.guess import Question
+from companion.following.play import Sight
 from companion.layout import Layout
-from companion.match.inference import Question
-from companion.match.play import Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from companion.storage import snapshots
 from engine.game.events import Event, GoalSet, Source, Turn
 from engine.tiles import Tile
-from vision.live.players import Sign
+from vision.live.observing.observations import Observation
 from vision.live.zones import Zones
 
 
@@ -45,8 +45,8 @@ class TableSeen(Command):
 
 
 @dataclass(frozen=True)
-class SignSeen(Command):
-    sign: Sign  # of what the players are doing
+class Observed(Command):
+    observation: Observation  # of what the players are doing
 
 
 @dataclass(frozen=True)
@@ -260,16 +260,15 @@ class ReopenTurn(MatchCommand):
 
 @dataclass(frozen=True)
 class Answer(MatchCommand):
-    """To a question that the view shows."""
+    """Yes to a question that the view shows, or else a name."""
 
     question: Question
-    yes: bool = True
     player: str | None = None  # who it really was
 
 
 @dataclass(frozen=True)
 class TellSeat(MatchCommand):
-    """That seat is this player's. If it was another's, all the names move round."""
+    """That seat is this player's. The others follow from it, clockwise."""
 
     player: str
     place: tuple[float, float]  # as shares of the picture's width and height

@@ -46,7 +46,7 @@ def move_in_words(state: Round) -> Message:
             return phrase("{player}'s rack was counted: {size}", player=player, size=size)
         case events.PoolCounted(size):
             return phrase("The pool was counted: {size}", size=size)
-        case events.TableCorrected(whole=True):
+        case events.TableCorrected(whole=whole, named=named) if whole or named:
             return phrase("The counted tiles were shown")
     return phrase("The table was tidied or corrected")
 
@@ -66,10 +66,9 @@ def _deeds(turn: events.Discarded, melded: int) -> Iterator[Message]:
 def last_event_in_words(game: Game) -> Message:
     """As in "Ann's draw", to follow "Undo" or "Redo"."""
     event = game.event
-    if isinstance(event, events.MovesAmended) and game.before and (earlier := game.before.round):
-        is_appended = event.start == earlier.length and len(event.moves) == 2
-        if is_appended and isinstance(event.moves[0], events.TableCorrected):
-            event = event.moves[1]  # a draw after tidying the table
+    if isinstance(event, events.MovesAmended) and game.round and event.moves:
+        is_appended = event.start == event.stop == game.round.length - len(event.moves)
+        event = event.moves[-1] if is_appended else event  # as for a draw after tidying the table
     match event:
         case events.Played(player):
             return phrase("{player}'s play", player=player)
@@ -81,6 +80,8 @@ def last_event_in_words(game: Game) -> Message:
             return phrase("{player}'s penalty", player=player)
         case events.Discarded(player):
             return phrase("{player}'s turn", player=player)
+        case events.TableCorrected() if isinstance(game.event, events.MovesAmended):
+            return phrase("the tiles that were laid unseen")
         case events.RackCounted() | events.PoolCounted():
             return phrase("the count")
         case events.MovesAmended() | events.TableCorrected():
@@ -99,6 +100,8 @@ def last_event_in_words(game: Game) -> Message:
             events.RoundScored(number) | events.TotalsEntered(number) | events.PointsEntered(number)
         ):
             return phrase("the scores of round {number}", number=number)
+        case events.RoundLeftOpen(number):
+            return phrase("the end of round {number}", number=number)
         case events.MatchEnded():
             return phrase("the end of the match")
     return phrase("the last change")

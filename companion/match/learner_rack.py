@@ -100,7 +100,7 @@ class LearnerRack:
         for number, turn in enumerate(self.turns(state), start=1):
             if (before := turn.previous) is None or turn.unseen:
                 continue
-            size = before.racks[self.player] + state.rules.has_discards
+            size = before.racks[self.player] + state.rules.turn.drawn_first
             whole = (rack for rack in self._versions(before) if len(rack.tiles) == size)
             if (rack := next(whole, None)) and not without(turn.played, rack.tiles):
                 try:
@@ -135,7 +135,7 @@ class LearnerRack:
             state.rules,
             opening=self.player not in state.opened,
             accepted=state.accepted,
-            unshown=max(rack.held + state.rules.has_discards - len(rack.tiles), 0),
+            unshown=max(rack.held + state.rules.turn.drawn_first - len(rack.tiles), 0),
             pool=state.pool,
         )
 

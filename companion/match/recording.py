@@ -1,19 +1,20 @@
 """A round that the players asked to have recorded: its video, and beside it what was played.
 
-`watch --compare` replays the video and sets what it finds against that record, which has the
-players' corrections in it. That is how a bad evening becomes a test.
+The record has the players' corrections in it, and the log of what was observed. `watch --compare`
+follows the video afresh, and sets what it finds against the record. The follower's probabilities
+are fitted to such logs.
 """
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple, dataclass
 from datetime import datetime
-from itertools import chain, count
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, JsonValue, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, PositiveInt, ValidationError
 
-from companion.folder import write_private
+from companion.folder import RECORDINGS
 from companion.storage.exchange import match_json, parse_match
 from companion.storage.ledger import Ledger
 from engine.errors import BadInput
@@ -21,45 +22,56 @@ from engine.game import Game, Round, events
 from engine.game.events import Event
 from engine.messages import Message
 from engine.scores import RoundScore
+from vision.live.observing.observations import Arrangement, Observation
 from vision.live.zones import Polygon, Zones
-
-FOLDER = "recordings"
 
 
 class _Record(BaseModel):
     round: PositiveInt
     moves_before: NonNegativeInt  # the video began
     areas: tuple[Polygon | None, Polygon | None]  # as the camera sends them
+    seats: Mapping[str, tuple[float, float]] = {}  # likewise, once they were known
     match: JsonValue  # as it is exported
+    observations: list[Annotated[Observation, Field(discriminator="kind")]] = []
 
 
 class RoundRecording:
     """Of the round in play, or between rounds of the next."""
 
-    def __init__(self, data_dir: Path, ledger: Ledger, zones: Zones) -> None:
-        game, self._ledger, self._revision = ledger.game, ledger, 0
-        stem = f"{datetime.now().astimezone():%Y-%m-%d-%H%M%S}-round-{game.round_number}"
-        names = chain([stem], (f"{stem}-{again}" for again in count(2)))
-        records = (data_dir / FOLDER / f"{name}.json" for name in names)
-        self.video = next(path for path in records if not path.exists()).with_suffix(".avi")
-        self._record = _Record(
-            round=game.round_number,
-            moves_before=game.round.length if game.round else 0,
-            areas=astuple(zones),
-            match=None,
-        )
+    def __init__(
+        self, data_dir: Path, ledger: Ledger, zones: Zones, table: Arrangement | None
+    ) -> None:
+        game, self._ledger, self._zones, self._revision = ledger.game, ledger, zones, 0
+        self.round, self._moves_before = game.round_number, game.round.length if game.round else 0
+        self.observations: list[Observation] = [table] if table else []
+        self.seats: Mapping[str, tuple[float, float]] = {}
+        name = f"{ledger.uid}-round-{self.round}-{datetime.now():%Y-%m-%d-%H%M%S-%f}"
+        self.path = data_dir / RECORDINGS / f"{name}.json"
+        self.video = self.path.with_suffix(".avi")
+
+    @property
+    def is_behind(self) -> bool:
+        return self._revision != self._ledger.revision
 
     def goes_on(self, ledger: Ledger | None) -> bool:
         """Until the next round, so that a corrected score is in the record too."""
         game = self._ledger.game
-        is_later = game.round is not None and game.round_number > self._record.round
+        is_later = game.round is not None and game.round_number > self.round
+        if ledger and ledger.uid == self._ledger.uid:
+            self._ledger = ledger  # as after a change of name
         return ledger is self._ledger and not (is_later or game.is_ended)
 
-    def keep(self) -> None:
-        if self._revision != self._ledger.revision:
-            self._revision = self._ledger.revision
-            self._record.match = json.loads(match_json(self._ledger))
-            write_private(self.video.with_suffix(".json"), self._record.model_dump_json().encode())
+    def as_json(self) -> bytes:
+        self._revision = self._ledger.revision
+        record = _Record.model_construct(
+            round=self.round,
+            moves_before=self._moves_before,
+            areas=astuple(self._zones),
+            seats=self.seats,
+            match=json.loads(match_json(self._ledger)),
+            observations=self.observations,
+        )
+        return record.model_dump_json().encode()
 
 
 @dataclass(frozen=True)
@@ -68,12 +80,14 @@ class RecordedRound:
     zones: Zones
     round: Round
     score: RoundScore | None
+    seats: Mapping[str, tuple[float, float]]
+    observations: Sequence[Observation]
 
     @classmethod
     def beside(cls, video: Path) -> Self:
         path = video.with_suffix(".json")
         try:
-            record = _Record.model_validate_json(path.read_bytes())
+            return cls.parsed(path.read_bytes())
         except (OSError, ValidationError):
             raise BadInput(
                 Message(
@@ -82,6 +96,10 @@ class RecordedRound:
                     path=str(path),
                 )
             ) from None
+
+    @classmethod
+    def parsed(cls, content: bytes) -> Self:
+        record = _Record.model_validate_json(content)
         game: Game = parse_match(json.dumps(record.match).encode())[1]
         state, scored = game.round_numbered(record.round), game.results[record.round - 1 :]
         earlier = tuple(step.move for step in state.history[: record.moves_before + 1] if step.move)
@@ -90,4 +108,5 @@ class RecordedRound:
             state.deal,
             *[events.MovesAmended(0, 0, earlier)] * bool(earlier),
         )
-        return cls(start, Zones(*record.areas), state, scored[0].score if scored else None)
+        score = scored[0].score if scored and not scored[0].is_open else None
+        return cls(start, Zones(*record.areas), state, score, record.seats, record.observations)

@@ -3,21 +3,17 @@
 from dataclasses import asdict
 
 from companion.match.view import MatchView, Phase, View
-from companion.storage.codec import FORMAT
-from companion.storage.store import Summary
 from engine.game import standings
 from engine.notation import row_as_list, table_as_lists
 from engine.rules import settings_of
+
+FORMAT = 1  # of the state, which is not that of stored matches
 
 Json = dict[str, object]
 
 
 def match_state(view: View) -> Json:
     return {"format": FORMAT, "match": _match(view.match) if view.match else None}
-
-
-def match_summary(summary: Summary) -> Json:
-    return asdict(summary) | {"started": summary.started.isoformat()}
 
 
 def _match(match: MatchView) -> Json:
@@ -29,7 +25,7 @@ def _match(match: MatchView) -> Json:
         "rules": settings_of(game.rules),
         "players": game.players,
         "round": _round(match),
-        "results": [asdict(result.score) for result in game.results],
+        "results": [{**asdict(each.score), "open": each.is_open} for each in game.results],
         "standings": [asdict(standing) for standing in standings(game)],
     }
 

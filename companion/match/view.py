@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from companion.following.guess import Question
+from companion.following.play import Play, Sight
+from companion.following.turn import Stage
 from companion.layout import Layout
-from companion.match.inference import Question
-from companion.match.play import Play, Sight
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
-from companion.match.turn import Stage
 from engine.game import Game
 from vision.live.zones import Zones
 
@@ -75,6 +75,9 @@ class FollowingView:
     """While turns are followed by the camera alone."""
 
     seats: Mapping[str, tuple[float, float]]  # as shares of the picture, on its edge
+    is_named: bool = True  # it is known who sits where
+    is_guess: bool = False  # that the last turn is over; it is stored when the next player acts
+    mover: str | None = None  # who seems to be at work, if the turns before are still in doubt
     counts_are_low: bool = False  # draws go unseen, so racks hold at least their counts
     questions: tuple[Question, ...] = ()
     racks: Mapping[str, Layout] = field(default_factory=dict)  # laid face up at the round's end
@@ -101,6 +104,7 @@ class CameraView:
     zones: Zones = field(default_factory=Zones)  # as last marked, or as they moved with the table
     last_legal: Layout | None = None  # the table before the rearranging that is under way
     recording: Path | None = None  # the file in which this round is being recorded
+    is_dropping_frames: bool = False
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,8 @@ class View:
     def stamp(self) -> Stamp:
         if (match := self.match) is None:
             return Stamp()
-        return Stamp(match.id, match.revision, match.turn and match.turn.play.entered)
+        play = match.turn and match.turn.play
+        return Stamp(match.id, match.revision, play and (play.round.to_play, play.entered))
 
     @property
     def players(self) -> tuple[str, ...]:

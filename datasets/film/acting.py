@@ -6,7 +6,7 @@ Places are x + iy on the table, in tile widths from its middle, and times are se
 import cmath
 import math
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -110,14 +110,23 @@ class Acting:
     def wait(self, seconds: float) -> None:
         self.time += seconds
 
-    def draw(self, seat: int) -> None:
-        if self._pool:
+    def draw(self, seat: int, by: int | None = None) -> None:
+        """Someone else may fetch the tile, and hand it over."""
+        if self._pool and by is not None:
+            helper, own = self._any_hand(by), self._any_hand(seat)
+            self._carry(helper, [self._pool.pop()], [], to=0.6 * own.home)
+            self._go(own, 0.65 * own.home)
+            now = self.time
+            self._go(helper, helper.home)
+            self.time = now
+            self._go(own, own.home)
+        elif self._pool:
             self._carry(self._any_hand(seat), [self._pool.pop()], [])
         else:  # from a bag, out of sight
             self.wait(2)
 
-    def play(self, seat: int, table: Table, *, pause: float = 0.0) -> None:
-        """Make the table so, perhaps with a pause halfway, hand on rack."""
+    def play(self, seat: int, table: Table, *, pause: Callable[[], float] = float) -> None:
+        """Make the table so. Between two moves there may be a `pause`, hand on rack."""
         rows = self._lanes.arrange(table, self._rows)
         before, after = ([t for laid in each for t in laid.tiles] for each in (self._rows, rows))
         spare, moves = [t for t in before if t not in after], []
@@ -133,12 +142,37 @@ class Acting:
         moves = [([placed], []) for placed in spare] + moves
         hand = self._any_hand(seat)
         for at, (lifted, placed_now) in enumerate(moves):
-            if pause and at and at == len(moves) // 2:
+            if at and (seconds := pause()):
                 self._go(hand, hand.home)
-                self.wait(pause)
+                self.wait(seconds)
             self._carry(hand, lifted, placed_now)
         self._go(hand, hand.home)
         self._rows = rows
+
+    def straighten(self, seat: int) -> None:
+        at, hand = int(self._rng.integers(len(self._rows))), self._any_hand(seat)
+        row, (across, down) = self._rows[at], self._rng.normal(0, 0.25, 2).clip(-0.3, 0.3)
+        tiles = tuple(replace(each, x=each.x + across, y=each.y + down) for each in row.tiles)
+        self._carry(hand, row.tiles, tiles)
+        self._go(hand, hand.home)
+        self._rows[at] = replace(row, tiles=tiles)
+
+    def deal(self) -> None:
+        """Everyone stirs the pool, and then takes handfuls from it, or tile after tile."""
+        if not self._pool:
+            return
+        start, size = self.time, pick(self._rng, (1, 2, AT_ONCE))
+        until = start + self._rng.uniform(2, 12)
+        for hand, _ in self.hands:
+            self.time = start
+            while self.time < until:
+                self._go(hand, self._pool_at + complex(*self._rng.normal(0, 2, 2)))
+                self.wait(self._rng.uniform(0, 0.3))
+            self._go(hand, hand.home)
+        for count in range(2 * len(self.seats)):
+            handful = [self._pool.pop() for _ in range(size)]
+            self._carry(self._any_hand(count % len(self.seats)), handful, [])
+            self.wait(self._rng.uniform(-1, 1.5))
 
     def discard(self, seat: int, tile: Tile) -> None:
         count = len(self._loose)
@@ -166,7 +200,7 @@ class Acting:
         self._go(hand, hand.home)
         self.time = now
 
-    def show(self, racks: Sequence[Row]) -> None:
+    def show(self, racks: Sequence[Row], *, tipped: bool = False) -> None:
         """The losers lay their racks face up, all at about the same time."""
         start = end = self.time
         for seat, rack in enumerate(racks):
@@ -177,8 +211,8 @@ class Acting:
             along = out / 1j
             at -= out * 3.6 + along * (at / along).real * 0.35
             for first in range(0, len(rack), RACK_ROW):
-                line = at + out * 1.7 * (first // RACK_ROW)
-                self._lay_loose(hand, rack[first : first + RACK_ROW], line, along)
+                line = at + out * (2 if tipped else 1.7) * (first // RACK_ROW)
+                self._lay_loose(hand, rack[first : first + RACK_ROW], line, along, tipped=tipped)
             end = max(end, self.time)
         self.time = end
 
@@ -205,18 +239,27 @@ class Acting:
             end = max(end, self.time)
         self.time = end
 
-    def _lay_loose(self, hand: Hand, tiles: Row, middle: complex, along: complex) -> None:
-        places = middle + along * 1.1 * (np.arange(len(tiles)) - (len(tiles) - 1) / 2)
-        angle = math.degrees(cmath.phase(along))
-        laid = [self._placed(tile, at, angle) for tile, at in zip(tiles, places, strict=True)]
+    def _lay_loose(
+        self, hand: Hand, tiles: Row, middle: complex, along: complex, *, tipped: bool = False
+    ) -> None:
+        steps = np.arange(len(tiles)) - (len(tiles) - 1) / 2
+        places = middle + along * (1.75 if tipped else 1.1) * steps
+        angles = math.degrees(cmath.phase(along)) + tipped * self._rng.uniform(0, 360, len(tiles))
+        laid = [self._placed(*each) for each in zip(tiles, places, angles, strict=True)]
         self._carry(hand, [], laid)
         self._go(hand, hand.home)
         self._loose += laid
 
-    def _carry(self, hand: Hand, lifted: Sequence[Placed], laid: Sequence[Placed]) -> None:
+    def _carry(
+        self,
+        hand: Hand,
+        lifted: Sequence[Placed],
+        laid: Sequence[Placed],
+        to: complex | None = None,
+    ) -> None:
         self._go(hand, _middle(lifted) if lifted else hand.home)
         self.wait(self._rng.uniform(0.2, 0.6) * bool(lifted))
-        glide = self._go(hand, _middle(laid) if laid else hand.home)
+        glide = self._go(hand, _middle(laid) if laid else to or hand.home)
         self.wait(self._rng.uniform(0.2, 0.5) * bool(laid))
         self.carries.append(Carry(glide, tuple(lifted), tuple(laid)))
 

@@ -57,6 +57,10 @@ class Sensor:
     def change(self, **conditions: object) -> None:
         self.conditions = replace(self.conditions, **conditions)  # type: ignore[arg-type]
 
+    def skip(self, frames: int) -> None:
+        self._count += frames
+        self.time = self._count / FPS
+
     def frame(self, scene: Picture) -> Frame:
         now = self.conditions
         if self._shot is None or self._shot[0] is not scene or self._shot[1] != now:

@@ -11,15 +11,15 @@ from datasets.film.film import Frames, Sensor
 from datasets.film.people import WIDTH, Person, placed
 from datasets.film.studio import Studio
 from datasets.render.face import paint_face
-from datasets.render.paint import Array, pick
+from datasets.render.paint import Array
 from datasets.render.scene import Placed
-from engine.game import events
-from engine.selfplay.rounds import SelfPlayedRound
 from engine.tiles import Tile
 from vision.live.zones import Polygon, rectangle
 from vision.reading import Picture
 
 POSES = 3  # of each hand
+SETTLING = 2.5  # seconds after a movement
+STILL_STEP = 8  # frames
 SHADOW = 0.35  # of the light, taken by an arm
 
 
@@ -56,8 +56,8 @@ class RoundFilm:
         first, last = (self._pixel(self.acting.discard_at + corner) for corner in corners)
         return rectangle(*np.divide([first, last], (camera.width, camera.height)).ravel().tolist())
 
-    def frames(self) -> Frames:
-        """Up to the end of the script."""
+    def frames(self, every: int = 1) -> Frames:
+        """Up to the end of the script. While nothing moves they are fewer, which saves time."""
         while (time := self.sensor.time) < self.acting.time:
             picture = self._table(time).copy()
             for carry in self.acting.carries:
@@ -66,6 +66,11 @@ class RoundFilm:
             for hand, poses in self._arms:
                 self._reach(picture, hand, poses, time)
             yield self.sensor.frame(picture)
+            glides = (glide for hand, _ in self._arms for glide in hand.glides)
+            is_still = time > SETTLING and not any(
+                g.start - 1 < time < g.end + SETTLING for g in glides
+            )
+            self.sensor.skip((STILL_STEP if is_still else every) - 1)
 
     def _table(self, time: float) -> Picture:
         tiles = list(self.acting.first_tiles)
@@ -122,34 +127,3 @@ def _paste(picture: Picture, layer: Array, corner: Array) -> None:
         clear = cv2.cvtColor(1 - layer[..., 3], cv2.COLOR_GRAY2BGR)
         dimmed = cv2.multiply(under, clear, dtype=cv2.CV_32F)
         under[:] = cv2.convertScaleAbs(dimmed + cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR))
-
-
-def act_out(acting: Acting, played: SelfPlayedRound, seed: int) -> None:
-    """Script a round, with all that looks like a turn and is none."""
-    rng, players = np.random.default_rng([4, seed]), played.state.players
-    for turn in played.turns:
-        event, chance = turn.event, rng.random()
-        seat = players.index(event.player)
-        acting.wait(pick(rng, (0.2, 0.8, rng.uniform(1, 5), rng.uniform(1, 5))))
-        if chance < 0.2:
-            acting.point(
-                (seat + int(rng.integers(1, len(players)))) % len(players), 10 * chance + 2
-            )
-        elif chance < 0.3 and turn.move.played:
-            acting.hover(seat)
-        elif chance < 0.4 and acting.table and isinstance(event, events.Drew):
-            table = acting.table
-            acting.play(seat, (*table[:-1], (*table[-1], turn.position.rack[0])))
-            acting.wait(rng.uniform(1, 3))
-            acting.play(seat, table)
-        if isinstance(event, events.Discarded) and event.source is events.Source.DISCARD:
-            acting.take_discard(seat)
-        elif isinstance(event, events.Drew | events.Discarded):
-            acting.draw(seat)
-        if turn.move.played:
-            acting.play(seat, turn.move.table, pause=pick(rng, (0, 0, rng.uniform(2, 10))))
-        if turn.move.discard:
-            acting.discard(seat, turn.move.discard)
-    acting.wait(rng.uniform(1, 4))
-    acting.show(list(played.racks.values()))
-    acting.wait(10)

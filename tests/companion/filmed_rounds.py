@@ -24,10 +24,10 @@ def first_round(film):
     acting.draw(CY)
     acting.draw(ANN)
     acting.point(CY, 2)
-    acting.play(BEN, parse_table("r10 r11 r12 r13"), pause=1)
+    acting.play(BEN, parse_table("r10 r11 r12 r13"), pause=lambda: 1)
     acting.wait(2)
     acting.show([parse_row("k1 b5 o9 k2 r4"), (), parse_row("o2 k4 b12 k8")])
-    acting.wait(3)
+    acting.wait(6)
     return film.frames()
 
 
@@ -40,5 +40,5 @@ def second_round(film):
     acting.play(CY, parse_table("k11 b11 o11"))
     acting.wait(2)
     acting.show([parse_row("r7 b3 k9"), parse_row("o1 o6 b5 k3"), ()])
-    acting.wait(3)
+    acting.wait(6)
     return film.frames()

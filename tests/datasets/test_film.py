@@ -15,6 +15,7 @@ from tests.pictures import reader
 def test_a_self_played_game_is_legal_and_finds_room_without_overlaps():
     lanes, laid = Lanes(*Studio().playing_area, np.random.default_rng(0)), []
     tables = list(self_played(0))
+    assert len(tables) > 5
     assert all(len(tiles_of(a)) < len(tiles_of(b)) for a, b in pairwise(tables))
     for table in tables:
         assert check_table(table, RULES).legal

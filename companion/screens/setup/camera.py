@@ -16,6 +16,7 @@ from companion.screens.kit.page_state import Sheet
 from companion.screens.setup.phones import show_camera_code
 from companion.screens.setup.placement import aiming_view, guide
 from companion.screens.table.live_view import Zone
+from engine.game.events import Source
 from engine.messages import phrase
 from vision.live.zones import Zones
 
@@ -108,7 +109,8 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
                 chooser,
                 w.quiet(phrase("With no camera, tap in each play or just its number of tiles.")),
             ]
-        discards = host.view.match is not None and host.view.match.game.rules.has_discards
+        match = host.view.match
+        discards = match is not None and Source.DISCARD in match.game.rules.turn.sources
         height = min(width * 9 / 16, host.page_state.height / 2)
         tools = w.flow(
             c.button(phrase("Mark the playing area"), partial(mark, "play")),

@@ -110,7 +110,8 @@ class HalfwayScreen(Screen):
     def _start(self) -> None:
         opened = tuple(name for name, has in self.opened.items() if has)
         sight = self.host.view.camera.sight
-        discards = (sight and self.rules.has_discards and sight.discards) or ()
+        has_pile = events.Source.DISCARD in self.rules.turn.sources
+        discards = (sight and has_pile and sight.discards) or ()
         table = self.table.layout.table
         deal = events.RoundStarted(
             self.to_play, table, dict(self.racks), opened, self.trump, discards

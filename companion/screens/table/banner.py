@@ -28,7 +28,8 @@ def banner(table: TableView, width: float) -> ft.Control:
         room -= _clock_width(table.turn.seconds_left or 0) + GAP
     letters = len(translated(headline, page_state.language))
     size = max(min(34 if page_state.narrow else 54, room / (LETTER_WIDTH * letters)), 20)
-    about = state.gone_out or state.to_play
+    mover = table.match.following and table.match.following.mover
+    about = state.gone_out or mover or state.to_play
     said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
     avatar = scoreboard.avatar(about, scoreboard.colours(table.match.game)[about], AVATAR_SIZE)
     return w.line(None if page_state.narrow else avatar, w.grow(said), timer, gap=GAP)
@@ -37,7 +38,12 @@ def banner(table: TableView, width: float) -> ft.Control:
 def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
     """A headline, and a sentence to go under it."""
     state, count = turn.play.round, turn.play.count
-    whose = phrase("{player}'s turn", player=state.to_play)
+    whose, following = phrase("{player}'s turn", player=state.to_play), match.following
+    if following and match.phase is not Phase.FAULT:
+        mover = following.mover or state.to_play
+        is_sure = following.is_named and mover == state.to_play
+        if not is_sure or (following.is_guess and not following.mover):
+            whose = phrase("{player}'s turn?", player=mover)
     match match.phase:
         case Phase.ROUND_OVER if state.gone_out:
             out = phrase("{player} is out!", player=state.gone_out)
@@ -58,8 +64,6 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
             return whose, phrase("The table and the record differ.")
         case Phase.REARRANGING:
             return whose, phrase("Moving tiles…")
-        case Phase.FAULT if match.following:  # whose move it was is only a guess
-            return phrase("Check the table"), phrase("Something is not right.")
         case Phase.FAULT:
             return whose, phrase("Something is not right.")
         case Phase.READY if count:
@@ -68,12 +72,8 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
             )
         case Phase.READY:
             return whose, phrase("Legal.")
-    if state.rules.has_discards:
-        return whose, phrase("Draw, meld if you wish, and discard.")
-    if state.to_play not in state.opened and state.rules.initial_meld:
-        return whose, phrase(
-            "Needs {points} for the initial meld.", points=state.rules.initial_meld
-        )
+    if task := state.rules.turn.task(opening=state.to_play not in state.opened):
+        return whose, task
     return whose, phrase("Play a tile, or draw.") if state.pool else phrase("Play a tile, or pass.")
 
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import flet as ft
 
+from companion.following.play import Play
+from companion.following.turn import Stage
 from companion.match import commands as do
 from companion.match.descriptions import effects
-from companion.match.play import Play
-from companion.match.turn import Stage
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -30,7 +30,7 @@ def whose_play(table: TableView, credited: str, said: ft.Control | None = None) 
     state, slight = table.round, partial(c.button, weight=c.Weight.SLIGHT)
     last = state.last_turn.move if state.last_turn else None
     answers = {}
-    if not state.rules.has_discards:
+    if table.idle:
         answers = {
             name: (phrase("It was {player}", player=name), do.GivePlay(name))
             for name in state.players

@@ -4,18 +4,20 @@ from functools import partial
 
 import flet as ft
 
+from companion.following.guess import Question, Topic
 from companion.match import commands as do
-from companion.match.inference import Question, Topic
 from companion.match.view import FollowingView, MatchView
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
+from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Sheet
 from companion.screens.kit.picture import Point
 from companion.screens.scoring import scoreboard
 from companion.screens.scoring.score_sheet import PastRoundScreen
-from companion.screens.table.turns import open_turn
+from companion.screens.table.live_view import live_view
+from companion.screens.table.turns import open_turns
 from engine.game import Round
 from engine.messages import phrase
 
@@ -27,43 +29,72 @@ def question_notice(host: Host, match: MatchView) -> ft.Control | None:
     if not (match.following and match.following.questions):
         return None
     question = match.following.questions[0]
-    yes = c.button(phrase("Yes"), host.press(do.Answer(question)), weight=c.Weight.MAIN, size=15)
-    answers = [yes] * (question.topic is not Topic.RACK_UNREAD)
-    notice = w.notice(
-        question.message, theme.DOUBT, *answers, *_other_answers(host, match, question)
-    )
-    is_shown = match.turn is not None or not question.rack.tiles  # until the round is scored
-    return notice if is_shown else w.column(notice, tiles.row(question.rack), gap=6)
+    return w.notice(question.message, theme.DOUBT, *_answers(host, match, question))
 
 
-def _other_answers(host: Host, match: MatchView, question: Question) -> list[ft.Control]:
-    answer, state = partial(c.button, size=15), match.game.round
-    match question.topic:
-        case Topic.WHO_PLAYED:
-            return [
-                answer(
-                    name,
-                    host.press(do.Answer(question, yes=False, player=name)),
-                    name=phrase("No, it was {player}", player=name),
-                )
-                for name in match.game.players
-                if name != question.player
-            ]
-        case Topic.WENT_OUT:
-            return [answer(phrase("No"), host.press(do.Answer(question, yes=False)))]
-        case Topic.ILLEGAL_TURN if state and question.turn and question.turn <= state.length:
-            turn = state.history[question.turn]
-            return [answer(phrase("Put it right"), partial(open_turn, host, turn))]
-        case Topic.RACK | Topic.RACK_UNREAD if state:
-            return [answer(phrase("Check the racks"), host.press(do.OpenScoreSheet()))]
-        case Topic.RACK | Topic.RACK_UNREAD:
+def _answers(host: Host, match: MatchView, question: Question) -> list[ft.Control]:
+    answer, agree = partial(c.button, size=15), host.press(do.Answer(question))
+    yes = answer(phrase("Yes"), agree, weight=c.Weight.MAIN)
+    names: list[ft.Control] = [
+        answer(
+            name,
+            host.press(do.Answer(question, name)),
+            name=phrase("It was {player}", player=name),
+        )
+        for name in match.game.players
+        if name != question.player
+    ]
+    turns = answer(phrase("Put it right"), partial(open_turns, host))
+    racks = answer(phrase("Check the racks"), host.press(do.OpenScoreSheet()))
+    answers: dict[Topic, list[ft.Control]] = {
+        Topic.WHO_PLAYED: [yes, *names],
+        Topic.WHO_LAID: names,
+        Topic.SLIP: [answer(phrase("Let it stand"), agree, weight=c.Weight.MAIN), turns],
+        Topic.ILLEGAL_TURN: [yes, turns],
+        Topic.RACK: [yes, racks],
+        Topic.RACK_UNREAD: [racks],
+    }
+    return answers[question.topic]
 
-            def check() -> None:
-                number = len(match.game.results)
-                host.page_state.go(PastRoundScreen(host, match.id, number, host.go_to_match))
 
-            return [answer(phrase("Check the racks"), check)]
-    return []
+def open_round_notice(host: Host, match: MatchView) -> ft.Control | None:
+    """The round before, if the tiles were swept up with its score still in doubt."""
+    if not match.game.open_rounds:
+        return None
+    number = match.game.open_rounds[-1]
+
+    def settle() -> None:
+        host.page_state.go(PastRoundScreen(host, match.id, number, host.go_to_match))
+
+    words = phrase("Round {number} is waiting for its scores.", number=number)
+    return w.notice(words, theme.PLAIN, c.button(phrase("Settle"), settle, size=15))
+
+
+def seat_notice(host: Host, match: MatchView) -> ft.Control | None:
+    """Until it is known who sits where. Play need not wait for it."""
+    if not match.following or match.following.is_named:
+        return None
+    player = match.game.players[0]
+    question = phrase("Where does {player} sit?", player=player)
+
+    def tell(place: Point) -> None:
+        host.app.submit(do.TellSeat(player, place))
+        host.page_state.close()
+
+    async def tapped(place: Point) -> None:
+        await host.page_state.perform(partial(tell, place))
+
+    def draw() -> list[ft.Control]:
+        width = sheet_width(sheet)
+        height = min(width * 9 / 16, host.page_state.height / 2)
+        return [
+            w.text(phrase("Tap their rack, or the edge of the picture where they sit.")),
+            w.middle(live_view(host.services.feed, width, height, on_tap=tapped)),
+        ]
+
+    sheet = Sheet(question, draw, 800)
+    show = c.button(phrase("Show where"), partial(host.page_state.open, sheet), size=15)
+    return w.notice(question, theme.PLAIN, show)
 
 
 def seat_labels(host: Host, match: MatchView, width: float, height: float) -> list[ft.Control]:

@@ -4,9 +4,9 @@ from functools import partial
 
 import flet as ft
 
+from companion.following.play import same_rows
 from companion.layout import Layout
 from companion.match import commands as do
-from companion.match.play import same_rows
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles

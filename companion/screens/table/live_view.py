@@ -39,12 +39,13 @@ def live_view(
     height: float,
     *,
     on_tile_tap: Callable[[int], object] | None = None,
+    on_tap: Callable[[Point], object] | None = None,
     marking: Zone | None = None,
     on_marked: Callable[[Zones], object] | None = None,
     over: Callable[[float, float], list[ft.Control]] | None = None,
     caption: Callable[[], str] | None = None,
 ) -> ft.Control:
-    """Keeps itself up to date. A tap gives the tile's id.
+    """Keeps itself up to date. A tap gives the tile's id, or for `on_tap` its own place.
 
     While `marking`, a drag gives the areas with that one marked. Both callbacks may be coroutines.
     `over` gives layers to draw on the picture, from its width and height, and `caption` words to go
@@ -64,7 +65,9 @@ def live_view(
 
     async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
         view, settled = feed.view(), feed.settled
-        if on_tile_tap and event.local_position and view and settled:
+        if on_tap and event.local_position:
+            await _call(on_tap, share(event.local_position))
+        elif on_tile_tap and event.local_position and view and settled:
             layout = Layout.seen_in(
                 view, settled.ids if len(settled.ids) == len(view.tiles) else ()
             )

@@ -55,8 +55,8 @@ class MendingScreen(Screen):
             "It is no move: a tile more or fewer is that of whoever laid its meld."
         )
         counted = plural_phrase(
-            "{count} tile was only counted. If you add any, add all that lie there.",
-            "{count} tiles were only counted. If you add any, add all that lie there.",
+            "{count} tile was only counted. Add it here.",
+            "{count} tiles were only counted. Add them here.",
             state.unseen,
         )
         said, save = self._outcome(state)

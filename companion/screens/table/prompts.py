@@ -5,9 +5,9 @@ from functools import partial
 
 import flet as ft
 
+from companion.following.turn import EXTRA_TIME
 from companion.match import commands as do
 from companion.match.descriptions import move_in_words
-from companion.match.turn import EXTRA_TIME
 from companion.match.view import FollowingView, Phase
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -36,9 +36,9 @@ def big_button(table: TableView) -> tuple[str, Action | None]:
             return phrase("Score the round"), table.press(do.OpenScoreSheet())
         case Phase.PAUSED:
             return phrase("Carry on"), table.press(do.Pause(False))
-        case Phase.THINKING if not state.rules.has_discards and state.pool:
+        case Phase.THINKING if isinstance(table.idle, events.Drew):
             return phrase("{player} draws a tile", player=state.to_play), end
-        case Phase.THINKING if not state.rules.has_discards:
+        case Phase.THINKING if table.idle:
             return phrase("{player} passes", player=state.to_play), end
         case Phase.THINKING | Phase.REARRANGING | Phase.READY:
             return phrase("End turn"), end
@@ -53,7 +53,12 @@ def prompts_height(table: TableView, width: float) -> float:
             shown = play.verdict.faults[: faults.MOST_FAULTS_SHOWN + 1]
             letters = table.host.page_state.width / 17  # to a line
             lines = (math.ceil(len(fault.message) / letters) for fault in shown)
-            return 152 + wrapped + sum(8 + 24 * count for count in lines)
+            return (
+                152
+                + 72 * table.turn.is_out_of_time
+                + wrapped
+                + sum(8 + 24 * count for count in lines)
+            )
         case Phase.PUTTING_BACK:
             return 100 + 104 * min(len(steps_between(play.layout.table, play.round.table)), 3)
         case Phase.MISMATCH:
@@ -68,7 +73,8 @@ def prompts_height(table: TableView, width: float) -> float:
 def prompts(table: TableView) -> ft.Control:
     match table.match.phase:
         case Phase.FAULT:
-            return faults.fault_card(table)
+            late = _time_is_up(table) if table.turn.is_out_of_time else None
+            return w.column(faults.fault_card(table), late, gap=4)
         case Phase.PUTTING_BACK:
             return faults.putting_back_card(table)
         case Phase.MISMATCH:
@@ -97,7 +103,10 @@ def prompts(table: TableView) -> ft.Control:
 def _by_itself(table: TableView, following: FollowingView, button: ft.Control) -> ft.Control:
     """Nothing here asks for a press, though one still works."""
     eye = ft.Icon(ft.Icons.VISIBILITY_ROUNDED, color=theme.ACCENT)
-    words = w.text(phrase("Following by itself. Just play."), 17, theme.QUIET, expand=True)
+    how = phrase("Following by itself. Just play.")
+    if table.host.view.camera.is_dropping_frames:
+        how = phrase("This computer can't keep up, so a turn may be missed.")
+    words = w.text(how, 17, theme.QUIET, expand=True)
     under = ft.Container(_under_it(table) or ft.Container(height=48))
     is_over = table.match.phase is Phase.ROUND_OVER
     if table.host.page_state.narrow:
@@ -131,7 +140,7 @@ def _beside_it(table: TableView) -> ft.Control | None:
         return usual(phrase("Not yet"), table.press(do.HoldTurn()))
     if phase is Phase.SWEPT:
         return usual(phrase("Deal again"), partial(abandon, table.host))
-    if table.has_picture or table.round.rules.has_discards:
+    if table.has_picture or not table.idle:
         return None
     if phase in (Phase.THINKING, Phase.REARRANGING, Phase.READY):
         label = phrase("Played more") if phase is Phase.READY else phrase("Played tiles")
@@ -151,7 +160,10 @@ def _under_it(table: TableView) -> ft.Control | None:
     last = state.last_turn
     if phase is Phase.PAUSED or last is None:
         return None
-    said = w.quiet(phrase("{move}.", move=move_in_words(last)), 16)
+    words = phrase("{move}.", move=move_in_words(last))
+    if table.match.following and table.match.following.is_guess:
+        words = phrase("It seems that {move}.", move=move_in_words(last))
+    said = w.quiet(words, 16)
     if isinstance(last.move, events.Played | events.Discarded):
         return faults.whose_play(table, last.move.player, said)
     return ft.Container(said, height=48, alignment=ft.Alignment.CENTER_LEFT)
@@ -161,10 +173,8 @@ def _time_is_up(table: TableView) -> ft.Control:
     state = table.round
     label = plural_phrase("{count} more second", "{count} more seconds", round(EXTRA_TIME))
     more = c.button(label, table.press(do.AddTime()), size=14)
-    if table.match.phase is Phase.REARRANGING or state.rules.has_discards:
-        back = c.button(phrase("Put it back"), table.press(do.PutBack()), size=14)
-        words = phrase("Time is up. End the turn, or allow more?")
-        return w.notice(words, theme.DOUBT, back if table.play.table_changed else None, more)
+    if table.match.phase is Phase.FAULT or not table.idle:
+        return w.notice(phrase("Time is up. End the turn, or allow more?"), theme.DOUBT, more)
     words = phrase("{player}'s time is up. Did they draw?", player=state.to_play)
     if not state.pool:
         words = phrase("{player}'s time is up. Do they pass?", player=state.to_play)

@@ -4,8 +4,8 @@ from functools import partial
 
 import flet as ft
 
+from companion.folder import RECORDINGS
 from companion.match import commands as do
-from companion.match.recording import FOLDER
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from engine.messages import joined, phrase
@@ -22,7 +22,7 @@ def record_button(host: Host, weight: c.Weight, size: float = 16) -> ft.Control 
         host.page_state.close()
         host.page_state.say(phrase("The video is in {folder}.", folder=folder))
 
-    folder = str(host.app.store.path.parent / FOLDER)
+    folder = str(host.app.store.path.parent / RECORDINGS)
     if camera.recording:
         return button(phrase("Stop recording"), stop, ft.Icons.STOP_CIRCLE_ROUNDED)
     words = joined(

@@ -18,9 +18,15 @@ from companion.screens.kit.undo import undo_and_redo
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.phones import show_camera_code
 from companion.screens.table.banner import banner
+from companion.screens.table.counted import counted_tiles
 from companion.screens.table.discards import discard_card
 from companion.screens.table.editing import table_editor
-from companion.screens.table.following import question_notice, seat_labels
+from companion.screens.table.following import (
+    open_round_notice,
+    question_notice,
+    seat_labels,
+    seat_notice,
+)
 from companion.screens.table.live_view import live_view
 from companion.screens.table.menu import toolbar
 from companion.screens.table.prompts import prompts, prompts_height
@@ -37,9 +43,7 @@ GAP = 14  # pixels
 def draw_table(table: TableView) -> ft.Control:
     host, page_state, editor = table.host, table.host.page_state, table_editor(table)
     notes, labels = _notes(table, editor), partial(seat_labels, host, table.match)
-    discards = (
-        [discard_card(table)] if table.round.rules.has_discards and not table.round.is_over else []
-    )
+    discards = [discard_card(table)] if table.has_discard_pile and not table.round.is_over else []
     if page_state.narrow:
         return w.column(
             toolbar(table),
@@ -75,9 +79,10 @@ def draw_table(table: TableView) -> ft.Control:
 def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
     host, sight = table.host, table.host.view.camera.sight
     notes = [w.notice(table.turn.problem, theme.FAULT)] if table.turn.problem else []
-    notes += filter(None, [question_notice(host, table.match)])
+    notes += filter(None, [question_notice(host, table.match) or seat_notice(host, table.match)])
+    notes += filter(None, [open_round_notice(host, table.match), counted_tiles(table)])
     notes += unsure_notice(editor) if table.match.phase is not Phase.DEALING else []
-    if sight and table.round.rules.has_discards and sight.discards is None:
+    if sight and table.has_discard_pile and sight.discards is None:
         mark = c.button(phrase("Mark it"), partial(open_camera, host, "discard"), size=14)
         notes.append(w.notice(phrase("Show the camera where the discards go."), theme.DOUBT, mark))
     if sight and sight.with_rows_outside(table.round.table) != sight.layout:
@@ -104,7 +109,7 @@ def _felt(table: TableView, editor: Editor, width: float, height: float | None) 
     unseen = plural_phrase(
         "{count} tile played, but not tapped in",
         "{count} tiles played, but not tapped in",
-        state.unseen + play.unseen,
+        play.unseen,
     )
     add = c.button(phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT)
     return tiles.felt(
@@ -115,7 +120,7 @@ def _felt(table: TableView, editor: Editor, width: float, height: float | None) 
         faulty=play.verdict.faulty_rows if phase is Phase.FAULT else (),
         marks=marks,
         largest=largest,
-        empty=unseen if state.unseen + play.unseen else tiles.NO_TILES,
+        empty=unseen if play.unseen else tiles.NO_TILES,
         extra=None if table.has_picture else add,
     )
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from companion.following.play import Play
 from companion.match.commands import Command
 from companion.match.descriptions import effects
-from companion.match.play import Play
 from companion.match.view import MatchView, TurnView
 from companion.screens.host import Host
 from companion.screens.kit.page_state import Action
-from engine.game import Round
+from engine.game import Round, events
 from engine.messages import joined
 
 
@@ -25,6 +25,15 @@ class TableView:
     @property
     def round(self) -> Round:
         return self.turn.play.round
+
+    @property
+    def has_discard_pile(self) -> bool:
+        return events.Source.DISCARD in self.round.rules.turn.sources
+
+    @property
+    def idle(self) -> events.Drew | events.Passed | None:
+        """The turn of a player who plays nothing, if that is a whole turn."""
+        return self.round.rules.turn.idle(self.round.to_play, self.round.pool)
 
     @property
     def has_picture(self) -> bool:

@@ -88,7 +88,7 @@ class _TurnSheet:
             parts.append(w.section(phrase("What they really did"), w.flow(*self._deeds(move))))
         if isinstance(move, events.Played) and len(turn.played) > 1:
             parts.append(self._splitting())
-        if not turn.rules.has_discards:
+        if events.Drew in turn.rules.turn.moves:
             drawers = (
                 c.button(
                     name,

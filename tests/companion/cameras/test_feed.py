@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from companion.cameras import feed as feed_module
-from companion.cameras.feed import NO_PHONE, UNREADABLE, Feed, Restart, Status
+from companion.cameras.feed import NO_PHONE, TOO_BUSY, UNREADABLE, Feed, Status
 from companion.cameras.preview import ILLEGAL, LEGAL
+from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table
@@ -48,11 +49,14 @@ def test_listeners_hear_of_hands_and_then_of_the_table_until_they_unsubscribe(fe
     assert [type(news) for news in heard] == [Status, Settled, Status]
     assert (heard[0].moving, rows(heard[1].table), heard[2].moving) == (True, rows(NEXT), False)
     unsubscribe()
-    feed.correct(0, None)
+    show(feed, film.move(parse_table(TABLE)))
     assert len(heard) == 3
 
 
-def test_a_slow_tracker_skips_to_the_newest_frame(feed, monkeypatch):
+@pytest.mark.parametrize(("frames", "is_too_busy"), [(25, False), (90, True)])
+def test_a_slow_tracker_falls_behind_before_it_skips_frames_and_then_says_so(
+    feed, monkeypatch, frames, is_too_busy
+):
     busy, free, seen = threading.Event(), threading.Event(), []
 
     def see(frame):
@@ -60,15 +64,16 @@ def test_a_slow_tracker_skips_to_the_newest_frame(feed, monkeypatch):
         busy.set()
         free.wait()
 
-    monkeypatch.setattr(feed._tracker, "see", see)
+    monkeypatch.setattr(feed._session.tracker, "see", see)
     picture = feed.picture()
     feed.offer(Frame(picture, 0))
     busy.wait()
-    for time in range(1, 100):
-        feed.offer(Frame(picture, time))
+    for tenth in range(1, frames):
+        feed.offer(Frame(picture, tenth / 10))
     free.set()
-    eventually(lambda: 99 in seen)
-    assert seen == [0, 99]
+    eventually(lambda: (frames - 1) / 10 in seen)
+    assert (len(seen) < frames, TOO_BUSY in feed.status.advice) == (is_too_busy, is_too_busy)
+    assert np.diff(seen).max() < 0.35
 
 
 def test_a_frame_that_breaks_the_tracker_does_not_end_the_feed(feed, film):
@@ -90,14 +95,14 @@ def test_a_phone_that_falls_silent_is_missed_and_the_table_is_kept(film, monkeyp
         assert rows(feed.settled.table) == rows(TABLE)
 
 
-def test_the_preview_outlines_legal_and_illegal_rows(feed):
+def test_the_preview_outlines_legal_and_illegal_rows(feed, film):
     def shows(colour):
         preview = cv2.imdecode(np.frombuffer(feed.preview(), np.uint8), cv2.IMREAD_COLOR)
         marked = np.abs(preview.astype(int) - colour).max(axis=2) < 30
         return marked.sum() > 300
 
     assert (shows(LEGAL), shows(ILLEGAL)) == (True, False)
-    feed.correct_table(parse_table("r3 r4 r5 r9 | k9 b9 o8 | b10 b3 J"))
+    show(feed, film.move(parse_table("r3 r4 r5 r9 | k9 b9 o8 | b10 b3 J")))
     assert (shows(LEGAL), shows(ILLEGAL)) == (False, True)
 
 
@@ -108,11 +113,6 @@ def test_a_rack_shown_while_paused_is_read_and_is_no_move(feed, film):
     show(feed, film.move(parse_table(f"{TABLE} | k1 o12 b2")))
     assert sorted_tiles(tiles_of(feed.read_rack().table)) == parse_row("k1 b2 o12")
     assert rows(feed.settled.table) == rows(TABLE)
-
-
-def test_a_correction_of_a_tile_that_has_gone_is_refused(feed):
-    with pytest.raises(BadInput, match="no longer on the table"):
-        feed.correct(99, None)
 
 
 @pytest.mark.parametrize("shape", [(16, 16), (16, 2000), (2000, 16)])
@@ -141,7 +141,9 @@ def test_requests_are_answered_in_order_with_no_frame(feed):
 
 def test_nothing_that_a_screen_calls_waits_for_a_busy_tracker(feed, monkeypatch):
     busy, free = threading.Event(), threading.Event()
-    monkeypatch.setattr(feed._tracker, "see", lambda frame: busy.set() or (free.wait() and None))
+    monkeypatch.setattr(
+        feed._session.tracker, "see", lambda frame: busy.set() or (free.wait() and None)
+    )
     heard = tables_heard(feed)
     feed.offer(Frame(feed.picture(), 9))
     busy.wait()

@@ -2,11 +2,14 @@
 
 from collections import deque
 from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 
-from companion.cameras.feed import NO_PICTURE, Restart, Status
+from companion.cameras.feed import NO_PICTURE, Status
+from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE
+from companion.folder import write_private
 from companion.layout import Layout
 from companion.match import commands as do
 from companion.match.app_state import AppState
@@ -17,12 +20,14 @@ from engine.game.provenance import followed
 from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import FACES
 from vision.live.corrections import Correction, Pin
+from vision.live.observing.keyframes import Viewpoint
 from vision.live.settled import Settled
 from vision.live.zones import Zones, rectangle
 from vision.reading import Reading, SeenTile
 
 PLAYERS = ("Ann", "Ben", "Cy")
 SQUARE = np.array([[0, 0], [4, 0], [4, 6], [0, 6]], np.float32)
+TO_PIXELS = np.array([[1000.0, 0, 500], [0, 1000, 500], [0, 0, 1]])
 
 
 def layout(text):
@@ -36,7 +41,10 @@ class PretendFeed:
     """
 
     def __init__(self):
-        self.status, self.zones, self.paused, self.aspect = Status(), Zones(), False, 16 / 9
+        self.status, self.zones, self.paused = Status(), Zones(), False
+        overlay = SimpleNamespace(size=(1000, 1000), mirrored=False)
+        self.scene = SimpleNamespace(overlay=overlay, viewpoint=Viewpoint(TO_PIXELS))
+        self.save, self.record = write_private, lambda video: None
         self.lying, self.discards, self.outside = (), (), ()
         self.ids = count()
         self.relaunch()

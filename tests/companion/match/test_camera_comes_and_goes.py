@@ -60,7 +60,7 @@ def test_a_play_that_nobody_saw_being_made_waits_for_a_press(family):
     [
         (do.AcceptTable(), Phase.THINKING, "k11 b11 o11"),
         (do.TrustRecord(), Phase.THINKING, OPENING),
-        (do.CarryOn(), Phase.FAULT, OPENING),
+        (do.CarryOn(), Phase.REARRANGING, OPENING),
     ],
 )
 def test_a_tile_swapped_while_it_was_away_is_asked_about(family, answer, phase, recorded):

@@ -90,7 +90,7 @@ def test_still_my_turn_merges_what_was_played_after_the_turn_passed(store):
     family = Family(store)
     family.move(OPENING, wait=5)
     family.move(OPENING + " | r1 r2 r3", wait=30)
-    assert family.phase is Phase.FAULT  # as Ben's initial meld
+    assert family.phase is Phase.REARRANGING  # as Ben's initial meld
     family.press(do.ReopenTurn())
     family.wait(30)
     assert (family.phase, family.round.to_play) == (Phase.READY, "Ann")

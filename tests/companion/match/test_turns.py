@@ -4,7 +4,6 @@ import pytest
 
 from companion.match import commands as do
 from companion.match.app_state import MatchUnfinished, Outdated, Repeated
-from companion.match.turn import FAULT_DELAY, FAULT_DELAY_WHEN_HALF_MADE
 from companion.match.view import Phase
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
@@ -107,15 +106,23 @@ def test_another_match_takes_the_place_of_an_unfinished_one_only_when_agreed(fam
     assert (family.match.id, len(store.summaries(9))) == (running, 2)
 
 
-@pytest.mark.parametrize(
-    ("table", "delay"), [("k11 b11 r12", FAULT_DELAY), ("k11 b11", FAULT_DELAY_WHEN_HALF_MADE)]
-)
-def test_a_fault_is_not_announced_while_a_player_may_still_be_rearranging(family, table, delay):
-    family.move(table, wait=delay - 1)
+@pytest.mark.parametrize("table", ["k11 b11 r12", "k11 b11"])
+def test_a_fault_is_announced_only_when_the_turn_is_ended(family, table):
+    family.move(table, wait=600)
     assert family.phase is Phase.REARRANGING
-    family.wait(1)
+    family.press(do.EndTurn())
     assert family.phase is Phase.FAULT
     family.move(table + " o1")
+    assert family.phase is Phase.REARRANGING
+
+
+def test_a_fault_is_announced_when_the_time_is_up_unless_more_is_allowed(store):
+    family = Family(store, preset="standard")
+    family.move("k11 b11", wait=58)
+    assert family.phase is Phase.REARRANGING
+    family.wait(2)
+    assert (family.phase, family.turn.is_out_of_time) == (Phase.FAULT, True)
+    family.press(do.AddTime())
     assert family.phase is Phase.REARRANGING
 
 
@@ -191,6 +198,16 @@ def test_a_play_of_more_tiles_than_the_rack_had_is_not_recorded_but_explained(st
     family = Family(store, deal=events.RoundStarted("Ann", (), {"Ann": 2}))
     family.move(OPENING, wait=60)
     assert "1 tile more than Ann had" in family.turn.problem
+    assert family.round.length == 0
+
+
+def test_melds_that_are_tapped_in_after_they_were_counted_are_no_fault(store):
+    family = Family(store, camera=False)
+    family.press(do.CountPlay(6))
+    family.lay_by_touch("r1-3")
+    family.press(do.EndTurn())
+    assert (family.phase, family.racks, family.round.unseen) == (Phase.THINKING, (8, 14, 14), 3)
+    assert family.round.to_play == "Ben"
 
 
 def test_in_a_discard_game_the_discard_ends_the_turn_and_a_taken_one_is_noticed(store):

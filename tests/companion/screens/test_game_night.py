@@ -3,7 +3,6 @@
 import json
 from urllib.parse import urlsplit
 
-import httpx
 from playwright.sync_api import expect
 
 from companion.server.roles import player
@@ -243,7 +242,7 @@ def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
             assert ben.request.get(site + path + query).status == 403
 
     # Nor does the shared screen have it.
-    assert "r12" not in httpx.get(f"{server.url}/api/match", trust_env=False).text
+    assert "r12" not in server.api.get("/match").text
     tap(host, "Close", "Hint", "Show my rack")
     sees(host, "Photograph your rack")
 

@@ -2,7 +2,6 @@
 
 import re
 
-import httpx
 
 from tests.browser import wake
 from tests.companion.screens.driving import (
@@ -31,7 +30,7 @@ def test_double_presses_a_second_tab_the_space_bar_and_mending(server, visit):
     tap(page, "End turn")
     tap_twice(page, "Allow it")
     sees(page, "Ann played 4 tiles")
-    assert len(httpx.get(f"{server.url}/api/matches", trust_env=False).json()["matches"]) == 1
+    assert len(server.api.get("/matches").json()["matches"]) == 1
 
     # A screen reader leaves the focus on the last button, which the space bar must not fire.
     tap(page, "Ben draws a tile")

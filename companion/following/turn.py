@@ -1,90 +1,46 @@
-"""A turn as a state machine: its stages, what moves it between them, and its clocks."""
+"""The turn in hand: the move as it lies, its clocks, and what the players are being waited for."""
 
 from dataclasses import dataclass, replace
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 
-from companion.match.play import Play
+from companion.following.play import Play
 from engine.tiles import Row
 
-# Seconds for which an illegal table must lie still before it is called a fault.
-FAULT_DELAY = 8.0
-FAULT_DELAY_WHEN_HALF_MADE = 25.0
 # Seconds after a turn in which the buttons that end one are dead: a press that comes just too
 # late for one turn must not end the next.
 HANDOVER = 0.8
-# The same for a press out of habit, after a turn that the camera has recorded by itself.
+# The same for a press out of habit, after a turn that the camera has passed on by itself.
 HABIT = 3.0
 LONGEST_WAIT = 5.0  # seconds for which a press waits for hands to leave the table
 EXTRA_TIME = 30.0  # seconds
 
 
 class Stage(StrEnum):
-    JUST_DEALT = auto()  # no camera has shown a clear table yet
-    DEALING = auto()  # the last round's tiles are still in view
+    # These follow from the table.
     THINKING = auto()
     REARRANGING = auto()
     READY = auto()  # a legal play lies there, and may pass by itself
-    HELD = auto()  # as READY, but it waits for a press or another change
+    SWEPT = auto()
+    # These are waits, which a press or the camera has brought about.
+    JUST_DEALT = auto()  # no camera has shown a clear table yet
+    DEALING = auto()  # the last round's tiles are still in view
+    HELD = auto()  # as READY, but for a press or another change
     FAULT = auto()
     PENALTY = auto()  # the table is being put back, and the penalty is offered
     RESTORING = auto()  # the table has yet to be as it was recorded
-    SWEPT = auto()
     MISMATCH = auto()  # the table and the record disagree, and nobody is known to be at fault
 
 
-class Signal(Enum):
-    # The table has changed, and now is or has
-    AS_RECORDED = auto()
-    NO_MOVE = auto()  # only tidied, or tiles turned up to settle who starts
-    ILLEGAL_MOVE = auto()
-    LEGAL_MOVE = auto()
-    CLEARED = auto()
-    LEFTOVERS = auto()
-    UNEXPLAINED = auto()
-    # The players, the clock or the camera
-    CHALLENGE = auto()
-    HOLD = auto()
-    OFFER_PENALTY = auto()
-    RESTORE = auto()
-    CAMERA_LOST = auto()
-
-
-_ANY_TABLE = {
-    Signal.AS_RECORDED: Stage.THINKING,
-    Signal.NO_MOVE: Stage.THINKING,
-    Signal.ILLEGAL_MOVE: Stage.REARRANGING,
-    Signal.LEGAL_MOVE: Stage.READY,
-    Signal.CLEARED: Stage.SWEPT,
-    Signal.UNEXPLAINED: Stage.MISMATCH,
-    Signal.RESTORE: Stage.RESTORING,
-}
-_IN_PLAY = _ANY_TABLE | {Signal.CHALLENGE: Stage.FAULT, Signal.OFFER_PENALTY: Stage.PENALTY}
-
-# A signal that a stage does not list leaves it as it is.
-TRANSITIONS: dict[Stage, dict[Signal, Stage]] = {
-    Stage.JUST_DEALT: _IN_PLAY | {Signal.LEFTOVERS: Stage.DEALING},
-    Stage.DEALING: _ANY_TABLE | {Signal.CAMERA_LOST: Stage.JUST_DEALT},
-    Stage.THINKING: _IN_PLAY,
-    Stage.REARRANGING: _IN_PLAY,
-    Stage.READY: _IN_PLAY | {Signal.HOLD: Stage.HELD},
-    Stage.HELD: _IN_PLAY,
-    Stage.FAULT: _IN_PLAY,
-    Stage.PENALTY: {},
-    Stage.RESTORING: {Signal.AS_RECORDED: Stage.THINKING},
-    Stage.SWEPT: _ANY_TABLE,
-    Stage.MISMATCH: _ANY_TABLE
-    | {Signal.ILLEGAL_MOVE: Stage.MISMATCH, Signal.CAMERA_LOST: Stage.THINKING},
-}
 # In these the timer runs, and a press can end the turn.
 PLAYING = (Stage.JUST_DEALT, Stage.THINKING, Stage.REARRANGING, Stage.READY, Stage.HELD)
+# In these, what the players do with the tiles is no turn.
+UNFOLLOWED = (Stage.DEALING, Stage.PENALTY, Stage.RESTORING, Stage.MISMATCH)
 
 
 @dataclass(frozen=True)
 class TurnState:
-    """Nothing here is recorded: that is for the running match."""
-
     play: Play
-    stage: Stage = Stage.THINKING
+    wait: Stage | None = None
     seconds_used: float = 0.0  # of the turn's time
     seconds_still: float = 0.0  # since the table changed or a hand left it
     seconds_old: float = 0.0
@@ -97,33 +53,46 @@ class TurnState:
     redoable: tuple[Play, ...] = ()
 
     @property
+    def stage(self) -> Stage:
+        """An illegal table is no fault for as long as its player may still be moving."""
+        stage = self.wait or _stage_of(self.play)
+        return Stage.FAULT if stage is Stage.REARRANGING and self.seconds_left == 0 else stage
+
+    @property
     def seconds_left(self) -> float | None:
         limit = self.play.round.rules.turn_seconds
         return max(limit - self.seconds_used, 0) if limit else None
 
     @property
     def is_dealing(self) -> bool:
-        return self.stage in (Stage.JUST_DEALT, Stage.DEALING)
+        return self.wait in (Stage.JUST_DEALT, Stage.DEALING)
 
     @property
     def is_out_of_time(self) -> bool:
-        is_ready = self.stage in (Stage.READY, Stage.HELD)
-        return self.seconds_left == 0 and self.stage in PLAYING and not is_ready
+        is_late = self.stage in (Stage.JUST_DEALT, Stage.THINKING) or (
+            self.stage is Stage.FAULT and self.wait is None
+        )
+        return self.seconds_left == 0 and is_late
 
-    @property
-    def is_left_illegal(self) -> bool:
-        """Whether a camera has seen an illegal table lie still for long enough to say so."""
-        delay = FAULT_DELAY_WHEN_HALF_MADE if self.play.looks_unfinished else FAULT_DELAY
-        return self.stage is Stage.REARRANGING and self.seconds_still >= delay
+    def waiting(self, wait: Stage | None) -> "TurnState":
+        """The putting back of a table outlasts any other wait."""
+        is_put_back = self.wait is Stage.PENALTY or (
+            self.wait is Stage.RESTORING and self.play.is_begun
+        )
+        return self if is_put_back else replace(self, wait=wait)
 
-    def after(self, signal: Signal) -> "TurnState":
-        return replace(self, stage=TRANSITIONS[self.stage].get(signal, self.stage))
+    def held(self) -> "TurnState":
+        return self.waiting(Stage.HELD) if self.stage is Stage.READY else self
 
-    def showing(self, play: Play, signal: Signal | None = None) -> "TurnState":
-        """With the table changed. It is judged afresh, unless the signal says what it means."""
+    def challenged(self) -> "TurnState":
+        return self.waiting(Stage.FAULT) if self.stage in PLAYING else self
+
+    def showing(self, play: Play) -> "TurnState":
+        """With the table changed, which is judged afresh."""
         was_legal = self.play if self.stage in (Stage.READY, Stage.HELD) else None
         turn = replace(self, play=play, seconds_still=0.0, problem="", before_sweeping=was_legal)
-        return turn.after(signal or _signal_of(play))
+        is_unexplained = self.stage is Stage.MISMATCH and _stage_of(play) is Stage.REARRANGING
+        return turn.waiting(Stage.MISMATCH if is_unexplained else None)
 
     def edited(self, play: Play) -> "TurnState":
         """As `showing`, for a change by hand, which can be undone."""
@@ -131,7 +100,7 @@ class TurnState:
 
     def released(self, play: Play) -> "TurnState":
         """Out of whatever it was waiting in."""
-        return replace(self, stage=Stage.THINKING, undoable=(), redoable=()).showing(play)
+        return replace(self.showing(play), wait=None, undoable=(), redoable=())
 
     def with_discard_area(self, area: Row, play: Play) -> tuple["TurnState", Play]:
         """The draw and the discard that follow from the area, if it has changed."""
@@ -147,8 +116,9 @@ class TurnState:
 
     def without_camera(self) -> "TurnState":
         """What it had shown stands, unless that was still to be explained."""
-        play = Play.unbegun(self.play.round) if self.stage is Stage.MISMATCH else self.play
-        return replace(self, play=play).after(Signal.CAMERA_LOST)
+        if self.stage is Stage.MISMATCH:
+            return replace(self, play=Play.unbegun(self.play.round), wait=None)
+        return replace(self, wait=Stage.JUST_DEALT) if self.is_dealing else self
 
     def later(self, seconds: float, *, watched: bool, moving: bool) -> "TurnState":
         return replace(
@@ -162,13 +132,11 @@ class TurnState:
         return replace(self, seconds_used=self.play.round.rules.turn_seconds - EXTRA_TIME)
 
 
-def _signal_of(play: Play) -> Signal:
-    if not play.is_begun:
-        return Signal.AS_RECORDED
-    if play.only_tidied or play.shows_only_singles:
-        return Signal.NO_MOVE
+def _stage_of(play: Play) -> Stage:
+    if not play.is_begun or play.only_tidied or play.shows_only_singles:
+        return Stage.THINKING
     if play.is_swept:
-        return Signal.CLEARED
+        return Stage.SWEPT
     if play.is_pictured and play.round.unseen:
-        return Signal.UNEXPLAINED  # some of its tiles are those that earlier turns only counted
-    return Signal.LEGAL_MOVE if play.verdict.legal else Signal.ILLEGAL_MOVE
+        return Stage.MISMATCH  # some of its tiles are those that earlier turns only counted
+    return Stage.READY if play.verdict.legal else Stage.REARRANGING

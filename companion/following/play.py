@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import chain, combinations, islice
 
 from companion.layout import Layout
@@ -10,9 +10,10 @@ from engine.errors import BadInput
 from engine.game import Round, amendments, events
 from engine.game.events import Source
 from engine.game.provenance import as_shown, mended, rows_without
-from engine.melds import SHORTEST_MELD, is_meld
+from engine.melds import SHORTEST_MELD
 from engine.messages import Message
-from engine.referee import FaultCode, Verdict, check_table, judge, judge_discard_turn
+from engine.referee import FaultCode, Verdict, check_table
+from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
 
 FEWEST_SWEPT = 6  # tiles; a player may well hold a few while rearranging
@@ -56,21 +57,14 @@ class Play:
 
     @cached_property
     def verdict(self) -> Verdict:
-        state, table, player = self.round, self.layout.table, self.round.to_play
-        opening = player not in state.opened
-        if state.rules.has_discards:
-            return judge_discard_turn(
-                state.table,
-                table,
-                state.rules,
-                opening=opening,
-                discard=self.discard,
-                rack=state.racks[player] + 1 - self.unseen,
-                drew_trump=self.source is Source.TRUMP,
-                accepted=state.accepted,
-            )
-        opening &= not self.unseen  # the tiles that were counted made the initial meld
-        verdict = judge(state.table, table, state.rules, opening=opening, accepted=state.accepted)
+        state, player = self.round, self.round.to_play
+        turn = state.rules.turn
+        # Tiles that were only counted made the initial meld, where that takes no whole turn.
+        opening = player not in state.opened and not (self.unseen and turn.idle(player, state.pool))
+        rack = state.racks[player] + turn.drawn_first - self.unseen
+        verdict = judged(
+            state.rules, state.table, self.layout.table, opening, rack, self.discard, self.source
+        )
         if self.unseen:
             faults = (each for each in verdict.faults if each.code is not FaultCode.NOTHING_PLAYED)
             return replace(verdict, faults=tuple(faults))
@@ -109,22 +103,6 @@ class Play:
         return [fault.code for fault in self.verdict.faults] == [FaultCode.NOTHING_PLAYED]
 
     @property
-    def looks_unfinished(self) -> bool:
-        """Whether its faults are those of a move half made, rather than of a mistake."""
-        halfway = (FaultCode.TILE_TAKEN, FaultCode.OPENING_TOO_LOW, FaultCode.NO_DISCARD)
-        return any(
-            fault.code in halfway
-            or (fault.code is FaultCode.ILLEGAL_MELD and len(fault.tiles) < SHORTEST_MELD)
-            for fault in self.verdict.faults
-        )
-
-    @property
-    def depends_on_who(self) -> bool:
-        """Whether it would be legal from a player who had made the initial meld, and one has."""
-        opening = (FaultCode.OPENING_TOO_LOW, FaultCode.OPENING_USES_TABLE)
-        return bool(self.round.opened) and all(f.code in opening for f in self.verdict.faults)
-
-    @property
     def is_swept(self) -> bool:
         gone = len(self.missing)
         return gone >= FEWEST_SWEPT and 2 * gone > len(tiles_of(self.round.table))
@@ -156,11 +134,13 @@ class Play:
         return is_old or (bool(rows) and not self.has_only_melds)
 
     def as_turn(self) -> events.Played | events.Discarded:
-        verdict, player, table = self.verdict, self.round.to_play, self.layout.table
-        if not self.round.rules.has_discards:
-            return events.Played(player, table, self.unseen, not verdict.legal)
-        return events.Discarded(
-            player, table, self.discard, self.source, self.unseen, verdict.win, not verdict.legal
+        return self.round.rules.turn.recorded(
+            self.round.to_play,
+            self.layout.table,
+            self.verdict,
+            unseen=self.unseen,
+            discard=self.discard,
+            source=self.source,
         )
 
     def as_record(self, *, as_play: bool) -> events.MovesAmended:
@@ -182,7 +162,7 @@ class Play:
         if mends:
             return mends[0]
         # The counted tiles and the new ones are mixed, so all that can be checked is the melds.
-        if state.rules.has_discards or self.missing or not self.has_only_melds:
+        if not state.rules.turn.idle(state.to_play, 0) or self.missing or not self.has_only_melds:
             raise BadInput(Message("tiles-mixed", "The new tiles can't be told from the counted."))
         amendments.check_count(state, state.to_play, self.uncounted)
         counted = events.Played(state.to_play, state.table, self.uncounted)
@@ -197,7 +177,7 @@ class Play:
         melds = [
             row
             for row in rows_without(table, recorded)
-            if not without(row, added) and is_meld(row, state.rules.high_one)
+            if not without(row, added) and state.rules.melds.is_meld(row)
         ]
         sizes = range(state.unseen // SHORTEST_MELD + 1)
         choices = chain.from_iterable(combinations(melds, size) for size in sizes)
@@ -208,7 +188,7 @@ class Play:
 
     def laid_by_touch(self, layout: Layout) -> "Play":
         """In a discard game the count is of the whole turn, so a tile tapped in comes off it."""
-        more = max(len(layout.tiles) - len(self.layout.tiles), 0) * self.round.rules.has_discards
+        more = max(len(layout.tiles) - len(self.layout.tiles), 0) * self.round.rules.turn.kept_back
         return replace(self, layout=layout, unseen=max(self.unseen - more, 0))
 
     def pictured(self, layout: Layout) -> "Play":
@@ -220,11 +200,10 @@ class Play:
 
     def with_discards(self, before: Row, now: Row) -> "Play":
         """With the draw and the discard that follow from what the discard area holds."""
-        new, gone = without(now, before), without(before, now)
-        source = Source.TRUMP if self.source is Source.TRUMP else Source.POOL
-        if before and self.round.discards and before[-1] in gone:
-            source = Source.DISCARD
-        return replace(self, discard=new[-1] if new else None, source=source)
+        discard, source = discard_and_source(before, now)
+        if source is Source.POOL or not self.round.discards:
+            source = Source.TRUMP if self.source is Source.TRUMP else Source.POOL
+        return replace(self, discard=discard, source=source)
 
     def rebased(self, state: Round) -> "Play":
         """The same move on a record that has been mended, with that mending made in it too."""
@@ -237,6 +216,29 @@ class Play:
             return replace(self, round=state)
         *_, table = mended([self.round.table, self.layout.table], 0, state.table)
         return replace(self, round=state, layout=self.layout.retold(table))
+
+
+@lru_cache(maxsize=4096)
+def judged(
+    rules: Rules,
+    before: Table,
+    after: Table,
+    opening: bool,
+    rack: int | None,
+    discard: Tile | None,
+    source: Source,
+) -> Verdict:
+    """A row that was no meld before the turn has been let stand, and is no fault of this one."""
+    accepted = tuple(row for row in before if not rules.melds.is_meld(row))
+    return rules.turn.judge(
+        before, after, opening=opening, accepted=accepted, rack=rack, discard=discard, source=source
+    )
+
+
+def discard_and_source(before: Row, now: Row) -> tuple[Tile | None, Source]:
+    """Of a turn, from what the discard area held before it and holds now."""
+    new, is_taken = without(now, before), before and before[-1] in without(before, now)
+    return new[-1] if new else None, Source.DISCARD if is_taken else Source.POOL
 
 
 def same_rows(one: Table, other: Table) -> bool:

@@ -1,0 +1,84 @@
+"""Fit the follower's probabilities to recorded rounds: python -m companion.following.fit FOLDER...
+
+Each log is followed with its turns known, and the choices of the likeliest hypothesis that agrees
+with them are counted. The next pass starts from those counts, and the first from none.
+"""
+
+import argparse
+import gzip
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from companion.following.belief import Belief, Seating
+from companion.following.hypothesis import Hypothesis
+from companion.following.probabilities import FILE, Probabilities
+from companion.match.recording import RecordedRound
+from engine.game import events, fold
+from engine.tiles import sorted_tiles
+from vision.live.observing.observations import Arrangement, Watermark
+
+PASSES = 3
+
+
+def recorded_in(folder: Path) -> Iterator[RecordedRound]:
+    for path in sorted([*folder.glob("*.json"), *folder.glob("*.json.gz")]):
+        content = path.read_bytes()
+        yield RecordedRound.parsed(gzip.decompress(content) if path.suffix == ".gz" else content)
+
+
+def aligned(recorded: RecordedRound, probabilities: Probabilities) -> Hypothesis | None:
+    """The likeliest hypothesis that has the recorded turns, if any has."""
+    start = fold(recorded.start).round
+    assert start is not None
+    turns = [
+        (step.move.player, sorted_tiles(step.played))
+        for step in recorded.round.history[start.length + 1 :]
+        if isinstance(step.move, events.Turn)
+    ]
+
+    def allows(hypothesis: Hypothesis) -> bool:
+        """The latest play may yet go on, or be mended."""
+        found = [(turn.player, turn.played) for turn in hypothesis.record]
+        sure = len(found) if hypothesis.shown_from else min(hypothesis.plays[-1:], default=None)
+        is_early = hypothesis.shown_from is not None and len(found) < len(turns)
+        are_theirs = [name for name, _ in found] == [name for name, _ in turns[: len(found)]]
+        past = found[:-1][:sure]
+        is_plain = all(turn.slip is None for turn in hypothesis.turns[-2:])
+        return are_theirs and past == turns[: len(past)] and is_plain and not is_early
+
+    observations = iter(recorded.observations)
+    first = next((each for each in observations if isinstance(each, Arrangement)), None)
+    if first is None:
+        return None
+    belief = Belief(start, first, Seating.unknown(start.players), probabilities, allows)
+    for observation in observations:
+        belief.observe(observation)
+        if isinstance(observation, Watermark):
+            belief.timeline.date_the_latest()
+    belief.update()
+    agreeing = (e for e in belief.beam if [(t.player, t.played) for t in e.record] == turns)
+    return next(agreeing, None)
+
+
+def fit(rounds: Iterable[RecordedRound]) -> tuple[Probabilities, int]:
+    """Also gives how many of the rounds could be followed as they are recorded."""
+    rounds, probabilities, found = list(rounds), Probabilities({}), list[Hypothesis]()
+    for _ in range(PASSES):
+        found = [each for recorded in rounds if (each := aligned(recorded, probabilities))]
+        probabilities = Probabilities.counted(c for each in found for c in each.all_choices())
+    return probabilities, len(found)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path, help="of records, as the app saves them")
+    rounds = [each for folder in parser.parse_args().folders for each in recorded_in(folder)]
+    probabilities, used = fit(rounds)
+    if not used:
+        parser.error("no round in those folders has a log that gives its turns")
+    Path(__file__).with_name(FILE).write_text(probabilities.as_json(), encoding="utf-8")
+    print(f"Fitted to {used} of {len(rounds)} rounds.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,87 @@
+"""The racks that the losers lay face up, and whether they fit all that is known."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from companion.following.belief import Belief
+from companion.following.hypothesis import Hypothesis
+from companion.following.seats import Chairs
+from companion.following.timeline import Lying, Placement
+from companion.layout import LaidTile, Layout
+from engine.game.provenance import rows_without
+from engine.tiles import Table, tiles_of
+
+Rack = tuple[Lying, ...]
+
+
+@dataclass(frozen=True)
+class Racks:
+    laid: dict[str, Layout]  # of each loser, as far as they are down
+    counted: dict[str, int] | None  # what the turns come to, unless some were missed
+    doubtful: tuple[str, ...]  # whose rack doesn't fit
+    time: float  # of the latest tile
+    is_swept: bool
+
+    @property
+    def are_several_down(self) -> bool:
+        return sum(bool(rack.tiles) for rack in self.laid.values()) >= min(2, len(self.laid))
+
+    @classmethod
+    def seen_by(cls, belief: Belief, best: Hypothesis) -> "Racks | None":
+        """One that was picked up again is remembered, so they can be shown one at a time."""
+        if best.shown_from is None:
+            return None
+        table = best.turns[-1].table if best.turns else best.start.table
+        losers = [name for name in best.start.players if name != best.winner]
+        racks: dict[str, Rack] = dict.fromkeys(losers, ())
+        time, is_swept = best.shown_from, False
+        for act in belief.acts:
+            if isinstance(act, Placement) and act.time >= best.shown_from:
+                if is_swept := _is_swept(table, act.table):
+                    break
+                new = [each for each in act.lying if each.laid.time >= best.shown_from]
+                owners = [_owner(each, belief.chairs, best, losers) for each in new]
+                for name in losers:
+                    rack = tuple(e for e, owner in zip(new, owners, strict=True) if owner == name)
+                    if len(rack) >= len(racks[name]) and rack != racks[name]:
+                        racks[name], time = rack, act.time
+        # Laps of draws that went unseen gave everyone the same, and the winner had just enough.
+        laps = -best.racks[best.winner] if best.winner else 0
+        counted = {name: best.racks[name] + laps for name in losers}
+        is_known = all(turn.player for turn in best.turns)
+        laid = {name: _as_layout(rack) for name, rack in racks.items()}
+        doubtful = tuple(_doubtful(laid, counted if is_known else {}, table, belief))
+        return cls(laid, counted if is_known else None, doubtful, time, is_swept)
+
+
+def _owner(lying: Lying, chairs: Chairs, best: Hypothesis, losers: list[str]) -> str:
+    """By the arm that laid it, and by where it lies."""
+    players = best.start.players
+    arm, place = chairs.shares(lying.laid.entries), chairs.nearness(lying.tile.place)
+
+    def likelihood(name: str) -> float:
+        chair = best.naming.chair(players.index(name), len(players))
+        return (arm[chair] + 0.02) * (place[chair] + 0.1)
+
+    return max(losers, key=likelihood)
+
+
+def _doubtful(
+    laid: dict[str, Layout], counted: dict[str, int], table: Table, belief: Belief
+) -> Iterator[str]:
+    in_view = Counter(tiles_of((*table, *(rack.tiles for rack in laid.values()))))
+    for name, rack in laid.items():
+        has_extra = any(in_view[tile] > belief.start.rules.copies_of(tile) for tile in rack.tiles)
+        if len(rack.tiles) != counted.get(name) or rack.unsure or has_extra or not rack.tiles:
+            yield name
+
+
+def _is_swept(table: Table, later: Table) -> bool:
+    """Whether most of the last turn's melds have been broken up or taken away."""
+    return 2 * len(rows_without(table, later)) > len(table)
+
+
+def _as_layout(rack: Rack) -> Layout:
+    tiles = tuple(LaidTile(each.tile.tile, each.tile.unsure) for each in rack)
+    return Layout((tiles,) if tiles else ())

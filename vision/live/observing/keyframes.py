@@ -1,0 +1,87 @@
+"""Recent frames, kept to tell whether a hand changed the place where it stopped."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from vision.live.geometry import Homography, Mask, inverse
+from vision.live.observing.observations import Point
+from vision.poses import TALLNESS
+from vision.reading import Floats, Picture
+
+GRIP = 0.028  # long sides around a hand, within which it may have taken a tile
+USUAL_TILE = 0.022  # long sides wide
+PATCH = 64  # pixels a side
+LEAST_STEP = 0.05  # in the logarithm of brightness, for an edge to have come or gone
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    """Between places on the table and the pixels of one frame."""
+
+    to_pixels: Homography
+
+    @cached_property
+    def _to_table(self) -> Homography:
+        return inverse(self.to_pixels)
+
+    def place(self, pixel: complex) -> Point:
+        return _warped(pixel, self._to_table)
+
+    def pixel(self, place: Point) -> complex:
+        return _warped(place, self.to_pixels)
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    time: float
+    grey: Picture
+    viewpoint: Viewpoint
+    covered: Mask  # by arms and heads; its cells span the frame
+    face_down: Floats  # each cell's probability, when it was last in the clear
+
+    def shows(self, place: Point) -> bool:
+        return not self.covered[self._around(place, GRIP)].any()
+
+    def is_covered(self, place: Point) -> bool:
+        return bool(self.covered[self._around(place, 0)].any())
+
+    def face_down_at(self, place: Point) -> float:
+        return float(self.face_down[self._around(place, USUAL_TILE / 2)].max(initial=0))
+
+    def edges(self, place: Point) -> Floats:
+        """The fine detail there, which lamps and the soft edges of shadows leave alone."""
+        step, corner = 2 * GRIP / PATCH, place - complex(GRIP, GRIP)
+        to_table = np.array([[step, 0, corner.real], [0, step, corner.imag], [0, 0, 1]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        warp = self.viewpoint.to_pixels @ to_table
+        patch = cv2.warpPerspective(self.grey, warp, (PATCH, PATCH), None, flags)
+        light = np.log(patch.astype(np.float32) + 20)
+        fine, coarse = (cv2.GaussianBlur(light, (0, 0), sigma) for sigma in (0.7, 2.0))
+        return np.asarray(fine - coarse, np.float32)
+
+    def _around(self, place: Point, radius: float) -> tuple[slice, slice]:
+        at, reach = self.viewpoint.pixel(place), radius * max(self.grey.shape)
+        down, across = (
+            slice(
+                max(int((v - reach) * cells / side), 0), max(int((v + reach) * cells / side) + 1, 0)
+            )
+            for v, cells, side in zip(
+                (at.imag, at.real), self.covered.shape, self.grey.shape, strict=True
+            )
+        )
+        return down, across
+
+
+def changed(before: list[Floats], after: list[Floats]) -> float:
+    """Tiles' worth of edges that differ in every comparison: what only passed by is left out."""
+    steps = np.min([np.abs(new - old) for old in before for new in after], axis=0)
+    tile_px = USUAL_TILE * PATCH / (2 * GRIP)
+    return float((steps > LEAST_STEP).sum() / (TALLNESS * tile_px**2))
+
+
+def _warped(point: complex, warp: Homography) -> complex:
+    x, y, w = (warp @ (point.real, point.imag, 1)).tolist()
+    return complex(x / w, y / w)
