@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from companion.history import records
-from companion.history.summary import Summary as Summary
+from companion.history.summary import Summary
 from companion.storage import erasing, matches
 from companion.storage.addresses import Addresses
 from companion.storage.contents import Contents

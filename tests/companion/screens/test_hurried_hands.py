@@ -2,7 +2,6 @@
 
 import re
 
-
 from tests.browser import wake
 from tests.companion.screens.driving import (
     button,

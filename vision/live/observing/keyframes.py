@@ -6,7 +6,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision.live.geometry import Homography, Mask, inverse
+from vision.live.geometry import Box, Homography, Mask, inverse
 from vision.live.observing.observations import Point
 from vision.poses import TALLNESS
 from vision.reading import Floats, Picture
@@ -50,6 +50,14 @@ class Keyframe:
 
     def face_down_at(self, place: Point) -> float:
         return float(self.face_down[self._around(place, USUAL_TILE / 2)].max(initial=0))
+
+    def box(self, place: Point, radius: float) -> Box:
+        """Around a place, and never empty."""
+        at, reach = self.viewpoint.pixel(place), radius * max(self.grey.shape)
+        size = np.array(self.grey.shape[::-1])
+        middle = np.clip((at.real, at.imag), 0, size)
+        left, top, right, bottom = np.clip([middle - reach, middle + reach], 0, size).ravel()
+        return int(left), int(top), int(right), int(bottom)
 
     def edges(self, place: Point) -> Floats:
         """The fine detail there, which lamps and the soft edges of shadows leave alone."""

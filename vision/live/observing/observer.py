@@ -4,14 +4,13 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
 from engine.tiles import FACES
 from vision.decide import SURE
 from vision.live.arms import Arms
-from vision.live.geometry import Homography, dilated
+from vision.live.geometry import Box, Homography, dilated
 from vision.live.observing.keyframes import Keyframe, Viewpoint, changed
 from vision.live.observing.observations import (
     Arrangement,
@@ -35,7 +34,7 @@ KEYFRAME_SECONDS = 0.25  # between them
 LOOK_SECONDS = 5.0  # before and after a stop, within which its place must be seen clear
 REPORT_SECONDS = 2.0  # within which the tracker reports tiles that a hand has left
 LEAST_CHANGE = 0.02  # tiles' worth, from which the tiles around a stop are read
-HANDFUL = 7.0  # tile widths from a hand to the end of the longest row that it carries
+HANDFUL = 0.14  # long sides from a hand to the end of a long row that it carries
 
 NUMBERS = np.array([face.number for face in FACES])
 
@@ -54,8 +53,8 @@ class _Watched:
 class Observer:
     """Give it every frame in order of time, and each table that settles."""
 
-    def __init__(self, read: Callable[[Picture], Reading]) -> None:
-        """`read` is for the frames that show what a hand has just done."""
+    def __init__(self, read: Callable[[Picture, Box], Reading]) -> None:
+        """`read` is for the parts of frames that show what a hand has just done."""
         self.viewpoint: Viewpoint | None = None  # of the newest frame, the right way round
         self._read = read
         self._origin: Homography | None = None  # from places to the pixels of the first frame
@@ -87,7 +86,7 @@ class Observer:
             hidden = last if last.shape == arms.cover.shape else 0
             face_down = np.where(dilated(arms.cover, 1), hidden, arms.face_down)
             self._keyframes.append(Keyframe(time, grey, viewpoint, arms.cover, face_down))
-            news += self._look(self._keyframes[-1], cache(lambda: self._read(picture)))
+            news += self._look(self._keyframes[-1], picture)
         while time - self._keyframes[0].time > LOOK_SECONDS:
             self._keyframes.popleft()
         self._calm = max(time - LOOK_SECONDS, self._calm) if is_moving else time
@@ -132,7 +131,7 @@ class Observer:
         face_down = (each.face_down_at(place) for each in clear or list(self._keyframes)[-1:])
         return _Watched(stop, place, min(face_down, default=0.0), [e.edges(place) for e in clear])
 
-    def _look(self, now: Keyframe, read: Callable[[], Reading]) -> Iterator[Reach]:
+    def _look(self, now: Keyframe, picture: Picture) -> Iterator[Reach]:
         """A place is looked at twice, since the first look may have the hand's shadow in it."""
         for watched in list(self._watched):
             stop, place = watched.stop, watched.place
@@ -146,9 +145,9 @@ class Observer:
             change = round(changed(watched.before, watched.after), 3) if is_compared else None
             tiles = None
             if is_clear and (change is None or change >= LEAST_CHANGE):
-                seen = (_placed(each, now.viewpoint) for each in read().tiles)
-                near = (each for each in seen if each.widths_to(place) < HANDFUL)
-                tiles = tuple(each for each in near if not now.is_covered(each.place))
+                read = self._read(picture, now.box(place, HANDFUL)).tiles
+                seen = (_placed(each, now.viewpoint) for each in read if not each.cut)
+                tiles = tuple(each for each in seen if not now.is_covered(each.place))
             face_down, entry = round(watched.face_down, 2), _rounded(stop.entry)
             time, start, end = (round(each, 2) for each in (now.time, start, end))
             yield Reach(time, start, end, _rounded(stop.place), entry, face_down, change, tiles)
