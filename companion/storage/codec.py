@@ -24,7 +24,6 @@ from engine.rules import Rules, settings_of, stored_rules
 from engine.tiles import Row, Table, Tile
 from engine.words import did_you_mean
 
-FORMAT = 1  # of the API's state
 STORED_FORMAT = 3  # of exports and of the database
 LONGEST_TILES = 1200  # characters; the largest set, laid singly, takes under 1,000
 LARGEST_NUMBER = 10**9

@@ -239,9 +239,7 @@ def test_a_directshow_camera_with_no_1080p_is_asked_again_for_compressed_720p(mo
     webcam, asked = FakeWebcam(), []
     webcam.plugged = webcam.free = True
     monkeypatch.setattr(sources, "BACKEND", cv2.CAP_DSHOW)
-    monkeypatch.setattr(
-        sources.cv2, "VideoCapture", lambda *given: asked.append(given[2]) or webcam
-    )
+    monkeypatch.setattr(sources.cv2, "VideoCapture", lambda *it: asked.append(it[2]) or webcam)
     next(frames_of("0"))
     mjpg = cv2.VideoWriter.fourcc(*"MJPG")
     assert [wishes[1::2] for wishes in asked] == [[mjpg, 1920, 1080], [mjpg, 1280, 720]]

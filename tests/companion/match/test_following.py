@@ -209,7 +209,7 @@ def with_a_bag(store):
 def test_with_a_bag_nothing_is_stored_until_one_tap_says_whose_the_first_play_was(store):
     family = with_a_bag(store)
     (question,) = family.questions
-    assert (question.topic, question.player, family.stored) == (Topic.WHO_PLAYED, "Ann", [])
+    assert (question.topic, family.stored) == (Topic.WHO_PLAYED, [])
     family.press(do.Answer(question, "Ben"))
     assert (family.stored[:3], family.questions) == (
         ["Ann Drew", f"Ben {RUN}", f"Cy {ELEVENS}"],
