@@ -135,7 +135,7 @@ class Family:
         self.feed.lay(deal.table if deal else ())
         if camera:
             self.press(do.UseCamera(PHONE))
-            if chosen.rules.has_discards:
+            if chosen.rules.turn.kept_back:
                 self.press(do.MarkAreas(Zones(discard=rectangle(0.8, 0, 1, 1))))
             self.camera_returns()
         self.record(deal or events.RoundStarted("Ann"))
