@@ -133,15 +133,15 @@ def _logged(played: SelfPlayedRound, film: RoundFilm, reader: Reader, every: int
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--rounds", type=int, default=16)
+    parser.add_argument("--rounds", type=int, default=14)
     parser.add_argument("--hands", type=Path, help="a folder of photos of hands, cut out")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     hands, reader = load_hands(args.hands) if args.hands else (), Reader()
-    films = _filmed(preset("relaxed"), 30, FIRST_LOGGED, POOLS, hands)
+    films = _filmed(preset("relaxed"), 18, FIRST_LOGGED, POOLS, hands)
     for at, (seed, played, film) in enumerate(islice(films, args.rounds)):
         if not (path := args.folder / f"round-{seed}.json.gz").exists():
-            log = _logged(played, film, reader, every=(1, 2, 3, 2)[at % 4])
+            log = _logged(played, film, reader, every=(2, 3, 1, 2)[at % 4])
             path.write_bytes(gzip.compress(log, mtime=0))
 
 

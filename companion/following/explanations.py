@@ -142,8 +142,9 @@ class Explanations:
             if same_tiles(turns[-1].table, act.table) and not is_kept:
                 turns = *turns[:-1], tidied
         is_whole = all(map(self.was.start.rules.melds.is_meld, act.table))
-        result = Choice(Result.PUT_BACK if is_whole else Result.HALF_MADE, Role.TIDY)
-        return self._as(Role.TIDY, result, turns=turns)
+        result = Result.PUT_BACK if is_whole else Result.HALF_MADE
+        result = Result.JUMBLE if act.is_set_aside else result
+        return self._as(Role.TIDY, Choice(result, Role.TIDY), turns=turns)
 
     def _mended(self, act: Placement) -> Iterator[Hypothesis]:
         """The act belongs to the last play. If the next has begun, it takes back a wrong tile."""
@@ -171,7 +172,8 @@ class Explanations:
         return self._following([], 0.0, turns=turns, time=act.time, is_dealing=False)
 
     def _shown(self, act: Placement) -> Choice:
-        return Choice(self.was.begun(None, self.was.turns, act.time).placed(act).result, Role.SHOW)
+        result = self.was.begun(None, self.was.turns, act.time).placed(act).result
+        return Choice(Result.JUMBLE if act.is_set_aside else result, Role.SHOW)
 
     def _seen(self, seen: Seen) -> Choice:
         is_hidden = self.was.has_bag or (self.was.was_away and seen is Seen.NO)

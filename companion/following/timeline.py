@@ -61,6 +61,12 @@ class Placement:
     lying: tuple[Lying, ...] = field(default=(), compare=False)  # in play or not
     rows: Ids = field(default=(), compare=False)  # the table's
 
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether it laid tiles where none is in play, as on a rack."""
+        in_play = {each for row in self.rows for each in row}
+        return any(e.laid.time == self.time and e.tile.id not in in_play for e in self.lying)
+
 
 @dataclass(frozen=True)
 class Draw:

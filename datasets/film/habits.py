@@ -61,7 +61,7 @@ class _Family:
         return min(float(self.rng.lognormal(1.6, 0.9)), LONGEST_THOUGHT)
 
     def _pause(self) -> float:
-        return 1.5 * self._thought() if self.rng.random() < 0.3 else 0.0
+        return 1.5 * self._thought() if self.rng.random() < 0.12 else 0.0
 
     def _dither(self, seat: int, rack: Row, *, is_draw: bool) -> None:
         acting, rng, table = self.acting, self.rng, self.acting.table

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from datasets.film.acting import Acting, Carry, Hand, PoolKind, carried
-from datasets.film.film import Frames, Sensor
+from datasets.film.film import FPS, Frames, Sensor
 from datasets.film.people import WIDTH, Person, placed
 from datasets.film.studio import Studio
 from datasets.render.face import paint_face
@@ -18,7 +18,7 @@ from vision.live.zones import Polygon, rectangle
 from vision.reading import Picture
 
 POSES = 3  # of each hand
-SETTLING = 2.5  # seconds after a movement
+SETTLING = 1.5  # seconds after a movement
 STILL_STEP = 8  # frames
 SHADOW = 0.35  # of the light, taken by an arm
 
@@ -68,7 +68,7 @@ class RoundFilm:
             yield self.sensor.frame(picture)
             glides = (glide for hand, _ in self._arms for glide in hand.glides)
             is_still = time > SETTLING and not any(
-                g.start - 1 < time < g.end + SETTLING for g in glides
+                g.start - STILL_STEP / FPS < time < g.end + SETTLING for g in glides
             )
             self.sensor.skip((STILL_STEP if is_still else every) - 1)
 

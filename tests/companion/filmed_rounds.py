@@ -19,10 +19,9 @@ def first_round(film):
     """Ann -21, Ben 47, Cy -26."""
     acting = film.acting
     acting.wait(2)
-    acting.draw(ANN)
-    acting.draw(BEN)
-    acting.draw(CY)
-    acting.draw(ANN)
+    for seat in (ANN, BEN, CY, ANN):
+        acting.draw(seat)
+        acting.wait(6)
     acting.point(CY, 2)
     acting.play(BEN, parse_table("r10 r11 r12 r13"), pause=lambda: 1)
     acting.wait(2)
@@ -35,8 +34,9 @@ def second_round(film):
     """Ann -19, Ben -15, Cy 34."""
     acting = film.acting
     acting.sweep_and_deal()
-    acting.wait(3)
+    acting.wait(12)
     acting.draw(BEN)
+    acting.wait(6)
     acting.play(CY, parse_table("k11 b11 o11"))
     acting.wait(2)
     acting.show([parse_row("r7 b3 k9"), parse_row("o1 o6 b5 k3"), ()])

@@ -7,6 +7,7 @@ import pytest
 
 from companion.cli import main
 from companion.commands.arguments import load_rules
+from companion.folder import write_private
 from companion.match.recording import RoundRecording
 from companion.storage.ledger import Ledger
 from datasets.film import write_video
@@ -96,10 +97,10 @@ def test_with_players_a_round_is_followed_and_a_recording_is_compared(tmp_path, 
     # In the record, the players have said that Ann did not draw again, but played.
     start = events.MatchStarted(filmed_rounds.PLAYERS, load_rules(str(rules)))
     ledger = Ledger.begun(store, start, events.RoundStarted("Ann"))
-    recording = RoundRecording(tmp_path, ledger, Zones())
+    recording = RoundRecording(tmp_path, ledger, Zones(), None)
     for move in (*map(events.Drew, filmed_rounds.PLAYERS), events.Played("Ann", (), unseen=3)):
         ledger.record(move)
-    recording.keep()
+    write_private(recording.path, recording.as_json())
     words[1] = str(path.rename(recording.video))
     assert main([*words, "--compare"]) == 1
     *_, difference, totals = map(json.loads, capsys.readouterr().out.splitlines())
