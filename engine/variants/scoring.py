@@ -71,10 +71,7 @@ class Scoring:
 
     def pays_double(self, rack: Row) -> bool:
         """Whether it does for a player who never melded, and was left with this."""
-        rules = self.rules
-        return self.doubles_flat_score and can_open(
-            rules.for_initial_meld(rack), rules.initial_meld, rules.melds
-        )
+        return self.doubles_flat_score and can_open(rack, self.rules)
 
     def check_players(self, count: int) -> None:
         self.rules.check_player_count(count)
