@@ -5,6 +5,7 @@ from tests.browser import chromium, playwright, visit
 __all__ = ["chromium", "playwright", "visit"]
 
 os.environ["LANGUAGE"] = "en"  # whatever this computer speaks
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as in the app, also where NumPy is imported before it
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"  # no test has a say in when this computer sleeps
 
 # `make check` leaves these out, and whatever drives a browser.
