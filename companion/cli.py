@@ -26,6 +26,7 @@ COMMANDS = {
     "judge": phrase("Say whether a turn was legal"),
     "hint": phrase("Show the best move, in steps"),
     "repair": phrase("Show the fewest steps that make a table legal again"),
+    "review": phrase("Show what could have been played in a finished round"),
     "score": phrase("Score a finished round"),
     "watch": phrase("Follow a camera, a stream or a video, and print each settled table"),
     "doctor": phrase("Check the models, cameras, data folder and network"),
