@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from engine.melds import Melds
 from engine.possible_melds import possible_melds
@@ -19,16 +18,8 @@ def table_value(table: Table, melds: Melds) -> int:
     return sum(map(melds.value, table))
 
 
-def _old(rules: Any, high_one: object) -> Rules:  # to go, once callers give rules
-    if isinstance(rules, Rules):
-        return rules
-    places = getattr(high_one, "places", ())
-    return Rules(initial_meld=rules, high_one=high_one is True or 14 in places, trusted=True)
-
-
-def openings(rack: Row, rules: Rules | int, high_one: object = None) -> Iterator[Table]:
+def openings(rack: Row, rules: Rules) -> Iterator[Table]:
     """Each set of melds from the rack that is an initial meld, and is none without its last."""
-    rules = _old(rules, high_one)
     rack, value = rules.for_initial_meld(rack), rules.melds.value
     rows = melds_in(rack, rules.melds) if can_open(rack, rules) else []
 
@@ -45,8 +36,7 @@ def openings(rack: Row, rules: Rules | int, high_one: object = None) -> Iterator
     return extend((), 0, rack, max(rules.initial_meld, 1))
 
 
-def can_open(rack: Row, rules: Rules | int, high_one: object = None) -> bool:
-    rules = _old(rules, high_one)
+def can_open(rack: Row, rules: Rules) -> bool:
     rack, melds = rules.for_initial_meld(rack), rules.melds
     # Taking the most valuable melds first nearly always settles it.
     worth, left = 0, rack

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.hints import Position
 from engine.messages import Message
+from engine.solver import helpful_tiles
 from engine.tiles import Row, Tile, tiles_of
 from engine.unseen import unseen_tiles
 
@@ -27,11 +28,10 @@ def draw_odds(position: Position, also_seen: Row = ()) -> DrawOdds:
         )
     unseen = unseen_tiles(tiles_of(position.table) + position.rack + also_seen, position.rules)
     playable = len(position.solve().played)
-    tiles = {
-        tile: copies
-        for tile, copies in unseen.items()
-        if len(position.solve(rack=(*position.rack, tile)).played) > playable
-    }
+    found = helpful_tiles(
+        position.melds, position.rack, tuple(unseen), position.rules, opening=position.opening
+    )
+    tiles = {tile: copies for tile, copies in unseen.items() if tile in found}
     helpful, total = sum(tiles.values()), unseen.total()
     if not helpful:
         text = Message("odds-none", "No single draw would help on the table as it lies.")

@@ -6,6 +6,7 @@ everybody. So the coach plays what it can, but keeps back the few that its other
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from engine.hints import Advice, Goal, Hint, Position, hint
 from engine.hints.discard_game import with_discard
@@ -16,6 +17,7 @@ from engine.messages import Message, joined
 from engine.referee import judge
 from engine.rules import Rules, unrestricted
 from engine.scores import rack_value
+from engine.solver import helpful_tiles
 from engine.tiles import Row, jokers_in, sorted_tiles, tiles_of, without
 from engine.unseen import completions, unseen_tiles
 from engine.variants.turns import DiscardTurn
@@ -148,14 +150,10 @@ def _to_offer(position: Position, most: Row) -> tuple[Position, list[str]]:
 def _room_made(position: Position, move: Hint) -> float:
     """The share of the unseen tiles that could be played alone after the move, and not before."""
     unseen = unseen_tiles(tiles_of(position.table) + position.rack, position.rules)
-    before = replace(position, rack=(), opening=False, rules=unrestricted(position.rules))
-    after = replace(before, table=move.table)
-    let_in = (
-        copies
-        for tile, copies in unseen.items()
-        if after.solve(rack=(tile,)).played and not before.solve(rack=(tile,)).played
-    )
-    return sum(let_in) / max(unseen.total(), 1)
+    fitting = partial(helpful_tiles, rules=unrestricted(position.rules), opening=False, exact=False)
+    stuck = without(unseen, fitting(position.melds, (), tuple(unseen)))
+    let_in = fitting(replace(position, table=move.table, rack=()).melds, (), stuck)
+    return sum(unseen[tile] for tile in let_in) / max(unseen.total(), 1)
 
 
 def _within_reach(position: Position, move: Hint) -> Hint:

@@ -22,7 +22,6 @@ from engine.tiles import JOKER, Row, Table, tiles_of, without
 MOST_WORK = 150_000  # after which the best move so far is given, as not proven
 WORK_FOR_TIDYING = 1_800
 WORK_FOR_FEW_BREAKS = 500  # in states of the cover
-GROWTH = 5  # of that work, with each meld more that may break
 
 
 class TableSearch:
@@ -72,16 +71,9 @@ class TableSearch:
         """Most moves break two melds or fewer, and are found soonest from the rack outwards."""
         options, index = of_whole_set(self.rules.melds, jokers)
         cover = Cover(self.table, self.rack, self.rules, self.weights, options)
-        with suppress(OutOfWork):
-            for breaks in range(len(self.table) + 1):
-                self._fewest_broken = breaks
-                if cover.work * GROWTH > WORK_FOR_FEW_BREAKS:
-                    break
-                if table := cover.find(
-                    index, floor, WORK_FOR_FEW_BREAKS - cover.work, breaks=breaks
-                ):
-                    return table
-        return None
+        table = cover.with_fewest_breaks(index, floor, WORK_FOR_FEW_BREAKS)
+        self._fewest_broken = cover.fewest_breaks
+        return table
 
     def _unbound(self, floor: int, columns: list[Column], *, tidy: bool) -> Table | None:
         """What is best with free jokers is often legal as it stands."""

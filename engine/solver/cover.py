@@ -5,6 +5,7 @@ then. It knows nothing of runs, groups or kinds of joker but the melds that it i
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from itertools import islice, pairwise, permutations, product
 from operator import or_
@@ -30,6 +31,7 @@ from engine.solver.sweep import Weights
 from engine.tiles import MIRROR, Colour, Row, Table, Tile, jokers_in, tiles_of, without
 
 WORK_OF_THE_REFEREE = 25  # in states, which take some ten microseconds each
+GROWTH = 5  # of the work, with each meld more that may break
 MOST_ORDERS = 16  # of a table's rows, that are put to the referee
 
 _COUNTS = GUARDS - EVERY_TILE
@@ -57,6 +59,7 @@ class Cover:
         prices: Mapping[Tile, float] | None = None,
     ) -> None:
         self.work = 0
+        self.fewest_breaks = 0  # that have not been ruled out
         self._table, self._rack, self._rules = table, rack, rules
         self._weights, self._options, self._prices = weights, options, prices
         self._rows = {1 << at: row for at, row in enumerate(table)}
@@ -72,6 +75,20 @@ class Cover:
         self._lawful: dict[Row, bool] = {}
         self._refusals = 0
         self._found: Table = ()
+
+    def with_fewest_breaks(
+        self, index: Index, loss: int, work: int, slack: float = 0.0
+    ) -> Table | None:
+        """As `find`, allowing more and more breaks. None also if that would take too much work."""
+        start = self.work
+        with suppress(OutOfWork):
+            for breaks in range(len(self._table) + 1):
+                self.fewest_breaks = breaks
+                if (spent := self.work - start) * GROWTH > work:
+                    break
+                if table := self.find(index, loss, work - spent, slack=slack, breaks=breaks):
+                    return table
+        return None
 
     def find(
         self,

@@ -13,15 +13,16 @@ from engine.solver.cover import Cover, broken
 from engine.solver.fitting import OutOfWork
 from engine.solver.options import CELL, Index, Options
 from engine.solver.prices import prices_of
-from engine.solver.sweep import Sweep
-from engine.tiles import MIRROR, Row, Table, Tile, tiles_of
+from engine.solver.sweep import Sweep, Weights
+from engine.tiles import MIRROR, Row, Table, Tile, jokers_in, tiles_of
 
 # In states of the cover.
 FIRST_WORK = 500  # from each end of the numbers in turn, and then twice as much each time
 MOST_WORK = 130_000  # after which the best move so far is given, as not proven
 WORK_WITHOUT_PROOF = 4_000  # for each loss, from then on
-WORK_FOR_FEW_BREAKS = 1_500
+WORK_FOR_FEW_BREAKS = 3_000
 WORK_TO_KEEP_A_MELD = 300
+WORK_FOR_ONE_TILE = 600
 WORK_OF_A_MELD = 4  # made and priced, in states of the sweep
 
 FEW_JOKERS = 2  # in one meld; melds with more are many, and seldom needed to play a whole rack
@@ -41,7 +42,9 @@ class PricedSearch:
 
     def best(self, *, tidy: bool) -> Table:
         """The table that leaves the least weight on the rack; if `tidy`, with old melds kept."""
-        if sum(tile.is_joker for tile in tiles_of(self.table) + self.rack) >= MANY_JOKERS:
+        if not self.rack:
+            return self.table
+        if len(jokers_in(tiles_of(self.table) + self.rack)) >= MANY_JOKERS:
             with suppress(OutOfWork):
                 priced = _Priced(self, FEW_JOKERS)
                 if table := priced.table_within(0, WORK_WITHOUT_PROOF):
@@ -64,6 +67,19 @@ class PricedSearch:
         return sorted(losses)
 
 
+def easy_places(table: Table, tiles: Row, rules: Rules, weights: Weights) -> dict[Tile, Table]:
+    """For those tiles that a short search can play alone, the table afterwards."""
+    down = tiles_of(table)
+    rows = possible_melds(down + tiles, rules.melds, FEW_JOKERS)
+    options = Options(rows, rules.melds, jokers_in(down + tiles))
+    index, found = options.index((0.0, heap) for heap in options.orders), {}
+    for tile in tiles:
+        cover = Cover(table, (tile,), rules, weights, options)
+        if after := cover.with_fewest_breaks(index, 0, WORK_FOR_ONE_TILE):
+            found[tile] = after
+    return found
+
+
 class _Priced:
     """The melds of a position with their prices."""
 
@@ -71,7 +87,7 @@ class _Priced:
         table, rack, rules, weights = search.table, search.rack, search.rules, search.weights
         tiles = tiles_of(table) + rack
         rows = (*possible_melds(tiles, rules.melds, most_jokers), *table)
-        jokers = tuple(tile for tile in tiles if tile.is_joker)
+        jokers = jokers_in(tiles)
         self._table, self._options = table, Options(rows, rules.melds, jokers)
         melds = {heap: rows[0] for heap, rows in self._options.orders.items()}
 
@@ -106,18 +122,12 @@ class _Priced:
 
     def tidied(self, table: Table) -> Table:
         """A table as good as the one just found that breaks as few melds as some effort finds."""
+        index = self._options.index(self._affordable)
+        if found := self.cover.with_fewest_breaks(
+            index, self._loss, WORK_FOR_FEW_BREAKS, self._slack
+        ):
+            return found
         lost = broken(self._table, table)
-        index, last_work = (
-            self._options.index(self._affordable),
-            self.cover.work + WORK_FOR_FEW_BREAKS,
-        )
-        with suppress(OutOfWork):
-            for breaks in range(len(lost) + 1):
-                work = last_work - self.cover.work
-                if found := self.cover.find(
-                    index, self._loss, work, slack=self._slack, breaks=breaks
-                ):
-                    return found
         kept: list[int] = []
         for at in range(len(self._table)):
             for end in range(len(self._orders)) if at in lost else ():

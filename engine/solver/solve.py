@@ -5,13 +5,14 @@ from functools import singledispatch
 
 from engine.openings import layouts, openings, table_value
 from engine.referee.change import TableChange
+from engine.referee.joker_faults import joker_faults
 from engine.referee.opening import opening_faults
 from engine.rules import Rules
 from engine.solver.adding import AddingSearch
 from engine.solver.arrange import MOST_WORK, TableSearch
-from engine.solver.priced import PricedSearch
+from engine.solver.priced import PricedSearch, easy_places
 from engine.solver.sweep import Sweep, Weights
-from engine.tiles import FACES, Row, Table, sorted_tiles, tiles_of, without
+from engine.tiles import FACES, Row, Table, Tile, sorted_tiles, tiles_of, without
 from engine.variants.turns import DiscardTurn, Turn
 
 EACH_TILE: Weights = (1,) * len(FACES)
@@ -51,6 +52,28 @@ def best_move(
     if rules.table_play_on_opening and laid:
         return _opening_on_table(table, rack, rules, sweep, tidy, alone)
     return alone
+
+
+def helpful_tiles(
+    table: Table, rack: Row, tiles: Row, rules: Rules, *, opening: bool, exact: bool = True
+) -> set[Tile]:
+    """Those of the tiles with any one of which the rack would play more.
+
+    A search with special jokers is slow, so a place for each tile after the best move is looked
+    for first. Unless `exact`, that is all that is done then.
+    """
+    best = best_move(table, rack, rules, opening=opening)
+    found: set[Tile] = set()
+    if not opening and any(tile.kind for tile in tiles_of(best.table)):
+        for tile, after in easy_places(best.table, tiles, rules, EACH_TILE).items():
+            if not joker_faults(table, after, (*best.played, tile), rules):
+                found.add(tile)
+        tiles = without(tiles, found) if exact else ()
+    return found | {
+        tile
+        for tile in tiles
+        if len(best_move(table, (*rack, tile), rules, opening=opening).played) > len(best.played)
+    }
 
 
 @singledispatch
