@@ -281,38 +281,3 @@ def _run_fault(numbered: list[Tile], jokers: int, places: range) -> Message:
         jokers,
         tiles=missing,
     )
-
-
-# To go, once every caller asks `Rules.melds`.
-
-
-def as_melds(high_one: bool | Melds) -> Melds:
-    return high_one if isinstance(high_one, Melds) else HIGH_ONES if high_one else CLASSIC
-
-
-def run_places(high_one: bool | Melds) -> range:
-    return as_melds(high_one).places
-
-
-def readings(row: Row, high_one: bool | Melds = False) -> tuple[Meld, ...]:
-    return as_melds(high_one).readings(row)
-
-
-def is_meld(row: Row, high_one: bool | Melds = False) -> bool:
-    return as_melds(high_one).is_meld(row)
-
-
-def meld_value(row: Row, high_one: bool | Melds = False) -> int:
-    return as_melds(high_one).value(row)
-
-
-def is_out_of_order(row: Row, high_one: bool | Melds = False) -> bool:
-    return as_melds(high_one).is_out_of_order(row)
-
-
-def in_order(row: Row, high_one: bool | Melds = False) -> Row:
-    return as_melds(high_one).in_order(row)
-
-
-def row_fault(row: Row, high_one: bool | Melds = False) -> Message | None:
-    return as_melds(high_one).fault(row)

@@ -179,10 +179,6 @@ class Rules:
         return self.game.scoring
 
     @property
-    def has_discards(self) -> bool:
-        return self.variant in (VariantName.AMERICAN, VariantName.INTERNATIONAL)
-
-    @property
     def low_score_wins(self) -> bool:
         return self.scoring.low_wins
 
