@@ -20,6 +20,7 @@ HOPELESS = 16.0  # log probability below the likeliest
 REVISED = 24  # of the latest acts, whose arms are weighed anew as the chairs become clearer
 NAMED = 0.8  # the probability at which a lap of turns settles who sits where
 ANTICLOCKWISE = 0.02  # the probability that the players were named so
+DEALT_LATE = 0.1  # the probability that the players deal only after they have started the round
 BAG = 0.1  # the least probability, at a deal or a press, of a bag, and of a pool in view
 MOST_OBSERVATIONS = 30_000  # hours of them; a camera left on all night must not fill the memory
 
@@ -60,13 +61,15 @@ class Belief:
         seating: Seating,
         probabilities: Probabilities | None = None,
         allows: Callable[[Hypothesis], bool] = lambda hypothesis: True,
+        *,
+        is_dealt: bool = True,
     ) -> None:
-        """`allows` is for fitting, when the turns are known."""
+        """`allows` is for fitting, when the turns are known. `is_dealt`: so the players say."""
         self.start, self.timeline = start, Timeline(arrangement, start.rules.melds)
         self.acts: list[Act] = []
         self._seating = seating
         self._probabilities = probabilities or fitted()
-        self._allows = allows
+        self._allows, self._is_dealt = allows, is_dealt
         self._observed = 0
         self._first_table = self.timeline.table, arrangement.discards
         self._steps: list[tuple[Act, Shares, Beam]] = []
@@ -161,8 +164,10 @@ class Belief:
             for has_bag, bag in ((True, self._seating.bag), (False, 1 - self._seating.bag)):
                 first = Hypothesis(start, naming, has_bag, table, discards, time)
                 first = replace(first, log_probability=math.log(probability * bag))
-                if last is None and not start.table and all(len(row) == 1 for row in table):
-                    beam.append(replace(first, is_dealing=True))
+                if first.is_unbegun and all(len(row) == 1 for row in table):
+                    late = first.log_probability + math.log(DEALT_LATE)
+                    beam.append(replace(first, is_dealing=True, log_probability=late))
+                    beam += [first] * self._is_dealt
                 elif not same_tiles(table, start.table) and not start.is_over:
                     turn = replace(first.begun(start.to_play, (), time), table=table, is_tried=True)
                     beam.append(replace(first, turns=(turn,)))

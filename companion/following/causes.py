@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from vision.live.observing.observations import PlacedTile, Point, Reach
 
 SAME_PLACE = 0.5
+BESIDE = 1.3  # a look that shows a tile so near had a view of the place
 GRIP = 2.0  # from a hand, within which lie most tiles that it moves, and all show when it has gone
 RELEASE_SECONDS = 1.0  # before a hand leaves, within which it lets go of a tile or takes one
 MEMORY_SECONDS = 15.0  # over which a reach grows e times less likely to be what the tracker reports
@@ -27,8 +28,11 @@ def shows(reach: Reach, tile: PlacedTile) -> bool | None:
     """Whether the tile lay there once the hand had gone, if that was seen."""
     here = [each for each in reach.tiles or () if tile.widths_to(each.place) < SAME_PLACE]
     if here:
-        return here[0].tile.number == tile.tile.number
-    return False if reach.tiles is not None and tile.widths_to(reach.place) < GRIP else None
+        return here[0].tile == tile.tile or (None if here[0].unsure else False)
+    if reach.tiles is None:
+        return None
+    is_beside = any(tile.widths_to(each.place) < BESIDE for each in reach.tiles)
+    return False if is_beside or tile.widths_to(reach.place) < GRIP else None
 
 
 def cause_of(tile: PlacedTile, reaches: Sequence[Reach], reported: float, *, came: bool) -> Cause:

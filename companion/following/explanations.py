@@ -8,6 +8,7 @@ it. No probability is set here: all are counted in logs.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -46,15 +47,16 @@ class Explanations:
     def __iter__(self) -> Iterator[Hypothesis]:
         was, act = self.was, self.act
         if isinstance(act, Draw):
-            yield self._as(Role.HOVER)
-            if was.state is State.DEALING:
-                yield self._as(Role.DEAL, time=act.time)
+            is_dealing = was.state is State.DEALING
+            yield self._as(Role.HOVER, time=act.time if is_dealing else was.time)  # or stirring
+            if is_dealing and self._changed is not Changed.NOTHING:
+                yield self._dealt()
             if was.state is not State.SHOWING and self._can_idle:
                 yield from self._draws()
         elif was.state is State.SHOWING:
             yield self._as(Role.SHOW, self._shown(act), time=act.time)
-        elif was.state is State.DEALING and _are_turned_up(act):
-            yield self._as(Role.DEAL, time=act.time)
+        elif was.is_unbegun and is_clear(act.table) and not act.discards:
+            yield self._following([], 0.0)  # tiles turned up to settle who starts, or left over
         elif act.is_in_gap and act.player is None:
             yield self._unowned(act)
         else:
@@ -64,6 +66,11 @@ class Explanations:
     def _can_idle(self) -> bool:
         return self.was.start.rules.turn.idle(self.was.due, self.was.pool) is not None
 
+    @property
+    def _changed(self) -> StrEnum:
+        changed = self.act.changed if isinstance(self.act, Draw) else None
+        return Changed.UNKNOWN if changed is None else binned(Changed, changed)
+
     @cached_property
     def _shares(self) -> dict[str, float]:
         players, act = self.was.start.players, self.act
@@ -71,6 +78,16 @@ class Explanations:
             return {name: float(name == act.player) for name in players}
         chairs = (self.was.naming.chair(at, len(players)) for at in range(len(players)))
         return {name: self.shares[chair] for name, chair in zip(players, chairs, strict=True)}
+
+    def _dealt(self) -> Hypothesis:
+        """Players take their tiles all at once, or one after the other."""
+        was, shares = self.was, self._shares
+        dealer = max(shares, key=shares.__getitem__)
+        due = was.start.after_player(was.dealer) if was.dealer else was.due
+        order = Order.IN_TURN if dealer == due else Order.OUT_OF_TURN
+        arm = shares[due] if dealer == due else (1 - shares[due]) / (len(shares) - 1)
+        choices = [Choice(order, Role.DEAL), *self._common(Role.DEAL, Role.DEAL, Role.DEAL)]
+        return self._following(choices, math.log(arm), time=self.act.time, dealer=dealer)
 
     def _draws(self) -> Iterator[Hypothesis]:
         for turn in self.was.turns[-1:]:
@@ -113,7 +130,7 @@ class Explanations:
             else:
                 turns, player = turns[:-1], last.player
         closed, closing = turns, tuple(choices)
-        order = "first" if was.is_dealing else "later"
+        order = "first" if was.is_unbegun else "later"
         for skipped in range(len(was.start.racks)):
             begun = was.begun(player, turns, time)
             opening = "opening" if begun.is_opening else "opened"
@@ -124,8 +141,10 @@ class Explanations:
                 if self._can_idle or not skipped:
                     yield (*turns, begun), (*choices, Choice(Order.IN_TURN, order), own)
                 is_again = last is not None and last.player == player
-                if skipped and not is_again and (self.is_named or not was.is_dealing):
-                    early = replace(was.begun(player, closed, time), is_out_of_turn=bool(last))
+                if skipped and not is_again and (self.is_named or not was.is_unbegun):
+                    early = replace(
+                        was.begun(player, closed, time), is_out_of_turn=not was.is_unbegun
+                    )
                     yield (*closed, early), (*closing, Choice(Order.OUT_OF_TURN, order), own)
             if not any(turn.is_out_of_turn and turn.player == player for turn in closed[-2:]):
                 turns = *turns, replace(begun, draws=int(pool > 0))
@@ -184,11 +203,14 @@ class Explanations:
         held -= self.was.turns[-1].gain if role is Role.GO_ON else 0
         if role is not Role.MEND and not self.was.has_bag:
             more = *more, Choice(Seen.YES if held >= 0 else Seen.NO, "so many tiles on the rack")
-        yield from self._by(turn.player, role, turns, *more, Choice(turn.result, role))
+        is_again = role is Role.GO_ON and self.was.turns[-1].result is Result.UNOPENED
+        given = f"{role}, unopened" if is_again else f"{role}, opening" if turn.is_opening else role
+        yield from self._by(turn.player, role, turns, *more, Choice(turn.result, given))
 
     def _as(self, role: Role, *more: Choice, **changes: Any) -> Hypothesis:
         """As an act that may be anyone's."""
-        choices = [*more, *self._common(role, role, role)]
+        is_stirring = self.was.state is State.DEALING
+        choices = [*more, *self._common(role, Role.DEAL if is_stirring else role, role)]
         return self._following(choices, -math.log(len(self.was.start.racks)), **changes)
 
     def _by(
@@ -198,7 +220,8 @@ class Explanations:
         if player is None:
             return
         was, act = self.was, self.act
-        after = "skips" if len(turns) > len(was.turns) + 1 else was.state is State.LEGAL and "legal"
+        after = was.state if was.state in (State.LEGAL, State.DEALING) else ""
+        after = "skips" if len(turns) > len(was.turns) + 1 else after
         kind = "draw" if isinstance(act, Draw) else "placement"
         choices = [*more, *self._common(role, f"{role}, {after}" if after else role, kind)]
         helpers = [helper for helped, helper in was.helpers if helped == player and kind == "draw"]
@@ -233,7 +256,7 @@ class Explanations:
             yield Choice(binned(Pause, act.time - was.time), pause)
         if isinstance(act, Draw):
             yield Choice(binned(FaceDown, act.face_down), role if role is Role.HOVER else "draw")
-            yield Choice(binned(Changed, -2 if act.changed is None else act.changed), kind)
+            yield Choice(self._changed, kind)
 
     def _following(self, choices: list[Choice], arm: float, **changes: Any) -> Hypothesis:
         was, act, log = self.was, self.act, self.probabilities.log
@@ -241,11 +264,6 @@ class Explanations:
             changes |= {"table": act.table, "discards": act.discards}
         score = was.log_probability + arm + sum(log(type(each.outcome), each) for each in choices)
         return replace(was, **changes, log_probability=score, choices=tuple(choices), parent=was)
-
-
-def _are_turned_up(act: Placement) -> bool:
-    """To settle who starts, or left over from the last round."""
-    return is_clear(act.table) and not act.discards
 
 
 def is_clear(table: Table) -> bool:

@@ -1,7 +1,7 @@
 """Fit the follower's probabilities to recorded rounds: python -m companion.following.fit FOLDER...
 
 Each log is followed with its turns known, and the choices of the likeliest hypothesis that agrees
-with them are counted. The next pass starts from those counts, and the first from none.
+with them are counted. The first pass starts from today's counts, and the next from those.
 """
 
 import argparse
@@ -11,13 +11,12 @@ from pathlib import Path
 
 from companion.following.belief import Belief, Seating
 from companion.following.hypothesis import Hypothesis
-from companion.following.probabilities import FILE, Probabilities
+from companion.following.probabilities import FILE, Probabilities, fitted
 from companion.match.recording import RecordedRound
 from engine.game import events, fold
-from engine.tiles import sorted_tiles
 from vision.live.observing.observations import Arrangement, Watermark
 
-PASSES = 3
+PASSES = 2
 
 
 def recorded_in(folder: Path) -> Iterator[RecordedRound]:
@@ -31,18 +30,17 @@ def aligned(recorded: RecordedRound, probabilities: Probabilities) -> Hypothesis
     start = fold(recorded.start).round
     assert start is not None
     turns = [
-        (step.move.player, sorted_tiles(step.played))
+        (step.move.player, bool(step.played))
         for step in recorded.round.history[start.length + 1 :]
         if isinstance(step.move, events.Turn)
     ]
 
     def allows(hypothesis: Hypothesis) -> bool:
-        """The latest play may yet go on, or be mended."""
-        found = [(turn.player, turn.played) for turn in hypothesis.record]
-        sure = len(found) if hypothesis.shown_from else min(hypothesis.plays[-1:], default=None)
-        is_early = hypothesis.shown_from is not None and len(found) < len(turns)
+        """The last turn may yet go on. Tiles may be given to the wrong play, as they will be."""
+        found = _kinds(hypothesis)
+        past = found if hypothesis.shown_from else found[:-1]
         are_theirs = [name for name, _ in found] == [name for name, _ in turns[: len(found)]]
-        past = found[:-1][:sure]
+        is_early = hypothesis.shown_from is not None and len(found) < len(turns)
         is_plain = all(turn.slip is None for turn in hypothesis.turns[-2:])
         return are_theirs and past == turns[: len(past)] and is_plain and not is_early
 
@@ -56,13 +54,16 @@ def aligned(recorded: RecordedRound, probabilities: Probabilities) -> Hypothesis
         if isinstance(observation, Watermark):
             belief.timeline.date_the_latest()
     belief.update()
-    agreeing = (e for e in belief.beam if [(t.player, t.played) for t in e.record] == turns)
-    return next(agreeing, None)
+    return next((each for each in belief.beam if _kinds(each) == turns), None)
+
+
+def _kinds(hypothesis: Hypothesis) -> list[tuple[str | None, bool]]:
+    return [(turn.player, bool(turn.played)) for turn in hypothesis.record]
 
 
 def fit(rounds: Iterable[RecordedRound]) -> tuple[Probabilities, int]:
     """Also gives how many of the rounds could be followed as they are recorded."""
-    rounds, probabilities, found = list(rounds), Probabilities({}), list[Hypothesis]()
+    rounds, probabilities, found = list(rounds), fitted(), list[Hypothesis]()
     for _ in range(PASSES):
         found = [each for recorded in rounds if (each := aligned(recorded, probabilities))]
         probabilities = Probabilities.counted(c for each in found for c in each.all_choices())

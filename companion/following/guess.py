@@ -96,7 +96,7 @@ def guessed(belief: Belief, stored: tuple[Turn, ...]) -> Guess:
         questions += _about_racks(racks)
     else:
         questions += _about_turns(belief, shown[: max(min(closed, len(best.record) - 2), 0)])
-    has_dealt = best.is_dealing and belief.timeline.start < best.time < now - AT_REST
+    has_dealt = best.dealer is not None and best.time < now - AT_REST
     return Guess(
         kept=stored,
         settled=settled,

@@ -23,6 +23,7 @@ class Hypothesis:
     log_probability: float = 0.0
     turns: tuple[Turn, ...] = ()  # the last may yet go on
     is_dealing: bool = False
+    dealer: str | None = None  # who last took tiles in the deal
     shown_from: float | None = None  # when the first rack was laid down
     was_away: bool = False  # the camera, since that act
     helpers: frozenset[tuple[str, str]] = frozenset()  # a player, and who draws for them
@@ -41,6 +42,10 @@ class Hypothesis:
     @cached_property
     def pool(self) -> int:
         return self.start.pool - sum(turn.draws for turn in self.turns if not turn.is_recorded)
+
+    @property
+    def is_unbegun(self) -> bool:
+        return not (self.turns or self.start.table or self.start.last_turn)
 
     @cached_property
     def state(self) -> State:

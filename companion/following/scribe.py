@@ -25,7 +25,7 @@ class Scribe:
         self._ledger, self.number, self._is_dealt = ledger, game.round_number, bool(game.round)
         start = game.round or apply(game, events.RoundStarted(game.next_starter)).round
         assert start is not None
-        self.belief = Belief(start, arrangement, seating)
+        self.belief = Belief(start, arrangement, seating, is_dealt=self._is_dealt)
         self.guess = Guess()
         self.round = game.round  # with the turns that are only guessed
         self.answered: set[Question] = set()
