@@ -5,9 +5,7 @@ from tests.browser import running_server
 
 @pytest.fixture(autouse=True)
 def patient_app(monkeypatch):
-    """On a busy machine a test is slow between its steps, which is no broken camera or fault."""
-    monkeypatch.setattr("companion.match.turn.FAULT_DELAY", 600)
-    monkeypatch.setattr("companion.match.turn.FAULT_DELAY_WHEN_HALF_MADE", 600)
+    """On a busy machine a test is slow between its steps, which is no broken camera."""
     monkeypatch.setattr("companion.cameras.feed.SILENCE_SECONDS", 600)
 
 
