@@ -10,7 +10,7 @@ from engine.hints import Hint, Position, hint
 from engine.messages import Message, joined
 from engine.referee import Verdict, check_played
 from engine.rules import STANDARD, Rules
-from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.rounds import DealtRound
 from engine.selfplay.strategies import simplest
 from engine.tiles import JOKER, Table, sorted_tiles, tiles_of
 
@@ -142,12 +142,13 @@ def puzzle_from_seed(seed: int, rules: Rules = STANDARD, grade: Grade = Grade.EA
     random = Random(seed)
     for _ in range(MOST_ROUNDS):
         # Players who make the simplest move leave the harder ones lying.
-        turns = SelfPlayedRound(rules, (simplest, simplest), random.getrandbits(32)).turns
-        for turn in random.sample(turns, len(turns)):
-            position = turn.position
-            fits = len(tiles_of(position.table)) <= MOST_TABLE_TILES
-            fits &= len(position.rack) <= MOST_RACK_TILES
-            if fits and turn.move.played and not position.opening:
+        game = DealtRound(rules, ("One", "Other"), random.getrandbits(32))
+        fewest_down = random.randint(0, MOST_TABLE_TILES * 2 // 3)  # so that tables vary in size
+        while not game.state.is_over and game.state.down <= MOST_TABLE_TILES:
+            game.play_turn(simplest)
+            position = game.turns[-1].position
+            fits = len(position.rack) <= MOST_RACK_TILES and not position.opening
+            if fits and game.turns[-1].move.played and len(tiles_of(position.table)) >= fewest_down:
                 puzzle = puzzle_from(position.holding(sorted_tiles(position.rack)))
                 if puzzle.grade == grade and len(puzzle.solution.steps) <= MOST_STEPS:
                     return puzzle

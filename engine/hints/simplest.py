@@ -17,11 +17,11 @@ FAVOURED_WEIGHT = 1000  # more than any rack full of other tiles, at 1 each
 
 def simplest_hint(position: Position) -> Hint:
     """A move of few steps, sparing the jokers if that is as easy."""
+    if move := next(plain_moves(position), None):
+        return position.in_steps(move)
     most = position.solve()
     if not most.played:
         return Hint((), position.table)
-    if move := next(plain_moves(position), None):
-        return position.in_steps(move)
     moves = (least_move(position, tile) for tile in dict.fromkeys(most.played))
     hints = [
         position.in_steps(position.solve(rack=move.played, tidy=True))

@@ -3,6 +3,7 @@ import pytest
 from engine.errors import BadInput
 from engine.notation import parse_table
 from engine.puzzles import Grade, puzzle_from, puzzle_from_seed
+from engine.rules import PRESETS
 from tests.engine.positions import position
 
 
@@ -36,6 +37,13 @@ def test_a_puzzle_of_a_discard_game_keeps_a_tile_to_discard():
     puzzle = puzzle_from(position("b4-8", "b3 b9", "american"))
     assert puzzle.attempt(parse_table("b4-9")).solved
     assert not puzzle.attempt(parse_table("b3-9")).solved
+
+
+def test_a_puzzle_of_twist_is_played_by_its_rules():
+    puzzle = puzzle_from(position("r3 JM r3", "r2 r2 k9", "twist"))
+    assert puzzle.attempt(parse_table("r2 r3 JM r3 r2")).solved
+    assert not puzzle.attempt(parse_table("r2 r2 r3 JM r3")).solved
+    assert puzzle_from_seed(0, PRESETS["twist"]).position.rules is PRESETS["twist"]
 
 
 def test_a_position_with_no_move_is_no_puzzle():

@@ -5,8 +5,8 @@ import pytest
 from engine.notation import format_row, format_table
 from engine.rules import house_rules
 from engine.selfplay.positions import crowded
-from engine.solver import EACH_TILE, arrange, best_move, points_of
-from engine.tiles import sorted_tiles, tiles_of, without
+from engine.solver import EACH_TILE, arrange, best_move, helpful_tiles, points_of
+from engine.tiles import NUMBERED, sorted_tiles, tiles_of, without
 from tests.engine.brute_force import is_legal, most_weight, small_position, small_twist_position
 from tests.engine.positions import RULE_SETS, position
 
@@ -84,3 +84,12 @@ def test_a_search_that_is_cut_short_says_so_and_still_moves_legally(monkeypatch)
     move = at.solve()
     assert (format_row(move.played), move.proven) == ("k12", False)
     assert is_legal(at.table, move.table, at.rules, opening=False)
+
+
+@pytest.mark.parametrize("table", ["k4 JD k7 | r2 r3 JM r3 r2", "o2 o3 JC r5 r6 | k5 b5 J"])
+def test_the_tiles_that_would_help_a_twist_rack_are_those_that_a_full_search_finds(table):
+    at = position(table, "b7 r9", "twist")
+    tiles, playable = NUMBERED[::2], len(at.solve().played)
+    helpful = {tile for tile in tiles if len(at.solve(rack=(*at.rack, tile)).played) > playable}
+    assert helpful_tiles(at.table, at.rack, tiles, at.rules, opening=False) == helpful
+    assert 0 < len(helpful) < len(tiles)
