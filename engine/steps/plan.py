@@ -35,7 +35,7 @@ def plainest_plan(table: Table, goal: Table, melds: Melds, tracings: int = MOST_
     best = Plan(Tracing(table, goal, melds))
     favoured: list[Offer] = []
     tried: set[Offer] = set()
-    while len(tried) + 1 < tracings and len(best.handfuls) > max(best.rows_built, 1):
+    while len(tried) + 1 < tracings and len(best.handfuls) > 1:
         if (offer := next((each for each in best.thwarted if each not in tried), None)) is None:
             break
         tried.add(offer)
@@ -53,7 +53,6 @@ class Plan:
         self._lines = list(tracing.lines)
         self._melds = tracing.melds
         self._line_of = {piece: line for line in tracing.changing for piece in line}
-        self.rows_built = sum(len(target.base) < len(target.pieces) for target in tracing.targets)
         self._take_back(tracing.changing)
         waiting = list(tracing.targets)
         while waiting:
