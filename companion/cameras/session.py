@@ -54,6 +54,7 @@ class TableSession:
         self._reader = reader
         self._observer = Observer(self.tracker.glimpse)
         self._is_observing = False
+        self._unsure: set[int | None] = set()
         self._handled = 0  # the number of the last request applied
         self._settled: Settled | None = None
 
@@ -77,10 +78,11 @@ class TableSession:
         if settled:
             return reports + self._reported(settled)
         if tracker.is_confirmed and (latest := tracker.settled):
-            if self._settled is None or latest.reading is not self._settled.reading:
+            is_reread = self._settled is None or latest.reading is not self._settled.reading
+            if is_reread:
                 self._settled = replace(latest, handled=self._handled)
-            if self._is_observing and not was_observing:
-                reports.append(self._observer.arrangement(latest, tracker.overlay))
+            if is_reread or not was_observing:
+                reports += self._arranged(latest, is_news=not was_observing)
         return reports
 
     def apply(self, number: int, request: Request, *, is_blind: bool) -> list[Report]:
@@ -97,9 +99,15 @@ class TableSession:
 
     def _reported(self, settled: Settled) -> list[Report]:
         self._settled = replace(settled, handled=self._handled)
+        return [self._settled, *self._arranged(settled, is_news=True)]
+
+    def _arranged(self, settled: Settled, *, is_news: bool) -> list[Observation]:
+        """The same table is reported again if its doubts have changed, on which a score waits."""
         if not self._is_observing:
-            return [self._settled]
-        return [self._settled, self._observer.arrangement(settled, self.tracker.overlay)]
+            return []
+        now = self._observer.arrangement(settled, self.tracker.overlay)
+        was, self._unsure = self._unsure, {each.id for each in now.tiles if each.unsure}
+        return [now] if is_news or was != self._unsure else []
 
     def _read(
         self,

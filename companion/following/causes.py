@@ -10,10 +10,10 @@ SAME_PLACE = 0.5
 BESIDE = 1.3  # a look that shows a tile so near had a view of the place
 GRIP = 2.0  # from a hand, within which lie most tiles that it moves, and all show when it has gone
 RELEASE_SECONDS = 1.0  # before a hand leaves, within which it lets go of a tile or takes one
-MEMORY_SECONDS = 15.0  # over which a reach grows e times less likely to be what the tracker reports
-# Weights, beside that of a reach just there whose look afterwards shows what it did.
-NOT_SHOWN = 0.2  # its look had no view of the tile
-RULED_OUT = 0.02  # it changed nothing, or another look speaks against it
+MEMORY_SECONDS = 4.0  # over which a reach grows e times less likely to be what the tracker reports
+# Weights, beside that of a reach just there which fits every look.
+MISSED = 0.25  # for each look that should have shown the tile, and did not
+RULED_OUT = 0.02  # for each that showed it where it should not be, or if the reach changed nothing
 NO_REACH = 0.002
 
 
@@ -37,25 +37,27 @@ def shows(reach: Reach, tile: PlacedTile) -> bool | None:
 
 def cause_of(tile: PlacedTile, reaches: Sequence[Reach], reported: float, *, came: bool) -> Cause:
     """Of the tile's coming to its place, or leaving it, which the tracker `reported` then."""
-    looks = [(reach, shows(reach, tile)) for reach in reaches if reach.start < reported]
-    as_before = (r.time for r, seen in looks if seen is (not came) and r.time <= reported)
-    since = max(as_before, default=-math.inf)
-    until = min((r.time for r, seen in looks if seen is came and r.time > since), default=reported)
+    looks = [(each.time, seen) for each in reaches if (seen := shows(each, tile)) is not None]
+    until = min((time for time, seen in looks if seen and came), default=reported)
 
-    def weight(reach: Reach, seen: bool | None) -> float:
+    def fit(moment: float) -> float:
+        misfits = (seen for time, seen in looks if seen != (came == (time > moment)))
+        return math.prod(RULED_OUT if seen else MISSED for seen in misfits)
+
+    def weight(reach: Reach) -> float:
         nearness = (1 + (tile.widths_to(reach.place) / GRIP) ** 2) ** -2
         is_unchanged = reach.tiles is None and reach.changed is not None
-        is_ruled_out = is_unchanged or reach.time <= since or reach.start > until
-        evidence = RULED_OUT if is_ruled_out else 1 if seen is came else NOT_SHOWN
-        return nearness * evidence * math.exp(min(reach.time - until, 0) / MEMORY_SECONDS)
+        age = math.exp(min(reach.time - until, 0) / MEMORY_SECONDS)
+        return nearness * age * fit(reach.end) * (RULED_OUT if is_unchanged else 1)
 
-    weighed = [(w, reach) for reach, seen in looks if (w := weight(reach, seen)) > NO_REACH]
+    moment = max([reported, *(time - 0.1 for time, _ in looks if time < reported)], key=fit)
+    unseen = NO_REACH * fit(moment)
+    weighed = [
+        (w, each) for each in reaches if each.start < reported and (w := weight(each)) > unseen
+    ]
     if not weighed:
-        return Cause(until)
-    total = NO_REACH + sum(each for each, _ in weighed)
+        return Cause(moment)
+    total = unseen + sum(each for each, _ in weighed)
     likeliest = max(weighed, key=lambda each: each[0])[1]
-    return Cause(
-        max(likeliest.start, likeliest.end - RELEASE_SECONDS),
-        likeliest,
-        tuple((r.entry, w / total) for w, r in weighed),
-    )
+    time = max(likeliest.start, likeliest.end - RELEASE_SECONDS)
+    return Cause(time, likeliest, tuple((reach.entry, w / total) for w, reach in weighed))

@@ -54,7 +54,7 @@ class Explanations:
             if was.state is not State.SHOWING and self._can_idle:
                 yield from self._draws()
         elif was.state is State.SHOWING:
-            yield self._as(Role.SHOW, self._shown(act), time=act.time)
+            yield self._shown(act)
         elif was.is_unbegun and is_clear(act.table) and not act.discards:
             yield self._following([], 0.0)  # tiles turned up to settle who starts, or left over
         elif act.is_in_gap and act.player is None:
@@ -114,7 +114,7 @@ class Explanations:
         may_be_out = was.state is State.LEGAL and was.turns[-1].played
         may_be_over = may_be_out or (was.pool <= 0 and was.state is not State.UNFINISHED)
         if was.state is State.OUT or (may_be_over and len(act.lying) > len(tiles_of(was.table))):
-            yield self._as(Role.SHOW, self._shown(act), shown_from=act.time, time=act.time)
+            yield self._shown(act)
 
     def _next_turns(self, deed: Deed) -> Iterator[tuple[Turns, tuple[Choice, ...]]]:
         """Any player's, after those before them have drawn unseen or have been passed over."""
@@ -190,9 +190,18 @@ class Explanations:
         turns = (*turns, turn) if turn.is_play else was.turns
         return self._following([], 0.0, turns=turns, time=act.time, is_dealing=False)
 
-    def _shown(self, act: Placement) -> Choice:
-        result = self.was.begun(None, self.was.turns, act.time).placed(act).result
-        return Choice(Result.JUMBLE if act.is_set_aside else result, Role.SHOW)
+    def _shown(self, act: Placement) -> Hypothesis:
+        """The first rack is not laid by whoever has just gone out."""
+        was, is_first = self.was, self.was.shown_from is None
+        result = was.begun(None, was.turns, act.time).placed(act).result
+        given = "first rack" if is_first else Role.SHOW
+        choices = [Choice(Result.JUMBLE if act.is_set_aside else result, given)]
+        choices += self._common(Role.SHOW, given, Role.SHOW)
+        share = 1 / len(self._shares)
+        if is_first and was.turns and (last := was.turns[-1]).played and last.player:
+            share = max(1 - self._shares[last.player], 0.01) / (len(self._shares) - 1)
+        shown_from = act.time if is_first else was.shown_from
+        return self._following(choices, math.log(share), shown_from=shown_from, time=act.time)
 
     def _seen(self, seen: Seen) -> Choice:
         is_hidden = self.was.has_bag or (self.was.was_away and seen is Seen.NO)

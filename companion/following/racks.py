@@ -1,16 +1,20 @@
 """The racks that the losers lay face up, and whether they fit all that is known."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from companion.following.belief import Belief
+from companion.following.causes import GRIP
 from companion.following.hypothesis import Hypothesis
 from companion.following.seats import Chairs
 from companion.following.timeline import Lying, Placement
 from companion.layout import LaidTile, Layout
 from engine.game.provenance import rows_without
 from engine.tiles import Table, tiles_of
+
+TOGETHER = 2.5  # tile widths from one tile of a rack to the next, at most
 
 Rack = tuple[Lying, ...]
 
@@ -41,7 +45,7 @@ class Racks:
                 if is_swept := _is_swept(table, act.table):
                     break
                 new = [each for each in act.lying if each.laid.time >= best.shown_from]
-                owners = [_owner(each, belief.chairs, best, losers) for each in new]
+                owners = _owners(new, belief.chairs, best, losers)
                 for name in losers:
                     rack = tuple(e for e, owner in zip(new, owners, strict=True) if owner == name)
                     if len(rack) >= len(racks[name]) and rack != racks[name]:
@@ -55,16 +59,30 @@ class Racks:
         return cls(laid, counted if is_known else None, doubtful, time, is_swept)
 
 
-def _owner(lying: Lying, chairs: Chairs, best: Hypothesis, losers: list[str]) -> str:
-    """By the arm that laid it, and by where it lies."""
+def _owners(new: list[Lying], chairs: Chairs, best: Hypothesis, losers: list[str]) -> list[str]:
+    """A tile that lay under the hand is known by that arm, and by where it lies. A tipped rack
+    spreads far from the hand, so the others go with the nearest tile that has an owner."""
     players = best.start.players
-    arm, place = chairs.shares(lying.laid.entries), chairs.nearness(lying.tile.place)
 
-    def likelihood(name: str) -> float:
-        chair = best.naming.chair(players.index(name), len(players))
-        return (arm[chair] + 0.02) * (place[chair] + 0.1)
+    def owner(lying: Lying) -> str:
+        arm, place = chairs.shares(lying.laid.entries), chairs.nearness(lying.tile.place)
+        seats = {name: best.naming.chair(players.index(name), len(players)) for name in losers}
+        return max(losers, key=lambda name: (arm[seats[name]] + 0.02) * (place[seats[name]] + 0.1))
 
-    return max(losers, key=likelihood)
+    def from_hand(at: int) -> float:
+        reach = new[at].laid.reach
+        return new[at].tile.widths_to(reach.place) if reach else math.inf
+
+    owners = {at: owner(each) for at, each in enumerate(new) if from_hand(at) < GRIP}
+    while rest := [at for at in range(len(new)) if at not in owners]:
+        links = ((new[a].tile.widths_to(new[b].tile.place), a, b) for a in rest for b in owners)
+        distance, at, neighbour = min(links, default=(math.inf, 0, 0))
+        if distance < TOGETHER:
+            owners[at] = owners[neighbour]
+        else:
+            at = min(rest, key=from_hand)
+            owners[at] = owner(new[at])
+    return [owners[at] for at in range(len(new))]
 
 
 def _doubtful(

@@ -176,13 +176,21 @@ class Timeline:
         recent, self._dated = self._dated - LATEST_LOOK, self.watermark
         for stay in [*self._stays.values(), *(stay for stay, _ in self._discards)]:
             if stay.reported > recent:
-                stay.came = self._cause(stay.tile, stay.reported, came=True)
+                stay.came = self._cause(stay.tile, self._vacated(stay), stay.reported, came=True)
                 self._find_earlier_stay(stay)
             if stay.missed is not None and (stay.went is None or stay.missed > recent):
-                stay.went = self._cause(stay.tile, stay.missed, came=False)
+                stay.went = self._cause(stay.tile, stay.came.time, stay.missed, came=False)
 
-    def _cause(self, tile: PlacedTile, reported: float, *, came: bool) -> Cause:
-        reaches = [each for each in self._reaches[-200:] if each.time > reported - LATEST_REPORT]
+    def _vacated(self, stay: _Stay) -> float:
+        """When its like last left that place, as a tile does that is borrowed and put back."""
+        alike = (each for each in self._stays.values() if each.tile.tile == stay.tile.tile)
+        here = (each for each in alike if each.tile.widths_to(stay.tile.place) < SAME_PLACE)
+        gone = (each.went.time for each in here if each.went and each.reported < stay.reported)
+        return max(gone, default=-math.inf)
+
+    def _cause(self, tile: PlacedTile, since: float, reported: float, *, came: bool) -> Cause:
+        since, until = max(since, reported - LATEST_REPORT), reported + LATEST_LOOK / 2
+        reaches = [each for each in self._reaches[-200:] if since <= each.end and each.time < until]
         cause = cause_of(tile, reaches, reported, came=came)
         gap = next((gap for gap in reversed(self._gaps) if gap.time <= reported), None)
         is_seen_since = gap is None or (cause.reach is not None and cause.time >= gap.time)
@@ -199,7 +207,7 @@ class Timeline:
             for seen in reach.tiles or ():
                 is_its = seen.tile == stay.tile.tile and seen.widths_to(reach.place) < 1.5 * GRIP
                 if is_its and not any(_is_at(each, seen, reach) for each in self._stays.values()):
-                    came = self._cause(seen, reach.time, came=True)
+                    came = self._cause(seen, -math.inf, reach.time, came=True)
                     tile = replace(seen, id=(key := next(self._glimpse_ids)))
                     earlier = _Stay(tile, -math.inf, came, reach.time, missed=-math.inf)
                     earlier.went = Cause(stay.came.time, stay.came.reach)

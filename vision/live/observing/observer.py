@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.tiles import FACES
-from vision.decide import SURE
 from vision.live.arms import Arms
 from vision.live.geometry import Box, Homography, dilated
 from vision.live.observing.keyframes import Keyframe, Viewpoint, changed
@@ -35,6 +34,7 @@ LOOK_SECONDS = 5.0  # before and after a stop, within which its place must be se
 REPORT_SECONDS = 2.0  # within which the tracker reports tiles that a hand has left
 LEAST_CHANGE = 0.02  # tiles' worth, from which the tiles around a stop are read
 HANDFUL = 0.14  # long sides from a hand to the end of a long row that it carries
+SURE_ODDS = 10  # of a tile's number against the next likeliest
 
 NUMBERS = np.array([face.number for face in FACES])
 
@@ -157,7 +157,9 @@ def _placed(
     seen: SeenTile, viewpoint: Viewpoint, plane: Plane | None = None, id: int | None = None
 ) -> PlacedTile:
     a, b, c, d = (viewpoint.place(complex(*corner)) for corner in seen.corners.tolist())
-    unsure = seen.unsure and seen.probabilities[seen.tile.number == NUMBERS].sum() < SURE
+    numbers = np.bincount(NUMBERS, seen.probabilities)
+    rival = np.delete(numbers, seen.tile.number).max()
+    unsure = seen.unsure and numbers[seen.tile.number] < SURE_ODDS * rival
     is_far = plane is not None and plane.detail(seen.centre[None])[0] < READABLE
     pose = (a + b + c + d) / 4, (b + c - a - d) / 2, (c + d - a - b) / 2
     place, across, down = map(_rounded, pose)
