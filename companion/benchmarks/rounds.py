@@ -7,7 +7,8 @@ import argparse
 import gzip
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import count, islice
 from pathlib import Path
@@ -52,8 +53,8 @@ def run(short: bool) -> Iterator[Figure]:
     totals, reader = Counter[str](), Reader()
     for name, (rounds, few, most_turns) in GAMES.items():
         films = _filmed(preset(name), most_turns, 0, POOLS[:2])
-        for _, played, film in islice(films, few if short else rounds):
-            totals.update(_followed(played, film, reader))
+        for each in islice(films, few if short else rounds):
+            totals.update(_followed(each.played, each.film, reader))
     yield Figure(phrase("turns filmed"), totals["turns"])
     yield Figure(
         phrase("turns recorded rightly"), totals["right"] / totals["weighed"], at_least=0.98
@@ -64,28 +65,39 @@ def run(short: bool) -> Iterator[Figure]:
     yield Figure(phrase("questions in a round"), totals["questions"] / totals["rounds"])
 
 
+@dataclass(frozen=True)
+class _Filmed:
+    seed: int
+    played: SelfPlayedRound
+    film: RoundFilm
+    turns: list[events.Turn]  # as they were taken
+
+
 def _filmed(
     rules: Rules,
     most_turns: int,
     first: int,
     pools: Sequence[PoolKind],
     hands: Sequence[Array] = (),
-) -> Iterator[tuple[int, SelfPlayedRound, RoundFilm]]:
+    *,
+    is_hasty: bool = False,
+) -> Iterator[_Filmed]:
     films = count(first)
     for seed in count(first):
         played = SelfPlayedRound(rules, [most_tiles] * (4 - seed % 3), seed)
         if len(played.turns) <= most_turns:
-            at = next(films)
-            studio = Studio(
-                CAMERAS[at // 2 % 2], surface=SURFACES[at % len(SURFACES)], pool=0, seed=seed
+            at, pace = next(films), 1.5 if is_hasty else 1.0
+            camera, surface = CAMERAS[at // 2 % 2], SURFACES[at % len(SURFACES)]
+            studio, pool = (
+                Studio(camera, surface=surface, pool=0, seed=seed),
+                pools[at % len(pools)],
             )
-            film = RoundFilm(len(played.racks), studio, pool=pools[at % len(pools)], hands=hands)
+            film = RoundFilm(len(played.racks), studio, pool=pool, hands=hands, pace=pace)
             film.acting.wait(3)
-            try:
-                act_out(film.acting, played, seed)
-            except NoRoomError:
-                continue
-            yield seed, played, film
+            with suppress(NoRoomError):
+                yield _Filmed(
+                    seed, played, film, act_out(film.acting, played, seed, is_hasty=is_hasty)
+                )
 
 
 def _followed(played: SelfPlayedRound, film: RoundFilm, reader: Reader) -> Counter[str]:
@@ -115,18 +127,18 @@ def _followed(played: SelfPlayedRound, film: RoundFilm, reader: Reader) -> Count
     )
 
 
-def _logged(played: SelfPlayedRound, film: RoundFilm, reader: Reader, every: int) -> bytes:
+def _logged(filmed: _Filmed, reader: Reader, every: int) -> bytes:
     """As the app would record it, had the players put every turn right."""
-    session, state = TableSession(lambda: reader), played.state
+    session, played, state = TableSession(lambda: reader), filmed.played, filmed.played.state
     session.apply(1, Restart(played.rules.copies, melds=played.rules.melds), is_blind=True)
     with TemporaryDirectory() as folder:
         start = events.MatchStarted(state.players, played.rules)
         ledger = Ledger.begun(Store(Path(folder)), start, state.deal)
         recording = RoundRecording(Path(folder), ledger, Zones(), None)
-        for frame in film.frames(every):
+        for frame in filmed.film.frames(every):
             reports = session.see(frame, observe=True)
             recording.observations += (each for each in reports if not isinstance(each, Settled))
-        ledger.record(*(turn.event for turn in played.turns))
+        ledger.record(events.MovesAmended(0, 0, tuple(filmed.turns)))
         return recording.as_json()
 
 
@@ -135,13 +147,17 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--rounds", type=int, default=14)
     parser.add_argument("--hands", type=Path, help="a folder of photos of hands, cut out")
+    parser.add_argument(
+        "--hasty", action="store_true", help="players who don't wait for each other"
+    )
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     hands, reader = load_hands(args.hands) if args.hands else (), Reader()
-    films = _filmed(preset("relaxed"), 18, FIRST_LOGGED, POOLS, hands)
-    for at, (seed, played, film) in enumerate(islice(films, args.rounds)):
-        if not (path := args.folder / f"round-{seed}.json.gz").exists():
-            log = _logged(played, film, reader, every=(2, 3, 1, 2)[at % 4])
+    first = FIRST_LOGGED * (1 + args.hasty)
+    films = _filmed(preset("relaxed"), 18, first, POOLS, hands, is_hasty=args.hasty)
+    for at, each in enumerate(islice(films, args.rounds)):
+        if not (path := args.folder / f"round-{each.seed}.json.gz").exists():
+            log = _logged(each, reader, every=(2, 3, 1, 2)[at % 4])
             path.write_bytes(gzip.compress(log, mtime=0))
 
 

@@ -229,10 +229,9 @@ class Explanations:
         if player is None:
             return
         was, act = self.was, self.act
-        after = was.state if was.state in (State.LEGAL, State.DEALING) else ""
-        after = "skips" if len(turns) > len(was.turns) + 1 else after
+        pause = "first turn" if was.state is State.DEALING else role
         kind = "draw" if isinstance(act, Draw) else "placement"
-        choices = [*more, *self._common(role, f"{role}, {after}" if after else role, kind)]
+        choices = [*more, *self._common(role, pause, kind, max(len(turns) - len(was.turns), 1))]
         helpers = [helper for helped, helper in was.helpers if helped == player and kind == "draw"]
         given, shares = "helped draw" if helpers else kind, self._shares
         other = max((name for name in shares if name != player), key=shares.__getitem__)
@@ -254,15 +253,15 @@ class Explanations:
                 helpers=was.helpers | helped,
             )
 
-    def _common(self, role: Role, pause: str, kind: str) -> Iterator[Choice]:
-        """The choices that every explanation makes."""
+    def _common(self, role: Role, pause: str, kind: str, turns: int = 1) -> Iterator[Choice]:
+        """The choices that every explanation makes. The pause is shared among so many `turns`."""
         was, act = self.was, self.act
         is_in_doubt = was.has_bag and was.state is State.LEGAL
         state = f"{was.state}, bag" if is_in_doubt else was.state
         state = State.OUT if role is Role.SHOW and was.pool <= 0 else state
         yield Choice(role, state if was.fault is None else "fault")
         if not was.was_away:
-            yield Choice(binned(Pause, act.time - was.time), pause)
+            yield Choice(binned(Pause, (act.time - was.time) / turns), pause)
         if isinstance(act, Draw):
             yield Choice(binned(FaceDown, act.face_down), role if role is Role.HOVER else "draw")
             yield Choice(self._changed, kind)

@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from companion.following.belief import Belief, Seating
+from companion.following.guessed_turn import Slip
 from companion.following.hypothesis import Hypothesis
 from companion.following.probabilities import FILE, Probabilities, fitted
 from companion.match.recording import RecordedRound
@@ -41,7 +42,7 @@ def aligned(recorded: RecordedRound, probabilities: Probabilities) -> Hypothesis
         past = found if hypothesis.shown_from else found[:-1]
         are_theirs = [name for name, _ in found] == [name for name, _ in turns[: len(found)]]
         is_early = hypothesis.shown_from is not None and len(found) < len(turns)
-        is_plain = all(turn.slip is None for turn in hypothesis.turns[-2:])
+        is_plain = all(turn.slip in (None, Slip.OUT_OF_TURN) for turn in hypothesis.turns[-2:])
         return are_theirs and past == turns[: len(past)] and is_plain and not is_early
 
     observations = iter(recorded.observations)

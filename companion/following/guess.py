@@ -103,7 +103,7 @@ def guessed(belief: Belief, stored: tuple[Turn, ...]) -> Guess:
         shown=shown,
         mover=None if is_whole else best.record[len(shown)].player,
         has_fault=is_faulty and ending <= now and still > 0 and len(shown) == closed,
-        is_dealt=bool(shown) or has_dealt,
+        is_dealt=has_dealt or any(turn.is_play for turn in shown) or (is_whole and bool(shown)),
         racks=racks if is_whole else None,
         are_racks_at_rest=is_over and len(settled) == len(best.record),
         questions=(*questions, *_about_gaps(belief)),
@@ -146,7 +146,7 @@ def _closed(hypothesis: Hypothesis) -> int:
 def _about_names(belief: Belief, shown: Sequence[Turn]) -> Iterator[Question]:
     """With the pool in view, the first lap answers it."""
     plays = [(at, turn) for at, turn in enumerate(shown) if turn.player and turn.played]
-    is_late = belief.best.has_bag or len(shown) > len(belief.start.racks) + 1
+    is_late = len(shown) > len(belief.start.racks) + 1 or (belief.seating.bag > SHOWN and plays)
     if plays and is_late and not belief.is_named:
         at, turn = plays[0]
         message = Message(

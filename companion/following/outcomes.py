@@ -61,8 +61,12 @@ class Result(StrEnum):
     JUMBLE = auto()  # tiles that have nothing to do with one another, or with the melds
 
 
-class Pause(StrEnum):
-    """Before an act. Each value is the most seconds."""
+class Binned(StrEnum):
+    """Of a quantity. Each value is the bin's upper limit."""
+
+
+class Pause(Binned):
+    """Seconds before an act."""
 
     NONE = "1.5"
     BLINK = "3"
@@ -72,7 +76,7 @@ class Pause(StrEnum):
     LONGER = "inf"
 
 
-class FaceDown(StrEnum):
+class FaceDown(Binned):
     FAINT = "0.5"
     LIKELY = "0.8"
     PLAIN = "inf"
@@ -87,7 +91,7 @@ class Changed(StrEnum):
     TILE = "inf"
 
 
-def binned(kind: type[Pause | FaceDown | Changed], value: float) -> StrEnum:
+def binned(kind: type[Binned | Changed], value: float) -> StrEnum:
     outcomes, limits = _bins(kind)
     return outcomes[bisect(limits, value)]
 

@@ -9,7 +9,10 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple, Self
 
+from companion.following.outcomes import Binned
+
 UNSEEN = 0.2  # is added to every count, so that nothing is impossible
+NEIGHBOURS = 0.15  # of a bin's count is added to the next on either side
 FILE = "probabilities.json"
 
 
@@ -42,8 +45,11 @@ class Probabilities:
     def _log(self, kind: type[StrEnum], choice: Choice) -> float:
         """The kind is there for the cache, to which outcomes of two kinds may be equal."""
         counts = self.counts.get(choice.context, {})
-        total = sum(counts.values()) + UNSEEN * len(kind)
-        return math.log((counts.get(choice.outcome, 0) + UNSEEN) / total)
+        seen = [counts.get(outcome, 0) for outcome in kind]
+        spread = NEIGHBOURS if issubclass(kind, Binned) else 0
+        padded = zip([0, *seen], seen, [*seen[1:], 0], strict=False)
+        smooth = [count + spread * (less + more) + UNSEEN for less, count, more in padded]
+        return math.log(smooth[list(kind).index(choice.outcome)] / sum(smooth))
 
 
 @cache

@@ -8,14 +8,24 @@ from datasets.film.acting import Acting
 from datasets.film.lanes import NoRoomError
 from datasets.render.paint import pick
 from engine.game import events
-from engine.selfplay.rounds import SelfPlayedRound
+from engine.selfplay.rounds import SelfPlayedRound, SelfPlayedTurn
 from engine.tiles import Row, Table
 
 LONGEST_THOUGHT = 75.0  # seconds
 
 
-def act_out(acting: Acting, played: SelfPlayedRound, seed: int) -> None:
-    _Family(acting, played, seed).play()
+def act_out(
+    acting: Acting, played: SelfPlayedRound, seed: int, *, is_hasty: bool = False
+) -> list[events.Turn]:
+    """Gives the turns in the order in which they were taken. Hasty people often start before the
+    last hand has left, and once they don't wait for a neighbour to draw."""
+    turns = list(played.turns)
+    draws = [at for at, turn in enumerate(turns[:-2]) if at and isinstance(turn.event, events.Drew)]
+    if is_hasty and draws and len(played.racks) > 2:
+        at = draws[len(draws) // 2]
+        turns[at : at + 2] = turns[at + 1], turns[at]
+    _Family(acting, played, seed).play(turns, haste=0.7 if is_hasty else 0.0)
+    return [turn.event for turn in turns]
 
 
 class _Family:
@@ -26,8 +36,8 @@ class _Family:
         self.helped = int(rng.integers(len(self.players))) if rng.random() < 0.4 else None
         self.tips_racks = rng.random() < 0.5
 
-    def play(self) -> None:
-        acting, rng, turns = self.acting, self.rng, self.played.turns
+    def play(self, turns: list[SelfPlayedTurn], haste: float) -> None:
+        acting, rng = self.acting, self.rng
         mend: Callable[[], None] | None = None
         if rng.random() < 0.6:
             acting.deal()
@@ -35,8 +45,10 @@ class _Family:
         for turn, following in zip(turns, [*turns[1:], None], strict=True):
             event, seat = turn.event, self.players.index(turn.event.player)
             is_draw = isinstance(event, events.Drew)
-            acting.wait(pick(rng, (rng.uniform(0.2, 1.5), self._thought(), self._thought())))
-            if mend is None:
+            is_prompt = haste and turn is not turns[0] and rng.random() < haste
+            thought = pick(rng, (rng.uniform(0.2, 1.5), self._thought(), self._thought()))
+            acting.wait(rng.uniform(-0.6, 0.8) if is_prompt else thought)
+            if not (mend or is_prompt):
                 self._dither(seat, turn.position.rack, is_draw=is_draw)
             if isinstance(event, events.Discarded) and event.source is events.Source.DISCARD:
                 acting.take_discard(seat)
