@@ -184,12 +184,14 @@ def _reach(scene: _Scene, who: Person, hand: Cutout, unit: float, rng: Rng) -> N
         middle = complex((1 + edge.real) * size[0], (1 + edge.imag) * size[1]) / 2
         middle -= heading * unit * rng.uniform(-1, 2)
     wrist = middle + fingers * 2.5 * unit
-    elbow = wrist + heading * unit * shortened * rng.uniform(9, 15)
+    elbow = wrist + heading * unit * shortened * rng.uniform(8, 15)
     bend = np.exp(1j * pick(rng, (0, rng.normal(0, 0.5))))
-    has_body = rng.random() < 0.3
-    shoulder = elbow + heading * bend * unit * (rng.uniform(3, 10) if has_body else 40)
+    has_body = rng.random() < 0.35
+    is_facing = has_body and rng.random() < 0.6  # a low camera sees the arm against the chest
+    elbow = wrist + (elbow - wrist) * (rng.uniform(0.5, 1) if is_facing else 1)
+    shoulder = elbow + heading * bend * unit * (rng.uniform(2, 9) if has_body else 40)
 
-    axes = 1j * fingers * pick(rng, (1, -1)) * rng.uniform(0.8, 1.1), fingers * shortened
+    axes = 1j * fingers * pick(rng, (1, -1)) * rng.uniform(0.65, 1.1), fingers * shortened
     across, along = (axis * unit / PX for axis in axes)
     origin = wrist - across * hand.wrist.real - along * hand.wrist.imag
     warp = np.array([across, along, origin])
@@ -221,8 +223,13 @@ def _reach(scene: _Scene, who: Person, hand: Cutout, unit: float, rng: Rng) -> N
         return
     grip = origin + across * hand.grip.real + along * hand.grip.imag
     if has_body:
-        chest = shoulder + heading * unit * 2 + 1j * heading * unit * rng.uniform(-7, 7)
-        box = (chest.real, chest.imag), (12 * unit, 15 * unit), np.degrees(np.angle(heading))
+        chest = (wrist if is_facing else shoulder) + heading * unit * rng.uniform(2, 6)
+        chest += 1j * heading * unit * rng.uniform(-7, 7)
+        box = (
+            (chest.real, chest.imag),
+            (rng.uniform(12, 18) * unit, 15 * unit),
+            np.degrees(np.angle(heading)),
+        )
         body = np.zeros_like(layer)
         scene.lay(cv2.fillConvexPoly(body, corners_of(box), (*who.cloth, 255)), is_arm=False)
     if rng.random() < 0.2:  # it holds a tile

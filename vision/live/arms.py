@@ -23,7 +23,8 @@ CELL = 4  # pixels of the network's input along a cell's side
 MULTIPLE = 32  # of pixels, that the input's sides must be
 AREA = 320 * 192  # pixels of the input, whatever the picture's shape
 # The network's probabilities, from which a hand is taken up, and down to which it is kept.
-NEW_HAND, KNOWN_HAND = 0.6, 0.35
+NEW_HAND, KNOWN_HAND = 0.55, 0.3
+JOINED = 0.4  # share of a forearm's length behind a hand that must be arm
 
 
 class Output(IntEnum):
@@ -89,16 +90,16 @@ class Segmenter:
         cells = self._cells(picture)
         arm, cover, _, face_down, centre = 0.5 + 0.5 * np.tanh(cells[: Output.SIZE] / 2)
         cover = np.maximum(arm, cover)
-        _, things = cv2.connectedComponents((cover > 0.3).view(np.uint8))
-        outside = np.concatenate([things[0], things[-1], things[:, 0], things[:, -1]])
-        reaching_in = np.isin(things, outside[outside > 0])
-        hands = list[Hand]()
-        for hand in _peaks(centre * reaching_in, arm, cells, size):
-            is_known = any(abs(hand.centre - old.centre) < 2 * old.width for old in self._last)
+        hands, lost = list[Hand](), set(self._last)
+        for hand in _peaks(centre, arm, cells, size):
+            was = min(lost, key=lambda old: abs(hand.centre - old.centre), default=None)
+            is_known = was is not None and abs(hand.centre - was.centre) < 2 * was.width
             is_apart = all(abs(hand.centre - other.centre) > 0.8 * other.width for other in hands)
             if is_apart and (is_known or hand.confidence >= NEW_HAND):
                 hands.append(hand)
+                lost -= {was} if is_known else set()
         self._last = tuple(hands)
+        _, things = cv2.connectedComponents((cover > 0.3).view(np.uint8))
         palms = [_cell_of(hand.centre, size, things.shape) for hand in hands]
         mask = (arm > 0.5) & np.isin(things, [things[palm] for palm in palms if things[palm]])
         return Arms(time, size, self._last, mask, cover > 0.5, face_down)
@@ -117,7 +118,7 @@ def _cell_of(point: Point, size: Size, shape: tuple[int, ...]) -> tuple[int, int
 
 
 def _peaks(centre: Floats, arm: Floats, cells: Floats, size: Size) -> Iterator[Hand]:
-    """The likeliest first. Each is the average of the cells around its peak."""
+    """The likeliest first. Each is the average of the cells around its peak, and has an arm."""
     corner = complex(*size) / max(size) / 2
     across, down = 2 * corner.real / centre.shape[1], 2 * corner.imag / centre.shape[0]
     peaks = (centre >= cv2.dilate(centre, np.ones((3, 3)))) & (centre > KNOWN_HAND)
@@ -128,7 +129,9 @@ def _peaks(centre: Floats, arm: Floats, cells: Floats, size: Size) -> Iterator[H
         mean = (cells[:, rows, columns] * weights).sum(axis=(1, 2)).tolist()
         place, width = complex(x * across, y * down) - corner, 8 * math.exp(mean[Output.SIZE])
         grip = complex(mean[Output.GRIP_X] * across, mean[Output.GRIP_Y] * down) * width
-        way = _along_arm(arm, complex(x, y), complex(*mean[Output.ELBOW_X :]), width)
+        way, on_arm = _along_arm(arm, complex(x, y), complex(*mean[Output.ELBOW_X :]), width)
+        if on_arm < JOINED:
+            continue
         way = complex(way.real * across, way.imag * down)
         way = way / abs(way)
         yield Hand(
@@ -141,14 +144,19 @@ def _peaks(centre: Floats, arm: Floats, cells: Floats, size: Size) -> Iterator[H
         )
 
 
-def _along_arm(arm: Floats, hand: complex, guess: complex, width: float) -> complex:
-    """In cells. The network's guess is rough, so the line that keeps to the arm decides."""
+def _along_arm(arm: Floats, hand: complex, guess: complex, width: float) -> tuple[complex, float]:
+    """The way to the elbow, in cells, and how much of that line lies on an arm.
+
+    The network's guess is rough, so the line that keeps to the arm decides. Beyond the picture it
+    counts as what it left by.
+    """
     turns = np.radians(np.arange(-60, 61, 3))
     ways = np.exp(1j * (np.angle(guess) + turns))
     points = hand + ways[:, None] * np.linspace(0.3, 3.5, 20) * width
     rows = points.imag.astype(int).clip(0, arm.shape[0] - 1)
     columns = points.real.astype(int).clip(0, arm.shape[1] - 1)
-    return complex(ways @ ((arm[rows, columns].mean(axis=1) + 0.01) ** 8 * np.cos(turns) ** 2))
+    on_arm = arm[rows, columns].mean(axis=1)
+    return complex(ways @ ((on_arm + 0.01) ** 8 * np.cos(turns) ** 2)), float(on_arm.max())
 
 
 def _to_edge(place: Point, way: Point, corner: Point) -> float:

@@ -38,8 +38,8 @@ def test_a_hand_with_two_peaks_is_one_hand_whose_arm_says_where_it_enters():
     assert arms.point(arms.pixel(hand.entry)) == pytest.approx(hand.entry, abs=1e-5)
 
 
-def test_a_hand_counts_only_if_it_is_joined_to_the_outside():
-    lone, joined = seen(outputs({36: 0.9}, np.s_[20:28, 30:40]), outputs({36: 0.9}))
+def test_a_hand_counts_only_if_it_is_joined_to_an_arm():
+    lone, joined = seen(outputs({36: 0.9}, np.s_[20:28, 33:40]), outputs({36: 0.9}))
     assert (len(lone.hands), lone.mask.any(), lone.cover.any()) == (0, False, True)
     assert (len(joined.hands), joined.mask.any()) == (1, True)
 

@@ -68,16 +68,17 @@ class Closeup:
         before, after = _half(relit(self.pixels, later.light / self.light)), _half(later.pixels)
         ring = (self.bare & later.bare)[::2, ::2]
         middle = footprints(carry(grown(OUTLINE, -0.2), scaling(0.5)), after.shape)
+        place, ground = after[middle], relit(self.ground, later.light / self.light)[0]
+        like_table = among(place, ground, settings, settings.stray)
         if ring.sum() < settings.least_ring_pixels:  # among close rows
-            surface, least = relit(self.ground, later.light / self.light)[0], 0.5
-        else:
-            intact = same_surface(before, after, ring, settings)
-            if (share := intact.sum() / ring.sum()) <= 0.5:
-                return False
-            # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
-            least = settings.like_pattern if share > settings.ring_intact else settings.like_table
-            surface = after[intact]
-        return bool(among(after[middle], surface, settings, settings.stray).mean() >= least)
+            return bool(like_table.mean() > 0.5)
+        intact = same_surface(before, after, ring, settings)
+        if (share := intact.sum() / ring.sum()) <= 0.5:
+            return False
+        like_table |= among(place, after[intact], settings, settings.stray)
+        # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
+        least = settings.like_pattern if share > settings.ring_intact else settings.like_table
+        return bool(like_table.mean() >= least)
 
 
 class Closeups:
