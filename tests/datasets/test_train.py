@@ -2,18 +2,27 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch", reason="training needs the `train` extra")
 
+from safetensors.torch import load_file  # noqa: E402
+
 import models  # noqa: E402
 from datasets.render.variety import training_picture  # noqa: E402
-from datasets.train import loop, warm_start  # noqa: E402
+from datasets.train import arm_scenes, loop, warm_start  # noqa: E402
 from datasets.train.export import ExportMismatchError, check_same, export  # noqa: E402
+from datasets.train.hand_photos import load_cutouts  # noqa: E402
+from datasets.train.mobilenet import Segmenter  # noqa: E402
 from datasets.train.recipe import CLASSIFIER, DETECTOR  # noqa: E402
+from datasets.train.segmenter import WEIGHTS  # noqa: E402
 from datasets.train.shards import samples  # noqa: E402
+from datasets.train.tabletops import tabletop  # noqa: E402
 from engine.errors import BadInput  # noqa: E402
+from vision.live.arms import Output  # noqa: E402
+from vision.network import Network  # noqa: E402
 from vision.outputs import decode_poses, encode_poses  # noqa: E402
 from vision.poses import half_turned  # noqa: E402
 
@@ -79,3 +88,29 @@ def test_training_can_carry_on_from_a_float32_model_but_not_from_an_int8_one(pic
     check_same(network, (tmp_path / "a.onnx").read_bytes(), inputs)
     with pytest.raises(BadInput, match="not a float32 model"):
         warm_start.load(network, models.FOLDER / models.DETECTOR, torch.from_numpy(inputs))
+
+
+def test_a_staged_hand_is_labelled_on_its_arm_with_the_way_to_its_elbow(tmp_path):
+    fist = cv2.circle(np.zeros((140, 120, 4), np.uint8), (60, 80), 58, (120, 140, 190, 255), -1)
+    cv2.imwrite(str(tmp_path / "fist.png"), fist)
+    rng, hands, on_arm = np.random.default_rng(0), load_cutouts(tmp_path), []
+    table, people = replace(tabletop(rng), tile_px=6), [arm_scenes.person(rng)]
+    for _ in range(60):
+        wanted = arm_scenes.staged(table, people, hands, (160, 160), rng).wanted
+        for row, column in np.argwhere(wanted[Output.CENTRE] > 0.95):
+            way = (
+                wanted[Output.ELBOW_X :, row, column] * 8 * np.exp(wanted[Output.SIZE, row, column])
+            )
+            x, y = np.rint([column, row] + 1.5 * way).astype(int)
+            if 0 <= x < 40 and 0 <= y < 40:
+                on_arm.append(wanted[Output.ARM, y, x] > 0.5)
+    assert len(on_arm) > 10
+    assert np.mean(on_arm) > 0.85
+
+
+def test_the_weights_that_training_goes_on_from_are_those_of_the_shipped_segmenter():
+    network, picture = Segmenter().eval(), training_picture(0).picture[None]
+    network.load_state_dict(load_file(WEIGHTS))
+    shipped = Network(models.FOLDER / models.SEGMENTER, threads=1)(picture)[0]
+    ours = network(torch.from_numpy(picture)).detach().numpy()
+    assert np.linalg.norm(ours - shipped) < 0.01 * np.linalg.norm(shipped)

@@ -23,7 +23,7 @@ CELL = 4  # pixels of the network's input along a cell's side
 MULTIPLE = 32  # of pixels, that the input's sides must be
 AREA = 320 * 192  # pixels of the input, whatever the picture's shape
 # The network's probabilities, from which a hand is taken up, and down to which it is kept.
-NEW_HAND, KNOWN_HAND = 0.55, 0.3
+NEW_HAND, KNOWN_HAND = 0.65, 0.35
 JOINED = 0.4  # share of a forearm's length behind a hand that must be arm
 
 
