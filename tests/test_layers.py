@@ -63,3 +63,12 @@ def test_the_engine_has_no_clock_and_no_pictures():
 def test_only_training_imports_pytorch():
     users = {file for name in MAY_IMPORT for file, it in imports(name) if within(it, ["torch"])}
     assert {Path(file).parent.as_posix() for file in users} == {"datasets/train"}
+
+
+def test_screens_and_the_match_do_not_reach_the_computers_feed():
+    for package in ("companion/screens", "companion/match", "companion/following"):
+        assert [
+            each for each in imports(package) if within(each[1], ["companion.cameras.feed"])
+        ] == []
+        sources = (path.read_text(encoding="utf-8") for path in (ROOT / package).rglob("*.py"))
+        assert not any("services.feed" in source for source in sources)

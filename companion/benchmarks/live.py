@@ -18,7 +18,8 @@ import psutil
 from companion.app import open_site
 from companion.benchmarks import CORES, PER_SECOND, Figure
 from companion.cameras.camera import FILE_ENDED
-from companion.cameras.feed import Feed, News
+from companion.cameras.feed import Feed
+from companion.cameras.host import News
 from companion.cameras.session import Restart
 from companion.cameras.sources import FRAME_GAP, frames_of
 from companion.server.serving import serving

@@ -5,7 +5,6 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ import cv2
 
 from companion.cameras.backlog import Backlog
 from companion.cameras.camera import Camera
+from companion.cameras.host import NO_PHONE, NO_PICTURE, OPENING, News, Status, Subscriber
 from companion.cameras.preview import preview_jpeg
 from companion.cameras.recording import Recording
 from companion.cameras.session import Report, Request, Scene, TableSession
@@ -29,34 +29,12 @@ from vision.reader import Reader
 from vision.reading import Picture, Reading
 
 SILENCE_SECONDS = 3.0
-OPENING = Message("camera-opening", "Opening the camera...")
-NO_PICTURE = Message(
-    "camera-silent", "The camera has stopped sending pictures. Check its cable or its Wi-Fi."
-)
-NO_PHONE = Message(
-    "phone-awaited",
-    "Waiting for the phone. Open the camera's link on it, and keep that page in front.",
-)
 UNREADABLE = Message("picture-unreadable", "A picture could not be read. The game is kept.")
 TOO_BUSY = Message(
     "too-busy", "This computer is busy, so pictures are being skipped. Close other programs."
 )
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Status:
-    source: str | None = None
-    problem: str | None = None  # why there is no picture
-    moving: bool = False  # hands are at work, so the settled table may be out of date
-    advice: tuple[str, ...] = ()
-    is_recording: bool = False
-    is_dropping_frames: bool = False
-
-
-News = Report | Status
-Subscriber = Callable[[News], None]
 
 
 class Feed:

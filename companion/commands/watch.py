@@ -11,7 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from companion.calibration import open_reader
-from companion.cameras.feed import OPENING, Feed, News, Status
+from companion.cameras.feed import Feed
+from companion.cameras.host import OPENING, News, Status
 from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE, check_source, frames_of, is_file
 from companion.cameras.webcams import list_webcams

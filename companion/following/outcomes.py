@@ -82,8 +82,8 @@ class FaceDown(Binned):
     PLAIN = "inf"
 
 
-class Changed(StrEnum):
-    """Tiles' worth of the pool, at most."""
+class Changed(Binned):
+    """Tiles' worth of the pool."""
 
     UNKNOWN = "-1"
     NOTHING = "0.02"
@@ -91,7 +91,7 @@ class Changed(StrEnum):
     TILE = "inf"
 
 
-def binned(kind: type[Binned | Changed], value: float) -> StrEnum:
+def binned(kind: type[Binned], value: float) -> StrEnum:
     outcomes, limits = _bins(kind)
     return outcomes[bisect(limits, value)]
 

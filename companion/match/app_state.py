@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from companion.cameras.feed import Feed
+from companion.cameras.host import CameraHost
 from companion.match import commands as do
 from companion.match.bookmark import TIMER_STEP, Bookmark
 from companion.match.camera_link import CameraLink
@@ -46,11 +46,14 @@ class AppState:
     """It has no clock and no thread: time is what ticks say. Call it from one thread only."""
 
     def __init__(
-        self, store: Store, feed: Feed, vacate: Callable[[list[int]], object] = lambda seats: None
+        self,
+        store: Store,
+        host: CameraHost,
+        vacate: Callable[[list[int]], object] = lambda seats: None,
     ) -> None:
         """`vacate` ends the phone links of seats that have changed hands."""
         self.store = store
-        self.camera = CameraLink(feed, store)
+        self.camera = CameraLink(host, store)
         self._preferences = Preferences.restored(store.note("preferences"))
         self._match: RunningMatch | None = None
         self._racks: dict[tuple[str, bool], LearnerRack] = {}

@@ -12,7 +12,7 @@ from dataclasses import astuple, replace
 
 from pydantic import TypeAdapter, ValidationError
 
-from companion.cameras.feed import Feed, News, Status
+from companion.cameras.host import CameraHost, News, Status, Viewfinder
 from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE, check_source, is_file
 from companion.following.follower import Shares, round_before
@@ -40,12 +40,13 @@ _AREAS = TypeAdapter(tuple[Polygon | None, Polygon | None])
 
 
 class CameraLink:
-    def __init__(self, feed: Feed, store: Store) -> None:
+    def __init__(self, host: CameraHost, store: Store) -> None:
         self.sight: Sight | None = None  # None while there is no picture
         self.moving = False
-        self._feed = feed
+        self.viewfinder: Viewfinder = host
+        self._host = host
         self._store = store
-        self._status = feed.status
+        self._status = host.status
         self._zones = Zones()
         self._last_legal: Layout | None = None
         self._recording: RoundRecording | None = None
@@ -55,7 +56,7 @@ class CameraLink:
         self._news = deque[News]()
         self._arrangement: Arrangement | None = None
         self._is_outdated = False  # the latest table
-        self._unsubscribe = feed.subscribe(self._news.append)
+        self._unsubscribe = host.subscribe(self._news.append)
 
     @property
     def view(self) -> CameraView:
@@ -73,7 +74,7 @@ class CameraLink:
     @property
     def video(self) -> str | None:
         """The file that stands in for a camera, if one does."""
-        source = self._feed.status.source
+        source = self._host.status.source
         return source if source and source != PHONE and is_file(source) else None
 
     def news(self) -> Iterator[TableSeen | HandsMoving | Observed]:
@@ -93,7 +94,7 @@ class CameraLink:
                 self._is_outdated = news.handled < self._asked
                 if self._is_outdated:
                     continue
-                self._zones = self._feed.zones
+                self._zones = self._host.zones
                 layout = Layout.seen_in(news.reading, news.ids).rising()
                 discards = news.discards if self._zones.discard else None
                 if all(news.reading.melds.is_meld(row) for row in layout.table):
@@ -103,22 +104,22 @@ class CameraLink:
 
     def switch_on(self, source: str) -> None:
         """The camera that was chosen last, with its marked areas, unless one is running."""
-        if self._feed.status.source is None and source:
+        if self._host.status.source is None and source:
             self.use(source, check=False)
             with suppress(ValidationError, BadInput):
                 zones = Zones(*_AREAS.validate_python(self._store.note("zones")))
-                self._asked = self._feed.send(self._feed.as_sent(zones))
+                self._asked = self._host.send(self._host.as_sent(zones))
 
     def use(self, source: str, *, check: bool = True) -> None:
         """A path or an address that could never work is refused, and the camera stays as it is."""
         if check and source not in ("", PHONE):
             check_source(source)
-        if (source or None) != self._feed.status.source or self.video:
-            self._feed.use(source or None)
+        if (source or None) != self._host.status.source or self.video:
+            self._host.use(source or None)
 
     def mark(self, zones: Zones) -> None:
-        self._zones, self._asked = zones, self._feed.send(zones)
-        self._store.keep("zones", astuple(self._feed.as_sent(zones)))
+        self._zones, self._asked = zones, self._host.send(zones)
+        self._store.keep("zones", astuple(self._host.as_sent(zones)))
 
     def close(self) -> None:
         self._unsubscribe()
@@ -130,17 +131,17 @@ class CameraLink:
             if self._recording:
                 self._save_record()
                 self._recording = None
-                self._feed.record(None)
+                self._host.record(None)
                 self._store.keep("recording", None)
         elif self._recording is None:
-            if ledger.game.is_ended or not self._feed.status.source:
+            if ledger.game.is_ended or not self._host.status.source:
                 raise BadInput(NOTHING_TO_RECORD)
-            areas = self._feed.as_sent(self._feed.zones)
+            areas = self._host.as_sent(self._host.zones)
             recording = RoundRecording(self._store.path.parent, ledger, areas, self._arrangement)
-            self._feed.save(recording.path, recording.as_json())
+            self._host.save(recording.path, recording.as_json())
             self._store.keep("recording", [ledger.uid, recording.round])
             self._recording = recording
-            self._feed.record(recording.video)
+            self._host.record(recording.video)
 
     def resume_recording(self, ledger: Ledger) -> None:
         """After a restart, in a new file, if the round that the players agreed to is still on."""
@@ -165,22 +166,22 @@ class CameraLink:
         self.restart(game.rules)
 
     def attend(self, *, to_table: bool, to_players: bool) -> None:
-        self._feed.paused, self._feed.sees_players = not to_table, to_players
+        self._host.paused, self._host.sees_players = not to_table, to_players
 
     def as_shares(self, point: Point) -> Shares:
         """In the picture as it is shown, the right way round."""
-        scene = self._feed.scene
+        scene = self._host.scene
         assert scene.viewpoint is not None
         pixel, (width, height) = scene.viewpoint.pixel(point), scene.overlay.size
         return pixel.real / width, pixel.imag / height
 
     def as_sent(self, point: Point) -> Shares:
         x, y = self.as_shares(point)
-        return 1 - x if self._feed.scene.overlay.mirrored else x, y
+        return 1 - x if self._host.scene.overlay.mirrored else x, y
 
     def seat_at(self, place: Shares) -> Point:
         """Where the arms of someone at this place enter the picture: at the nearest edge."""
-        scene, (x, y) = self._feed.scene, place
+        scene, (x, y) = self._host.scene, place
         assert scene.viewpoint is not None
         width, height = scene.overlay.size
         is_at_side = min(x, 1 - x) * width < min(y, 1 - y) * height
@@ -196,7 +197,7 @@ class CameraLink:
             else:
                 self._kept_told = []
                 self._store.keep("corrections", [])
-        self._asked = self._feed.send(Restart(rules.copies, pins, rules.melds))
+        self._asked = self._host.send(Restart(rules.copies, pins, rules.melds))
 
     def correct(self, was: Layout, layout: Layout) -> None:
         """Tell the tracker of the rows that a player has changed."""
@@ -208,12 +209,12 @@ class CameraLink:
             tuple(each for each in shown if each is not None),
             tuple(tuple((each.id, each.tile) for each in row) for row in told),
         )
-        self._asked = self._feed.send(correction)
+        self._asked = self._host.send(correction)
         self.sight = replace(self.sight, layout=layout)
 
     def read_rack(self) -> Layout:
         """The tiles shown to the camera that are neither melds nor discards. Not for the loop."""
-        reading, zones = self._feed.read_rack(), self._feed.zones
+        reading, zones = self._host.read_rack(), self._host.zones
         for index in reversed(range(len(reading.tiles))):
             if zones.discards(reading.tiles[index].centre, (reading.width, reading.height)):
                 reading = reading.without(index)
@@ -228,7 +229,7 @@ class CameraLink:
     def _save_record(self) -> None:
         if self._recording:
             with suppress(BadInput):  # play goes on, and the next change is tried again
-                self._feed.save(self._recording.path, self._recording.as_json())
+                self._host.save(self._recording.path, self._recording.as_json())
 
     @property
     def _has_picture(self) -> bool:
@@ -236,11 +237,11 @@ class CameraLink:
 
     def _keep(self) -> None:
         """Corrections and marked areas move with the table when the camera is knocked."""
-        settled = self._feed.settled
+        settled = self._host.settled
         if settled is None or settled.handled < self._asked:
             return
         # The areas as the camera sends them: after a restart a mirror has yet to be noticed.
-        areas = astuple(self._feed.as_sent(self._feed.zones))
+        areas = astuple(self._host.as_sent(self._host.zones))
         places = [corner for pin in settled.pins for corner in pin.corners]
         places += [corner for area in areas for corner in area or ()]
         told = [(pin.read, pin.told, pin.row) for pin in settled.pins]

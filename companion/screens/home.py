@@ -189,14 +189,14 @@ class HomeScreen(Screen):
 
 
 def _photos(host: Host) -> PhotosScreen:
-    feed, rules = host.services.feed, host.view.preferences.rules
+    viewfinder, rules = host.viewfinder, host.view.preferences.rules
     teach_into = host.services.data_dir if host.is_computer else None
-    return PhotosScreen(feed, rules, host.go_home, teach_into)
+    return PhotosScreen(viewfinder, rules, host.go_home, teach_into)
 
 
 def _repair(host: Host) -> Screen:
     camera = partial(open_camera, host) if host.is_computer else None
-    return RepairScreen(host.services.feed, host.view.preferences.rules, host.go_home, camera)
+    return RepairScreen(host.viewfinder, host.view.preferences.rules, host.go_home, camera)
 
 
 def _lesson(host: Host) -> Screen:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from companion.cameras.host import Viewfinder
 from companion.match.app_state import AppState, MatchUnfinished
 from companion.match.commands import Command
 from companion.match.view import View
@@ -35,6 +36,10 @@ class Host:
         return self.app.view
 
     @property
+    def viewfinder(self) -> Viewfinder:
+        return self.app.camera.viewfinder
+
+    @property
     def storage_notice(self) -> str:
         """It names the computer's folders, so no other device shows it."""
         return self.view.notice if self.is_computer else ""
@@ -42,7 +47,7 @@ class Host:
     @property
     def has_camera(self) -> bool:
         """Whether one is chosen, with a picture or without."""
-        return self.services.feed.status.source is not None
+        return self.viewfinder.status.source is not None
 
     def require_computer(self) -> None:
         """Its matters are not drawn elsewhere, and so can't be tapped. This refuses a stray one."""

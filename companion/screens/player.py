@@ -58,7 +58,7 @@ class PlayerScreen(Screen):
     def hints(self) -> HintsPanel:
         host, player = self.host, self.player
         if player not in self._hints:
-            self._hints = {player: HintsPanel(host.app, host.services.feed, player, on_phone=True)}
+            self._hints = {player: HintsPanel(host.app, host.viewfinder, player, on_phone=True)}
         return self._hints[player]
 
     @property
@@ -142,7 +142,7 @@ class PlayerScreen(Screen):
     def _rack_to_score(self, sheet: ScoreSheet) -> ft.Control:
         player, show = self.player, partial(self._show_rack, sheet)
         rack, rules = sheet.racks.get(player, Snapshot()), sheet.round.rules
-        panel = TilePanel(rack, show, self.host.services.feed, phrase("your rack"), True, rules)
+        panel = TilePanel(rack, show, self.host.viewfinder, phrase("your rack"), True, rules)
         words = phrase("Show what is left on your rack, and it is counted for you.")
         if (total := sheet.total(player)) is not None:
             words = phrase("It comes to {total}, which is on the score sheet.", total=total)
@@ -167,7 +167,7 @@ class PlayerScreen(Screen):
             app.submit(do.FillScoreSheet(opened.with_rack(self.player, rack)))
 
     def _pastimes(self, game: Game) -> ft.Control:
-        feed, rules, back = self.host.services.feed, game.rules, self.host.go_home
+        viewfinder, rules, back = self.host.viewfinder, game.rules, self.host.go_home
 
         def door(label: str, icon: ft.IconData, make: Callable[[], Screen]) -> ft.Control:
             def enter() -> None:
@@ -175,9 +175,9 @@ class PlayerScreen(Screen):
 
             return c.button(label, enter, icon)
 
-        photos = partial(PhotosScreen, feed, rules, back)
+        photos = partial(PhotosScreen, viewfinder, rules, back)
         # Read afresh, the camera's picture could show this player another's rack.
-        repair = partial(RepairScreen, feed, rules, back, may_use_camera=False)
+        repair = partial(RepairScreen, viewfinder, rules, back, may_use_camera=False)
         practice, icons = partial(open_practice, rules, back), ft.Icons
         doors = w.flow(
             door(phrase("Check a photo"), icons.PHOTO_CAMERA_ROUNDED, photos),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import flet as ft
 
-from companion.cameras.feed import Feed
+from companion.cameras.host import Viewfinder
 from companion.layout import Layout
 from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
@@ -24,7 +24,7 @@ TALLEST_PICTURE = 340  # pixels
 class TilePanel:
     snapshot: Snapshot
     changed: Callable[[Snapshot], object]
-    feed: Feed
+    viewfinder: Viewfinder
     name: str  # "the table", "Ann's rack"
     is_rack: bool = False
     rules: Rules = STANDARD
@@ -89,7 +89,7 @@ class TilePanel:
 
     async def _read(self, content: bytes, file: str) -> None:
         def read() -> Snapshot:
-            reader = self.feed.reader()
+            reader = self.viewfinder.reader()
             return read_photo(reader, content, file, rack=self.is_rack, rules=self.rules)
 
         photo = await PageState.current().wait_for(phrase("Reading the photo…"), read)

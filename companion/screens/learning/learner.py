@@ -5,7 +5,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.cameras.feed import Feed
+from companion.cameras.host import Viewfinder
 from companion.layout import Layout
 from companion.match.app_state import AppState
 from companion.match.commands import ShowRack
@@ -31,8 +31,10 @@ WIDEST = 720  # pixels
 class HintsPanel:
     """One player's rack, the ladder, and the review of their last round. Keep it between draws."""
 
-    def __init__(self, app: AppState, feed: Feed, player: str, *, on_phone: bool) -> None:
-        self.app, self.feed, self.player, self.on_phone = app, feed, player, on_phone
+    def __init__(
+        self, app: AppState, viewfinder: Viewfinder, player: str, *, on_phone: bool
+    ) -> None:
+        self.app, self.viewfinder, self.player, self.on_phone = app, viewfinder, player, on_phone
         self.ladder = Ladder(self._table_picture)
 
     @property
@@ -61,7 +63,7 @@ class HintsPanel:
     ) -> list[ft.Control | None]:
         rack = learner.known(state)
         shown = TilePanel(
-            rack.snapshot, self._keep, self.feed, phrase("your rack"), True, state.rules
+            rack.snapshot, self._keep, self.viewfinder, phrase("your rack"), True, state.rules
         )
         marks, below = None, None
         try:
@@ -124,7 +126,7 @@ class HintsPanel:
         )
 
     def _table_picture(self) -> Snapshot | None:
-        frame, view = self.feed.picture(), self.feed.view()
+        frame, view = self.viewfinder.picture(), self.viewfinder.view()
         return table_close_up(frame, view) if frame is not None and view and view.tiles else None
 
     def _keep(self, rack: Snapshot) -> None:
@@ -134,7 +136,7 @@ class HintsPanel:
 class SharedLearnerScreen(Screen):
     def __init__(self, host: Host, player: str) -> None:
         self.host, self.player = host, player
-        self.panel = HintsPanel(host.app, host.services.feed, player, on_phone=False)
+        self.panel = HintsPanel(host.app, host.viewfinder, player, on_phone=False)
         self.asked_in: object = None  # the turn for which the rack was uncovered
 
     def watching(self) -> object:

@@ -6,7 +6,7 @@ from pathlib import Path
 import flet as ft
 
 from companion.calibration import Outcome, teach_from_corrections
-from companion.cameras.feed import Feed
+from companion.cameras.host import Viewfinder
 from companion.layout import Layout
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -34,10 +34,10 @@ QUESTIONS: dict[str, Question] = {
 
 class PhotosScreen(Screen):
     def __init__(
-        self, feed: Feed, rules: Rules, back: Action, data_dir: Path | None = None
+        self, viewfinder: Viewfinder, rules: Rules, back: Action, data_dir: Path | None = None
     ) -> None:
         """With a `data_dir`, the set can be taught from corrections."""
-        self.feed, self.rules, self.back, self.data_dir = feed, rules, back, data_dir
+        self.viewfinder, self.rules, self.back, self.data_dir = viewfinder, rules, back, data_dir
         self.table = Snapshot()
         self.rack = Snapshot()
         self.opening = False
@@ -51,7 +51,7 @@ class PhotosScreen(Screen):
 
     async def try_example(self) -> None:
         def read() -> list[Snapshot]:
-            return [read_example(self.feed.reader(), rack=rack) for rack in (False, True)]
+            return [read_example(self.viewfinder.reader(), rack=rack) for rack in (False, True)]
 
         doing = phrase("Reading the photos…")
         self.table, self.rack = await PageState.current().wait_for(doing, read)
@@ -81,7 +81,7 @@ class PhotosScreen(Screen):
         return TilePanel(
             getattr(self, part),
             partial(setattr, self, part),
-            self.feed,
+            self.viewfinder,
             phrase("the rack") if part == "rack" else phrase("the table"),
             is_rack=part == "rack",
             rules=self.rules,
@@ -121,7 +121,7 @@ class PhotosScreen(Screen):
 
     def _repair(self) -> None:
         page_state = PageState.current()
-        screen = RepairScreen(self.feed, self.rules, partial(page_state.go, self))
+        screen = RepairScreen(self.viewfinder, self.rules, partial(page_state.go, self))
         screen.table = self.table
         page_state.go(screen)
 
@@ -131,7 +131,7 @@ class PhotosScreen(Screen):
             return None
 
         def learn() -> Outcome:
-            return teach_from_corrections(self.feed.reader(), *photo.lesson(), data_dir)
+            return teach_from_corrections(self.viewfinder.reader(), *photo.lesson(), data_dir)
 
         async def asked() -> None:
             page_state.say((await page_state.wait_for(phrase("Learning…"), learn)).text)
@@ -147,7 +147,9 @@ class PhotosScreen(Screen):
             read = photo.reading
             if not read or read.melds is rules.melds or photo.layout != Layout.seen_in(read):
                 return photo
-            return read_photo(self.feed.reader(), photo.file, "", rack=read.is_rack, rules=rules)
+            return read_photo(
+                self.viewfinder.reader(), photo.file, "", rack=read.is_rack, rules=rules
+            )
 
         self.table, self.rack = await PageState.current().wait_for(
             phrase("Reading the photos…"), lambda: (again(self.table), again(self.rack))

@@ -4,7 +4,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.cameras.feed import Feed
+from companion.cameras.host import Viewfinder
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -24,14 +24,19 @@ from engine.tiles import Table
 class RepairScreen(Screen):
     def __init__(
         self,
-        feed: Feed,
+        viewfinder: Viewfinder,
         rules: Rules,
         back: Action,
         choose_camera: Action | None = None,
         *,
         may_use_camera: bool = True,
     ) -> None:
-        self.feed, self.rules, self.back, self.choose_camera = feed, rules, back, choose_camera
+        self.viewfinder, self.rules, self.back, self.choose_camera = (
+            viewfinder,
+            rules,
+            back,
+            choose_camera,
+        )
         self.may_use_camera = may_use_camera
         self.table = Snapshot()
         self.thinking = BackgroundTask[Repair | str]()
@@ -50,7 +55,7 @@ class RepairScreen(Screen):
         shown = TilePanel(
             self.table,
             partial(setattr, self, "table"),
-            self.feed,
+            self.viewfinder,
             phrase("the table"),
             rules=self.rules,
         )
@@ -61,16 +66,22 @@ class RepairScreen(Screen):
 
     @property
     def _has_picture(self) -> bool:
-        feed = self.feed
-        return self.may_use_camera and not feed.status.problem and feed.picture() is not None
+        viewfinder = self.viewfinder
+        return (
+            self.may_use_camera
+            and not viewfinder.status.problem
+            and viewfinder.picture() is not None
+        )
 
     async def _read_camera(self) -> None:
         """The newest frame is read afresh: a match may have paused the tracker."""
 
         def read() -> Snapshot:
-            if (frame := self.feed.picture()) is not None:
+            if (frame := self.viewfinder.picture()) is not None:
                 rules = self.rules
-                reading = self.feed.reader().read(frame, copies=rules.copies, melds=rules.melds)
+                reading = self.viewfinder.reader().read(
+                    frame, copies=rules.copies, melds=rules.melds
+                )
                 if reading.tiles:
                     return table_close_up(frame, reading)
             raise BadInput(Message("camera-sees-no-tiles", "The camera sees no tiles just now."))

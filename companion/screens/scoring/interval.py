@@ -128,7 +128,7 @@ class Interval:
     def _table(self, match: MatchView, width: float) -> ft.Control:
         host = self.host
         inner = w.inside_card(width)
-        view = w.middle(live_view(host.services.feed, inner, inner * 9 / 16))
+        view = w.middle(live_view(host.viewfinder, inner, inner * 9 / 16))
         lost = partial(
             ask_for_lost_tiles,
             lambda: self.game.lost,

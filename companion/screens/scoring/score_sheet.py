@@ -107,7 +107,7 @@ class ScoreForm:
             return w.centred(w.column(title, self.card()), CARD_WIDTH)
         width = w.inside_card(w.half(min(self.host.page_state.width, 2 * CARD_WIDTH)))
         camera = w.card(
-            w.middle(live_view(self.host.services.feed, width, width * 9 / 16)),
+            w.middle(live_view(self.host.viewfinder, width, width * 9 / 16)),
             w.text(
                 phrase(
                     "Lay one rack at a time face up beside the melds, and tap its camera button."
@@ -199,7 +199,7 @@ class ScoreForm:
             self._change(lambda it: it.with_rack(player, rack))
 
         rack = sheet.racks.get(player, Snapshot())
-        panel = TilePanel(rack, keep, self.host.services.feed, rack_name, True, sheet.round.rules)
+        panel = TilePanel(rack, keep, self.host.viewfinder, rack_name, True, sheet.round.rules)
 
         async def from_camera() -> None:
             read = self.host.app.camera.read_rack

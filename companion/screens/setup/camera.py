@@ -88,7 +88,7 @@ class CameraChoice:
 
 
 def open_camera(host: Host, marking: Zone | None = None) -> None:
-    choice, feed = CameraChoice(host), host.services.feed
+    choice, viewfinder = CameraChoice(host), host.viewfinder
 
     def mark(zone: Zone | None) -> None:
         nonlocal marking
@@ -121,7 +121,7 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
             if host.view.camera.zones != Zones()
             else None,
         )
-        view = aiming_view(feed)(width, height, marking=marking, on_marked=dragged)
+        view = aiming_view(viewfinder)(width, height, marking=marking, on_marked=dragged)
         return [w.column(chooser, w.middle(view), tools, choice.guide(width))]
 
     sheet = Sheet(phrase("Camera"), draw, 800)

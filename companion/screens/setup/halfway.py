@@ -45,7 +45,7 @@ class HalfwayScreen(Screen):
         host, rules = self.host, self.rules
         width = w.inside_card(w.half(min(host.page_state.width, WIDEST)))
         shown = TilePanel(
-            self.table, self._correct, host.services.feed, phrase("the table"), False, rules
+            self.table, self._correct, host.viewfinder, phrase("the table"), False, rules
         )
         verdict = check_table(self.table.layout.table, rules)
         faulty = verdict.faulty_rows

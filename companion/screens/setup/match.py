@@ -79,7 +79,7 @@ class SetupScreen(Screen):
 
     def _camera(self, width: float) -> ft.Control:
         inner = w.inside_card(width)
-        view = aiming_view(self.host.services.feed)(inner, inner * 9 / 16)
+        view = aiming_view(self.host.viewfinder)(inner, inner * 9 / 16)
         return w.card(
             w.heading(phrase("Camera")),
             self.camera.draw(),

@@ -8,7 +8,7 @@ import flet as ft
 import flet.canvas as cv
 import numpy as np
 
-from companion.cameras.feed import Feed
+from companion.cameras.host import Viewfinder
 from companion.layout import Outline
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -114,16 +114,19 @@ def _drawing(stand: _Stand, width: float) -> ft.Control:
     return cv.Canvas([*shapes, *tiles, label], width=width, height=_HEIGHT * scale)
 
 
-def aiming_view(feed: Feed) -> "partial[ft.Control]":
+def aiming_view(viewfinder: Viewfinder) -> "partial[ft.Control]":
     """The live view, marked with where tiles can be read."""
     return partial(
-        live_view, feed, over=partial(_marks, feed), caption=lambda: coverage(feed.view()).advice
+        live_view,
+        viewfinder,
+        over=partial(_marks, viewfinder),
+        caption=lambda: coverage(viewfinder.view()).advice,
     )
 
 
-def _marks(feed: Feed, width: float, height: float) -> list[ft.Control]:
+def _marks(viewfinder: Viewfinder, width: float, height: float) -> list[ft.Control]:
     """Layers for the live view: what is too far to read is shaded, and the rest outlined."""
-    found = coverage(feed.view())
+    found = coverage(viewfinder.view())
     line = ft.Paint(theme.LEGAL_MARK, stroke_width=4, style=ft.PaintingStyle.STROKE)
     areas = [(area, ft.Paint(_SHADE)) for area in found.unreadable]
     areas += [(area, line) for area in found.readable]

@@ -55,7 +55,7 @@ class TeachScreen(Screen):
                 ),
                 phrase("The tiles laid out in order"),
             ),
-            w.middle(live_view(host.services.feed, width, 240)) if host.has_camera else None,
+            w.middle(live_view(host.viewfinder, width, 240)) if host.has_camera else None,
             w.notice(outcome.text, theme.GOOD if outcome.accepted else theme.DOUBT)
             if outcome
             else None,
@@ -81,7 +81,7 @@ class TeachScreen(Screen):
         )
 
     async def _from_camera(self) -> None:
-        if (picture := self.host.services.feed.picture()) is None:
+        if (picture := self.host.viewfinder.picture()) is None:
             raise BadInput(Message("no-picture", "The camera shows no picture."))
         await self._learn(picture)
 
@@ -92,7 +92,7 @@ class TeachScreen(Screen):
 
         def learn(pictures: list[Picture]) -> calibration.Outcome:
             return calibration.teach_from_photos(
-                services.feed.reader(), pictures, services.data_dir
+                self.host.viewfinder.reader(), pictures, services.data_dir
             )
 
         for pictures in attempts:
@@ -110,5 +110,5 @@ class TeachScreen(Screen):
         services = self.host.services
         self.outcome = await self.host.page_state.wait_for(
             phrase("Forgetting…"),
-            lambda: calibration.forget_set(services.feed.reader(), services.data_dir),
+            lambda: calibration.forget_set(self.host.viewfinder.reader(), services.data_dir),
         )

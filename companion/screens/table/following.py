@@ -89,7 +89,7 @@ def seat_notice(host: Host, match: MatchView) -> ft.Control | None:
         height = min(width * 9 / 16, host.page_state.height / 2)
         return [
             w.text(phrase("Tap their rack, or the edge of the picture where they sit.")),
-            w.middle(live_view(host.services.feed, width, height, on_tap=tapped)),
+            w.middle(live_view(host.viewfinder, width, height, on_tap=tapped)),
         ]
 
     sheet = Sheet(question, draw, 800)

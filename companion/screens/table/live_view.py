@@ -9,7 +9,7 @@ from typing import Literal
 
 import flet as ft
 
-from companion.cameras.feed import NO_PHONE, NO_PICTURE, OPENING, Feed
+from companion.cameras.host import NO_PHONE, NO_PICTURE, OPENING, Viewfinder
 from companion.layout import Layout
 from companion.screens.flet_support.live_canvas import live_canvas
 from companion.screens.kit import theme
@@ -34,7 +34,7 @@ PROMPTS: dict[Zone, str] = {
 
 @component
 def live_view(
-    feed: Feed,
+    viewfinder: Viewfinder,
     width: float,
     height: float,
     *,
@@ -52,8 +52,8 @@ def live_view(
     under it, where they hide nothing.
     """
     drag, set_drag = ft.use_state(tuple[Point, ...]())
-    surroundings = partial(_surroundings, feed, PageState.current().is_computer)
-    _redraw_at_changes(lambda: (surroundings(), feed.view() if over else None))
+    surroundings = partial(_surroundings, viewfinder, PageState.current().is_computer)
+    _redraw_at_changes(lambda: (surroundings(), viewfinder.view() if over else None))
     aspect, note, is_recording = surroundings()
     if aspect is None:
         return _framed(_no_picture(note or phrase("No camera is chosen.")), width, height)
@@ -64,7 +64,7 @@ def live_view(
         return min(max(at.x / width, 0), 1), min(max(at.y / height, 0), 1)
 
     async def tapped(event: ft.TapEvent[ft.GestureDetector]) -> None:
-        view, settled = feed.view(), feed.settled
+        view, settled = viewfinder.view(), viewfinder.settled
         if on_tap and event.local_position:
             await _call(on_tap, share(event.local_position))
         elif on_tile_tap and event.local_position and view and settled:
@@ -78,7 +78,7 @@ def live_view(
         set_drag(())
         area = drag and _area(drag[0], share(event.local_position))
         if marking and on_marked and area:
-            await _call(on_marked, replace(feed.zones, **{marking: area}))
+            await _call(on_marked, replace(viewfinder.zones, **{marking: area}))
 
     layers = [live_canvas(width, height, phrase("The table as the camera sees it"))]
     if over:
@@ -126,13 +126,13 @@ def _redraw_at_changes(read: Callable[[], object]) -> None:
     ft.use_effect(lambda: polling.add(asyncio.create_task(poll())), [], cleanup=stop)
 
 
-def _surroundings(feed: Feed, is_computer: bool) -> tuple[float | None, str, bool]:
+def _surroundings(viewfinder: Viewfinder, is_computer: bool) -> tuple[float | None, str, bool]:
     """The picture's shape if there is one, what is wrong with it, and whether it is recorded."""
-    status = feed.status
+    status = viewfinder.status
     note = status.problem or joined(*status.advice)
     if not is_computer and status.problem not in PUBLIC_PROBLEMS:
         note = phrase("The camera gives no picture. The computer's own screen says why.")
-    return feed.aspect if feed.has_picture else None, note, status.is_recording
+    return viewfinder.aspect if viewfinder.has_picture else None, note, status.is_recording
 
 
 def _area(start: Point, end: Point) -> Polygon | None:

@@ -70,14 +70,14 @@ def _hint(table: TableView) -> None:
 
 def _more(table: TableView) -> None:
     host = table.host
-    page_state, feed = host.page_state, host.services.feed
+    page_state, viewfinder = host.page_state, host.viewfinder
 
     async def from_photo(content: bytes, name: str) -> None:
         page_state.close()
         seen, rules = host.view.stamp, table.round.rules
         photo = await page_state.wait_for(
             phrase("Reading the photo…"),
-            lambda: read_photo(feed.reader(), content, name, rack=False, rules=rules),
+            lambda: read_photo(viewfinder.reader(), content, name, rack=False, rules=rules),
         )
         if photo.layout.rows:
             host.app.submit(do.ShowPhoto(photo.layout), seen)
@@ -85,7 +85,7 @@ def _more(table: TableView) -> None:
             page_state.say(joined(*photo.warnings))
 
     async def save_picture() -> None:
-        if jpeg := feed.preview():
+        if jpeg := viewfinder.preview():
             await page_state.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
 
     def draw() -> list[ft.Control]:
@@ -106,7 +106,7 @@ def _more(table: TableView) -> None:
         mend = partial(page_state.go, MendingScreen(host))
 
         def repair() -> None:
-            page_state.go(RepairScreen(feed, match.game.rules, host.go_to_match))
+            page_state.go(RepairScreen(viewfinder, match.game.rules, host.go_to_match))
 
         menu = w.column(
             item(phrase("Score the round now"), score, _Icons.FLAG_ROUNDED),

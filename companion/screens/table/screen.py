@@ -140,7 +140,7 @@ def picture(
 
     camera = host.view.camera
     view = w.middle(
-        live_view(host.services.feed, width, width * 9 / 16, on_tile_tap=tapped, over=over)
+        live_view(host.viewfinder, width, width * 9 / 16, on_tile_tap=tapped, over=over)
     )
     mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
     is_kept_out = camera.source == PHONE and not host.services.phones.are_let_in

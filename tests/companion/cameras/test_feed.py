@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from companion.cameras import feed as feed_module
-from companion.cameras.feed import NO_PHONE, TOO_BUSY, UNREADABLE, Feed, Status
+from companion.cameras.feed import TOO_BUSY, UNREADABLE, Feed
+from companion.cameras.host import NO_PHONE, Status
 from companion.cameras.preview import ILLEGAL, LEGAL
 from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from companion.cameras.feed import NO_PICTURE, Status
+from companion.cameras.host import NO_PICTURE, Status
 from companion.cameras.session import Restart
 from companion.cameras.sources import PHONE
 from companion.folder import write_private

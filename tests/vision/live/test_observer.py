@@ -33,7 +33,7 @@ def observed(film, kind, session=None, every=1):
 
 
 def draws_in(reaches):
-    return [each for each in reaches if each.face_down > 0.2 and (each.changed or 0) > 0.02]
+    return [each for each in reaches if each.face_down > 0.2 and (each.changed or 0) > 0.03]
 
 
 def seat_of(film, reach):
