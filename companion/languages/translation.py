@@ -61,8 +61,9 @@ class Translation(Language):
             return word[0]
 
         for joker in (DOUBLE, MIRROR, COLOUR_CHANGE):  # their two words may be in either order
-            name = re.escape(translated(joker.words, self))
-            typed = re.sub(name, f" {joker.notation}", typed, flags=re.IGNORECASE)
+            name = re.escape(translated(joker.words, self)).replace("\u05f3", "['\u05f3\u2019]?")
+            typed = re.sub(rf"(?<=\w)(?={name})", " ", typed, flags=re.IGNORECASE)  # after "and"
+            typed = re.sub(name, joker.notation, typed, flags=re.IGNORECASE)
         return _WORD.sub(english, typed)
 
     @cached_property
