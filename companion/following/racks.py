@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from companion.following.belief import Belief
 from companion.following.causes import GRIP
@@ -14,6 +15,7 @@ from companion.layout import LaidTile, Layout
 from engine.game.provenance import rows_without
 from engine.tiles import Table, tiles_of
 
+MOST_STRAYS = 8  # heaps, whose owners the counts may decide
 TOGETHER = 2.5  # tile widths from one tile of a rack to the next, at most
 
 Rack = tuple[Lying, ...]
@@ -38,6 +40,9 @@ class Racks:
             return None
         table = best.turns[-1].table if best.turns else best.start.table
         losers = [name for name in best.start.players if name != best.winner]
+        # Laps of draws that went unseen gave everyone the same, and the winner had just enough.
+        laps = -best.racks[best.winner] if best.winner else 0
+        counted = {name: best.racks[name] + laps for name in losers}
         racks: dict[str, Rack] = dict.fromkeys(losers, ())
         time, is_swept = best.shown_from, False
         for act in belief.acts:
@@ -45,44 +50,48 @@ class Racks:
                 if is_swept := _is_swept(table, act.table):
                     break
                 new = [each for each in act.lying if each.laid.time >= best.shown_from]
-                owners = _owners(new, belief.chairs, best, losers)
+                owners = _owners(new, belief.chairs, best, counted)
                 for name in losers:
                     rack = tuple(e for e, owner in zip(new, owners, strict=True) if owner == name)
                     if len(rack) >= len(racks[name]) and rack != racks[name]:
                         racks[name], time = rack, act.time
-        # Laps of draws that went unseen gave everyone the same, and the winner had just enough.
-        laps = -best.racks[best.winner] if best.winner else 0
-        counted = {name: best.racks[name] + laps for name in losers}
         is_known = all(turn.player for turn in best.turns)
         laid = {name: _as_layout(rack) for name, rack in racks.items()}
         doubtful = tuple(_doubtful(laid, counted if is_known else {}, table, belief))
         return cls(laid, counted if is_known else None, doubtful, time, is_swept)
 
 
-def _owners(new: list[Lying], chairs: Chairs, best: Hypothesis, losers: list[str]) -> list[str]:
+def _owners(
+    new: list[Lying], chairs: Chairs, best: Hypothesis, counted: dict[str, int]
+) -> list[str]:
     """A tile that lay under the hand is known by that arm, and by where it lies. A tipped rack
-    spreads far from the hand, so the others go with the nearest tile that has an owner."""
+    spreads far from the hand, so the others go with the nearest tile that has an owner. Strays go
+    to the neighbour that makes all the counts come right, if there is just one way."""
     players = best.start.players
 
-    def owner(lying: Lying) -> str:
+    def ranked(lying: Lying) -> list[str]:
         arm, place = chairs.shares(lying.laid.entries), chairs.nearness(lying.tile.place)
-        seats = {name: best.naming.chair(players.index(name), len(players)) for name in losers}
-        return max(losers, key=lambda name: (arm[seats[name]] + 0.02) * (place[seats[name]] + 0.1))
+        at = {name: best.naming.chair(players.index(name), len(players)) for name in counted}
+        return sorted(counted, key=lambda name: -(arm[at[name]] + 0.02) * (place[at[name]] + 0.1))
 
     def from_hand(at: int) -> float:
         reach = new[at].laid.reach
         return new[at].tile.widths_to(reach.place) if reach else math.inf
 
-    owners = {at: owner(each) for at, each in enumerate(new) if from_hand(at) < GRIP}
-    while rest := [at for at in range(len(new)) if at not in owners]:
-        links = ((new[a].tile.widths_to(new[b].tile.place), a, b) for a in rest for b in owners)
+    heaps = {at: at for at in range(len(new)) if from_hand(at) < GRIP}  # each by its first tile
+    options = {at: ranked(new[at])[:1] for at in heaps}
+    while rest := [at for at in range(len(new)) if at not in heaps]:
+        links = ((new[a].tile.widths_to(new[b].tile.place), a, b) for a in rest for b in heaps)
         distance, at, neighbour = min(links, default=(math.inf, 0, 0))
         if distance < TOGETHER:
-            owners[at] = owners[neighbour]
+            heaps[at] = heaps[neighbour]
         else:
-            at = min(rest, key=from_hand)
-            owners[at] = owner(new[at])
-    return [owners[at] for at in range(len(new))]
+            at, strays = min(rest, key=from_hand), sum(len(each) > 1 for each in options.values())
+            heaps[at], options[at] = at, ranked(new[at])[: 2 if strays < MOST_STRAYS else 1]
+    choices = (dict(zip(options, names, strict=True)) for names in product(*options.values()))
+    ways = [[owners[heaps[at]] for at in range(len(new))] for owners in choices]
+    fitting = [way for way in ways if Counter(way) == counted]
+    return fitting[0] if len(fitting) == 1 else ways[0]
 
 
 def _doubtful(

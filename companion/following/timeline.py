@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count, groupby
+from itertools import count, groupby, permutations
 
 import numpy as np
 
@@ -31,10 +31,11 @@ from vision.rows import find_rows
 # Seconds.
 LATEST_REPORT = 60.0  # from a reach to the tracker's word of what it did
 LATEST_LOOK = 8.0  # from that word to the last reach that may bear on it
-IN_HAND = 8.0  # for which a tile is carried from one place to the next
+IN_HAND = 20.0  # for which a tile is carried from one place to the next, or lies there unread
 ONE_VISIT = 0.7  # between two stops of a hand that is feeling for a tile
 SHORT_GAP = 3.0  # in which no whole turn can be played
 
+EARLY = 3  # times worse, for a tile to be put down so long before it was lifted than after
 LEAST_FACE_DOWN = 0.2  # the probability from which a reach may be into the pool
 
 Entries = tuple[tuple[Point, float], ...]
@@ -88,7 +89,6 @@ class _Stay:
     tile: PlacedTile  # as it was last read, which mends a misreading from the start
     reported: float
     came: Cause
-    last_seen: float
     is_in_play: bool = True
     missed: float | None = None  # when the tracker reported it gone
     went: Cause | None = None
@@ -161,14 +161,14 @@ class Timeline:
         in_play = {each.id for row in now.rows for each in row}
         for tile in now.tiles:
             assert tile.id is not None
-            stay = self._stays.setdefault(tile.id, _Stay(tile, time, Cause(time), time))
+            stay = self._stays.setdefault(tile.id, _Stay(tile, time, Cause(time)))
             stay.tile, stay.is_in_play, stay.missed = tile, tile.id in in_play, None
-            stay.went, stay.last_seen = None, stay.last_seen if tile.id in now.covered else time
+            stay.went = None
         rows = tuple(tuple(each.id or 0 for each in row) for row in now.rows)
         self._tables[frozenset(each for row in rows for each in row)] = rows
         if now.discards != self.latest.discards and now.discard_place is not None:
             pile = PlacedTile(FACES[0], now.discard_place, 0.05, 0.05j)  # a wide one, of any face
-            self._discards.append((_Stay(pile, time, Cause(time), time), now.discards))
+            self._discards.append((_Stay(pile, time, Cause(time)), now.discards))
         self.latest = now
 
     def date_the_latest(self) -> None:
@@ -202,14 +202,14 @@ class Timeline:
     def _find_earlier_stay(self, stay: _Stay) -> None:
         """A hand was seen to leave this tile somewhere else, where the tracker never had it."""
         for reach in self._reaches[-20:]:
-            if not max(stay.came.time - 2 * IN_HAND, self.start) < reach.time < stay.came.time:
+            if not max(stay.came.time - IN_HAND, self.start) < reach.time < stay.came.time:
                 continue
             for seen in reach.tiles or ():
                 is_its = seen.tile == stay.tile.tile and seen.widths_to(reach.place) < 1.5 * GRIP
                 if is_its and not any(_is_at(each, seen, reach) for each in self._stays.values()):
                     came = self._cause(seen, -math.inf, reach.time, came=True)
                     tile = replace(seen, id=(key := next(self._glimpse_ids)))
-                    earlier = _Stay(tile, -math.inf, came, reach.time, missed=-math.inf)
+                    earlier = _Stay(tile, -math.inf, came, missed=-math.inf)
                     earlier.went = Cause(stay.came.time, stay.came.reach)
                     self._stays[key] = earlier
 
@@ -220,19 +220,12 @@ class Timeline:
         for stay in self._stays.values():
             by_face.setdefault(stay.tile.tile, []).append(stay)
         pairs = [
-            (
-                new.tile.widths_to(old.tile.place) > SAME_PLACE,
-                abs(new.came.time - old.went.time),
-                at,
-            )
+            (misfit, old, new)
             for alike in by_face.values()
-            for old in alike
-            if old.went
-            for new in alike
-            if _may_follow(old, old.went, new)
-            for at in [(old, new)]
+            for old, new in permutations(alike, 2)
+            if (misfit := _misfit(old, new)) is not None
         ]
-        for *_, (old, new) in sorted(pairs, key=lambda pair: pair[:2]):
+        for _, old, new in sorted(pairs, key=lambda pair: pair[0]):
             if new not in before and old not in before.values():
                 before[new] = old
         return before
@@ -300,11 +293,17 @@ def likeliest(entries: Entries) -> Point | None:
     return max(entries, key=lambda entry: entry[1])[0] if entries else None
 
 
-def _may_follow(old: _Stay, went: Cause, new: _Stay) -> bool:
-    """A tile that nobody was seen to lift may only have been lost from sight for a while."""
-    is_later = new.came.time > old.came.time and new.reported >= old.last_seen
-    is_found_again = went.reach is None and new.tile.widths_to(old.tile.place) < SAME_PLACE
-    return is_later and (is_found_again or new.came.time < went.time + IN_HAND)
+def _misfit(old: _Stay, new: _Stay) -> float | None:
+    """Seconds by which one stay fails to follow on from another, or None if it can't.
+
+    A tile that nobody was seen to lift may only have been lost from sight for a while."""
+    went = old.went
+    if went is None or new.came.time <= old.came.time or new.reported < went.last_seen:
+        return None
+    if went.reach is None and new.tile.widths_to(old.tile.place) < SAME_PLACE:
+        return 0.0
+    delay = new.came.time - went.time
+    return None if delay > IN_HAND else max(delay, -EARLY * delay)
 
 
 def _is_at(stay: _Stay, seen: PlacedTile, reach: Reach) -> bool:

@@ -130,12 +130,12 @@ class Watched(Family):
                 )
         self.tiles = tiles
 
-    def report(self, without=(), covered=()):
+    def report(self, without=()):
         self.feed.report()
         rows = ([self.tiles[id] for id, _ in row if id not in without] for row in self.feed.lying)
         rows = tuple(tuple(row) for row in rows if row)
         discards = self.feed.discards
-        self.observe(Arrangement(self.now, rows, (), frozenset(covered), discards, DISCARDS))
+        self.observe(Arrangement(self.now, rows, (), discards, DISCARDS))
         self.wait(0)
 
 

@@ -55,7 +55,6 @@ class Arrangement:
     time: float
     rows: Rows
     aside: Rows = ()  # on a rack, or outside the marked area
-    covered: frozenset[int] = frozenset()  # the ids of tiles that are only taken to be there
     discards: tuple[Face, ...] = ()
     discard_place: Point | None = None
     is_mirrored: bool = False  # what is clockwise in the room is anticlockwise among points

@@ -112,7 +112,6 @@ class Observer:
             settled.time if self._time is None else self._time,
             rows(settled.reading, settled.ids),
             rows(settled.aside, settled.aside_ids),
-            settled.covered,
             settled.discards,
             viewpoint.place(complex(*corners.mean(axis=0))) if len(corners) else None,
             is_mirrored=bool(np.linalg.det(viewpoint.to_pixels) < 0),
