@@ -75,13 +75,12 @@ class Closeup:
         intact = same_surface(before, after, ring, settings)
         if (share := intact.sum() / ring.sum()) <= 0.5:
             return False
-        grain = np.abs(after - cv2.blur(after.astype(np.float32), (3, 3))).sum(axis=2)
-        if np.median(grain[middle]) < settings.same_grain * np.median(grain[intact]):
-            return False  # something smooth, of the table's colour
         like_table |= among(place, after[intact], settings, settings.stray)
-        # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
-        least = settings.like_pattern if share > settings.ring_intact else settings.like_table
-        return bool(like_table.mean() >= least)
+        if share > settings.ring_intact:  # a part that is unlike it is a pattern that the tile hid
+            return bool(like_table.mean() >= settings.like_pattern)
+        grain = np.abs(after - cv2.blur(after.astype(np.float32), (3, 3))).sum(axis=2)
+        has_grain = np.median(grain[middle]) >= settings.same_grain * np.median(grain[intact])
+        return bool(has_grain and like_table.mean() >= settings.like_table)
 
 
 class Closeups:
