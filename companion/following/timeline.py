@@ -201,7 +201,7 @@ class Timeline:
 
     def _find_earlier_stay(self, stay: _Stay) -> None:
         """A hand was seen to leave this tile somewhere else, where the tracker never had it."""
-        for reach in self._reaches[-20:]:
+        for reach in self._reaches[-200:]:
             if not max(stay.came.time - IN_HAND, self.start) < reach.time < stay.came.time:
                 continue
             for seen in reach.tiles or ():
