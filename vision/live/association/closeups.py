@@ -61,9 +61,12 @@ class Closeup:
         difference = max(_excess(before, now), _excess(now, before))
         return bool(difference < self.settings.unchanged / (2 if exactly else 1))
 
-    def is_vacated(self, later: "Closeup") -> bool:
+    def is_vacated(self, later: "Closeup", under: "Closeup | None") -> bool:
         """Taking a tile away changes its own place and no more. A thing that is laid over it also
-        changes the ring of table around it, and doesn't look like that table."""
+        changes the ring of table around it, and doesn't look like that table.
+
+        `under` is the place before the tile came, if that was seen.
+        """
         settings = self.settings
         before, after = _half(relit(self.pixels, later.light / self.light)), _half(later.pixels)
         ring = (self.bare & later.bare)[::2, ::2]
@@ -76,11 +79,12 @@ class Closeup:
         if (share := intact.sum() / ring.sum()) <= 0.5:
             return False
         like_table |= among(place, after[intact], settings, settings.stray)
-        if share > settings.ring_intact:  # a part that is unlike it is a pattern that the tile hid
-            return bool(like_table.mean() >= settings.like_pattern)
-        grain = np.abs(after - cv2.blur(after.astype(np.float32), (3, 3))).sum(axis=2)
-        has_grain = np.median(grain[middle]) >= settings.same_grain * np.median(grain[intact])
-        return bool(has_grain and like_table.mean() >= settings.like_table)
+        usual = _grain(_half(under.pixels), middle) if under else _grain(after, intact)
+        if _grain(after, middle) < settings.same_grain * usual:
+            return False  # something smooth, of the table's colour
+        # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
+        least = settings.like_pattern if share > settings.ring_intact else settings.like_table
+        return bool(like_table.mean() >= least)
 
 
 class Closeups:
@@ -118,6 +122,11 @@ class Closeups:
 
 def _half(pixels: Picture) -> Picture:
     return shrink(pixels, max(SIZE) // 2)
+
+
+def _grain(pixels: Picture, where: Mask) -> float:
+    fine = np.abs(pixels - cv2.blur(pixels.astype(np.float32), (3, 3))).sum(axis=2)
+    return float(np.median(fine[where]))
 
 
 def _excess(these: cv2.typing.MatLike, those: cv2.typing.MatLike) -> int:

@@ -39,4 +39,5 @@ def looks_bare(track: Track, evidence: Evidence) -> bool:
     if track.closeup is None or not evidence.closeups.shows(track.corners):
         return False
     now = evidence.closeups.of(track.corners)
-    return bool(track.under and track.under.shows_again(now)) or track.closeup.is_vacated(now)
+    is_as_before = track.under is not None and track.under.shows_again(now)
+    return is_as_before or track.closeup.is_vacated(now, track.under)
