@@ -20,7 +20,7 @@ from engine.melds import CLASSIC
 from engine.messages import Message, joined, phrase
 from engine.notation import format_row, format_table
 from engine.review import review_round
-from engine.rules import PRESETS, STANDARD, Rules
+from engine.rules import PRESETS, STANDARD, Rules, preset
 from engine.selfplay.positions import crowded, self_played
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import beginner
@@ -81,7 +81,7 @@ def _against_peer(count: int) -> Iterator[Figure]:
 
 def _twist(count: int) -> Iterator[Figure]:
     """After the initial meld, as the positions before it are all easy."""
-    opened = (position for position in self_played(PRESETS["twist"], SEED) if not position.opening)
+    opened = (position for position in self_played(preset("twist"), SEED) if not position.opening)
     times = _times(hint, list(islice(opened, count)))
     name = phrase("full hint, self-played Twist")
     yield Figure(_of(name, MEDIAN), median(times), "ms")

@@ -1,6 +1,7 @@
 """Which reach laid a tile, or lifted it. Distances are in tile widths."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -37,8 +38,11 @@ def look(reach: Reach, tile: PlacedTile) -> tuple[bool, float] | None:
     return False, MISSED if near or distance < GRIP else HIDDEN
 
 
-def cause_of(tile: PlacedTile, reaches: Sequence[Reach], reported: float, *, came: bool) -> Cause:
-    """Of the tile's coming to its place, or leaving it, which the tracker `reported` then."""
+def cause_of(
+    tile: PlacedTile, reaches: Sequence[Reach], reports: list[float], reported: float, *, came: bool
+) -> Cause:
+    """Of the tile's coming to its place, or leaving it, which one of the tracker's reports told."""
+    earlier = max(reports[: bisect_left(reports, reported)][-1:], default=-math.inf)
     looks = [(each.time, *seen) for each in reaches if (seen := look(each, tile))]
     last_seen = max((t for t, seen, _ in looks if seen and not came), default=-math.inf)
     until = min((t for t, seen, _ in looks if seen == came and t > last_seen), default=reported)
@@ -50,6 +54,7 @@ def cause_of(tile: PlacedTile, reaches: Sequence[Reach], reported: float, *, cam
         nearness = (1 + (tile.widths_to(reach.place) / GRIP) ** 2) ** -2
         is_unchanged = reach.tiles is None and reach.changed is not None
         age = math.exp(min(reach.time - until, 0) / MEMORY_SECONDS)
+        age *= HIDDEN if reach.time < earlier else 1
         return nearness * age * fit(reach.end) * (RULED_OUT if is_unchanged else 1)
 
     moment = max([reported, *(time - 0.1 for time, *_ in looks if time < reported)], key=fit)

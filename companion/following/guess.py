@@ -146,7 +146,7 @@ def _closed(hypothesis: Hypothesis) -> int:
 def _about_names(belief: Belief, shown: Sequence[Turn]) -> Iterator[Question]:
     """With the pool in view, the first lap answers it."""
     plays = [(at, turn) for at, turn in enumerate(shown) if turn.player and turn.played]
-    is_late = len(shown) > len(belief.start.racks) + 1 or (belief.seating.bag > SHOWN and plays)
+    is_late = len(belief.best.record) > len(belief.start.racks) + 1 or belief.seating.bag > SHOWN
     if plays and is_late and not belief.is_named:
         at, turn = plays[0]
         message = Message(

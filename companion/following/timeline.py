@@ -6,7 +6,7 @@ every reach is worked out from those stays. A later observation may revise any o
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count, groupby, permutations
@@ -101,6 +101,7 @@ class Timeline:
         self._dated = start.time
         self._stays: dict[int, _Stay] = {}
         self._reaches: list[Reach] = []
+        self._reports: list[float] = []  # when the tracker settled
         self._gaps: list[Gap] = []
         self._discards: list[tuple[_Stay, Row]] = []
         self._first_discards = start.discards
@@ -170,6 +171,7 @@ class Timeline:
             pile = PlacedTile(FACES[0], now.discard_place, 0.05, 0.05j)  # a wide one, of any face
             self._discards.append((_Stay(pile, time, Cause(time)), now.discards))
         self.latest = now
+        self._reports.append(time)
 
     def date_the_latest(self) -> None:
         """Find the causes of what has been reported since this was last done, or shortly before."""
@@ -191,7 +193,7 @@ class Timeline:
     def _cause(self, tile: PlacedTile, since: float, reported: float, *, came: bool) -> Cause:
         since, until = max(since, reported - LATEST_REPORT), reported + LATEST_LOOK / 2
         reaches = [each for each in self._reaches[-200:] if since <= each.end and each.time < until]
-        cause = cause_of(tile, reaches, reported, came=came)
+        cause = cause_of(tile, reaches, self._reports, reported, came=came)
         gap = next((gap for gap in reversed(self._gaps) if gap.time <= reported), None)
         is_seen_since = gap is None or (cause.reach is not None and cause.time >= gap.time)
         if gap and not is_seen_since and reported - gap.time < LATEST_REPORT / 4:
@@ -246,7 +248,7 @@ class Timeline:
 
         pile, table = self._first_discards, Table()
         for (time, told), group in groupby(sorted(changes, key=when), key=when):
-            causes, was = [], (table, pile, len(lying))
+            causes, was = [], (table, pile, _tally(lying))
             for cause, stay, came in group:
                 causes.append(cause)
                 if stay in discards:
@@ -258,7 +260,7 @@ class Timeline:
                 else:
                     lying[stay] = Lying(stay.tile, stay.tile.id or 0, cause)
             rows, table = self._table({s.tile.id or 0: s.tile for s in lying if s.is_in_play})
-            if time > -math.inf and (table, pile, len(lying)) != was:
+            if time > -math.inf and (table, pile, _tally(lying)) != was:
                 entries = tuple((at, p / len(causes)) for c in causes for at, p in c.entries)
                 player = players[told] if told < len(players) else None
                 all_lying = tuple(lying.values())
@@ -322,6 +324,11 @@ def _corners(tiles: list[PlacedTile]) -> np.ndarray:
         [[t.place + (x * t.across + y * t.down) / 2 for x, y in sides] for t in tiles]
     )
     return 1000 * np.stack([points.real, points.imag], axis=-1).reshape(-1, 4, 2).astype(np.float32)
+
+
+def _tally(stays: Collection[_Stay]) -> tuple[int, int]:
+    """It changes when a tile is moved to where it can be read."""
+    return len(stays), sum(stay.tile.unsure for stay in stays)
 
 
 @lru_cache(maxsize=1024)

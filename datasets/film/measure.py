@@ -50,9 +50,10 @@ def followed(film: Film, seed: int, read: Callable[[Picture], Reading]) -> Itera
         mistake = _difference(shown, take.table)
         # A move that is misread counts once, as a mistake.
         moved = take.kind in ("turn", "tried", "take-back", "half-made") and bool(reports)
-        halfway = Counter(placed.tile for placed in film.halfway) or None
+        # Of a move that stops halfway, the hand may hide some tiles.
+        halfway = Counter(placed.tile for placed in film.halfway)
         phantoms = sum(
-            not same_table(r.table, take.table) and Counter(tiles_of(r.table)) != halfway
+            not same_table(r.table, take.table) and not Counter(tiles_of(r.table)) <= halfway
             for r in reports[: len(reports) - moved]
         )
         delay = reports[-1].time - film.hands_left if moved and not mistake else None

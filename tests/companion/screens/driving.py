@@ -115,7 +115,7 @@ class Table:
         rows = enumerate(parse_table(melds))
         lying = (t for n, row in rows for t in lay_row(row, -1, 2.4 * n - 4, 0, default_rng(n), 0))
         picture = self.film.studio.still((*lying, *singles))
-        self._play(Frame(picture, frame.time) for frame in self.film.rest(3))
+        self._play(Frame(picture, frame.time) for frame in self.film.rest(6))
 
     def _play(self, frames):
         for frame in frames:

@@ -160,7 +160,7 @@ def test_a_match_with_no_camera_is_scored_edited_exported_and_imported(server, v
     with page.expect_download() as download:
         button(page, "Match (JSON)").click()
     download.value.save_as(exported := tmp_path / download.value.suggested_filename)
-    assert json.loads(exported.read_bytes())["format"] == 2  # it has a typed total
+    assert json.loads(exported.read_bytes())["format"] == 3
     tap(page, "Back", "History")
     page.get_by_role("button", name="=1+1 +35").dispatch_event("click")
     tap(page, "Delete", "Delete it")
