@@ -20,7 +20,7 @@ from vision.live.observing.observations import Point
 # Probabilities.
 STORED = 0.95
 SHOWN = 0.85
-FAULTY = 0.7
+FAULTY = 0.6
 STRUCK_OUT = 0.1
 # Seconds with no tile moved.
 HANDS_OFF = 1.5  # after which a legal play is shown as over
