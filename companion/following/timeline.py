@@ -32,6 +32,7 @@ from vision.rows import find_rows
 LATEST_REPORT = 60.0  # from a reach to the tracker's word of what it did
 LATEST_LOOK = 8.0  # from that word to the last reach that may bear on it
 IN_HAND = 20.0  # for which a tile is carried from one place to the next, or lies there unread
+ONE_STOP, HALF_A_HAND = 0.5, 0.06  # seconds and long sides, within which two stops are one
 ONE_VISIT = 0.7  # between two stops of a hand that is feeling for a tile
 SHORT_GAP = 3.0  # in which no whole turn can be played
 
@@ -149,7 +150,7 @@ class Timeline:
         self.date_the_latest()
         stays = [*self._stays.values(), *(stay for stay, _ in self._discards)]
         causes = (cause for stay in stays for cause in (stay.came, stay.went) if cause)
-        draws = self._draws({id(cause.reach) for cause in causes})
+        draws = self._draws({id(cause.reach): cause.reach for cause in causes if cause.reach})
         gaps = (gap for gap in self._gaps if gap.time - gap.start > SHORT_GAP)
         acts: list[Act] = [*gaps, *self._placements(players), *draws]
         return sorted(acts, key=lambda act: act.time)
@@ -273,9 +274,9 @@ class Timeline:
             rows = self._tables[ids] = tuple(tuple(placed[at].id or 0 for at in r) for r in found)
         return rows, _rising(tuple(tuple(tiles[each].tile for each in row) for row in rows))
 
-    def _draws(self, moved_tiles: set[int]) -> list[Draw]:
+    def _draws(self, moved_tiles: Mapping[int, Reach]) -> list[Draw]:
         draws, end, place = list[Draw](), -math.inf, 0j
-        for reach in sorted(self._in_pool(moved_tiles), key=lambda each: each.start):
+        for reach in sorted(self._in_pool(moved_tiles.values()), key=lambda each: each.start):
             draw = Draw(reach.start, ((reach.entry, 1.0),), reach.face_down, reach.changed)
             if reach.start - end < ONE_VISIT and abs(reach.entry - place) < 0.15:
                 draw = max(draws.pop(), draw, key=lambda each: each.changed or 0)
@@ -283,12 +284,17 @@ class Timeline:
             end, place = reach.end, reach.entry
         return draws
 
-    def _in_pool(self, moved_tiles: set[int]) -> Iterator[Reach]:
+    def _in_pool(self, moved_tiles: Collection[Reach]) -> Iterator[Reach]:
+        """A hand that moves a tile beside the pool may also have paused above it."""
         for reach in self._reaches:
             if reach.face_down >= LEAST_FACE_DOWN and reach.start >= self.start:
                 is_on_tile = any(t.widths_to(reach.place) < GRIP / 2 for t in reach.tiles or ())
-                if id(reach) not in moved_tiles and not is_on_tile:
+                if not is_on_tile and not any(_is_one_stop(reach, each) for each in moved_tiles):
                     yield reach
+
+
+def _is_one_stop(a: Reach, b: Reach) -> bool:
+    return abs(a.place - b.place) < HALF_A_HAND and max(a.start - b.end, b.start - a.end) < ONE_STOP
 
 
 def likeliest(entries: Entries) -> Point | None:
