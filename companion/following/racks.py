@@ -4,7 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
+from statistics import mode
 
 from companion.following.belief import Belief
 from companion.following.causes import GRIP
@@ -53,7 +54,8 @@ class Racks:
                 owners = _owners(new, belief.chairs, best, counted)
                 for name in losers:
                     rack = tuple(e for e, owner in zip(new, owners, strict=True) if owner == name)
-                    if len(rack) >= len(racks[name]) and rack != racks[name]:
+                    remembered = [each for each in racks[name] if each in rack or each not in new]
+                    if len(rack) >= len(remembered) and rack != racks[name]:
                         racks[name], time = rack, act.time
         is_known = all(turn.player for turn in best.turns)
         laid = {name: _as_layout(rack) for name, rack in racks.items()}
@@ -65,8 +67,8 @@ def _owners(
     new: list[Lying], chairs: Chairs, best: Hypothesis, counted: dict[str, int]
 ) -> list[str]:
     """A tile that lay under the hand is known by that arm, and by where it lies. A tipped rack
-    spreads far from the hand, so the others go with the nearest tile that has an owner. Strays go
-    to the neighbour that makes all the counts come right, if there is just one way."""
+    spreads far from the hand, so the others go with the nearest tile that has an owner. A heap goes
+    to a neighbour if that is the one way to make all the counts come right."""
     players = best.start.players
 
     def ranked(lying: Lying) -> list[str]:
@@ -90,8 +92,22 @@ def _owners(
             heaps[at], options[at] = at, ranked(new[at])[: 2 if strays < MOST_STRAYS else 1]
     choices = (dict(zip(options, names, strict=True)) for names in product(*options.values()))
     ways = [[owners[heaps[at]] for at in range(len(new))] for owners in choices]
-    fitting = [way for way in ways if Counter(way) == counted]
-    return fitting[0] if len(fitting) == 1 else ways[0]
+    if len(fitting := [way for way in ways if Counter(way) == counted]) == 1:
+        return fitting[0]
+    likeliest = ways[0], _by_majority(new, ways[0])
+    return min(likeliest, key=lambda way: (Counter(way) - Counter(counted)).total())
+
+
+def _by_majority(new: list[Lying], owners: list[str]) -> list[str]:
+    """Tiles that lie together, as one rack: a neighbour's hand may have passed over its end."""
+    heaps: list[list[int]] = []
+    for at, each in enumerate(new):
+        near = [
+            h for h in heaps if any(each.tile.widths_to(new[i].tile.place) < TOGETHER for i in h)
+        ]
+        heaps = [heap for heap in heaps if heap not in near] + [[at, *chain(*near)]]
+    voted = {at: mode(owners[i] for i in heap) for heap in heaps for at in heap}
+    return [voted[at] for at in range(len(new))]
 
 
 def _doubtful(
