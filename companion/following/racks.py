@@ -95,7 +95,7 @@ def _owners(
     if len(fitting := [way for way in ways if Counter(way) == counted]) == 1:
         return fitting[0]
     likeliest = ways[0], _by_majority(new, ways[0])
-    return min(likeliest, key=lambda way: (Counter(way) - Counter(counted)).total())
+    return min(likeliest, key=lambda way: (Counter[str](way) - Counter(counted)).total())
 
 
 def _by_majority(new: list[Lying], owners: list[str]) -> list[str]:
