@@ -196,11 +196,19 @@ class Timeline:
         reaches = [each for each in self._reaches[-200:] if since <= each.end and each.time < until]
         cause = cause_of(tile, reaches, self._reports, reported, came=came)
         gap = next((gap for gap in reversed(self._gaps) if gap.time <= reported), None)
-        is_seen_since = gap is None or (cause.reach is not None and cause.time >= gap.time)
-        if gap and not is_seen_since and reported - gap.time < LATEST_REPORT / 4:
+        if gap and self._may_be_in(gap, cause, reported):
             was_seen = cause.reach and any(t.tile == tile.tile for t in cause.reach.tiles or ())
-            cause = cause if was_seen and came else Cause(gap.time)
+            cause = cause if was_seen and came and cause.time < gap.time else Cause(gap.time)
         return replace(cause, time=max(cause.time, self.start))
+
+    def _may_be_in(self, gap: Gap, cause: Cause, reported: float) -> bool:
+        """A gap lasts until the table has settled again, since no hand's work can be told apart
+        from what lay there already."""
+        settled = next((time for time in self._reports if time >= gap.time), reported)
+        if gap.time - gap.start > SHORT_GAP and reported < settled + LATEST_LOOK / 2:
+            return True
+        is_seen_since = cause.reach is not None and cause.time >= gap.time
+        return not is_seen_since and reported - gap.time < LATEST_REPORT / 4
 
     def _find_earlier_stay(self, stay: _Stay) -> None:
         """A hand was seen to leave this tile somewhere else, where the tracker never had it."""

@@ -173,6 +173,14 @@ def test_tiles_laid_while_the_camera_was_away_are_nobodys_until_a_tap_says_whose
     assert (family.racks, family.questions) == ((11, 12, 16), ())
 
 
+def test_a_hand_at_work_when_the_camera_returns_is_not_given_what_lay_there_already(family):
+    family.is_away_while(RUN, report=False)
+    family.plays("Ben", f"{RUN} r13", seconds=20, then=10)
+    family.draws("Cy", "Ann")
+    assert [each.topic for each in family.questions] == [Topic.WHO_LAID]
+    assert not any("r1" in turn for turn in family.shown)
+
+
 def test_seats_outlast_a_restart_and_tiles_laid_meanwhile_are_nobodys(family):
     family.plays("Ann", RUN)
     family.draws("Ben")

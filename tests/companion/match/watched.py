@@ -98,7 +98,7 @@ class Watched(Family):
         self.racks_at = {}
         self.plays("Ann", "")
 
-    def is_away_while(self, melds, seconds=40):
+    def is_away_while(self, melds, seconds=40, *, report=True):
         start = self.now
         self.camera_drops()
         Family.wait(self, seconds)
@@ -106,7 +106,8 @@ class Watched(Family):
         self.lay(melds, "")
         self.camera_returns()
         self.observe(Gap(self.now, start))
-        self.report()
+        if report:
+            self.report()
         self.wait(4)
 
     def lay(self, table, discards):
