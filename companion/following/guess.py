@@ -213,7 +213,7 @@ def _about_racks(racks: Racks) -> Iterator[Question]:
                 "Which tiles does {player} have left? Lay them nearer the camera, or tap them in.",
                 player=name,
             )
-        elif counted not in (None, seen):
+        elif counted is not None and 0 < counted != seen:
             message = Message.plural(
                 "rack-miscounted",
                 "Does {player} have {count} tile left? The turns came to {counted}.",
