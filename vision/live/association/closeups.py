@@ -79,7 +79,9 @@ class Closeup:
         if (share := intact.sum() / ring.sum()) <= 0.5:
             return False
         like_table |= among(place, after[intact], settings, settings.stray)
-        usual = _grain(_half(under.pixels), middle) if under else _grain(after, intact)
+        usual = _grain(after, intact)
+        if under:  # which may have been a smooth patch, but may also have held another tile
+            usual = min(usual, _grain(_half(under.pixels), middle))
         if _grain(after, middle) < settings.same_grain * usual:
             return False  # something smooth, of the table's colour
         # With all of the ring intact, a part that is unlike it is a pattern that the tile hid.
