@@ -119,3 +119,11 @@ def test_a_tile_taken_from_under_a_hard_shadow_has_gone():
     assert rig.move(TABLE, lambda picture: with_shadow(picture, centre, CAMERA.scale)) == [
         rows(TABLE)
     ]
+
+
+def test_a_tile_that_took_the_place_of_another_can_be_taken_away():
+    rig, swapped = Rig(NEXT, surface=surface.plain), NEXT.replace("r7", "J")
+    rig.film.lay(parse_table(swapped))
+    assert rig.play(rig.film.rest(3)) == [rows(swapped)]
+    rig.film.lay(parse_table(TABLE))
+    assert rig.play(rig.film.rest(9)) == [rows(TABLE)]
