@@ -15,6 +15,7 @@ class TrackerSettings:
     carrying_seconds: float = 4.0  # the same, for a tile that may be on its way to another place
     waiting_seconds: float = 0.9  # between readings of a place that is held up or only flickers
     whole_seconds: float = 0.5  # between readings of the whole picture that find no change
+    first_look_seconds: float = 4.0  # for which the first reading waits for all to keep still
     routine_seconds: float = 8.0  # between those of a table that shows no need for one
     wary_routine_seconds: float = 3.0  # the same, if the camera moves
     restless_seconds: float = 8.0  # of an arm or movement in one place, before it is ignored

@@ -29,7 +29,7 @@ class Stillness:
         self._begin((1, 1), (1, 1))
 
     def _begin(self, size: Size, shape: tuple[int, ...]) -> None:
-        self.grid = Grid(size, shape)
+        self.grid, self.began = Grid(size, shape), self._now
         if self.table.shape != shape:
             self.table = np.ones(shape, np.bool_)
         self.observations: list[Observation] = []

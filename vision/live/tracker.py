@@ -169,7 +169,8 @@ class Tracker:
         settings, still = self.settings, self._stillness.still
         is_calm = bool(still[self._middle].all())
         if self._keyframe is None and not self._is_blind:
-            return is_calm and bool(self._stillness.due.any())
+            has_waited = self._time - self._stillness.began >= settings.first_look_seconds
+            return (is_calm or has_waited) and bool(self._stillness.due.any())
         if self._is_blind:
             gap = settings.waiting_seconds
         elif not is_unmoved(self._registration.warp):
