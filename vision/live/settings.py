@@ -21,6 +21,7 @@ class TrackerSettings:
     restless_seconds: float = 8.0  # of an arm or movement in one place, before it is ignored
     blackout_seconds: float = 2.5  # without a frame, after which anything may have happened
     new_table_seconds: float = 8.0  # of seeing a meld's worth of tiles in a strange place
+    least_pool: float = 0.01  # share of the picture; a pool there does as well as a meld
     enough_observations: int = 3  # if they agree
     most_observations: int = 5
     disturbance_reach: float = 1.5  # from a movement to the centre of a tile that it may move

@@ -169,8 +169,7 @@ class Tracker:
         settings, still = self.settings, self._stillness.still
         is_calm = bool(still[self._middle].all())
         if self._keyframe is None and not self._is_blind:
-            has_waited = self._time - self._stillness.began >= settings.first_look_seconds
-            return (is_calm or has_waited) and bool(self._stillness.due.any())
+            return (is_calm or self._has_waited) and bool(self._stillness.due.any())
         if self._is_blind:
             gap = settings.waiting_seconds
         elif not is_unmoved(self._registration.warp):
@@ -223,7 +222,9 @@ class Tracker:
         return view
 
     def _is_a_new_table(self, view: ReadFrame, frame: Frame) -> bool:
-        if sum(not tile.unsure for tile in view.reading.tiles) < SHORTEST_MELD:
+        """One that was swept up has nothing left to know it by, but it has a pool."""
+        has_pool = (self.arms.face_down > 0.5).mean() >= self.settings.least_pool
+        if not has_pool and sum(not tile.unsure for tile in view.reading.tiles) < SHORTEST_MELD:
             self._elsewhere_since = None
             return False
         if self._elsewhere_since is None:
@@ -299,7 +300,8 @@ class Tracker:
         stillness, grid, is_first = self._stillness, self._stillness.grid, not self.has_table
         unfinished = stillness.unfinished & ~scope
         is_quiet = not (unfinished & (self._middle | self._watched())).any()
-        if not is_quiet and (is_first or not self.is_confirmed):
+        is_bare = is_first and self._has_waited and not view.reading.tiles and not detections
+        if not is_quiet and not is_bare and (is_first or not self.is_confirmed):
             return None  # part of a table must not pass for all of it
 
         warp, known = self._registration.warp, () if is_first else before.tracks
@@ -324,6 +326,11 @@ class Tracker:
         self.advice = advise(view.picture, view.thumbnail, seen)
         is_news, self.is_confirmed, self._pins = changed or not self.is_confirmed, True, ()
         return self._report(is_news)
+
+    @property
+    def _has_waited(self) -> bool:
+        """For all to keep still, which people in the picture may never do."""
+        return self._time - self._stillness.began >= self.settings.first_look_seconds
 
     @property
     def _middle(self) -> Mask:
