@@ -27,12 +27,12 @@ def rows(table):
     return sorted(min(format_row(row), format_row(row[::-1])) for row in table)
 
 
-def marking(arms=NO_ARMS.mask, cover=NO_ARMS.cover):
+def marking(arms=NO_ARMS.mask, cover=NO_ARMS.cover, face_down=0.0):
     """A segmenter that marks these cells, whatever the picture shows."""
 
     def see(_, time, size):
         hidden = arms | cover
-        return Arms(time, size, (), arms, hidden, np.zeros(hidden.shape, np.float32))
+        return Arms(time, size, (), arms, hidden, np.full(hidden.shape, face_down, np.float32))
 
     return SimpleNamespace(see=see)
 

@@ -17,6 +17,7 @@ from vision.live.registration.landmarks import polished
 from vision.live.settings import TrackerSettings
 from vision.live.surfaces import same_surface
 from vision.live.thumbnail import Thumbnail
+from vision.live.tracker import Tracker
 
 SETTINGS = TrackerSettings()
 SKIN = (150, 170, 230)
@@ -127,3 +128,20 @@ def test_a_tile_that_took_the_place_of_another_can_be_taken_away():
     assert rig.play(rig.film.rest(3)) == [rows(swapped)]
     rig.film.lay(parse_table(TABLE))
     assert rig.play(rig.film.rest(9)) == [rows(TABLE)]
+
+
+@pytest.mark.parametrize(("face_down", "reported"), [(1.0, [rows("")]), (0.0, [])])
+def test_a_strange_view_with_a_pool_is_a_table_that_was_swept(face_down, reported):
+    rig = Rig(segmenter=marking(face_down=face_down))
+    swept = Studio(CAMERA, surface=surface.plain, seed=5).still(())
+    assert rig.play(rig.film.rest(14), lambda _: swept) == reported
+
+
+def test_a_bare_table_is_reported_though_somebody_never_keeps_still():
+    rig, places = Rig("", segmenter=marking()), iter(range(100))
+    rig.tracker = Tracker(reader().read, segmenter=marking())
+
+    def fidgeting(picture):
+        return cv2.circle(picture.copy(), (300 + 40 * (next(places) % 3), 200), 30, SKIN, -1)
+
+    assert rig.play(rig.film.rest(6), fidgeting) == [rows("")]
