@@ -150,7 +150,7 @@ class Timeline:
         self.date_the_latest()
         stays = [*self._stays.values(), *(stay for stay, _ in self._discards)]
         causes = (cause for stay in stays for cause in (stay.came, stay.went) if cause)
-        draws = self._draws({id(cause.reach): cause.reach for cause in causes if cause.reach})
+        draws = self._draws([cause.reach for cause in causes if cause.reach])
         gaps = (gap for gap in self._gaps if gap.time - gap.start > SHORT_GAP)
         acts: list[Act] = [*gaps, *self._placements(players), *draws]
         return sorted(acts, key=lambda act: act.time)
@@ -282,9 +282,9 @@ class Timeline:
             rows = self._tables[ids] = tuple(tuple(placed[at].id or 0 for at in r) for r in found)
         return rows, _rising(tuple(tuple(tiles[each].tile for each in row) for row in rows))
 
-    def _draws(self, moved_tiles: Mapping[int, Reach]) -> list[Draw]:
+    def _draws(self, moved_tiles: Collection[Reach]) -> list[Draw]:
         draws, end, place = list[Draw](), -math.inf, 0j
-        for reach in sorted(self._in_pool(moved_tiles.values()), key=lambda each: each.start):
+        for reach in sorted(self._in_pool(moved_tiles), key=lambda each: each.start):
             draw = Draw(reach.start, ((reach.entry, 1.0),), reach.face_down, reach.changed)
             if reach.start - end < ONE_VISIT and abs(reach.entry - place) < 0.15:
                 draw = max(draws.pop(), draw, key=lambda each: each.changed or 0)

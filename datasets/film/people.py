@@ -17,7 +17,7 @@ GRIP = (WIDTH / 2, 0.9 * PX)  # the point of that picture that holds a tile
 PHOTO_PX = 34  # per tile width, in a photo of a hand: 0.8 mm a pixel
 
 
-def load_hands(folder: Path) -> list[Array]:
+def load_hands(folder: Path, px: int = PX) -> list[Array]:
     """Cut-outs of hands from above, with alpha, fingers up and ending at the wrist."""
     photos = (cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(folder.glob("*.*")))
     hands = [photo for photo in photos if photo is not None and photo.shape[2:] == (4,)]
@@ -25,7 +25,7 @@ def load_hands(folder: Path) -> list[Array]:
         raise BadInput(
             Message("no-hands", "{folder} has no pictures with alpha.", folder=str(folder))
         )
-    share = PX / PHOTO_PX
+    share = px / PHOTO_PX
     return [cv2.resize(hand, None, None, share, share, cv2.INTER_AREA) for hand in hands]
 
 

@@ -8,12 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from datasets.film.people import load_hands
 from datasets.render.paint import Array
-from engine.errors import BadInput
-from engine.messages import Message
 
 PX = 28  # per tile width, in a cut-out
-PHOTO_PX = 34  # per tile width, in a photo of a hand: 0.8 mm a pixel
 HAND_AREA = 14  # square tile widths
 GREY = 110  # a cut-out's mean, so that a skin can be multiplied in
 
@@ -36,14 +34,7 @@ class OutlinedFrame:
 
 
 def load_cutouts(folder: Path) -> list[Cutout]:
-    photos = (cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(folder.glob("*.*")))
-    hands = [photo for photo in photos if photo is not None and photo.shape[2:] == (4,)]
-    if not hands:
-        raise BadInput(
-            Message("no-hands", "{folder} has no pictures with alpha.", folder=str(folder))
-        )
-    share = PX / PHOTO_PX
-    return [_cutout(cv2.resize(hand, None, None, share, share, cv2.INTER_AREA)) for hand in hands]
+    return [_cutout(hand) for hand in load_hands(folder, PX)]
 
 
 def load_frames(listing: Path) -> list[OutlinedFrame]:
