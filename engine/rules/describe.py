@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from engine.messages import phrase, plural_phrase
+from engine.messages import joined, phrase, plural_phrase
 from engine.rules.rule_set import JokerRelease, JokerReuse, MatchRanking, Rules, Trump
 
 _RELEASE = {
@@ -48,6 +48,28 @@ def describe(rules: Rules) -> dict[str, str]:
         **_scores(rules),
         **{name: words for name, words in _charges(rules).items() if name in rules.scoring.fields},
     }
+
+
+def blocked_in_words(rules: Rules) -> str:
+    """Why a round has ended with nobody out, and how it is scored."""
+    # A discard game stops as soon as the pool is empty, with no passing.
+    stops_at_once = rules.turn.is_blocked(pool=0, passes=0, players=rules.most_players)
+    why = (
+        phrase("The round is blocked: the pool ran out before anybody went out.")
+        if stops_at_once
+        else phrase("The round is blocked: the pool is empty, and everybody has passed.")
+    )
+    scoring = rules.scoring
+    if "blocked_bonus" in scoring.fields:
+        return joined(why, phrase("Each scores their own rack, and the lowest score wins."))
+    who = phrase("Whoever's tiles add up to the least wins.")
+    if scoring.has_partners:
+        return joined(why, phrase("The partners whose tiles add up to the least win."))
+    if scoring.low_wins:
+        return joined(why, who)
+    if rules.whole_racks_when_blocked:
+        return joined(why, who, phrase("The others lose what their tiles add up to."))
+    return joined(why, who, phrase("The others lose the difference."))
 
 
 def idle_fields(rules: Rules) -> list[str]:

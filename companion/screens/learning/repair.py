@@ -12,6 +12,7 @@ from companion.screens.kit.background import BackgroundTask
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.moves import MoveShow
+from companion.screens.rules_in_force import rules_button
 from companion.snapshot import Snapshot, table_close_up
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase
@@ -62,7 +63,8 @@ class RepairScreen(Screen):
         cards = [self._table(shown, width), w.card(*self._answer(shown, width))]
         if page_state.narrow and self.table.layout.rows:
             cards.reverse()
-        return w.column(c.titled(phrase("Repair the table"), self.back), w.beside(*cards))
+        title = c.titled(phrase("Repair the table"), self.back)
+        return w.column(title, w.beside(*cards), w.flow(rules_button(self.rules)))
 
     @property
     def _has_picture(self) -> bool:

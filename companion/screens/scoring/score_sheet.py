@@ -16,6 +16,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, Screen
 from companion.screens.kit.tile_panel import TilePanel
+from companion.screens.rules_in_force import rules_button
 from companion.screens.scoring import keypad, scoreboard
 from companion.screens.scoring.columns import together
 from companion.screens.table.live_view import live_view
@@ -25,6 +26,7 @@ from engine.game import Game
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.referee import Win
 from engine.rules import MatchRanking
+from engine.rules.describe import blocked_in_words
 from engine.scores import RoundScore
 from engine.words import scored, signed
 
@@ -133,11 +135,13 @@ class ScoreForm:
         asked = sheet.fields if sheet.as_scores else (*sheet.fields, *sheet.holders)
         listed = (name for name in sheet.round.players if name in asked)
         rows = (part for name in listed for part in self._player(name))
+        rules = sheet.round.rules
+        blocked = None if sheet.gone_out else w.notice(blocked_in_words(rules), theme.PLAIN)
         return w.card(
             w.heading(question, 20),
             went_out,
             # As one part: Flet would make the keys anew, and lose taps, if their index changed.
-            w.column(*self._kind_of_win(), *rows, gap=8),
+            w.column(blocked, *self._kind_of_win(), *rows, gap=8),
             self._status(),
             self._keys(),
             *self._remarks(),
@@ -149,7 +153,8 @@ class ScoreForm:
                     partial(self._change, lambda it: it.typing_scores(not sheet.as_scores)),
                     weight=c.Weight.SLIGHT,
                     size=14,
-                )
+                ),
+                rules_button(rules),
             ),
             gap=8,
         )
