@@ -13,11 +13,11 @@ import simplejpeg
 from PIL import ExifTags, Image
 from pillow_heif import register_heif_opener
 
-from engine.errors import MEGABYTE, BadInput, check_bytes, system_cause
+from engine.errors import BadInput, check_bytes, system_cause
 from engine.messages import Message
+from vision.photo_file import MOST_BYTES, PhotoFile
 from vision.reading import Picture
 
-MOST_BYTES = 100 * MEGABYTE
 MOST_PIXELS = 200 * 10**6
 LEAST_SIDE = 16  # pixels
 
@@ -72,9 +72,7 @@ def photo_in(file: BinaryIO, name: str) -> Picture:
 
 def decode_photo(content: bytes, name: str) -> Picture:
     """The format comes from the content, whatever the name says. Limits apply before decoding."""
-    if not content:
-        raise BadInput(Message("photo-empty", "{name} is empty.", name=name))
-    check_bytes(len(content), MOST_BYTES, name)
+    file = PhotoFile(content, name)
     if not _begins_as_a_picture(content):
         raise BadInput(
             Message(
@@ -96,13 +94,7 @@ def decode_photo(content: bytes, name: str) -> Picture:
             )
         ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
-        raise BadInput(
-            Message(
-                "photo-damaged",
-                "{name} is cut off or damaged. Copy or take the photo again.",
-                name=name,
-            )
-        ) from None
+        raise BadInput(file.damaged) from None
 
 
 def _begins_as_a_picture(content: bytes) -> bool:

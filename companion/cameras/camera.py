@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import cv2
 
-from companion.cameras.sources import CameraTrouble, frames_of, is_file
+from companion.cameras.names import is_file
+from companion.cameras.sources import CameraTrouble, frames_of
 from companion.cameras.webcams import ask_permission
 from engine.errors import BadInput
 from engine.messages import Message

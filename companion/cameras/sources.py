@@ -13,21 +13,13 @@ from urllib.parse import urlsplit
 import cv2
 import numpy as np
 
-from companion.cameras.webcams import (
-    BACKEND,
-    find_webcam,
-    is_allowed,
-    is_webcam,
-    list_webcams,
-    number_of,
-    webcam_name,
-)
+from companion.cameras.names import find_webcam, is_file, is_webcam, webcam_name
+from companion.cameras.webcams import BACKEND, is_allowed, list_webcams, number_of
 from engine.errors import BadInput, quoted
 from engine.messages import Message, joined
 from engine.words import is_one_line
 from vision.live.frame import Frame
 
-PHONE = "phone"  # the source whose frames come from the capture page
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 FALLBACK_SIZE = 1280, 720
 WANTED_SIZE = 1920, 1080
@@ -75,10 +67,6 @@ class _Pace:
             return False
         self._due = max(self._due, moment - FRAME_GAP / 2) + FRAME_GAP
         return True
-
-
-def is_file(source: str) -> bool:
-    return not is_webcam(source) and "://" not in source
 
 
 def check_source(source: str) -> None:

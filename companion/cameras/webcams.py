@@ -3,31 +3,16 @@
 import os
 import sys
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import cv2
 from cv2_enumerate_cameras import enumerate_cameras
 
-from engine.messages import phrase
+from companion.cameras.names import Webcam, find_webcam, is_webcam, numbered
 
 # A camera's number means something only to one backend, so one both lists and opens them.
 # On Windows, Media Foundation can take many seconds to open a camera, and misses virtual ones.
 BACKEND = {"win32": cv2.CAP_DSHOW, "darwin": cv2.CAP_AVFOUNDATION}.get(sys.platform, cv2.CAP_V4L2)
-LASTING = "webcam:"  # how a source begins that names a camera, rather than numbers it
-
-
-@dataclass(frozen=True)
-class Webcam:
-    source: str  # its number, as `Feed.use` and `tilesight watch` take it
-    name: str
-    path: str = ""  # the system's own name for it
-
-    @property
-    def lasting_source(self) -> str:
-        """The source to store. A number is only a place in a list that changes."""
-        return f"{LASTING}{self.name}|{self.path}"
 
 
 def list_webcams() -> list[Webcam]:
@@ -37,26 +22,9 @@ def list_webcams() -> list[Webcam]:
     except (NotImplementedError, OSError, RuntimeError):
         return []
     return [
-        Webcam(str(each.index), each.name or _numbered(str(each.index)), each.path or "")
+        Webcam(str(each.index), each.name or numbered(str(each.index)), each.path or "")
         for each in found
     ]
-
-
-def is_webcam(source: str) -> bool:
-    return source.isdecimal() or source.startswith(LASTING)
-
-
-def webcam_name(source: str) -> str:
-    """What to call a camera that may not be plugged in."""
-    return _numbered(source) if source.isdecimal() else source.removeprefix(LASTING).split("|")[0]
-
-
-def find_webcam(source: str, webcams: Sequence[Webcam]) -> Webcam | None:
-    """In another socket a camera has another path, and is then known by its name."""
-    if source.isdecimal():
-        return next((each for each in webcams if int(each.source) == int(source)), None)
-    namesakes = [each for each in webcams if source.startswith(f"{LASTING}{each.name}|")]
-    return max(namesakes, key=lambda each: each.lasting_source == source, default=None)
 
 
 def number_of(source: str) -> int | None:
@@ -65,10 +33,6 @@ def number_of(source: str) -> int | None:
         return int(source) if len(source) <= 2 else None  # hundreds would name a backend
     webcam = find_webcam(source, list_webcams())
     return int(webcam.source) if webcam else None
-
-
-def _numbered(number: str) -> str:
-    return phrase("Camera {number}", number=number)
 
 
 def is_allowed(number: int) -> bool:

@@ -10,11 +10,11 @@ from contextlib import suppress
 from ipaddress import IPv4Address
 
 from companion.app import open_site
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.commands.arguments import add_data_dir_argument
 from companion.folder import LINK_FILE
+from companion.server.link_notices import CERTIFICATE_NOTICE
 from companion.server.network import DEFAULT_PORT
-from companion.server.phones import CERTIFICATE_NOTICE
 from companion.server.roles import CAMERA
 from companion.server.serving import serving
 from companion.server.site import Services

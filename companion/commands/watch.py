@@ -13,8 +13,9 @@ from tempfile import TemporaryDirectory
 from companion.calibration import open_reader
 from companion.cameras.feed import Feed
 from companion.cameras.host import OPENING, News, Status
+from companion.cameras.names import PHONE, is_file
 from companion.cameras.session import Restart
-from companion.cameras.sources import PHONE, check_source, frames_of, is_file
+from companion.cameras.sources import check_source, frames_of
 from companion.cameras.webcams import list_webcams
 from companion.commands.arguments import add_common_arguments, chosen_rules
 from companion.commands.commentary import Commentary, Line, comparison

@@ -13,8 +13,9 @@ from dataclasses import astuple, replace
 from pydantic import TypeAdapter, ValidationError
 
 from companion.cameras.host import CameraHost, News, Status, Viewfinder
+from companion.cameras.names import PHONE, is_file
 from companion.cameras.session import Restart
-from companion.cameras.sources import PHONE, check_source, is_file
+from companion.folder import write_private
 from companion.following.follower import Shares, round_before
 from companion.following.play import Sight
 from companion.layout import Layout
@@ -112,8 +113,8 @@ class CameraLink:
 
     def use(self, source: str, *, check: bool = True) -> None:
         """A path or an address that could never work is refused, and the camera stays as it is."""
-        if check and source not in ("", PHONE):
-            check_source(source)
+        if check and source:
+            self._host.check(source)
         if (source or None) != self._host.status.source or self.video:
             self._host.use(source or None)
 
@@ -138,7 +139,7 @@ class CameraLink:
                 raise BadInput(NOTHING_TO_RECORD)
             areas = self._host.as_sent(self._host.zones)
             recording = RoundRecording(self._store.path.parent, ledger, areas, self._arrangement)
-            self._host.save(recording.path, recording.as_json())
+            write_private(recording.path, recording.as_json())
             self._store.keep("recording", [ledger.uid, recording.round])
             self._recording = recording
             self._host.record(recording.video)
@@ -212,14 +213,6 @@ class CameraLink:
         self._asked = self._host.send(correction)
         self.sight = replace(self.sight, layout=layout)
 
-    def read_rack(self) -> Layout:
-        """The tiles shown to the camera that are neither melds nor discards. Not for the loop."""
-        reading, zones = self._host.read_rack(), self._host.zones
-        for index in reversed(range(len(reading.tiles))):
-            if zones.discards(reading.tiles[index].centre, (reading.width, reading.height)):
-                reading = reading.without(index)
-        return Layout.seen_in(reading)
-
     def _keep_observation(self, observation: Observation) -> None:
         if isinstance(observation, Arrangement):
             self._arrangement = observation
@@ -229,7 +222,7 @@ class CameraLink:
     def _save_record(self) -> None:
         if self._recording:
             with suppress(BadInput):  # play goes on, and the next change is tried again
-                self._host.save(self._recording.path, self._recording.as_json())
+                write_private(self._recording.path, self._recording.as_json())
 
     @property
     def _has_picture(self) -> bool:

@@ -106,7 +106,7 @@ class HomeScreen(Screen):
             ),
         ]
 
-    def _quit(self) -> ft.Control:
+    def _quit(self, stop: Action) -> ft.Control:
         ask = partial(
             c.confirm,
             phrase("Quit Tilesight?"),
@@ -114,7 +114,7 @@ class HomeScreen(Screen):
                 "The camera and the phones stop too. A match carries on when you start it again."
             ),
             phrase("Yes, quit"),
-            self.host.services.quit,
+            stop,
         )
         icon = ft.Icons.POWER_SETTINGS_NEW_ROUNDED
         return c.button(phrase("Quit"), ask, icon, c.Weight.ON_FELT, size=15)
@@ -157,7 +157,7 @@ class HomeScreen(Screen):
             )
         emblem = tiles.row(parse_row("k7 b7 r7 o7 J"), 48 if narrow else 60)
         top = ft.Semantics(content=emblem, exclude_semantics=True)
-        leave = self._quit() if host.is_computer else None
+        leave = self._quit(stop) if host.is_computer and (stop := host.platform.quit) else None
         return ft.Container(
             w.column(
                 top if narrow else w.line(top, w.grow(), leave),
@@ -190,7 +190,7 @@ class HomeScreen(Screen):
 
 def _photos(host: Host) -> PhotosScreen:
     viewfinder, rules = host.viewfinder, host.view.preferences.rules
-    teach_into = host.services.data_dir if host.is_computer else None
+    teach_into = host.platform.set_folder if host.is_computer else None
     return PhotosScreen(viewfinder, rules, host.go_home, teach_into)
 
 

@@ -10,7 +10,7 @@ from companion.match.view import View
 from companion.screens.kit import controls as c
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.presses import press
-from companion.server.site import Services
+from companion.screens.platform import Platform
 from engine.errors import BadInput
 from engine.messages import Message, phrase
 
@@ -21,7 +21,7 @@ OpenScreen = Callable[["Host"], Screen]
 class Host:
     page_state: PageState
     app: AppState
-    services: Services
+    platform: Platform
     # Screens lead down to others by importing them, and back up through these.
     home_screen: OpenScreen
     match_screen: OpenScreen

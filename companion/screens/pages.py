@@ -3,36 +3,35 @@
 import flet as ft
 
 from companion.match.app_state import AppState
-from companion.screens.flet_support.uploads import Uploads
 from companion.screens.home import HomeScreen
 from companion.screens.host import Host
 from companion.screens.kit import theme
 from companion.screens.kit.frame import show
 from companion.screens.kit.page_effects import PageEffects
-from companion.screens.kit.page_state import PageState
+from companion.screens.kit.page_state import PageState, Uploads
+from companion.screens.platform import Platform
 from companion.screens.player import PlayerScreen
 from companion.screens.table.match import MatchScreen
-from companion.server.site import Services
 
 
 def open_main_page(
-    app: AppState, services: Services, page: ft.Page, uploads: Uploads, *, is_computer: bool
+    app: AppState, platform: Platform, page: ft.Page, uploads: Uploads, *, is_computer: bool
 ) -> None:
     theme.dress(page)
     page_state = PageState(page, uploads, is_computer)
-    host = Host(page_state, app, services, HomeScreen, MatchScreen)
+    host = Host(page_state, app, platform, HomeScreen, MatchScreen)
     page_state.way_out = host.go_home
     (host.go_to_match if app.view.unfinished and not host.storage_notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)
 
 
 def open_player_page(
-    app: AppState, services: Services, seat: int, page: ft.Page, uploads: Uploads
+    app: AppState, platform: Platform, seat: int, page: ft.Page, uploads: Uploads
 ) -> None:
     theme.dress(page)
     page_state = PageState(page, uploads)
 
-    host = Host(page_state, app, services, lambda _: screen, lambda _: screen)
+    host = Host(page_state, app, platform, lambda _: screen, lambda _: screen)
     screen: PlayerScreen = PlayerScreen(host, seat)
 
     def returned() -> None:

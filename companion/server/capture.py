@@ -14,7 +14,7 @@ from fastapi.responses import FileResponse, HTMLResponse
 from PIL import Image
 
 from companion.cameras.feed import Feed
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.server.bodies import read_body
 from companion.server.language import for_browser, html_attributes, request_language
 from companion.server.limits import (

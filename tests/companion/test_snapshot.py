@@ -1,8 +1,12 @@
+import asyncio
+from contextlib import closing
+
 import cv2
 import numpy as np
 
+from companion.cameras.feed import Feed
+from companion.cameras.jobs import read_photo, table_close_up
 from companion.layout import Place
-from companion.snapshot import read_photo, table_close_up
 from datasets.render.scene import Placed
 from datasets.render.surface import plain
 from engine.notation import parse_row, parse_tile
@@ -23,7 +27,8 @@ def test_the_table_picture_for_a_phone_shows_no_tile_outside_the_melds():
 
 def test_a_lesson_has_the_tiles_as_the_player_corrected_them():
     file = cv2.imencode(".png", picture_of(laid("r1 r2 r3"), surface=plain))[1].tobytes()
-    photo = read_photo(reader(), file, "table.png", rack=False)
+    with closing(Feed(reader)) as feed:
+        photo = asyncio.run(read_photo(feed, file, "table.png", rack=False))
     layout = photo.layout.corrected(Place(0, 2), parse_tile("b3")).without(Place(0, 0))
     assert not photo.is_corrected and photo.with_layout(layout).is_corrected
-    assert tiles_of(photo.with_layout(layout).lesson()[1].table) == parse_row("r2 b3")
+    assert tiles_of(photo.with_layout(layout).corrected_reading().table) == parse_row("r2 b3")

@@ -28,7 +28,7 @@ def shows(pixels, picture):
 
 @pytest.mark.parametrize("start", [webkit, firefox])
 def test_a_photo_a_code_and_the_live_view_are_painted(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("companion.cameras.feed.SILENCE_SECONDS", 600)
+    monkeypatch.setattr("companion.cameras.lookout.SILENCE_SECONDS", 600)
     with running_server(tmp_path / "games") as server, start(tmp_path) as browser:
         browser.open(server.host_link)
         browser.tap("Try an example")

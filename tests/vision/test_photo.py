@@ -8,7 +8,8 @@ from PIL import Image
 
 from engine.errors import BadInput
 from tests.pictures import STORED, laid, picture_of, png_claiming, reader, rows_in, rows_of, saved
-from vision.photo import MOST_BYTES, decode_photo, load_photo
+from vision.photo import decode_photo, load_photo
+from vision.photo_file import MOST_BYTES
 
 TABLE = "r6 r7 r8 | k9 b9 o9"
 

@@ -10,7 +10,7 @@ from companion.history.seasons import Season
 from companion.history.summary import Summary
 from companion.match import commands as do
 from companion.screens.history import printed_records, wording
-from companion.screens.history.past_match import PastMatchScreen
+from companion.screens.history.past_match import PastMatchScreen, opening_page
 from companion.screens.history.saved_games import SavedGames
 from companion.screens.history.season_editor import SeasonEditor
 from companion.screens.host import Host
@@ -118,11 +118,10 @@ class HistoryScreen(Screen):
             await page_state.download("tilesight-rounds.csv", content)
 
         to_print = c.button(phrase("Print"), lambda: None, icons.PRINT_ROUNDED, size=14)
-        # A browser opens a tab only from within the tap itself.
         address = printed_records.address(self.season, page_state.language)
-        to_print.action = ft.OpenUrl(address, target=ft.UrlTarget.BLANK)
+        html = partial(printed_records.page, self.season, self.summaries, page_state.language)
         return w.flow(
-            to_print,
+            opening_page(self.host, to_print, address, html),
             c.button(phrase("Table (CSV)"), table, icons.DOWNLOAD_ROUNDED, size=14),
             c.button(phrase("Every round (CSV)"), rounds, icons.DOWNLOAD_ROUNDED, size=14),
             gap=6,

@@ -1,5 +1,6 @@
 """One match of the history: its scores, and what can be done with it."""
 
+from collections.abc import Callable
 from functools import partial
 
 import flet as ft
@@ -11,7 +12,7 @@ from companion.screens.history.wording import length_of, time_of
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import Action, PageState, Screen
+from companion.screens.kit.page_state import Action, PageState, Screen, handler
 from companion.screens.scoring import printed_sheet, scoreboard, wording
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
@@ -97,8 +98,15 @@ def export_buttons(host: Host, ledger: Ledger) -> list[ft.Control]:
             exchange.file_name(ledger, "json"), exchange.match_json(ledger)
         )
 
-    icon = ft.Icons.DOWNLOAD_ROUNDED
+    def send(share: Callable[[str, bytes], None]) -> None:
+        share(exchange.file_name(ledger, "json"), exchange.match_json(ledger))
+
+    icon, sharing = ft.Icons.DOWNLOAD_ROUNDED, []
+    if share := host.platform.share:
+        label = phrase("Share the match")
+        sharing = [c.button(label, partial(send, share), ft.Icons.SHARE_ROUNDED, size=15)]
     return [
+        *sharing,
         c.button(phrase("Scores (CSV)"), scores, icon, size=15),
         c.button(phrase("Match (JSON)"), match, icon, size=15),
     ]
@@ -109,10 +117,22 @@ def sheet_button(
 ) -> ft.Control | None:
     if not host.is_computer:
         return None
-    label = phrase("Print or save the sheet")
-    button = c.button(label, lambda: None, ft.Icons.PRINT_ROUNDED, weight, size=size)
-    # A browser opens a tab only from within the tap itself.
-    button.action = ft.OpenUrl(
-        printed_sheet.address(match, PageState.current().language), target=ft.UrlTarget.BLANK
+    language = PageState.current().language
+    button = c.button(
+        phrase("Print or save the sheet"), lambda: None, ft.Icons.PRINT_ROUNDED, weight, size=size
     )
+    return opening_page(
+        host,
+        button,
+        printed_sheet.address(match, language),
+        lambda: printed_sheet.page(host.app.ledger(match), language),
+    )
+
+
+def opening_page(host: Host, button: ft.Button, address: str, html: Callable[[], str]) -> ft.Button:
+    """A server has the page at that address. With none, the page is made here."""
+    if show := host.platform.show_page:
+        button.on_click = handler(lambda: show(html()))
+    else:  # a browser opens a tab only from within the tap itself
+        button.action = ft.OpenUrl(address, target=ft.UrlTarget.BLANK)
     return button

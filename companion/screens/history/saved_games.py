@@ -41,7 +41,7 @@ class SavedGames:
         wanted, icons = FileWanted(self._add_file, exchange.MOST_FILE_BYTES), ft.Icons
         return w.card(
             w.heading(phrase("Saved games")),
-            w.quiet(phrase("Keep a copy somewhere safe, or bring matches from another computer.")),
+            w.quiet(phrase("Keep a copy somewhere safe, or bring matches from another device.")),
             w.flow(
                 c.button(phrase("Save all games"), self._save_all, icons.DOWNLOAD_ROUNDED),
                 c.file_button(phrase("Add from a file"), wanted, icons.UPLOAD_ROUNDED),

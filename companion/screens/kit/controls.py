@@ -11,7 +11,7 @@ from companion.screens.kit import theme
 from companion.screens.kit.page_state import Action, FileWanted, PageState, Sheet, handler
 from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
 from engine.messages import joined, phrase
-from vision import photo
+from vision import photo_file
 
 Choice = TypeVar("Choice")
 
@@ -115,7 +115,7 @@ def photo_button(
     *,
     name: str | None = None,
 ) -> ft.Control:
-    wanted, icon = FileWanted(receive, photo.MOST_BYTES), ft.Icons.PHOTO_CAMERA_ROUNDED
+    wanted, icon = FileWanted(receive, photo_file.MOST_BYTES), ft.Icons.PHOTO_CAMERA_ROUNDED
     return file_button(label, wanted, icon, weight, name=name, kind=ft.FilePickerFileType.IMAGE)
 
 

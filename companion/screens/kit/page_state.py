@@ -9,11 +9,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import flet as ft
 
-from companion.screens.flet_support.uploads import Uploads
 from companion.server.language import request_language
 from engine.errors import BadInput, check_bytes
 from engine.messages import Language, phrase
@@ -29,6 +28,11 @@ SPACE_ECHO = 0.6  # seconds after the space bar in which a focused button fires 
 
 Action = Callable[[], object]
 Result = TypeVar("Result")
+
+
+class Uploads(Protocol):
+    async def fetch(self, name: str, size: int, send_to: Callable[[str], Awaitable[None]]) -> bytes:
+        """The content of a file that was just chosen. `send_to` puts it at an address."""
 
 
 class Screen(ABC):
@@ -68,7 +72,8 @@ class FileWanted:
 class PageState:
     page: ft.Page
     uploads: Uploads
-    is_computer: bool = False  # and not another device, which has no say in its files and links
+    # It holds the games, as a lone phone does too. A device that was let in has no say in files.
+    is_computer: bool = False
     screen: Screen | None = None
     sheet: Sheet | None = None
     note: str = ""
@@ -179,10 +184,10 @@ class PageState:
     async def go_back(self) -> None:
         await self.perform(self.close if self.sheet else self.back or (lambda: None))
 
-    async def wait_for(self, doing: str, work: Callable[[], Result]) -> Result:
-        """Slow work, kept off the event loop that serves every page."""
+    async def wait_for(self, doing: str, work: Callable[[], Result] | Awaitable[Result]) -> Result:
+        """A function is kept off the event loop that serves every page."""
         with self._busy(doing):
-            return await asyncio.to_thread(work)
+            return await (asyncio.to_thread(work) if callable(work) else work)
 
     async def download(self, name: str, content: bytes) -> None:
         await self.picker.save_file(file_name=name, src_bytes=content)

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import flet as ft
 
 from companion.cameras.host import Viewfinder
+from companion.cameras.jobs import read_photo
 from companion.layout import Layout
 from companion.screens.kit import controls as c
 from companion.screens.kit import picture, theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.page_state import PageState
-from companion.snapshot import Snapshot, read_photo
+from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.rules import STANDARD, Rules
@@ -88,10 +89,7 @@ class TilePanel:
         self.editor.add_tiles()
 
     async def _read(self, content: bytes, file: str) -> None:
-        def read() -> Snapshot:
-            reader = self.viewfinder.reader()
-            return read_photo(reader, content, file, rack=self.is_rack, rules=self.rules)
-
+        read = read_photo(self.viewfinder, content, file, rack=self.is_rack, rules=self.rules)
         photo = await PageState.current().wait_for(phrase("Reading the photo…"), read)
         if not photo.layout.rows and self.snapshot.layout.rows:
             kept = Message("tiles-kept", "The tiles are kept as they were.")

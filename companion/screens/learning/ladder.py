@@ -1,6 +1,6 @@
 """The hint ladder: the questions that can be asked about a rack, and the answer."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -57,7 +57,9 @@ class ShownAdvice:
 class Ladder:
     """An answer is shown only while the situation that it is about lasts."""
 
-    def __init__(self, table_picture: Callable[[], Snapshot | None] = lambda: None) -> None:
+    def __init__(
+        self, table_picture: Callable[[], Awaitable[Snapshot | None]] | None = None
+    ) -> None:
         self._table_picture = table_picture
         self._answer: ShownAdvice | None = None
 
@@ -101,9 +103,9 @@ class Ladder:
     async def _ask(self, situation: Situation, label: str, question: Question) -> None:
         page_state = PageState.current()
         page_state.close()
+        seen = await self._table_picture() if self._table_picture else None
         self._answer = await page_state.wait_for(
-            phrase("Thinking…"),
-            lambda: ShownAdvice.to(label, question, situation, self._table_picture()),
+            phrase("Thinking…"), partial(ShownAdvice.to, label, question, situation, seen)
         )
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.host import Viewfinder
+from companion.cameras.jobs import settled_table
 from companion.layout import Layout
 from companion.match.app_state import AppState
 from companion.match.commands import ShowRack
@@ -19,7 +20,7 @@ from companion.screens.kit.page_state import Action, Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.review import review_button
-from companion.snapshot import Snapshot, table_close_up
+from companion.snapshot import Snapshot
 from engine.errors import BadInput
 from engine.game import Game, Round
 from engine.messages import phrase, plural_phrase
@@ -35,7 +36,7 @@ class HintsPanel:
         self, app: AppState, viewfinder: Viewfinder, player: str, *, on_phone: bool
     ) -> None:
         self.app, self.viewfinder, self.player, self.on_phone = app, viewfinder, player, on_phone
-        self.ladder = Ladder(self._table_picture)
+        self.ladder = Ladder(partial(settled_table, viewfinder))
 
     @property
     def game(self) -> Game | None:
@@ -124,10 +125,6 @@ class HintsPanel:
             c.button(phrase("Tap it in"), by_tap, ft.Icons.TOUCH_APP_ROUNDED, c.Weight.MAIN),
             replace(shown, changed=add, name=phrase("the new tile")).photo_button(),
         )
-
-    def _table_picture(self) -> Snapshot | None:
-        frame, view = self.viewfinder.picture(), self.viewfinder.view()
-        return table_close_up(frame, view) if frame is not None and view and view.tiles else None
 
     def _keep(self, rack: Snapshot) -> None:
         self.app.submit(ShowRack(self.player, self.on_phone, rack))

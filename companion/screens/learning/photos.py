@@ -1,12 +1,13 @@
 """A photo of the table and one of a rack: what is on them, what is illegal, and the best move."""
 
+from asyncio import gather
 from functools import partial
 from pathlib import Path
 
 import flet as ft
 
-from companion.calibration import Outcome, teach_from_corrections
 from companion.cameras.host import Viewfinder
+from companion.cameras.jobs import read_example, read_photo, teach_corrections
 from companion.layout import Layout
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
@@ -17,7 +18,7 @@ from companion.screens.kit.tile_panel import TilePanel, unsure_notice
 from companion.screens.learning.ladder import RUNGS, Question, ShownAdvice
 from companion.screens.learning.repair import RepairScreen
 from companion.screens.setup import rule_books
-from companion.snapshot import Snapshot, read_example, read_photo
+from companion.snapshot import Snapshot
 from engine.coach import Situation
 from engine.errors import BadInput
 from engine.hints import Goal, Position, Rung
@@ -50,9 +51,7 @@ class PhotosScreen(Screen):
         return "move" if self._has_answer else "photos"
 
     async def try_example(self) -> None:
-        def read() -> list[Snapshot]:
-            return [read_example(self.viewfinder.reader(), rack=rack) for rack in (False, True)]
-
+        read = gather(*(read_example(self.viewfinder, rack=rack) for rack in (False, True)))
         doing = phrase("Reading the photos…")
         self.table, self.rack = await PageState.current().wait_for(doing, read)
 
@@ -130,10 +129,8 @@ class PhotosScreen(Screen):
         if not (data_dir and photo.is_corrected):
             return None
 
-        def learn() -> Outcome:
-            return teach_from_corrections(self.viewfinder.reader(), *photo.lesson(), data_dir)
-
         async def asked() -> None:
+            learn = teach_corrections(self.viewfinder, photo, data_dir)
             page_state.say((await page_state.wait_for(phrase("Learning…"), learn)).text)
 
         label = phrase("Learn my set from these corrections")
@@ -143,16 +140,14 @@ class PhotosScreen(Screen):
         """A photo is read again for other melds or jokers, unless that would undo a correction."""
         self.rules = rules = preset(name)
 
-        def again(photo: Snapshot) -> Snapshot:
+        async def again(photo: Snapshot) -> Snapshot:
             read = photo.reading
             if not read or read.melds is rules.melds or photo.layout != Layout.seen_in(read):
                 return photo
-            return read_photo(
-                self.viewfinder.reader(), photo.file, "", rack=read.is_rack, rules=rules
-            )
+            return await read_photo(self.viewfinder, photo.file, "", rack=read.is_rack, rules=rules)
 
         self.table, self.rack = await PageState.current().wait_for(
-            phrase("Reading the photos…"), lambda: (again(self.table), again(self.rack))
+            phrase("Reading the photos…"), gather(again(self.table), again(self.rack))
         )
 
     def _move(self, width: float, verdict: Verdict) -> ft.Control:

@@ -5,6 +5,7 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.host import Viewfinder
+from companion.cameras.jobs import read_table
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
@@ -13,9 +14,9 @@ from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.tile_panel import TilePanel
 from companion.screens.learning.moves import MoveShow
 from companion.screens.rules_in_force import rules_button
-from companion.snapshot import Snapshot, table_close_up
+from companion.snapshot import Snapshot
 from engine.errors import BadInput
-from engine.messages import Message, joined, phrase
+from engine.messages import joined, phrase
 from engine.referee import check_table
 from engine.repair import Repair, repair
 from engine.rules import Rules
@@ -69,25 +70,10 @@ class RepairScreen(Screen):
     @property
     def _has_picture(self) -> bool:
         viewfinder = self.viewfinder
-        return (
-            self.may_use_camera
-            and not viewfinder.status.problem
-            and viewfinder.picture() is not None
-        )
+        return self.may_use_camera and not viewfinder.status.problem and viewfinder.has_picture
 
     async def _read_camera(self) -> None:
-        """The newest frame is read afresh: a match may have paused the tracker."""
-
-        def read() -> Snapshot:
-            if (frame := self.viewfinder.picture()) is not None:
-                rules = self.rules
-                reading = self.viewfinder.reader().read(
-                    frame, copies=rules.copies, melds=rules.melds
-                )
-                if reading.tiles:
-                    return table_close_up(frame, reading)
-            raise BadInput(Message("camera-sees-no-tiles", "The camera sees no tiles just now."))
-
+        read = read_table(self.viewfinder, self.rules)
         self.table = await PageState.current().wait_for(phrase("Looking…"), read)
 
     def _table(self, shown: TilePanel, width: float) -> ft.Control:

@@ -7,6 +7,7 @@ from typing import Any
 
 import flet as ft
 
+from companion.cameras.jobs import read_rack
 from companion.match import commands as do
 from companion.match.app_state import Outdated
 from companion.match.score_sheet import THE_SAME, WHO_HAS_FEWEST, Key, ScoreSheet
@@ -207,7 +208,7 @@ class ScoreForm:
         panel = TilePanel(rack, keep, self.host.viewfinder, rack_name, True, sheet.round.rules)
 
         async def from_camera() -> None:
-            read = self.host.app.camera.read_rack
+            read = read_rack(self.host.viewfinder)
             keep(Snapshot(await page_state.wait_for(phrase("Reading the rack…"), read)))
 
         camera = c.icon_button(

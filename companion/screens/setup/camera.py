@@ -5,8 +5,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.cameras.sources import PHONE
-from companion.cameras.webcams import find_webcam, is_webcam, list_webcams, webcam_name
+from companion.cameras.names import PHONE, find_webcam, is_webcam, webcam_name
 from companion.match.commands import MarkAreas, UseCamera
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -28,7 +27,7 @@ class CameraChoice:
 
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.webcams = list_webcams()
+        self.webcams = host.platform.webcams()
         self.address: str | None = None  # while one is being typed
         self.guiding = False  # the drawing of where to put the camera is shown
 
@@ -42,9 +41,13 @@ class CameraChoice:
             chosen = plugged_in.lasting_source
         elif is_webcam(chosen):
             sources[chosen] = webcam_name(chosen)
-        sources[PHONE] = phrase("A phone")
+        is_served = self.host.platform.is_served
+        if is_served:
+            sources[PHONE] = phrase("A phone")
         other = chosen if chosen not in sources else None
-        options: dict[str | None, str] = {**sources, None: phrase("Stream or video")}  # type: ignore[dict-item]
+        options: dict[str | None, str] = dict(sources.items())
+        if is_served:
+            options[None] = phrase("Stream or video")
 
         def choose(source: str | None) -> None:
             self.address = (other or "") if source is None else None
@@ -66,7 +69,8 @@ class CameraChoice:
         if not (chosen and self.host.is_computer and self.address is None):
             return None
         if self.guiding:
-            return guide(min(width, WIDEST_DRAWING), phone=not is_webcam(chosen))
+            is_laptop = self.host.platform.is_served and is_webcam(chosen)
+            return guide(min(width, WIDEST_DRAWING), phone=not is_laptop)
         show = partial(setattr, self, "guiding", True)
         return w.flow(c.button(phrase("Where to put it"), show, weight=c.Weight.SLIGHT))
 

@@ -3,10 +3,11 @@
 import sys
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import flet as ft
 
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.match.commands import Prefer
 from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.host import Host
@@ -16,11 +17,18 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.kit.picture import still
-from companion.server.phones import CERTIFICATE_NOTICE, PLAIN_NOTICE, WINDOWS_FIREWALL_NOTICE
+from companion.server.link_notices import CERTIFICATE_NOTICE, PLAIN_NOTICE, WINDOWS_FIREWALL_NOTICE
 from companion.server.roles import CAMERA, PHONE_ROLES, PLAIN_ROLES, SCREEN, Role, player
 from engine.messages import phrase
 
+if TYPE_CHECKING:
+    from companion.server.phones import Phones
+
 CODE_SIDE = 260  # pixels
+NEEDS_A_COMPUTER = phrase(
+    "To link other people's phones, a tablet or a TV, run Tilesight on a laptop. "
+    "Here everyone shares this device."
+)
 
 
 @dataclass(frozen=True)
@@ -43,10 +51,12 @@ MAIN_SCREEN = Device(
 
 
 def open_phones(host: Host) -> None:
-    phones = host.services.phones
+    phones = host.platform.phones
 
     def draw() -> list[ft.Control]:
         hints = [_hints(host)] if host.view.players else []
+        if phones is None:
+            return [*hints, w.quiet(NEEDS_A_COMPUTER)]
         if not host.is_computer:
             return [*hints, w.quiet(phrase("Devices are let in at the computer."))]
         seats = ((host.app.seats.seat_of(name), name) for name in host.view.players)
@@ -56,19 +66,20 @@ def open_phones(host: Host) -> None:
             devices.append(CAMERA_PHONE)
         return [
             *hints,
-            w.section(phrase("Devices"), *(_entry(host, device) for device in devices)),
-            *_choices(host),
+            w.section(phrase("Devices"), *(_entry(host, phones, device) for device in devices)),
+            *_choices(phones),
         ]
 
     def watching() -> object:
-        return [phones.is_here(role) for role in PHONE_ROLES]
+        return phones and [phones.is_here(role) for role in PHONE_ROLES]
 
     title = phrase("Hints and phones") if host.view.players else phrase("Phones and tablets")
     host.page_state.open(Sheet(title, draw, watching=watching))
 
 
 def show_camera_code(host: Host, then: Action | None = None) -> None:
-    _show_code(host, CAMERA_PHONE, then or host.page_state.close)
+    if phones := host.platform.phones:
+        _show_code(host, phones, CAMERA_PHONE, then or host.page_state.close)
 
 
 def _players_phone(seat: int, name: str) -> Device:
@@ -93,8 +104,8 @@ def _hints(host: Host) -> ft.Control:
     return w.section(phrase("Hints"), where, w.column(*switches, gap=0))
 
 
-def _entry(host: Host, device: Device) -> ft.Control:
-    phones, role = host.services.phones, device.role
+def _entry(host: Host, phones: "Phones", device: Device) -> ft.Control:
+    role = device.role
     state = None
     if phones.is_here(role):
         state = w.text(phrase("Connected"), 14, theme.ACCENT)
@@ -107,7 +118,7 @@ def _entry(host: Host, device: Device) -> ft.Control:
         size=14,
         name=phrase("Withdraw the code: {device}", device=device.title),
     )
-    show = partial(_show_code, host, device, partial(open_phones, host))
+    show = partial(_show_code, host, phones, device, partial(open_phones, host))
     code = c.button(phrase("Code"), show, ft.Icons.QR_CODE_ROUNDED, size=15, name=device.title)
     title = w.text(device.title, 16, expand=True)
     if state is None:
@@ -115,8 +126,7 @@ def _entry(host: Host, device: Device) -> ft.Control:
     return w.column(w.line(title, code), w.line(w.grow(state), withdraw), gap=0)
 
 
-def _choices(host: Host) -> list[ft.Control]:
-    phones = host.services.phones
+def _choices(phones: "Phones") -> list[ft.Control]:
     if not (phones.are_let_in or any(map(phones.has_link, PHONE_ROLES))):
         return [w.quiet(phrase("No phone is let in until you show a code."))]
     back = phrase("Let them back in whenever Tilesight starts")
@@ -129,15 +139,15 @@ def _choices(host: Host) -> list[ft.Control]:
     ]
 
 
-def _show_code(host: Host, device: Device, then: Action) -> None:
+def _show_code(host: Host, phones: "Phones", device: Device, then: Action) -> None:
     host.require_computer()
-    phones, role = host.services.phones, device.role
+    role = device.role
     link = phones.link(role)
     code = link.qr_png
 
     def use_plain_links(plain: bool) -> None:
         phones.use_plain_links(plain)
-        _show_code(host, device, then)
+        _show_code(host, phones, device, then)
 
     def draw() -> list[ft.Control]:
         side = min(CODE_SIDE, sheet_width(sheet))

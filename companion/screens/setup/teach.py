@@ -4,19 +4,20 @@ from functools import partial
 
 import flet as ft
 
-from companion import calibration
+from companion.calibration import Outcome
+from companion.cameras import jobs
 from companion.layout import Layout
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
+from companion.screens.kit.background import BackgroundTask
 from companion.screens.kit.page_state import Screen
 from companion.screens.table.live_view import live_view
 from engine.errors import BadInput
-from engine.messages import Message, joined, phrase
+from engine.messages import joined, phrase
 from engine.tiles import JOKER, NUMBERS, Colour, Tile
-from vision.photo import decode_photo
-from vision.reading import Picture
+from vision.photo_file import PhotoFile
 from vision.teaching.lessons import HOW_TO_LAY_OUT
 
 WIDEST = 540  # pixels
@@ -27,19 +28,18 @@ _IN_ORDER = Layout.of([*([Tile(colour, n) for n in NUMBERS] for colour in Colour
 class TeachScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
-        self.pictures: list[Picture] = []
-        self.outcome: calibration.Outcome | None = None
+        self.taught = BackgroundTask[bool]()
+        self.photos: list[PhotoFile] = []
+        self.outcome: Outcome | None = None
 
     def draw(self) -> ft.Control:
         host, outcome = self.host, self.outcome
         width = w.inside_card(min(host.page_state.width, WIDEST))
-        taught = calibration.profile_path(host.services.data_dir).exists()
+        taught = self.taught.awaiting(self._is_taught, outcome)
         camera = c.button(
             phrase("Use the camera's picture"), self._from_camera, ft.Icons.VIDEOCAM_ROUNDED
         )
-        label = (
-            phrase("Add a second photo") if len(self.pictures) == 1 else phrase("Photo of my set")
-        )
+        label = phrase("Add a second photo") if len(self.photos) == 1 else phrase("Photo of my set")
         forget = partial(
             c.confirm,
             phrase("Forget your set?"),
@@ -66,7 +66,7 @@ class TeachScreen(Screen):
             ),
             w.quiet(
                 phrase(
-                    "Small pictures of single tiles are kept on this computer "
+                    "Small pictures of single tiles are kept on this device "
                     "until you forget the set."
                 )
             ),
@@ -74,41 +74,29 @@ class TeachScreen(Screen):
         return w.centred(w.column(c.titled(phrase("Teach it my set"), host.go_home), card), WIDEST)
 
     async def _from_file(self, content: bytes, name: str) -> None:
-        await self._learn(
-            await self.host.page_state.wait_for(
-                phrase("Opening the photo…"), partial(decode_photo, content, name)
-            )
-        )
+        await self._learn(PhotoFile(content, name))
 
     async def _from_camera(self) -> None:
-        if (picture := self.host.viewfinder.picture()) is None:
-            raise BadInput(Message("no-picture", "The camera shows no picture."))
-        await self._learn(picture)
+        await self._learn(await jobs.take_photo(self.host.viewfinder))
 
-    async def _learn(self, picture: Picture) -> None:
+    async def _learn(self, photo: PhotoFile) -> None:
         """A photo that is not enough by itself may be half of the set, so it waits for another."""
-        services = self.host.services
-        attempts = [[picture], *([[*self.pictures, picture]] if self.pictures else [])]
-
-        def learn(pictures: list[Picture]) -> calibration.Outcome:
-            return calibration.teach_from_photos(
-                self.host.viewfinder.reader(), pictures, services.data_dir
-            )
-
-        for pictures in attempts:
+        host = self.host
+        for photos in [[photo], *([[*self.photos, photo]] if self.photos else [])]:
+            learn = jobs.teach_set(host.viewfinder, photos, host.platform.set_folder)
             try:
-                self.outcome = await self.host.page_state.wait_for(
-                    phrase("Learning…"), partial(learn, pictures)
-                )
+                self.outcome = await host.page_state.wait_for(phrase("Learning…"), learn)
             except BadInput as refusal:
-                self.outcome, self.pictures = calibration.Outcome(False, refusal.message), [picture]
+                if HOW_TO_LAY_OUT not in refusal.message:  # so it is not half of the set either
+                    raise
+                self.outcome, self.photos = Outcome(False, refusal.message), [photo]
             else:
-                self.pictures = []
+                self.photos = []
                 return
 
     async def _forget(self) -> None:
-        services = self.host.services
-        self.outcome = await self.host.page_state.wait_for(
-            phrase("Forgetting…"),
-            lambda: calibration.forget_set(self.host.viewfinder.reader(), services.data_dir),
-        )
+        forget = jobs.forget_set(self.host.viewfinder, self.host.platform.set_folder)
+        self.outcome = await self.host.page_state.wait_for(phrase("Forgetting…"), forget)
+
+    async def _is_taught(self, after: Outcome | None) -> bool:
+        return await jobs.is_set_taught(self.host.viewfinder, self.host.platform.set_folder)

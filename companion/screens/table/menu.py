@@ -5,6 +5,7 @@ from functools import partial
 
 import flet as ft
 
+from companion.cameras.jobs import marked_picture, read_photo
 from companion.match import commands as do
 from companion.match.view import MatchView, Phase
 from companion.screens.host import Host
@@ -25,7 +26,6 @@ from companion.screens.table.mending import MendingScreen
 from companion.screens.table.recording import record_button
 from companion.screens.table.table_view import TableView
 from companion.screens.table.turns import open_turns
-from companion.snapshot import read_photo
 from engine.game import events
 from engine.messages import joined, phrase
 
@@ -77,7 +77,7 @@ def _more(table: TableView) -> None:
         seen, rules = host.view.stamp, table.round.rules
         photo = await page_state.wait_for(
             phrase("Reading the photo…"),
-            lambda: read_photo(viewfinder.reader(), content, name, rack=False, rules=rules),
+            read_photo(viewfinder, content, name, rack=False, rules=rules),
         )
         if photo.layout.rows:
             host.app.submit(do.ShowPhoto(photo.layout), seen)
@@ -85,7 +85,7 @@ def _more(table: TableView) -> None:
             page_state.say(joined(*photo.warnings))
 
     async def save_picture() -> None:
-        if jpeg := viewfinder.preview():
+        if jpeg := await marked_picture(viewfinder):
             await page_state.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
 
     def draw() -> list[ft.Control]:

@@ -14,7 +14,7 @@ from engine.messages import joined, phrase
 def record_button(host: Host, weight: c.Weight, size: float = 16) -> ft.Control | None:
     """Only on the computer, whose files they are."""
     button, camera = partial(c.button, weight=weight, size=size), host.view.camera
-    if not host.is_computer or not (camera.source or camera.recording):
+    if not (host.is_computer and host.platform.is_served and (camera.source or camera.recording)):
         return None
 
     def stop() -> None:

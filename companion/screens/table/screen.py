@@ -5,7 +5,7 @@ from functools import partial
 
 import flet as ft
 
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.layout import Layout
 from companion.match.view import Phase
 from companion.screens.host import Host
@@ -143,7 +143,8 @@ def picture(
         live_view(host.viewfinder, width, width * 9 / 16, on_tile_tap=tapped, over=over)
     )
     mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
-    is_kept_out = camera.source == PHONE and not host.services.phones.are_let_in
+    phones = host.platform.phones
+    is_kept_out = camera.source == PHONE and phones and not phones.are_let_in
     if is_kept_out and host.is_computer:  # as after a restart
         let_in = partial(show_camera_code, host)
         mend = c.button(phrase("Let the phone in"), let_in, weight=c.Weight.MAIN)

@@ -6,12 +6,13 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.cameras import feed as feed_module
-from companion.cameras.feed import TOO_BUSY, UNREADABLE, Feed
+from companion.cameras import lookout
+from companion.cameras.feed import Feed
 from companion.cameras.host import NO_PHONE, Status
+from companion.cameras.lookout import TOO_BUSY, UNREADABLE
+from companion.cameras.names import PHONE
 from companion.cameras.preview import ILLEGAL, LEGAL
 from companion.cameras.session import Restart
-from companion.cameras.sources import PHONE
 from engine.errors import BadInput
 from engine.notation import parse_row, parse_table
 from engine.tiles import sorted_tiles, tiles_of
@@ -85,7 +86,7 @@ def test_a_frame_that_breaks_the_tracker_does_not_end_the_feed(feed, film):
 
 
 def test_a_phone_that_falls_silent_is_missed_and_the_table_is_kept(film, monkeypatch):
-    monkeypatch.setattr(feed_module, "SILENCE_SECONDS", 0.05)
+    monkeypatch.setattr(lookout, "SILENCE_SECONDS", 0.05)
     with closing(Feed(reader)) as feed:
         heard = []
         feed.use(PHONE)

@@ -9,8 +9,8 @@ import pytest
 
 from companion.cameras import camera, sources, webcams
 from companion.cameras.feed import Feed
+from companion.cameras.names import Webcam
 from companion.cameras.sources import frames_of
-from companion.cameras.webcams import Webcam
 from engine.errors import BadInput
 from tests.pictures import reader
 from tests.waiting import eventually

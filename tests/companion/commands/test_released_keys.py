@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.cameras.webcams import Webcam
+from companion.cameras.names import Webcam
 from companion.cli import main
 from datasets.film import write_video
 from engine.notation import parse_table

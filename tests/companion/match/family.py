@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import numpy as np
 
 from companion.cameras.host import NO_PICTURE, Status
+from companion.cameras.names import PHONE
 from companion.cameras.session import Restart
-from companion.cameras.sources import PHONE
 from companion.folder import write_private
 from companion.layout import Layout
 from companion.match import commands as do

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from companion.cameras.feed import Feed
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.layout import Place
 from companion.match import commands as do
 from companion.match.app_state import AppState

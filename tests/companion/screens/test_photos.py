@@ -1,3 +1,5 @@
+from unittest.mock import AsyncMock
+
 import cv2
 from playwright.sync_api import expect
 
@@ -42,7 +44,8 @@ def test_the_app_asks_about_just_the_unsure_tiles_likeliest_first(server, visit,
 
     row = piece("r4"), piece("o5", "r5 b5"), piece("r6"), piece("J", "r7")
     monkeypatch.setattr(
-        "companion.screens.kit.tile_panel.read_photo", lambda *_, **__: Snapshot(Layout((row,)))
+        "companion.screens.kit.tile_panel.read_photo",
+        AsyncMock(return_value=Snapshot(Layout((row,)))),
     )
     page = visit(server.url, viewport=PHONE)
     tap(page, "Check a photo")

@@ -1,7 +1,7 @@
 from dataclasses import replace
+from types import SimpleNamespace
 from unittest.mock import Mock
 
-from companion.cameras.webcams import Webcam
 from companion.screens.setup.placement import coverage
 from datasets.render.camera import Camera
 from datasets.render.scene import Scene, render
@@ -43,8 +43,8 @@ def test_one_row_marks_nothing_and_asks_for_more_tiles():
 def test_choosing_a_webcam_shows_where_to_put_it_and_then_where_it_can_read(
     server, visit, monkeypatch
 ):
-    webcam, feed = Webcam("7", "Built-in camera"), server.services.feed
-    monkeypatch.setattr("companion.screens.setup.camera.list_webcams", lambda: [webcam])
+    webcam, feed = SimpleNamespace(index=7, name="Built-in camera", path=""), server.services.feed
+    monkeypatch.setattr("companion.cameras.webcams.enumerate_cameras", lambda _: [webcam])
     monkeypatch.setattr("companion.cameras.feed.Camera", Mock())  # the test sends its frames
     page = visit(server.url)
     tap(page, "New match", "Built-in camera")

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from companion.cameras.sources import PHONE
+from companion.cameras.names import PHONE
 from companion.server import bodies, capture
 from companion.server.limits import MOST_FRAME_BYTES
 from companion.server.roles import CAMERA

@@ -7,7 +7,7 @@ import cv2
 import pytest
 from playwright.sync_api import expect
 
-from companion.cameras.sources import PHONE as PHONE_SOURCE
+from companion.cameras.names import PHONE as PHONE_SOURCE
 from companion.server.roles import CAMERA
 from datasets.film import write_video
 from engine.notation import parse_table
