@@ -129,4 +129,5 @@ class Hypothesis:
         discards = turns[-1].discards if turns else self.discards
         melded = (turn.player in (player, None) and turn.played for turn in turns)
         opening = player is not None and player not in self.start.opened and not any(melded)
-        return Turn(player, self.start.rules, opening, table, table, discards, discards, time)
+        rules = self.start.rules_for(player) if player else self.start.rules
+        return Turn(player, rules, opening, table, table, discards, discards, time)

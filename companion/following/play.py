@@ -10,9 +10,11 @@ from engine.errors import BadInput
 from engine.game import Round, amendments, events
 from engine.game.events import Source
 from engine.game.provenance import as_shown, mended, rows_without
+from engine.hints.questions import progress_in_words
 from engine.melds import SHORTEST_MELD
 from engine.messages import Message
 from engine.referee import FaultCode, Verdict, check_table
+from engine.referee.opening import opening_worth
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
 
@@ -55,6 +57,24 @@ class Play:
     def unbegun(cls, state: Round) -> "Play":
         return cls(state, Layout.of(state.table))
 
+    @property
+    def rules(self) -> Rules:
+        """With the handicap of the player to move."""
+        return self.round.rules_for(self.round.to_play)
+
+    @property
+    def task(self) -> str:
+        """What that player should know, if anything."""
+        return self.rules.turn.task(opening=self.round.to_play not in self.round.opened)
+
+    @cached_property
+    def opening_progress(self) -> str:
+        """As in "26 of 30", while an initial meld is being laid that is still too low."""
+        if FaultCode.OPENING_TOO_LOW not in (fault.code for fault in self.verdict.faults):
+            return ""
+        worth = opening_worth(self.round.table, self.layout.table, self.rules)
+        return progress_in_words(worth, self.rules)
+
     @cached_property
     def verdict(self) -> Verdict:
         state, player = self.round, self.round.to_play
@@ -63,7 +83,7 @@ class Play:
         opening = player not in state.opened and not (self.unseen and turn.idle(player, state.pool))
         rack = state.racks[player] + turn.drawn_first - self.unseen
         verdict = judged(
-            state.rules, state.table, self.layout.table, opening, rack, self.discard, self.source
+            self.rules, state.table, self.layout.table, opening, rack, self.discard, self.source
         )
         if self.unseen:
             faults = (each for each in verdict.faults if each.code is not FaultCode.NOTHING_PLAYED)

@@ -60,7 +60,7 @@ class TurnState:
 
     @property
     def seconds_left(self) -> float | None:
-        limit = self.play.round.rules.turn_seconds
+        limit = self.play.rules.turn_seconds
         return max(limit - self.seconds_used, 0) if limit else None
 
     @property
@@ -129,7 +129,7 @@ class TurnState:
         )
 
     def with_extra_time(self) -> "TurnState":
-        return replace(self, seconds_used=self.play.round.rules.turn_seconds - EXTRA_TIME)
+        return replace(self, seconds_used=self.play.rules.turn_seconds - EXTRA_TIME)
 
 
 def _stage_of(play: Play) -> Stage:

@@ -98,7 +98,7 @@ def _of_turn(match: MatchView, turn: TurnView) -> Iterator[Announcement]:
     elif turn.is_out_of_time:
         up = phrase("{player}, your time is up.", player=player)
         yield Announcement(("time", player), Chime.TIMER, up)
-    elif turn.seconds_left and turn.seconds_left <= NEARLY_UP < state.rules.turn_seconds:
+    elif turn.seconds_left and turn.seconds_left <= NEARLY_UP < turn.play.rules.turn_seconds:
         nearly = plural_phrase(
             "{player}, {count} second left.",
             "{player}, {count} seconds left.",

@@ -1,6 +1,6 @@
 """All that lasts while the app runs, with one way in, `submit`, and one way out, `view`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -170,7 +170,9 @@ class AppState:
                 check_names(chosen.players)
                 rules = chosen.pad_rules if is_score_only else chosen.rules
                 start = events.MatchStarted(chosen.players, rules, chosen.lost, is_score_only)
-                first = (start,) if goal == events.GoalSet() else (start, goal)
+                first: list[events.Event] = [start] if goal == events.GoalSet() else [start, goal]
+                if not is_score_only and (handicaps := self.view.handicaps(chosen.players)):
+                    first.append(events.HandicapsSet(handicaps))
                 fold(first)
                 self._check_replacing(replacing)
                 self._switch_to(Ledger.begun(self.store, *first))
@@ -201,6 +203,8 @@ class AppState:
                 self._follow_store()
             case do.Prefer(changes):
                 self._prefer(**changes)
+            case do.MarkLearner(player, handicap):
+                self._mark_learner(player, handicap)
             case do.ShowRack(player, on_phone, rack):
                 if not (self._match and (state := self._match.game.round)):
                     raise BadInput(NO_ROUND)
@@ -268,6 +272,20 @@ class AppState:
         """They hold from now, even if they can't be saved for next time."""
         self._preferences = replace(self._preferences, **changes)
         self.store.keep("preferences", self._preferences.stored())
+
+    def _mark_learner(self, player: str, handicap: events.Handicap | None) -> None:
+        def changed(handicaps: Mapping[str, events.Handicap]) -> dict[str, events.Handicap]:
+            given = {**handicaps, player: handicap or events.Handicap()}
+            return {name: each for name, each in given.items() if each != events.Handicap()}
+
+        game = self.view.unfinished.game if self.view.unfinished else None
+        is_playing = game and player in game.players and not game.is_score_only
+        if game and is_playing and changed(game.handicaps) != game.handicaps:
+            self._carry_out(do.RecordEvent(events.HandicapsSet(changed(game.handicaps))))
+        chosen = self._preferences
+        others = tuple(name for name in chosen.learners if name != player)
+        learners = (*others, player) if handicap else others
+        self._prefer(learners=learners, handicaps=changed(chosen.handicaps))
 
     def _change_players(
         self, renames: Sequence[do.RenamePlayer], players: tuple[str, ...] | None = None

@@ -11,7 +11,7 @@ from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.snapshot import Snapshot
 from companion.storage import snapshots
-from engine.game.events import Event, GoalSet, Source, Turn
+from engine.game.events import Event, GoalSet, Handicap, Source, Turn
 from engine.tiles import Tile
 from vision.live.observing.observations import Observation
 from vision.live.zones import Zones
@@ -123,6 +123,14 @@ class SeatPlayers(Command):
 @dataclass(frozen=True)
 class Prefer(Command):
     changes: Mapping[str, Any] = field(default_factory=dict)  # fields of Preferences
+
+
+@dataclass(frozen=True)
+class MarkLearner(Command):
+    """For the match being played, and for every later one."""
+
+    player: str
+    handicap: Handicap | None  # None: they are a learner no longer
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,8 @@ def last_event_in_words(game: Game) -> Message:
             return phrase("the change of players")
         case events.TilesLost():
             return phrase("the lost tiles")
+        case events.HandicapsSet():
+            return phrase("the handicap")
         case events.GoalSet():
             return phrase("when the match ends")
         case (

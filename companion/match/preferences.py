@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, TypeAdapter, ValidationError
 
 from engine.errors import BadInput
+from engine.game.events import Handicap
 from engine.game.players import name_key
 from engine.notation import format_row, parse_row
 from engine.rules import Box, Rules, house_rules, in_box
@@ -30,6 +31,7 @@ class Preferences:
     sounds: bool = True
     theme: str = "system"
     learners: tuple[str, ...] = ()  # who may have hints
+    handicaps: dict[str, Handicap] = field(default_factory=dict)  # of learners
 
     @property
     def rules(self) -> Rules:
@@ -46,11 +48,15 @@ class Preferences:
         return replace(rules, most_players=seats)
 
     def with_name(self, old: str, new: str) -> "Preferences":
-        def renamed(names: tuple[str, ...]) -> tuple[str, ...]:
-            spelt = (new if name_key(name) == name_key(old) else name for name in names)
-            return tuple(dict.fromkeys(spelt))
+        def spelt(name: str) -> str:
+            return new if name_key(name) == name_key(old) else name
 
-        return replace(self, players=renamed(self.players), learners=renamed(self.learners))
+        return replace(
+            self,
+            players=tuple(dict.fromkeys(map(spelt, self.players))),
+            learners=tuple(dict.fromkeys(map(spelt, self.learners))),
+            handicaps={spelt(name): handicap for name, handicap in self.handicaps.items()},
+        )
 
     def stored(self) -> Any:
         return _STORED.dump_python(self, mode="json")

@@ -88,6 +88,7 @@ class RunningMatch:
         game, turn, shown = self.game, self.turn, None
         if turn:
             left, passes_in = turn.seconds_left, self._passes_in(turn, preferences.countdown)
+            is_learner = turn.play.round.to_play in preferences.learners
             shown = TurnView(
                 turn.play,
                 turn.stage,
@@ -96,6 +97,7 @@ class RunningMatch:
                 is_counting_down=passes_in is not None,
                 is_handing_over=turn.seconds_old < HANDOVER,
                 is_waiting=turn.pressed_at is not None,
+                opening_progress=turn.play.opening_progress if is_learner else "",
                 seconds_left=None if left is None else math.ceil(left),
                 passes_in=None if passes_in is None else math.ceil(passes_in),
             )

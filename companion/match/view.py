@@ -1,6 +1,6 @@
 """All that screens, phones and the API know of the app, as one frozen value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -12,6 +12,7 @@ from companion.layout import Layout
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from engine.game import Game
+from engine.game.events import Handicap
 from vision.live.zones import Zones
 
 
@@ -65,6 +66,7 @@ class TurnView:
     is_counting_down: bool
     is_handing_over: bool  # the last turn has only just ended, so no button should end this one
     is_waiting: bool  # a press is waiting for the table to settle
+    opening_progress: str  # of a learner, as in "26 of 30"
     # These change by the second, so they make no new view: a clock's own part reads them.
     seconds_left: int | None = field(compare=False)
     passes_in: int | None = field(compare=False)
@@ -131,6 +133,16 @@ class View:
     @property
     def unfinished(self) -> MatchView | None:
         return self.match if self.match and not self.match.game.is_ended else None
+
+    def handicaps(self, players: Iterable[str]) -> dict[str, Handicap]:
+        """Of those who have one. A match that they are playing counts over what is remembered."""
+        game = self.unfinished.game if self.unfinished else None
+        found = {}
+        for name in players:
+            is_playing = game and name in game.players and not game.is_score_only
+            given = game.handicaps if game and is_playing else self.preferences.handicaps
+            found[name] = given.get(name, Handicap())
+        return {name: handicap for name, handicap in found.items() if handicap != Handicap()}
 
     @property
     def has_picture(self) -> bool:

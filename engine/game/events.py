@@ -1,6 +1,6 @@
 """All that can happen in a match. These are stored, so a field is never renamed or removed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from engine.referee import Win
@@ -114,6 +114,30 @@ class TilesLost:
 
 
 @dataclass(frozen=True, slots=True)
+class Handicap:
+    """What is made easier for one player. It never makes a rule harder."""
+
+    initial_meld: int | None = None
+    untimed: bool = False
+
+    def easing(self, rules: Rules) -> Rules:
+        needed = rules.initial_meld if self.initial_meld is None else max(self.initial_meld, 0)
+        return replace(
+            rules,
+            initial_meld=min(needed, rules.initial_meld),
+            turn_seconds=0 if self.untimed else rules.turn_seconds,
+            trusted=True,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class HandicapsSet:
+    """All that there are, from this turn on."""
+
+    handicaps: dict[str, Handicap]
+
+
+@dataclass(frozen=True, slots=True)
 class RoundStarted:
     """A fresh deal, or with a table and rack sizes, a round that is joined halfway."""
 
@@ -211,6 +235,7 @@ Event = (
     | MatchStarted
     | PlayersChanged
     | TilesLost
+    | HandicapsSet
     | RoundStarted
     | RoundAbandoned
     | Scoring

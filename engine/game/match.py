@@ -1,6 +1,6 @@
 """The fold: from events to the players, the round in play, past results and the standings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from engine.errors import BadInput
@@ -56,6 +56,7 @@ class Game:
     undone: "Game | None" = field(default=None, repr=False)  # to redo it, apply its `event` again
     is_score_only: bool = False
     goal: events.GoalSet = field(default_factory=events.GoalSet)
+    handicaps: Mapping[str, events.Handicap] = field(default_factory=dict)
 
     @property
     def everyone(self) -> tuple[str, ...]:
@@ -166,6 +167,11 @@ def _after(game: Game, event: Event) -> Game:
             return _ending(game, replace(game, round=None))
         case events.RoundLeftOpen():
             return _leaving_open(game, event)
+        case events.HandicapsSet(handicaps):
+            if not set(handicaps) <= {*game.everyone, *game.handicaps}:
+                raise BadInput(NOT_IN_MATCH)
+            state = game.round and game.round.with_handicaps(handicaps)
+            return replace(game, handicaps=handicaps, round=state)
         case events.MatchEnded():
             return replace(game, round=None, is_ended=True)
         case events.RoundStarted() if game.round is None:
@@ -197,7 +203,7 @@ def _dealt(game: Game, deal: events.RoundStarted) -> Round:
                 number=game.open_rounds[0],
             )
         )
-    return Round.dealt(deal, game.players, game.rules, game.lost)
+    return Round.dealt(deal, game.players, game.rules, game.lost).with_handicaps(game.handicaps)
 
 
 def _with_goal(game: Game, goal: events.GoalSet) -> Game:

@@ -6,7 +6,7 @@ from typing import Self, assert_never
 
 from engine.errors import BadInput, quoted
 from engine.game import events
-from engine.game.events import Move, RoundStarted, Source, Turn
+from engine.game.events import Handicap, Move, RoundStarted, Source, Turn
 from engine.messages import Message
 from engine.rules import Rules
 from engine.tiles import Row, Table, Tile, tiles_of, without
@@ -30,6 +30,7 @@ class Round:
     trump: Tile | None = None
     passes: int = 0  # in a row
     last_to_meld: str | None = None
+    eased: Mapping[str, Rules] = field(default_factory=dict)  # for the players with a handicap
     length: int = 0  # in moves
     move: Move | None = None  # what led here
     previous: "Round | None" = field(default=None, repr=False)
@@ -51,6 +52,14 @@ class Round:
         for name in (deal.starter, *deal.racks, *deal.opened):
             start._check_player(name)
         return start._checked()
+
+    def with_handicaps(self, handicaps: Mapping[str, Handicap]) -> "Round":
+        eased = {name: handicap.easing(self.rules) for name, handicap in handicaps.items()}
+        return replace(self, eased=eased)
+
+    def rules_for(self, player: str) -> Rules:
+        """Those by which this player's turns are judged and timed."""
+        return self.eased.get(player, self.rules)
 
     @property
     def players(self) -> tuple[str, ...]:
@@ -151,7 +160,8 @@ class Round:
             if state.length > stop:
                 later.append(state.move)
             state = state.previous
-        return state.followed_by(*moves, *reversed(later))
+        state = state.followed_by(*moves, *reversed(later))
+        return state if state.eased is self.eased else replace(state, eased=self.eased)
 
     def followed_by(self, *moves: Move) -> "Round":
         """As `after`, for moves that may be out of turn."""

@@ -9,7 +9,7 @@ from engine.messages import Message, joined
 from engine.openings import can_open, most_valuable, table_value
 from engine.possible_melds import possible_melds
 from engine.referee import FaultCode
-from engine.rules import unrestricted
+from engine.rules import Rules, unrestricted
 from engine.solver import best_move
 from engine.tiles import Tile, jokers_in, tiles_of, without
 from engine.words import listed, row_in_words
@@ -67,6 +67,21 @@ def distance_to_opening(position: Position) -> Advice:
         needed=needed,
     )
     return Advice(text, tiles_of(laid))
+
+
+def opening_progress(position: Position) -> str:
+    """What the rack's melds are worth, for as long as an initial meld needs a worth."""
+    rules = position.rules
+    if not (position.opening and rules.initial_meld):
+        return ""
+    rack = rules.for_initial_meld(position.rack)
+    if can_open(rack, rules):
+        return Message("enough-to-open", "Enough for {needed}", needed=rules.initial_meld)
+    return progress_in_words(table_value(most_valuable(rack, rules.melds), rules.melds), rules)
+
+
+def progress_in_words(worth: int, rules: Rules) -> Message:
+    return Message("worth-of-needed", "{worth} of {needed}", worth=worth, needed=rules.initial_meld)
 
 
 def _obstacle(position: Position, tile: Tile) -> str:

@@ -22,6 +22,12 @@ def opening_faults(change: TableChange, rules: Rules) -> Iterator[Fault]:
         yield from _opening_too_low(change, rules)
 
 
+def opening_worth(before: Table, after: Table, rules: Rules) -> int:
+    """What has been laid so far towards an initial meld."""
+    change = TableChange(before, after, opening=True, melds=rules.melds)
+    return _rack_rows_worth(change, rules.melds.value)
+
+
 def _opening_uses_table(change: TableChange, rules: Rules) -> Iterator[Fault]:
     if change.disturbed and not rules.table_play_on_opening:
         changed = listed(map(row_in_words, change.disturbed))
