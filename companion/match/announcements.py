@@ -72,6 +72,10 @@ def _standing(match: MatchView | None) -> Iterator[Announcement]:
         return
     for question in match.following.questions[:1] if match.following else ():
         yield Announcement(question, Chime.TURN, question.message, delay=QUESTION_SETTLES)
+    if timer := match.pad_timer:
+        whose = phrase("{player}'s turn.", player=timer.player)
+        yield Announcement(("turn", timer.player), Chime.TURN, whose)
+        yield from _of_time(timer.player, timer.seconds_left, timer.limit)
     if match.turn is None:
         if match.game.results and not match.game.results[-1].is_open:
             yield _scores(match.game)
@@ -95,15 +99,17 @@ def _of_turn(match: MatchView, turn: TurnView) -> Iterator[Announcement]:
     elif match.phase is Phase.MISMATCH:
         differ = phrase("The table and the record differ.")
         yield Announcement("mismatch", Chime.FAULT, differ, delay=TURN_SETTLES)
-    elif turn.is_out_of_time:
+    elif turn.is_out_of_time or turn.seconds_left:
+        yield from _of_time(player, turn.seconds_left or 0, turn.play.rules.turn_seconds)
+
+
+def _of_time(player: str, left: int, limit: int) -> Iterator[Announcement]:
+    if not left:
         up = phrase("{player}, your time is up.", player=player)
         yield Announcement(("time", player), Chime.TIMER, up)
-    elif turn.seconds_left and turn.seconds_left <= NEARLY_UP < turn.play.rules.turn_seconds:
+    elif left <= NEARLY_UP < limit:
         nearly = plural_phrase(
-            "{player}, {count} second left.",
-            "{player}, {count} seconds left.",
-            turn.seconds_left,
-            player=player,
+            "{player}, {count} second left.", "{player}, {count} seconds left.", left, player=player
         )
         yield Announcement(("nearly", player), Chime.TURN, nearly)
 

@@ -231,6 +231,14 @@ class Pause(MatchCommand):
     paused: bool
 
 
+@dataclass(frozen=True)
+class TimeTurn(MatchCommand):
+    """On the score pad: this player's time starts now."""
+
+    player: str
+    seconds: int  # with 0, the timer is put away
+
+
 # Putting things right
 
 

@@ -28,6 +28,7 @@ class Preferences:
     camera: str = ""  # a source of the feed, or none
     follow_turns: bool = True  # by the players' arms; if not, by presses and the countdown
     countdown: int = 5  # seconds before a turn passes by itself; 0 for never
+    pad_seconds: int = 0  # for a turn on the score pad; 0 for no timer
     sounds: bool = True
     theme: str = "system"
     learners: tuple[str, ...] = ()  # who may have hints

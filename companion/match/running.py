@@ -13,6 +13,7 @@ from companion.following.turn import HABIT, HANDOVER, LONGEST_WAIT, PLAYING, Sta
 from companion.match import commands as do
 from companion.match.camera_link import CameraLink
 from companion.match.corrections import Corrections
+from companion.match.pad_timer import PadTimer
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from companion.match.view import PHASES, FollowingView, MatchView, Phase, TurnView
@@ -42,6 +43,7 @@ class RunningMatch:
         self.ledger = ledger
         self.activity = Activity.PLAYING
         self.sheet: ScoreSheet | None = None
+        self.pad_timer: PadTimer | None = None
         self.follower = Follower(ledger, camera)
         self._corrections = Corrections(self.follower)
         self._camera = camera
@@ -113,6 +115,7 @@ class RunningMatch:
             self._corrections.to_undo,
             self._corrections.to_redo,
             following,
+            self.pad_timer,
         )
 
     def carry_out(self, command: do.MatchCommand) -> None:
@@ -151,6 +154,11 @@ class RunningMatch:
                 self.follower.answer(question, player, may_score=self._may_score)
             case do.TellSeat(player, place):
                 self.follower.tell_seat(player, place)
+            case do.TimeTurn(player, seconds) if self.game.is_score_only:
+                if not (seconds and self.pad_timer and self.pad_timer.is_handing_over):
+                    self.pad_timer = PadTimer(player, seconds) if seconds else None
+            case do.Pause(paused) if self.pad_timer:
+                self.pad_timer = replace(self.pad_timer, is_paused=paused)
             case _ if self.turn is None:
                 raise BadInput(NO_ROUND)
             case do.Pause(paused):
@@ -163,6 +171,7 @@ class RunningMatch:
                 self._in_turn(command, self.follower.current)
 
     def tick(self, seconds: float, preferences: Preferences) -> None:
+        self.pad_timer = self.pad_timer and self.pad_timer.later(seconds)
         if self.turn is None:
             return
         if self.is_interrupted:
@@ -323,6 +332,9 @@ class RunningMatch:
         if game.is_score_only:
             is_over = game.is_ended or len(game.results) >= MOST_ROUNDS
             self.sheet = None if is_over else ScoreSheet.of(game, game.round_number, self.sheet)
+            is_in_play = self.sheet and not self.sheet.ending_is_known
+            if not (is_in_play and self.pad_timer and self.pad_timer.player in game.players):
+                self.pad_timer = None
 
     def _passes_in(self, turn: TurnState, countdown: int) -> float | None:
         """Seconds until the turn passes by itself, if it is going to."""

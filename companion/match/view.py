@@ -9,6 +9,7 @@ from companion.following.guess import Question
 from companion.following.play import Play, Sight
 from companion.following.turn import Stage
 from companion.layout import Layout
+from companion.match.pad_timer import PadTimer
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
 from engine.game import Game
@@ -96,6 +97,7 @@ class MatchView:
     undo: str  # says what it would take back; empty if nothing
     redo: str
     following: FollowingView | None = None
+    pad_timer: PadTimer | None = None
 
 
 @dataclass(frozen=True)
