@@ -1,15 +1,16 @@
 """The app with a clock that the test turns, and a camera that sees what it is told to."""
 
 from collections import deque
+from functools import partial
 from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
 
+from companion.cameras.feed import Feed
 from companion.cameras.host import NO_PICTURE, Status
 from companion.cameras.names import PHONE
 from companion.cameras.session import Restart
-from companion.folder import write_private
 from companion.layout import Layout
 from companion.match import commands as do
 from companion.match.app_state import AppState
@@ -44,7 +45,7 @@ class PretendFeed:
         self.status, self.zones, self.paused = Status(), Zones(), False
         overlay = SimpleNamespace(size=(1000, 1000), mirrored=False)
         self.scene = SimpleNamespace(overlay=overlay, viewpoint=Viewpoint(TO_PIXELS))
-        self.save, self.record = write_private, lambda video: None
+        self.check, self.record = partial(Feed.check, self), lambda video: None
         self.lying, self.discards, self.outside = (), (), ()
         self.ids = count()
         self.relaunch()
