@@ -80,7 +80,7 @@ def test_an_installed_copy_reads_a_photo_and_serves_the_app(install, tmp_path, c
             eventually(lambda: link.exists() or app.poll() is not None)
             page = wake(new_page(chromium, link.read_text()))
             with closing(page.context):
-                expect(page.get_by_role("button", name="Try an example")).to_be_visible()
+                expect(page.get_by_role("button", name="New match")).to_be_visible()
         finally:
             app.terminate()
 

@@ -1,4 +1,4 @@
-"""The first screen."""
+"""The first screen: the ways to start an evening, with all the rest under More."""
 
 from functools import partial
 
@@ -10,14 +10,15 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import Action, Screen
+from companion.screens.kit.page_state import Action, Screen, Sheet
 from companion.screens.learning.lesson import LearnScreen
 from companion.screens.learning.photos import PhotosScreen
 from companion.screens.learning.puzzles import open_practice
 from companion.screens.learning.repair import RepairScreen
-from companion.screens.scoring.pad import PadSetupScreen
+from companion.screens.setup.again import is_being_played, play_again
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.match import SetupScreen
+from companion.screens.setup.pad import PadSetupScreen
 from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
 from companion.screens.setup.teach import TeachScreen
@@ -26,155 +27,161 @@ from engine.messages import phrase
 from engine.notation import parse_row
 from engine.words import listed
 
+WIDEST = 1040  # pixels
+
+_Icons = ft.Icons
+
 
 class HomeScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
 
     def watching(self) -> object:
-        return self.host.view.unfinished, self.host.view.notice
+        return self.host.view.match, self.host.view.notice
 
     def draw(self) -> ft.Control:
-        host, go, icons = self.host, self.host.page_state.go, ft.Icons
+        host = self.host
+        door = partial(c.menu_entry, ground=theme.CARD)
         doors = [
-            _door(
+            door(
                 phrase("Check a photo"),
                 phrase("Is it legal? What can I play?"),
-                icons.PHOTO_CAMERA_ROUNDED,
+                _Icons.PHOTO_CAMERA_ROUNDED,
                 lambda: host.go_to_kept(_photos),
             ),
-            _door(
-                phrase("Try an example"),
-                phrase("See it work, with no tiles at hand"),
-                icons.AUTO_AWESOME_ROUNDED,
-                self._example,
-            ),
-            _door(
+            door(
                 phrase("Learn to play"),
                 phrase("A short lesson, and a round to practise"),
-                icons.MENU_BOOK_ROUNDED,
+                _Icons.MENU_BOOK_ROUNDED,
                 lambda: host.go_to_kept(_lesson),
             ),
-            _door(
-                phrase("Practice"),
-                phrase("Puzzles to solve on the screen"),
-                icons.EXTENSION_ROUNDED,
-                lambda: open_practice(host.view.preferences.rules, host.go_home),
-            ),
-            _door(
-                phrase("Repair the table"),
-                phrase("When nobody remembers how it lay"),
-                icons.BUILD_ROUNDED,
-                lambda: go(_repair(host)),
-            ),
-            _door(
-                phrase("History"),
-                phrase("Past matches and players' records"),
-                icons.EMOJI_EVENTS_ROUNDED,
-                lambda: go(HistoryScreen(host)),
-            ),
-            *(self._computers_doors() if host.is_computer else ()),
-            _door(
-                phrase("Settings"),
-                phrase("Language, voice, light or dark"),
-                icons.TUNE_ROUNDED,
-                lambda: open_settings(host),
+            *([self._history(theme.CARD)] if self._has_history else []),
+            door(
+                phrase("More"),
+                phrase("Puzzles, an example, and other tools"),
+                _Icons.MORE_HORIZ_ROUNDED,
+                partial(host.page_state.open, Sheet(phrase("More"), self._more, 460)),
             ),
         ]
-        across, widest = (3, 1240) if host.page_state.roomy else (2, 900)
-        rows = (w.beside(*doors[at : at + across], gap=12) for at in range(0, len(doors), across))
-        history = c.button(phrase("Open History"), lambda: go(HistoryScreen(host)), size=15)
+        history = c.button(phrase("Open History"), self._open_history, size=15)
         notice = (
             w.notice(host.storage_notice, theme.DOUBT, history) if host.storage_notice else None
         )
-        return w.centred(w.column(notice, self._welcome(), *rows), widest)
+        if w.is_on_its_side():
+            body = w.beside(self._welcome(), w.column(*doors, gap=8), even_on_its_side=True)
+        else:
+            rows = (doors[:2], doors[2:]) if self._has_history else (doors,)
+            body = w.column(self._welcome(), *(w.beside(*row, gap=8) for row in rows), gap=8)
+        top = 0 if w.is_a_phone() else max(host.page_state.height - 640, 0) / 2
+        return w.centred(
+            ft.Container(w.column(notice, body), padding=ft.Padding.only(top=top)), WIDEST
+        )
 
-    def _computers_doors(self) -> list[ft.Control]:
+    @property
+    def _has_history(self) -> bool:
+        return bool(self.host.app.store.summaries(limit=1))
+
+    def _open_history(self) -> None:
+        self.host.page_state.go(HistoryScreen(self.host))
+
+    def _history(self, ground: ft.ColorValue = theme.WELL) -> ft.Control:
+        words, icon = phrase("Past matches and players' records"), _Icons.EMOJI_EVENTS_ROUNDED
+        return c.menu_entry(phrase("History"), words, icon, self._open_history, ground)
+
+    def _more(self) -> list[ft.Control]:
+        host, go = self.host, self.host.page_state.go
+        entries = w.menu(
+            c.menu_entry(
+                phrase("Practice"),
+                phrase("Puzzles to solve on the screen"),
+                _Icons.EXTENSION_ROUNDED,
+                lambda: open_practice(host.view.preferences.rules, host.go_home),
+            ),
+            c.menu_entry(
+                phrase("Try an example"),
+                phrase("See it work, with no tiles at hand"),
+                _Icons.AUTO_AWESOME_ROUNDED,
+                self._example,
+            ),
+            c.menu_entry(
+                phrase("Just watch"),
+                phrase("A referee, with no match and no scores"),
+                _Icons.VISIBILITY_ROUNDED,
+                lambda: go(JustWatchScreen(host)),
+            ),
+            c.menu_entry(
+                phrase("Repair the table"),
+                phrase("When nobody remembers how it lay"),
+                _Icons.BUILD_ROUNDED,
+                lambda: go(_repair(host)),
+            ),
+            None if self._has_history else self._history(),
+            *(self._own_entries() if host.is_computer else ()),
+        )
+        return [entries]
+
+    def _own_entries(self) -> list[ft.Control | None]:
+        """Only for the device that holds the games."""
         host = self.host
         return [
-            _door(
+            c.menu_entry(
                 phrase("Teach it my set"),
                 phrase("If your tiles are often misread"),
-                ft.Icons.SCHOOL_ROUNDED,
+                _Icons.SCHOOL_ROUNDED,
                 lambda: host.page_state.go(TeachScreen(host)),
             ),
-            _door(
+            c.menu_entry(
                 phrase("Phones and tablets"),
                 phrase("For the players, or as the main screen"),
-                ft.Icons.QR_CODE_ROUNDED,
+                _Icons.QR_CODE_ROUNDED,
                 lambda: open_phones(host),
             ),
+            _quit(stop) if (stop := host.platform.quit) else None,
         ]
 
-    def _quit(self, stop: Action) -> ft.Control:
-        ask = partial(
-            c.confirm,
-            phrase("Quit Tilesight?"),
-            phrase(
-                "The camera and the phones stop too. A match carries on when you start it again."
-            ),
-            phrase("Yes, quit"),
-            stop,
-        )
-        icon = ft.Icons.POWER_SETTINGS_NEW_ROUNDED
-        return c.button(phrase("Quit"), ask, icon, c.Weight.ON_FELT, size=15)
-
     def _welcome(self) -> ft.Control:
-        host, narrow = self.host, self.host.page_state.narrow
-        unfinished = host.view.unfinished
-
-        def start(label: str, action: Action, icon: ft.IconData, main: bool) -> ft.Control:
-            weight = c.Weight.IVORY if main else c.Weight.ON_FELT
-            return c.button(label, action, icon, weight, size=19)
-
-        new = start(
-            phrase("New match"),
-            lambda: host.page_state.go(SetupScreen(host)),
-            ft.Icons.ADD_ROUNDED,
-            not unfinished,
-        )
-        resume = start(
-            phrase("Continue the match"), self._carry_on, ft.Icons.PLAY_ARROW_ROUNDED, True
-        )
+        host, is_small = self.host, w.is_a_phone()
+        last, unfinished = host.view.match, host.view.unfinished
         words = phrase("Referee, scorekeeper and coach for Rummikub with real tiles.")
-        pad = start(
-            phrase("Just keep score"),
-            lambda: host.page_state.go(PadSetupScreen(host)),
-            ft.Icons.EDIT_ROUNDED,
-            False,
-        )
-        watch = start(
-            phrase("Just watch"),
-            lambda: host.page_state.go(JustWatchScreen(host)),
-            ft.Icons.VISIBILITY_ROUNDED,
-            False,
-        )
+        starts: list[tuple[str, Action, ft.IconData]] = []
+        if last and not is_being_played(host):
+            words = phrase("Last time: {players}.", players=listed(last.game.players))
+            starts.append((phrase("Play again"), partial(play_again, host), _Icons.REPLAY_ROUNDED))
         if unfinished:
             words = phrase(
                 "{players} are in round {number}.",
                 players=listed(unfinished.game.players),
                 number=unfinished.game.round_number,
             )
-        emblem = tiles.row(parse_row("k7 b7 r7 o7 J"), 48 if narrow else 60)
-        top = ft.Semantics(content=emblem, exclude_semantics=True)
-        leave = self._quit(stop) if host.is_computer and (stop := host.platform.quit) else None
+            starts.insert(
+                0, (phrase("Continue the match"), self._carry_on, _Icons.PLAY_ARROW_ROUNDED)
+            )
+        go = host.page_state.go
+        starts += [
+            (phrase("New match"), lambda: go(SetupScreen(host)), _Icons.ADD_ROUNDED),
+            (phrase("Just keep score"), lambda: go(PadSetupScreen(host)), _Icons.EDIT_ROUNDED),
+        ]
+        size = 16 if w.is_on_its_side() else 18
+        buttons = [
+            c.button(*start, c.Weight.ON_FELT if rank else c.Weight.IVORY, size=size)
+            for rank, start in enumerate(starts)
+        ]
+        settings = c.icon_button(
+            phrase("Settings"), _Icons.SETTINGS_ROUNDED, partial(open_settings, host), "#FFFFFF"
+        )
+        emblem = tiles.row(parse_row("k7 b7 r7 o7 J"), 40 if is_small else 64)
+        has_room = not is_small or (len(starts) < 3 and not w.is_on_its_side())
         return ft.Container(
             w.column(
-                top if narrow else w.line(top, w.grow(), leave),
-                w.heading("Tilesight", 44 if narrow else 60, "#FFFFFF"),
-                w.text(words, 19, theme.ON_FELT),
-                ft.Container(height=4),
-                w.flow(
-                    resume if unfinished else None,
-                    new,
-                    pad,
-                    watch,
-                    leave if narrow else None,
-                    gap=10,
-                ),
+                ft.Semantics(content=emblem, exclude_semantics=True) if has_room else None,
+                w.line(w.grow(w.heading("Tilesight", 38 if is_small else 64, "#FFFFFF")), settings),
+                w.text(words, 16 if is_small else 20, theme.ON_FELT),
+                ft.Container(height=0 if is_small else 8),
+                w.column(*buttons, gap=8) if is_small else w.flow(*buttons, gap=10),
+                gap=6 if is_small else 10,
             ),
             bgcolor=theme.FELT,
-            padding=24 if narrow else 44,
+            padding=20 if is_small else 44,
             border_radius=28,
         )
 
@@ -186,6 +193,14 @@ class HomeScreen(Screen):
         screen = _photos(self.host)
         self.host.page_state.go(screen)
         await screen.try_example()
+
+
+def _quit(stop: Action) -> ft.Control:
+    words = phrase(
+        "The camera and the phones stop too. A match carries on when you start it again."
+    )
+    ask = partial(c.confirm, phrase("Quit Tilesight?"), words, phrase("Yes, quit"), stop)
+    return c.menu_entry(phrase("Quit"), "", _Icons.POWER_SETTINGS_NEW_ROUNDED, ask)
 
 
 def _photos(host: Host) -> PhotosScreen:
@@ -201,12 +216,3 @@ def _repair(host: Host) -> Screen:
 
 def _lesson(host: Host) -> Screen:
     return LearnScreen(host.view.preferences.rules, host.go_home)
-
-
-def _door(title: str, words: str, icon: ft.IconData, action: Action) -> ft.Control:
-    ground, ink = theme.GOOD
-    badge = ft.Container(
-        ft.Icon(icon, color=ink, size=26), bgcolor=ground, padding=12, border_radius=14
-    )
-    label = w.column(w.strong(title, 19), w.quiet(words), gap=2, expand=True)
-    return c.tappable(w.card(w.line(badge, label, gap=14)), title, action)

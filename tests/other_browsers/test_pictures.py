@@ -31,14 +31,14 @@ def test_a_photo_a_code_and_the_live_view_are_painted(start, tmp_path, monkeypat
     monkeypatch.setattr("companion.cameras.lookout.SILENCE_SECONDS", 600)
     with running_server(tmp_path / "games") as server, start(tmp_path) as browser:
         browser.open(server.host_link)
-        browser.tap("Try an example")
+        browser.tap("More", "Try an example")
         assert eventually(lambda: shows(browser.pixels_of("The photo of the table"), EXAMPLE))
 
         browser.tap("Back", "New match", "A phone")
         decode = cv2.QRCodeDetectorAruco().detectAndDecode
         assert eventually(lambda: decode(browser.pixels_of("QR code"))[0]) == server.link(CAMERA)
 
-        browser.tap("Done", "Back", "Just watch")
+        browser.tap("Done", "Back", "More", "Just watch")
         for picture in (EXAMPLE, 255 - EXAMPLE):
             server.services.feed.show(Frame(picture, time.monotonic()))
             live = "The table as the camera sees it"

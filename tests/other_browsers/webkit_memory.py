@@ -42,7 +42,7 @@ def measure(frames, folder):
     with running_server(folder) as server, webkit(folder) as browser:
         feed = server.services.feed
         browser.open(server.host_link)
-        browser.tap("Just watch")
+        browser.tap("More", "Just watch")
         browser.box_of("Which camera sees the table?")
         feed.preview = pictures
         feed.replay("endless")

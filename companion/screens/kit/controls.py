@@ -9,7 +9,17 @@ import flet as ft
 
 from companion.screens.kit import theme
 from companion.screens.kit.page_state import Action, FileWanted, PageState, Sheet, handler
-from companion.screens.kit.widgets import RADIUS, column, flow, grow, heading, line, strong, text
+from companion.screens.kit.widgets import (
+    RADIUS,
+    column,
+    flow,
+    grow,
+    heading,
+    line,
+    quiet,
+    strong,
+    text,
+)
 from engine.messages import joined, phrase
 from vision import photo_file
 
@@ -74,9 +84,11 @@ def button(
     )
 
 
-def icon_button(name: str, icon: ft.IconData, action: Action | None) -> ft.IconButton:
+def icon_button(
+    name: str, icon: ft.IconData, action: Action | None, colour: str | None = None
+) -> ft.IconButton:
     return ft.IconButton(
-        ft.Icon(icon, semantics_label=name, size=26),
+        ft.Icon(icon, semantics_label=name, size=26, color=colour),
         width=48,
         height=48,
         disabled=action is None,
@@ -130,6 +142,15 @@ def list_entry(
 ) -> ft.Control:
     box = ft.Container(content, bgcolor=ground, padding=12, border_radius=14)
     return tappable(box, name, action, 14)
+
+
+def menu_entry(
+    title: str, words: str, icon: ft.IconData, action: Action, ground: ft.ColorValue = theme.WELL
+) -> ft.Control:
+    """A way to somewhere else. `words` say what is there, or how it is set."""
+    label = column(strong(title, 18), quiet(words, 14) if words else None, gap=0, expand=True)
+    badge = ft.Container(ft.Icon(icon, color=theme.ACCENT, size=26), width=34)
+    return list_entry(line(badge, label), title, action, ground)
 
 
 def chosen_if(is_chosen: bool, name: str) -> str:

@@ -70,6 +70,12 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
     return draw()
 
 
+def pinned(body: ft.Control, foot: ft.Control | None) -> ft.Control:
+    """For a screen to draw: the body scrolls, and the foot stays in view under it."""
+    page_state = PageState.current()
+    return ft.Container(w.above(body, foot), height=page_state.height - 2 * page_state.margin)
+
+
 def _offer_text_sizes(page_state: PageState) -> None:
     """The whole page is enlarged, so that every layout still fits its words."""
 
@@ -82,7 +88,8 @@ def _offer_text_sizes(page_state: PageState) -> None:
 
 def sheet_width(sheet: Sheet) -> float:
     """The pixels that a sheet's content has."""
-    return w.inside_card(min(sheet.width, PageState.current().whole_width - 2 * SHEET_MARGIN))
+    room = PageState.current().whole_width - 2 * SHEET_MARGIN
+    return w.inside_card(room if w.is_on_its_side() else min(sheet.width, room))
 
 
 @component
@@ -114,9 +121,7 @@ def _layers(page_state: PageState) -> ft.Control:
         page_state.screen.draw(), width=page_state.width, margin=page_state.margin
     )
     scroller = ft.Column(
-        [ft.Row([content], alignment=ft.MainAxisAlignment.CENTER)],
-        scroll=ft.ScrollMode.AUTO,
-        key=page_state.screen.place,
+        [w.middle(content)], scroll=ft.ScrollMode.AUTO, key=page_state.screen.place
     )
     # A sheet is drawn here rather than as a dialog, so that it follows the game and survives a
     # reload. What lies under it is hidden from screen readers, as a dialog would have it.

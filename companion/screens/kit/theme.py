@@ -29,7 +29,11 @@ FAULT_MARK = "#FF7A6B"
 DOUBT_MARK = "#FFB400"
 NEW_MARK = "#35B6F5"
 
-SEAT_COLOURS = ("#2E9472", "#D9762B", "#4C86D9", "#C2559B", "#8F8A2B", "#8A6FD6")
+ALERT = ("#B3261E", "#FFFFFF")  # ground and ink, for time or tiles that are running out
+
+# White words can be read on each, and each can be read on paper by day and by night.
+SEAT_COLOURS = ("#3F7BD0", "#C8621A", "#B94A92", "#238766", "#827D1E", "#8468D2")
+NOBODYS = "#59635D"
 
 _LIGHT = ft.ColorScheme(
     primary="#1C5D4A",

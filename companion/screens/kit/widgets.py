@@ -6,11 +6,14 @@ import flet as ft
 
 from companion.screens.kit import theme
 from companion.screens.kit.page_state import PageState
+from engine.messages import translated
 
 CARD_PADDING = 18  # pixels
 CARD_FRAME = 2 * (CARD_PADDING + 1)  # with the border, on both sides
 COLUMN_GAP = 16  # pixels
+LETTER_WIDTH = 0.56  # of the type's size
 RADIUS = 20  # pixels
+PHONES_SIDE = 520  # pixels; more than a phone's shorter side, and less than its longer
 
 Parts = Iterable[ft.Control | None]
 Tone = tuple[ft.ColorValue, ft.ColorValue]
@@ -42,6 +45,12 @@ def heading(words: str, size: float = 22, colour: ft.ColorValue = theme.INK) -> 
     drawn = strong(words, size, colour)
     drawn.header = True
     return drawn
+
+
+def size_to_fit(words: str, room: float, smallest: float, largest: float) -> float:
+    """The size of heavy type at which the words take about one line of so many pixels."""
+    letters = len(translated(words, PageState.current().language))
+    return max(min(largest, room / (LETTER_WIDTH * letters)), smallest)
 
 
 def announced(words: ft.Control) -> ft.Control:
@@ -80,9 +89,31 @@ def grow(part: ft.Control | None = None, share: int = 1) -> ft.Control:
     return ft.Container(part, expand=share)
 
 
+def loose(part: ft.Control) -> ft.Control:
+    """In a line, it takes the room that it needs, and no more than there is."""
+    return ft.Container(part, expand=True, expand_loose=True)
+
+
 def grouped(part: ft.Control) -> ft.Control:
     """So that a screen reader finishes one column before it starts the next."""
     return ft.Semantics(content=part, container=True)
+
+
+def above(body: ft.Control, foot: ft.Control | None, gap: float = 8) -> ft.Control:
+    """In a room of fixed height. The foot is at its bottom, and the body scrolls in the rest."""
+    scroller = column(body, expand=True)
+    scroller.scroll = ft.ScrollMode.AUTO
+    return column(scroller, foot, gap=gap)
+
+
+def is_on_its_side() -> bool:
+    """Not by its shape: an upright phone is wider than high too, while its keyboard is up."""
+    page = PageState.current().page
+    return (page.height or PHONES_SIDE) < PHONES_SIDE < (page.width or 0)
+
+
+def is_a_phone() -> bool:
+    return PageState.current().narrow or is_on_its_side()
 
 
 def half(width: float) -> float:
@@ -90,11 +121,23 @@ def half(width: float) -> float:
     return width if PageState.current().narrow else (width - COLUMN_GAP) / 2
 
 
-def beside(*parts: ft.Control, gap: float = COLUMN_GAP) -> ft.Control:
+def beside(
+    *parts: ft.Control, gap: float = COLUMN_GAP, even_on_its_side: bool = False
+) -> ft.Control:
     """Equal columns on a laptop; one under the other on a phone."""
-    if PageState.current().narrow:
+    if PageState.current().narrow and not (even_on_its_side and is_on_its_side()):
         return column(*parts, gap=gap)
     return line(*(grow(grouped(part)) for part in parts), gap=gap, top=True)
+
+
+def menu(*entries: ft.Control | None) -> ft.Control:
+    """One under another, or on a phone on its side two by two."""
+    if not is_on_its_side():
+        return column(*entries, gap=6)
+    cells = [*map(grow, _present(entries)), grow()]
+    return column(
+        *(line(*pair, gap=6) for pair in zip(cells[::2], cells[1::2], strict=False)), gap=6
+    )
 
 
 def card(
@@ -124,7 +167,7 @@ def notice(words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None) ->
     ground, ink = tone
     icon = ft.Icon(icons.get(tone, ft.Icons.INFO_ROUNDED), color=ink)  # type: ignore[arg-type]
     said = announced(text(words, 16, ink, expand=True))
-    if PageState.current().narrow and any(actions):
+    if is_a_phone() and any(actions):
         content: ft.Control = column(line(icon, said), flow(*actions), gap=8)
     else:
         content = line(icon, said, *actions)

@@ -68,7 +68,7 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
         cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(0.8 * letters, 16))
         name = w.strong(side.name, letters, ink, one_line=True)
         named = ft.Row(
-            [*[cup] * leads, ft.Container(name, expand=True, expand_loose=True)],
+            [*[cup] * leads, w.loose(name)],
             alignment=ft.MainAxisAlignment.CENTER,
             spacing=4,
         )

@@ -1,10 +1,12 @@
 """Choosing the camera, and marking where on the table it should look."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
 
 import flet as ft
 
+from companion.cameras.jobs import marked_picture
 from companion.cameras.names import PHONE, find_webcam, is_webcam, webcam_name
 from companion.match.commands import MarkAreas, UseCamera
 from companion.screens.host import Host
@@ -15,6 +17,7 @@ from companion.screens.kit.page_state import Sheet
 from companion.screens.setup.phones import show_camera_code
 from companion.screens.setup.placement import aiming_view, guide
 from companion.screens.table.live_view import Zone
+from companion.screens.table.recording import record_button
 from engine.game.events import Source
 from engine.messages import phrase
 from vision.live.zones import Zones
@@ -105,6 +108,10 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
     async def dragged(zones: Zones) -> None:
         await host.page_state.perform(partial(marked, zones))
 
+    async def save_picture() -> None:
+        if jpeg := await marked_picture(viewfinder):
+            await host.page_state.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
+
     def draw() -> list[ft.Control]:
         width = sheet_width(sheet)
         chooser = choice.draw(partial(host.page_state.open, sheet))
@@ -124,6 +131,8 @@ def open_camera(host: Host, marking: Zone | None = None) -> None:
             c.button(phrase("Clear the marks"), partial(marked, Zones()))
             if host.view.camera.zones != Zones()
             else None,
+            c.button(phrase("Save the picture"), save_picture) if host.view.has_picture else None,
+            record_button(host, c.Weight.USUAL) if host.view.unfinished else None,
         )
         view = aiming_view(viewfinder)(width, height, marking=marking, on_marked=dragged)
         return [w.column(chooser, w.middle(view), tools, choice.guide(width))]

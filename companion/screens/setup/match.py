@@ -1,4 +1,4 @@
-"""Setting up a match, all on one screen."""
+"""Setting up a match: the players and the camera, with the rules one tap away."""
 
 from dataclasses import replace
 from functools import partial
@@ -12,13 +12,18 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
 from companion.screens.scoring.wording import who_are_partners
 from companion.screens.setup.camera import CameraChoice
+from companion.screens.setup.form import Cards, column_width, details_entry, form
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
 from companion.screens.setup.names import Names
 from companion.screens.setup.placement import aiming_view
-from companion.screens.setup.rule_books import MOST_SEATS, TIMERS, RulesChoice
-from engine.messages import phrase
-
-WIDEST = 1400  # pixels
+from companion.screens.setup.rule_books import (
+    MOST_SEATS,
+    TIMERS,
+    RulesChoice,
+    contents_of,
+    time_in_words,
+)
+from engine.messages import joined, phrase
 
 
 class SetupScreen(Screen):
@@ -35,50 +40,35 @@ class SetupScreen(Screen):
         return self.host.view.camera.source
 
     def draw(self) -> ft.Control:
-        start = c.button(
+        rules = self.rules.chosen.rules
+        as_set = joined(
+            self.rules.in_words,
+            time_in_words(rules.turn_seconds),
+            contents_of(rules),
+            lost_tiles_label(self.lost) if self.lost else "",
+            between=" · ",
+        )
+        details = details_entry(phrase("Rules and timer"), as_set, self._details)
+        return form(
+            phrase("New match"),
+            self.host.go_home,
+            [self._players(), None if w.is_a_phone() else details],
+            [self._camera(), details if w.is_a_phone() else None],
             phrase("Start the match"),
             self._start,
-            ft.Icons.PLAY_ARROW_ROUNDED,
-            c.Weight.MAIN,
-            size=20,
         )
-        page_state, title = self.host.page_state, c.titled(phrase("New match"), self.host.go_home)
-        rules = w.column(self.rules.draw(), self._timer(), start, gap=16)
-        whole = min(page_state.width, WIDEST)
-        if page_state.roomy:  # so that the picture and the start are both in sight
-            third = (whole - 2 * w.COLUMN_GAP) / 3
-            body = w.beside(self._players(), self._camera(third), rules)
-        else:
-            body = w.beside(w.column(self._players(), self._camera(w.half(whole)), gap=16), rules)
-        return w.centred(w.column(title, body), WIDEST)
 
     def _players(self) -> ft.Control:
-        ask = partial(
-            ask_for_lost_tiles,
-            lambda: self.lost,
-            partial(setattr, self, "lost"),
-            self.rules.chosen.rules,
-        )
         partners = who_are_partners(self.rules.chosen.rules)
         return w.card(
             w.heading(phrase("Players")),
-            w.quiet(phrase("In the order of play, clockwise.")),
-            w.quiet(partners) if partners else None,
+            w.quiet(joined(phrase("In the order of play, clockwise."), partners)),
             self.names.draw(MOST_SEATS),
-            self.rules.draw_box(
-                self.names.seats,
-                c.button(lost_tiles_label(self.lost), ask, weight=c.Weight.SLIGHT, size=15),
-            ),
             gap=8,
         )
 
-    def _timer(self) -> ft.Control:
-        seconds = self.rules.chosen.rules.turn_seconds
-        choose = partial(self.rules.change, "turn_seconds")
-        return w.card(w.heading(phrase("Time for a turn")), c.choices(TIMERS, seconds, choose))
-
-    def _camera(self, width: float) -> ft.Control:
-        inner = w.inside_card(width)
+    def _camera(self) -> ft.Control:
+        inner = w.inside_card(column_width())
         view = aiming_view(self.host.viewfinder)(inner, inner * 9 / 16)
         return w.card(
             w.heading(phrase("Camera")),
@@ -86,6 +76,16 @@ class SetupScreen(Screen):
             w.middle(view) if self.host.has_camera else None,
             self.camera.guide(inner),
         )
+
+    def _details(self) -> tuple[Cards, Cards]:
+        rules = self.rules.chosen.rules
+        choose = partial(self.rules.change, "turn_seconds")
+        timer = w.card(
+            w.heading(phrase("Time for a turn")), c.choices(TIMERS, rules.turn_seconds, choose)
+        )
+        ask = partial(ask_for_lost_tiles, lambda: self.lost, partial(setattr, self, "lost"), rules)
+        lost = c.button(lost_tiles_label(self.lost), ask, weight=c.Weight.SLIGHT, size=15)
+        return [self.rules.draw()], [timer, self.rules.draw_box(self.names.seats, lost)]
 
     def _start(self) -> None:
         self.camera.use_typed()

@@ -56,28 +56,28 @@ class Names:
     def seats(self) -> int:
         return len(self._typed)
 
-    def draw(self, most: int) -> ft.Control:
+    def draw(self, most: int, beside: ft.Control | None = None) -> ft.Control:
         typed = self._typed
 
         def field(number: int, key: int) -> ft.Control:
-            leave = partial(typed.pop, key) if len(typed) > FEWEST_PLAYERS else None
-            row = w.line(
-                c.entry(
-                    phrase("Player {number}", number=number),
-                    typed[key],
-                    partial(typed.__setitem__, key),
-                    key=f"name {key}",
-                ),
-                c.icon_button(
-                    phrase("Move player {number} up", number=number),
-                    ft.Icons.ARROW_UPWARD_ROUNDED,
-                    partial(self._raise, number - 1) if number > 1 else None,
-                ),
-                c.icon_button(
-                    phrase("Remove player {number}", number=number), ft.Icons.CLOSE_ROUNDED, leave
-                ),
-                gap=0,
+            name = c.entry(
+                phrase("Player {number}", number=number),
+                typed[key],
+                partial(typed.__setitem__, key),
+                key=f"name {key}",
             )
+            up = c.icon_button(
+                phrase("Move player {number} up", number=number),
+                ft.Icons.ARROW_UPWARD_ROUNDED,
+                partial(self._raise, number - 1) if number > 1 else None,
+            )
+            leave = c.icon_button(
+                phrase("Remove player {number}", number=number),
+                ft.Icons.CLOSE_ROUNDED,
+                partial(typed.pop, key),
+            )
+            # Two players have no order, and neither can leave.
+            row = w.line(name, *(up, leave) * (len(typed) > FEWEST_PLAYERS), gap=0)
             return ft.Container(row, key=f"seat {key}", padding=ft.Padding.only(top=4))
 
         def remembered(name: str) -> ft.Control:
@@ -102,7 +102,7 @@ class Names:
         return w.column(
             roster if self._known else None,
             *(field(number, key) for number, key in enumerate(typed, start=1)),
-            w.flow(c.button(phrase("Add a player"), add, ft.Icons.PERSON_ADD_ROUNDED)),
+            w.flow(c.button(phrase("Add a player"), add, ft.Icons.PERSON_ADD_ROUNDED), beside),
             gap=10,
         )
 

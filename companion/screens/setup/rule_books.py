@@ -30,11 +30,6 @@ from engine.rules import (
 from engine.tiles import Table, jokers_in, tiles_of, without
 
 MOST_SEATS = max(contents["most_players"] for contents in BOXES.values())
-TIMERS = {
-    0: phrase("No timer"),
-    30: phrase("{seconds} s", seconds=30),
-    **{60 * minutes: phrase("{minutes} min", minutes=minutes) for minutes in (1, 2, 3)},
-}
 _TITLES = {
     "relaxed": phrase("Relaxed"),
     "standard": phrase("Standard"),
@@ -49,6 +44,15 @@ _USUAL_BOOKS = ("relaxed", "standard", "twist", "six-players", "american", "inte
 _APART_FROM_THE_BOOK = ("box", "turn_seconds")
 _NONE = phrase("No bonus")
 _YES_OR_NO = {False: phrase("No"), True: phrase("Yes")}
+
+
+def time_in_words(seconds: int) -> str:
+    if seconds % 60:
+        return phrase("{seconds} s", seconds=seconds)
+    return phrase("{minutes} min", minutes=seconds // 60) if seconds else phrase("No timer")
+
+
+TIMERS = {seconds: time_in_words(seconds) for seconds in (0, 30, 60, 120, 180)}
 
 
 def _numbers(*numbers: int) -> dict[int, str]:
@@ -224,6 +228,14 @@ class RulesChoice:
             ),
         )
 
+    @property
+    def in_words(self) -> str:
+        """The rule book, and how many of its rules the family has changed."""
+        changed = len(self.chosen.house.keys() & _HOUSE_RULES.keys())
+        house = plural_phrase("{count} house rule", "{count} house rules", changed)
+        book = phrase("{title} rules", title=title_of(self.chosen.preset))
+        return joined(book, house if changed else "", between=" · ")
+
     def draw_scoring(self) -> ft.Control:
         """Only what bears on the score, for a match with no referee."""
         book = phrase("{title} rules", title=title_of(self.chosen.preset))
@@ -233,17 +245,16 @@ class RulesChoice:
             c.button(phrase("House rules"), partial(self._ask_for_house_rules, _OF_SCORING)),
         )
 
-    def draw_box(self, seats: int, beside: ft.Control | None = None) -> ft.Control:
+    def draw_box(self, seats: int, beside: ft.Control) -> ft.Control:
         rules, question = self.chosen.rules, phrase("The box")
-        boxes = {box: _contents(in_box(preset(self.chosen.preset), box)) for box in Box}
+        boxes = {box: contents_of(in_box(preset(self.chosen.preset), box)) for box in Box}
         too_small = Message(
             "box-too-small", "This box is for up to {most} players.", most=rules.most_players
         )
-        return w.column(
-            w.line(w.strong(question, 16, expand=True), beside),
+        return w.card(
+            w.line(w.grow(w.heading(question)), beside),
             c.choices(boxes, rules.box or Box.CLASSIC, partial(self.change, "box"), question),
             w.notice(too_small) if seats > rules.most_players else None,
-            gap=6,
         )
 
     def _joker_questions(self) -> list[JokerQuestion]:
@@ -287,7 +298,7 @@ class RulesChoice:
         _ask(phrase("House rules"), questions)
 
 
-def _contents(rules: Rules) -> str:
+def contents_of(rules: Rules) -> str:
     jokers = len(jokers_in(rules.tiles))
     return phrase("{tiles} tiles, {jokers} jokers", tiles=rules.tile_count, jokers=jokers)
 

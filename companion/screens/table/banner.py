@@ -6,33 +6,40 @@ from companion.match.app_state import AppState
 from companion.match.view import MatchView, Phase, TurnView
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
+from companion.screens.kit.clock import clock_face, clock_width
 from companion.screens.kit.frame import ticking
-from companion.screens.kit.page_state import PageState
 from companion.screens.scoring import scoreboard
 from companion.screens.table.table_view import TableView
-from engine.messages import phrase, plural_phrase, translated
+from engine.messages import phrase, plural_phrase
 
-HURRY = 10  # seconds
-LETTER_WIDTH = 0.58  # of the type's size
-CLOCK_SIZE, NARROW_CLOCK_SIZE = 68, 32  # pixels; to be read from across the table
-FIGURE_WIDTH = 0.65  # of the clock's size
-AVATAR_SIZE, GAP = 68, 18  # pixels
+GAP = 12  # pixels
+NOBODYS_TURN = (Phase.PAUSED, Phase.DEALING, Phase.SWEPT)
 
 
 def banner(table: TableView, width: float) -> ft.Control:
-    page_state, state = PageState.current(), table.round
+    """In the player's colour, which is seen to change from further away than a name is read."""
+    state, is_small = table.round, w.is_a_phone()
     headline, status = turn_in_words(table.match, table.turn)
-    timer = None if state.is_over else clock(table.host.app)
-    room = width - (0 if page_state.narrow else AVATAR_SIZE + GAP)
+    padding, clock_size = (12, 36) if is_small else (22, 76)
+    timer = None if state.is_over else clock(table.host.app, clock_size)
+    room = width - 2 * padding
     if timer:
-        room -= _clock_width(table.turn.seconds_left or 0) + GAP
-    letters = len(translated(headline, page_state.language))
-    size = max(min(34 if page_state.narrow else 54, room / (LETTER_WIDTH * letters)), 20)
+        room -= clock_width(table.turn.seconds_left or 0, clock_size) + GAP
+    size = w.size_to_fit(headline, room, 20, 44 if is_small else 76)
+    said = w.column(
+        w.announced(w.heading(headline, size, "#FFFFFF")),
+        w.strong(status, 15 if is_small else 24, "#FFFFFF"),
+        gap=0,
+    )
     mover = table.match.following and table.match.following.mover
     about = state.gone_out or mover or state.to_play
-    said = w.column(w.announced(w.heading(headline, size)), w.quiet(status, 17), gap=0)
-    avatar = scoreboard.avatar(about, scoreboard.colours(table.match.game)[about], AVATAR_SIZE)
-    return w.line(None if page_state.narrow else avatar, w.grow(said), timer, gap=GAP)
+    is_nobodys = table.match.phase in NOBODYS_TURN or state.is_blocked
+    return ft.Container(
+        w.line(w.grow(said), timer, gap=GAP),
+        bgcolor=theme.NOBODYS if is_nobodys else scoreboard.colours(table.match.game)[about],
+        padding=ft.Padding.only(left=padding, right=padding, top=2, bottom=padding * 0.6),
+        border_radius=w.RADIUS,
+    )
 
 
 def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
@@ -77,30 +84,13 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
     return whose, phrase("Play a tile, or draw.") if state.pool else phrase("Play a tile, or pass.")
 
 
-def clock(app: AppState) -> ft.Control | None:
+def clock(app: AppState, size: float = 32) -> ft.Control | None:
     """The turn's timer, if it has one. It keeps itself up to date."""
 
     def seconds() -> int | None:
         match = app.view.match
         return match.turn.seconds_left if match and match.turn else None
 
-    def draw() -> ft.Control:
-        left = seconds() or 0
-        colour = ft.Colors.ERROR if left <= HURRY else theme.INK
-        digits = w.strong(_minutes_and_seconds(left), _clock_size(), colour)
-        box = ft.Container(digits, width=_clock_width(left), alignment=ft.Alignment.CENTER_RIGHT)
-        return w.spoken(box, plural_phrase("{count} second left", "{count} seconds left", left))
-
-    return None if seconds() is None else ticking("clock", seconds, draw)
-
-
-def _minutes_and_seconds(seconds: int) -> str:
-    return f"{seconds // 60}:{seconds % 60:02}"
-
-
-def _clock_size() -> float:
-    return NARROW_CLOCK_SIZE if PageState.current().narrow else CLOCK_SIZE
-
-
-def _clock_width(seconds: int) -> float:
-    return _clock_size() * FIGURE_WIDTH * len(_minutes_and_seconds(seconds))
+    if seconds() is None:
+        return None
+    return ticking("clock", seconds, lambda: clock_face(seconds() or 0, size))

@@ -58,7 +58,7 @@ def discard_card(table: TableView) -> ft.Control:
         range(state.racks[state.to_play] + 2),
         lambda n: change(unseen=n),
     )
-    narrow, drew = table.host.page_state.narrow, w.quiet(phrase("Drew"))
+    narrow, drew = w.is_a_phone(), w.quiet(phrase("Drew"))
     parts = (
         w.column(drew, w.flow(*sources, gap=6), gap=4)
         if narrow

@@ -1,7 +1,4 @@
-"""What is offered when a turn has gone wrong: illegal, the wrong player's, or not on the record."""
-
-import math
-from functools import partial
+"""What is offered when a turn has gone wrong: illegal, or not on the record."""
 
 import flet as ft
 
@@ -12,66 +9,21 @@ from companion.match.descriptions import effects
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import PageState
 from companion.screens.learning import moves
 from companion.screens.table.table_view import TableView
 from engine.errors import BadInput
 from engine.game import amendments, apply, events
 from engine.hints import steps_between
-from engine.messages import joined, phrase, plural_phrase, translated
+from engine.messages import joined, phrase, plural_phrase
 from engine.words import tiles_in_words
 
 MOST_FAULTS_SHOWN = 3
-LETTER_WIDTH, LINE_HEIGHT = 8.5, 52  # pixels, in a row of slight buttons
-
-
-def whose_play(table: TableView, credited: str, said: ft.Control | None = None) -> ft.Control:
-    """One tap to mend a turn that passed too early, or a draw that nobody recorded."""
-    state, slight = table.round, partial(c.button, weight=c.Weight.SLIGHT)
-    last = state.last_turn.move if state.last_turn else None
-    answers = {}
-    if table.idle:
-        answers = {
-            name: (phrase("It was {player}", player=name), do.GivePlay(name))
-            for name in state.players
-            if name != credited
-        }
-    buttons = []
-    if isinstance(last, events.Played | events.Discarded):
-        still = phrase("Still {player}'s turn", player=last.player)
-        buttons.append(slight(still, table.correction(do.ReopenTurn())))
-    if isinstance(last, events.Turn) and credited == state.to_play and last.player in answers:
-        # That player had the turn before, so either it ended too early or a lap has gone by.
-        if isinstance(last, events.Played):
-            del answers[last.player]
-        if len(state.players) == 2:
-            lap = phrase("{other} drew, then {player}", other=credited, player=last.player)
-            answers[""] = lap, do.GivePlay(last.player, onward=True)
-    buttons += [slight(label, table.correction(command)) for label, command in answers.values()]
-    question = w.quiet(phrase("Not {player}'s play?", player=credited), 16) if buttons else None
-    return w.flow(said or question, *buttons, gap=4)
-
-
-def whose_play_overflow(play: Play, width: float) -> float:
-    """About how many pixels `whose_play` may take beyond its first line, whoever is to play."""
-    names = play.round.players
-    *others, longest = sorted(names, key=len)
-    words = joined(
-        plural_phrase(
-            "{player} played {count} tile", "{player} played {count} tiles", 10, player=longest
-        ),
-        phrase("Still {player}'s turn", player=longest),
-        *(phrase("It was {player}", player=name) for name in others),
-        between="   ",
-    )
-    letters = len(translated(words, PageState.current().language))
-    return LINE_HEIGHT * (math.ceil(letters * LETTER_WIDTH / width) - 1)
 
 
 def fault_card(table: TableView) -> ft.Control:
     faults = table.play.verdict.faults
     ground, ink = theme.FAULT
-    size = 17 if PageState.current().narrow else 20
+    size = 17 if w.is_a_phone() else 26
     reasons: list[ft.Control] = [
         w.strong(fault.message, size, ink) for fault in faults[:MOST_FAULTS_SHOWN]
     ]
@@ -80,14 +32,13 @@ def fault_card(table: TableView) -> ft.Control:
         reasons.append(w.text(words, 16, ink))
     back = table.press(do.PutBack()) if table.play.table_changed else None
     answers = w.flow(
-        c.button(phrase("Put it back"), back, ft.Icons.UNDO_ROUNDED, c.Weight.MAIN, size=18),
-        c.button(phrase("Allow it"), table.press(do.Overrule()), size=18),
+        c.button(phrase("Put it back"), back, ft.Icons.UNDO_ROUNDED, c.Weight.MAIN),
+        c.button(phrase("Allow it"), table.press(do.Overrule())),
         w.text(phrase("Misread? Tap the tile."), 16, ink) if table.play.is_pictured else None,
         gap=10,
     )
     said = w.column(*map(w.announced, reasons), gap=8)
-    whose = whose_play(table, table.round.to_play)
-    return w.column(w.card(said, answers, ground=ground), whose, gap=4)
+    return w.card(said, answers, ground=ground)
 
 
 def putting_back_card(table: TableView) -> ft.Control:
@@ -124,8 +75,8 @@ def mismatch_card(table: TableView) -> ft.Control:
 
     def answer(label: str, command: do.Command | None, outcome: str) -> ft.Control:
         button = c.button(label, table.press(command) if command else None, size=15)
-        parts = button, w.text(outcome, 15, ink, expand=not PageState.current().narrow)
-        return w.column(*parts, gap=2) if PageState.current().narrow else w.line(*parts)
+        parts = button, w.text(outcome, 15, ink, expand=not w.is_a_phone())
+        return w.column(*parts, gap=2) if w.is_a_phone() else w.line(*parts)
 
     def accepting(label: str, *, as_play: bool) -> ft.Control:
         try:

@@ -74,8 +74,14 @@ def seat_notice(host: Host, match: MatchView) -> ft.Control | None:
     """Until it is known who sits where. Play need not wait for it."""
     if not match.following or match.following.is_named:
         return None
-    player = match.game.players[0]
-    question = phrase("Where does {player} sit?", player=player)
+    question = phrase("Where does {player} sit?", player=match.game.players[0])
+    show = c.button(phrase("Show where"), partial(open_seats, host), size=15)
+    return w.notice(question, theme.PLAIN, show)
+
+
+def open_seats(host: Host) -> None:
+    """The first player's seat gives the others."""
+    player = host.view.players[0]
 
     def tell(place: Point) -> None:
         host.app.submit(do.TellSeat(player, place))
@@ -85,16 +91,17 @@ def seat_notice(host: Host, match: MatchView) -> ft.Control | None:
         await host.page_state.perform(partial(tell, place))
 
     def draw() -> list[ft.Control]:
-        width = sheet_width(sheet)
-        height = min(width * 9 / 16, host.page_state.height / 2)
+        width, match = sheet_width(sheet), host.view.match
+        height = min(width * 9 / 16, host.page_state.height * 0.6)
+        is_named = match and match.following and match.following.is_named
+        labels = partial(seat_labels, host, match) if match and is_named else None
         return [
             w.text(phrase("Tap their rack, or the edge of the picture where they sit.")),
-            w.middle(live_view(host.viewfinder, width, height, on_tap=tapped)),
+            w.middle(live_view(host.viewfinder, width, height, on_tap=tapped, over=labels)),
         ]
 
-    sheet = Sheet(question, draw, 800)
-    show = c.button(phrase("Show where"), partial(host.page_state.open, sheet), size=15)
-    return w.notice(question, theme.PLAIN, show)
+    sheet = Sheet(phrase("Where does {player} sit?", player=player), draw, 800)
+    host.page_state.open(sheet)
 
 
 def seat_labels(host: Host, match: MatchView, width: float, height: float) -> list[ft.Control]:

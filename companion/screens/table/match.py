@@ -9,9 +9,10 @@ from companion.screens.kit.page_state import Action, Screen
 from companion.screens.scoring.interval import Interval
 from companion.screens.scoring.pad import draw_pad
 from companion.screens.scoring.score_sheet import ScoreForm
+from companion.screens.scoring.turn_timer import next_turn
 from companion.screens.table.following import question_notice
 from companion.screens.table.prompts import big_button
-from companion.screens.table.screen import draw_table
+from companion.screens.table.screen import TableLayout
 from companion.screens.table.table_view import TableView
 from engine.messages import phrase
 
@@ -20,6 +21,7 @@ class MatchScreen(Screen):
     def __init__(self, host: Host) -> None:
         self.host = host
         self.interval: Interval | None = None
+        self.layout = TableLayout()
         self.big_button: Action | None = None  # as it was last drawn
         if not (host.view.match and host.view.match.game.is_score_only):
             host.app.submit(do.UseCamera())
@@ -32,7 +34,7 @@ class MatchScreen(Screen):
         return "interval" if self.interval else "table"
 
     def watching(self) -> object:
-        return self.host.view
+        return self.host.view, self.host.viewfinder.status.advice
 
     def space_bar(self) -> Action | None:
         return self.big_button
@@ -43,6 +45,7 @@ class MatchScreen(Screen):
         if match is None:
             return c.titled(phrase("No match is being played"), host.go_home)
         if match.turn is None and match.game.is_score_only:
+            self.big_button = next_turn(host, match)
             return draw_pad(host, match)
         if match.turn is None:
             if self.interval is None or self.interval.match_id != match.id:
@@ -55,4 +58,4 @@ class MatchScreen(Screen):
         table = TableView(host, match, match.turn)
         host.page_state.back = host.go_home
         self.big_button = big_button(table)[1] or (lambda: None)
-        return draw_table(table)
+        return self.layout.draw(table)

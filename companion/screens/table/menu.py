@@ -1,11 +1,10 @@
 """The table screen's few standing buttons, and the menu of everything else."""
 
-from datetime import datetime
 from functools import partial
 
 import flet as ft
 
-from companion.cameras.jobs import marked_picture, read_photo
+from companion.cameras.jobs import read_photo
 from companion.match import commands as do
 from companion.match.view import MatchView, Phase
 from companion.screens.host import Host
@@ -15,49 +14,45 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Action, Sheet
 from companion.screens.learning.learner import SharedLearnerScreen
-from companion.screens.learning.repair import RepairScreen
+from companion.screens.rules_in_force import rules_button
 from companion.screens.scoring import scoreboard
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.phones import open_phones
 from companion.screens.setup.settings import open_settings
-from companion.screens.table.editing import table_editor
-from companion.screens.table.mending import MendingScreen
 from companion.screens.table.recording import record_button
 from companion.screens.table.table_view import TableView
-from companion.screens.table.turns import open_turns
-from engine.game import events
+from companion.screens.table.wrong import open_for_turn, open_wrong
 from engine.messages import joined, phrase
 
 _Icons = ft.Icons
 
 
-def toolbar(table: TableView) -> ft.Control:
-    def tool(label: str, icon: ft.IconData, action: Action) -> ft.Control:
-        parts: list[ft.Control] = [ft.Icon(icon, size=26, color=theme.INK), w.quiet(label, 13)]
-        stack = ft.Column(
-            parts, spacing=2, tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER
-        )
-        return w.grow(c.tappable(ft.Container(stack, padding=8), label, action, 14))
+def wrong_button(host: Host, size: float) -> ft.Control:
+    return c.button(
+        phrase("Wrong?"), partial(open_wrong, host), _Icons.FRONT_HAND_OUTLINED, size=size
+    )
 
-    host, resume = table.host, table.match.phase is Phase.PAUSED
-    return w.line(
+
+def tools(table: TableView) -> list[ft.Control]:
+    def tool(label: str, icon: ft.IconData, action: Action) -> ft.Control:
+        parts = ft.Icon(icon, size=24, color=theme.INK), w.quiet(label, 13, one_line=True)
+        stack = ft.Column(
+            [*parts], spacing=0, tight=True, horizontal_alignment=ft.CrossAxisAlignment.CENTER
+        )
+        padded = ft.Container(stack, padding=ft.Padding.symmetric(vertical=3))
+        return w.grow(c.tappable(padded, label, action, 14))
+
+    resume = table.match.phase is Phase.PAUSED
+    return [
+        tool(phrase("Hint"), _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(_hint, table)),
         tool(
             phrase("Carry on") if resume else phrase("Pause"),
             _Icons.PLAY_ARROW_ROUNDED if resume else _Icons.PAUSE_ROUNDED,
             table.press(do.Pause(not resume)),
         ),
-        tool(phrase("Hint"), _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(_hint, table)),
-        tool(phrase("Turns"), _Icons.FORMAT_LIST_NUMBERED_ROUNDED, partial(open_turns, host)),
         tool(phrase("More"), _Icons.MORE_HORIZ_ROUNDED, partial(_more, table)),
-        gap=0,
-    )
-
-
-def abandon(host: Host) -> None:
-    again = host.press(do.RecordEvent(events.RoundAbandoned()))
-    words = phrase("This round will not be scored.")
-    c.confirm(phrase("Deal again?"), words, phrase("Yes, deal again"), again)
+    ]
 
 
 def _hint(table: TableView) -> None:
@@ -84,49 +79,24 @@ def _more(table: TableView) -> None:
         if photo.warnings:
             page_state.say(joined(*photo.warnings))
 
-    async def save_picture() -> None:
-        if jpeg := await marked_picture(viewfinder):
-            await page_state.download(f"tilesight-{datetime.now():%Y-%m-%d-%H%M%S}.jpg", jpeg)
-
-    def draw() -> list[ft.Control]:
-        match = host.view.match
-        if not (match and match.turn):
-            return []
-        now, item = TableView(host, match, match.turn), partial(c.button, weight=c.Weight.LISTED)
-        pictures = [
-            c.photo_button(phrase("Read the table from a photo"), from_photo, c.Weight.LISTED)
-        ]
-        if now.has_picture:
-            missed = phrase("Add a row that the camera missed")
-            pictures = [
-                item(missed, table_editor(now).add_tiles, _Icons.ADD_ROUNDED),
-                item(phrase("Save the picture"), save_picture, _Icons.DOWNLOAD_ROUNDED),
-            ]
+    def draw(now: TableView) -> list[ft.Control]:
+        match, item = now.match, partial(c.button, weight=c.Weight.LISTED)
+        photo = c.photo_button(phrase("Read the table from a photo"), from_photo, c.Weight.LISTED)
         score = host.press(do.OpenScoreSheet(), page_state.close)
-        mend = partial(page_state.go, MendingScreen(host))
-
-        def repair() -> None:
-            page_state.go(RepairScreen(viewfinder, match.game.rules, host.go_to_match))
-
-        menu = w.column(
+        standings = partial(_standings, host, match) if match.game.results else None
+        menu = w.menu(
             item(phrase("Score the round now"), score, _Icons.FLAG_ROUNDED),
-            item(phrase("Standings"), partial(_standings, host, match), _Icons.LEADERBOARD_ROUNDED),
-            item(phrase("Mend the record"), mend, _Icons.EDIT_OUTLINED),
-            item(phrase("Repair the table"), repair, _Icons.BUILD_ROUNDED),
-            *pictures,
+            item(phrase("Standings"), standings, _Icons.LEADERBOARD_ROUNDED) if standings else None,
+            None if now.has_picture else photo,
             item(phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
             item(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
-            record_button(host, c.Weight.LISTED),
+            record_button(host, c.Weight.LISTED) if host.view.camera.recording else None,
             item(phrase("Settings"), partial(open_settings, host), _Icons.TUNE_ROUNDED),
-            item(phrase("Deal again"), partial(abandon, host), _Icons.SHUFFLE_ROUNDED),
             item(phrase("Home"), host.go_home, _Icons.HOME_ROUNDED),
-            gap=6,
         )
-        return [menu]
+        return [menu, w.flow(rules_button(now.round.rules))]
 
-    page_state.open(
-        Sheet(phrase("Round {number}", number=table.match.game.round_number), draw, 420)
-    )
+    open_for_turn(host, phrase("Round {number}", number=table.match.game.round_number), draw, 420)
 
 
 def _standings(host: Host, match: MatchView) -> None:

@@ -6,21 +6,20 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.names import PHONE
-from companion.layout import Layout
 from companion.match.view import Phase
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
-from companion.screens.kit import theme, tiles
+from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.kit.tile_panel import unsure_notice
-from companion.screens.kit.undo import undo_and_redo
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.phones import show_camera_code
 from companion.screens.table.banner import banner
 from companion.screens.table.counted import counted_tiles
 from companion.screens.table.discards import discard_card
 from companion.screens.table.editing import table_editor
+from companion.screens.table.felt import SHOWS_THE_RECORD, last_move, melds
 from companion.screens.table.following import (
     open_round_notice,
     question_notice,
@@ -28,52 +27,158 @@ from companion.screens.table.following import (
     seat_notice,
 )
 from companion.screens.table.live_view import live_view
-from companion.screens.table.menu import toolbar
-from companion.screens.table.prompts import prompts, prompts_height
-from companion.screens.table.seats import seats
+from companion.screens.table.menu import tools, wrong_button
+from companion.screens.table.prompts import cards, turn_buttons
+from companion.screens.table.seats import seat_chips, seat_list
 from companion.screens.table.table_view import TableView
-from engine.messages import phrase, plural_phrase
-from engine.tiles import tiles_of, without
+from engine.messages import phrase
 
-SIDE_SHARE = 0.29  # of the page's width, for the picture and the players
-BANNER_HEIGHT = 92  # pixels
-GAP = 14  # pixels
+SIDE_SHARE = 0.27  # of the page's width, for the picture and the players
+PHONES_SIDE_SHARE = 0.39  # the same on a phone on its side, where the buttons are there too
+GAP, PHONES_GAP = 14, 6  # pixels
+FELT_PADDING = 10  # pixels
+LOWEST_FELT = 130  # pixels for the melds; the page scrolls rather than give them less
+TOOLS_HEIGHT = 48  # pixels
+
+Over = Callable[[float, float], list[ft.Control]]  # layers for a picture of that width and height
 
 
-def draw_table(table: TableView) -> ft.Control:
-    host, page_state, editor = table.host, table.host.page_state, table_editor(table)
-    notes, labels = _notes(table, editor), partial(seat_labels, host, table.match)
-    discards = [discard_card(table)] if table.has_discard_pile and not table.round.is_over else []
-    if page_state.narrow:
-        return w.column(
-            toolbar(table),
-            banner(table, page_state.width),
-            *notes,
-            prompts(table),
-            undo_and_redo(host.app),
-            *discards,
-            _felt(table, editor, page_state.width, None),
-            seats(table),
-            picture(host, editor, page_state.width, labels),
+class TableLayout:
+    """All is in view at once: the felt takes the height that the rest leaves, and reports it."""
+
+    def __init__(self) -> None:
+        self.felt_height: float = LOWEST_FELT
+        self.overflow = 0.0  # pixels by which the page is higher than the window
+        self.shows_picture: bool | None = None  # on a phone, in place of the melds; None if unsaid
+
+    def draw(self, table: TableView) -> ft.Control:
+        page_state, editor = table.host.page_state, table_editor(table)
+        height = page_state.height - 2 * page_state.margin
+        asked = [*cards(table), *_notes(table, editor)]
+        if table.has_discard_pile and not table.round.is_over:
+            asked.append(discard_card(table))
+        if w.is_on_its_side():
+            return self._on_its_side(table, editor, asked, height)
+        if page_state.narrow:
+            return self._upright(table, editor, asked, height)
+        return self._wide(table, editor, asked, height)
+
+    def _wide(
+        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
+    ) -> ft.Control:
+        host = table.host
+        side = max(280, host.page_state.width * SIDE_SHARE)
+        width = host.page_state.width - side - GAP
+        main = w.column(
+            banner(table, width),
+            self._felt(table, editor, width),
+            _stacked(asked),
+            w.line(wrong_button(host, 20), w.grow(turn_buttons(table)), gap=GAP),
+            gap=10,
         )
-    side = max(300, page_state.width * SIDE_SHARE)
-    width = page_state.width - side - GAP
-    cards = (72 + GAP) * (len(notes) + len(discards))
-    taken = BANNER_HEIGHT + prompts_height(table, width) + 2 * GAP + cards
-    height = max(page_state.height - 2 * page_state.margin - taken, 180)
-    main = w.column(
-        ft.Container(banner(table, width), height=BANNER_HEIGHT),
-        _felt(table, editor, width, height),
-        *notes,
-        *discards,
-        prompts(table),
-        gap=GAP,
-    )
-    tools = w.column(toolbar(table), undo_and_redo(host.app), gap=0)
-    aside = w.column(tools, picture(host, editor, side, labels), seats(table), gap=8)
-    return w.line(
-        w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
-    )
+        main.height = height + self.overflow
+        view = picture(host, editor, side, partial(seat_labels, host, table.match))
+        left = height - TOOLS_HEIGHT - 8 - (side * 9 / 16 + 8 if view else 0)
+        aside = w.column(w.line(*tools(table), gap=0), view, seat_list(table, left), gap=8)
+        return w.line(
+            w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
+        )
+
+    def _upright(
+        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
+    ) -> ft.Control:
+        width = table.host.page_state.width
+        page = w.column(
+            banner(table, width),
+            seat_chips(table, width),
+            self._felt(table, editor, width),
+            _stacked(asked),
+            _buttons(table),
+            gap=PHONES_GAP,
+        )
+        page.height = height + self.overflow
+        return page
+
+    def _on_its_side(
+        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
+    ) -> ft.Control:
+        whole = table.host.page_state.width
+        side = max(whole * PHONES_SIDE_SHARE, 240)
+        width = whole - side - PHONES_GAP
+        main = w.column(banner(table, width), self._felt(table, editor, width), gap=PHONES_GAP)
+        main.height = height + self.overflow
+        news = w.column(_stacked(asked), seat_chips(table, side), gap=PHONES_GAP)
+        aside = w.grouped(w.above(news, _buttons(table), gap=PHONES_GAP))
+        return w.line(
+            w.grow(w.grouped(main)),
+            ft.Container(aside, width=side, height=height),
+            gap=PHONES_GAP,
+            top=True,
+        )
+
+    def _felt(self, table: TableView, editor: Editor, width: float) -> ft.Control:
+        host, inner, height = table.host, width - 2 * FELT_PADDING, self.felt_height
+        corner: list[ft.Control] = []
+        if not table.has_picture and table.match.phase not in SHOWS_THE_RECORD:
+            add, icon = phrase("Add tiles"), ft.Icons.ADD_ROUNDED
+            corner.append(c.button(add, editor.add_tiles, icon, c.Weight.ON_FELT, size=14))
+        shown = None
+        if w.is_a_phone() and host.has_camera:
+            # Until there are melds to draw, the picture helps more: the camera is being aimed.
+            is_on = not table.play.layout.rows if self.shows_picture is None else self.shows_picture
+            corner.append(self._picture_switch(is_on))
+            labels = partial(seat_labels, host, table.match)
+            shown = _live(host, editor, inner, height, labels) if is_on else None
+        taken = 130 * (not table.has_picture) + 48 * (w.is_a_phone() and host.has_camera)
+        top = w.line(
+            ft.Container(height=42 if w.is_a_phone() else 48, width=4),
+            w.grow(last_move(table, inner - taken)),
+            *corner,
+            gap=2,
+        )
+
+        def resized(event: ft.LayoutSizeChangeEvent[ft.LayoutControl]) -> None:
+            self.felt_height = max(event.height, LOWEST_FELT)
+            self.overflow = max(self.overflow + LOWEST_FELT - event.height, 0)
+            host.page_state.redraw()
+
+        room = ft.Container(
+            shown or melds(table, editor, inner, height),
+            expand=True,
+            alignment=ft.Alignment.CENTER,
+            on_size_change=resized,
+        )
+        return ft.Container(
+            w.column(top, room, gap=2),
+            bgcolor=theme.FELT,
+            padding=ft.Padding.only(
+                left=FELT_PADDING, right=FELT_PADDING, bottom=FELT_PADDING, top=FELT_PADDING / 2
+            ),
+            border_radius=w.RADIUS,
+            expand=True,
+        )
+
+    def _picture_switch(self, is_on: bool) -> ft.Control:
+        name = phrase("Show the melds") if is_on else phrase("Show the picture")
+        icon = ft.Icons.GRID_VIEW_ROUNDED if is_on else ft.Icons.VIDEOCAM_ROUNDED
+        switch = c.icon_button(
+            name, icon, partial(setattr, self, "shows_picture", not is_on), "#FFFFFF"
+        )
+        switch.height = 42
+        return switch
+
+
+def _stacked(asked: list[ft.Control]) -> ft.Control:
+    """It is there even if empty: Flet makes what follows anew, and loses taps, if that moves up."""
+    stack = w.column(*asked, gap=PHONES_GAP)
+    stack.visible = bool(asked)
+    return stack
+
+
+def _buttons(table: TableView) -> ft.Control:
+    """At the foot of a phone, under the thumb."""
+    standing = w.line(wrong_button(table.host, 16), *tools(table), gap=2)
+    return w.column(turn_buttons(table), standing, gap=PHONES_GAP)
 
 
 def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
@@ -89,63 +194,36 @@ def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
         mark = c.button(phrase("Mark it again"), partial(open_camera, host, "play"), size=14)
         words = phrase("Some melds lie outside the marked area, so a change to them won't be seen.")
         notes.append(w.notice(words, theme.DOUBT, mark))
+    if table.match.following and host.view.camera.is_dropping_frames:
+        notes.append(w.notice(phrase("This device can't keep up, so a turn may be missed.")))
+    if w.is_a_phone() and host.has_camera:  # the picture, which would say these, may be put away
+        if host.view.camera.problem:
+            notes.append(w.notice(phrase("There is no picture."), theme.DOUBT, _mend_camera(host)))
+        notes += map(w.notice, host.viewfinder.status.advice[:1])
     return notes
 
 
-def _felt(table: TableView, editor: Editor, width: float, height: float | None) -> ft.Control:
-    play, state, phase = table.play, table.round, table.match.phase
-    largest = 34 if table.host.page_state.narrow else 72
-    if phase in (Phase.PUTTING_BACK, Phase.SWEPT, Phase.DEALING):
-        recorded, empty = Layout.of(state.table), phrase("The table should be empty")
-        return tiles.felt(recorded, width, height=height, largest=largest, empty=empty)
-    if play.table_changed:
-        marks = tiles.marks_on(
-            play.layout, without(play.layout.tiles, tiles_of(state.table)), state.table
-        )
-    elif (last := state.last_turn) and last.previous:
-        marks = tiles.marks_on(play.layout, last.played, last.previous.table)
-    else:
-        marks = {}
-    unseen = plural_phrase(
-        "{count} tile played, but not tapped in",
-        "{count} tiles played, but not tapped in",
-        play.unseen,
-    )
-    add = c.button(phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT)
-    return tiles.felt(
-        play.layout,
-        width,
-        height=height,
-        tap=editor.ask_about,
-        faulty=play.verdict.faulty_rows if phase is Phase.FAULT else (),
-        marks=marks,
-        largest=largest,
-        empty=unseen if play.unseen else tiles.NO_TILES,
-        extra=None if table.has_picture else add,
-    )
-
-
 def picture(
-    host: Host,
-    editor: Editor,
-    width: float,
-    over: Callable[[float, float], list[ft.Control]] | None = None,
+    host: Host, editor: Editor, width: float, over: Over | None = None
 ) -> ft.Control | None:
     if not host.has_camera:
         return None
+    view = _live(host, editor, width, width * 9 / 16, over)
+    return w.column(view, _mend_camera(host) if host.view.camera.problem else None, gap=6)
 
+
+def _live(host: Host, editor: Editor, width: float, height: float, over: Over | None) -> ft.Control:
     async def tapped(tile_id: int) -> None:
         if place := next((place for place, laid in editor.layout if laid.id == tile_id), None):
             await host.page_state.perform(partial(editor.ask_about, place))
 
-    camera = host.view.camera
-    view = w.middle(
-        live_view(host.viewfinder, width, width * 9 / 16, on_tile_tap=tapped, over=over)
-    )
-    mend = c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)
+    return w.middle(live_view(host.viewfinder, width, height, on_tile_tap=tapped, over=over))
+
+
+def _mend_camera(host: Host) -> ft.Control:
     phones = host.platform.phones
-    is_kept_out = camera.source == PHONE and phones and not phones.are_let_in
+    is_kept_out = host.view.camera.source == PHONE and phones and not phones.are_let_in
     if is_kept_out and host.is_computer:  # as after a restart
         let_in = partial(show_camera_code, host)
-        mend = c.button(phrase("Let the phone in"), let_in, weight=c.Weight.MAIN)
-    return w.column(view, mend if camera.problem else None, gap=6)
+        return c.button(phrase("Let the phone in"), let_in, weight=c.Weight.MAIN)
+    return c.button(phrase("Camera settings"), partial(open_camera, host), weight=c.Weight.SLIGHT)

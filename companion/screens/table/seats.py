@@ -1,5 +1,8 @@
 """Each player's tiles and score, and the pool. A tap corrects a count."""
 
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 
 import flet as ft
@@ -9,94 +12,127 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
-from companion.screens.kit.page_state import PageState, Sheet
+from companion.screens.kit.page_state import Action, PageState, Sheet
 from companion.screens.scoring import scoreboard
 from companion.screens.table.table_view import TableView
 from engine.game import Round, events, standings
 from engine.messages import joined, phrase, plural_phrase
 from engine.words import signed
 
+NEARLY_OUT = 3  # tiles; one meld may empty such a rack
+GAP = 6  # pixels
+NARROWEST_CHIP = 66  # pixels
 
-def seats(table: TableView) -> ft.Control:
+
+@dataclass(frozen=True)
+class _Seat:
+    """A player, or the pool."""
+
+    name: str
+    count: str
+    remark: str
+    colour: ft.ColorValue
+    tone: w.Tone
+    spoken: str
+    recount: Action
+    is_to_play: bool = False
+
+
+def seat_list(table: TableView, height: float) -> ft.Control:
+    """One under another, as large as fits in so many pixels."""
+    seats = list(_seats(table))
+    tall = max(min(height / len(seats) - GAP, 92), 48)
+
+    def line(seat: _Seat) -> ft.Control:
+        ink = seat.tone[1]
+        words = w.column(
+            w.strong(seat.name, tall * 0.38, ink, one_line=True),
+            w.strong(seat.remark, max(tall * 0.19, 13), ink, one_line=True)
+            if seat.remark
+            else None,
+            gap=0,
+            expand=True,
+        )
+        stripe = ft.Container(width=10, height=tall * 0.62, bgcolor=seat.colour, border_radius=5)
+        return _box(seat, w.line(stripe, words, w.strong(seat.count, tall * 0.66, ink)), tall, 12)
+
+    return w.column(*map(line, seats), gap=GAP)
+
+
+def seat_chips(table: TableView, width: float) -> ft.Control:
+    """Side by side, for a phone."""
+    seats = list(_seats(table))
+    across = math.ceil(len(seats) / math.ceil(len(seats) / (width // NARROWEST_CHIP)))
+
+    def chip(seat: _Seat) -> ft.Control:
+        ink = seat.tone[1]
+        dot = ft.Container(width=9, height=9, bgcolor=seat.colour, border_radius=5)
+        name = ft.Row(
+            [dot, w.loose(w.strong(seat.name, 15, ink, one_line=True))],
+            spacing=4,
+            alignment=ft.MainAxisAlignment.CENTER,
+        )
+        both = w.column(name, w.middle(w.strong(seat.count, 34, ink)), gap=0)
+        return w.grow(_box(seat, both, 68, 2))
+
+    rows = (seats[first : first + across] for first in range(0, len(seats), across))
+    return w.column(*(w.line(*map(chip, row), gap=GAP) for row in rows), gap=GAP)
+
+
+def _seats(table: TableView) -> Iterator[_Seat]:
     host, game, state = table.host, table.match.game, table.round
     points = {each.player: each.points for each in standings(game)}
     colours = scoreboard.colours(game)
-    crowded = len(state.players) > 4
     at_least = bool(table.match.following and table.match.following.counts_are_low)
-
-    def seat(name: str) -> ft.Control:
-        ground, ink = (
-            theme.GOOD if name == state.to_play and not state.is_over else (theme.CARD, theme.INK)
-        )
+    for name, count in state.racks.items():
         meld = phrase("Has melded") if name in state.opened else phrase("Not melded yet")
+        is_nearly_out = count <= NEARLY_OUT and not (at_least or state.is_over)
+        warning = phrase("Nearly out!") if is_nearly_out else ""
         score = signed(points[name])
-        title = w.strong(name, 19 if crowded else 23, ink, one_line=True)
-        row = w.line(
-            scoreboard.avatar(name, colours[name]),
-            w.column(title, w.quiet(meld, 14, one_line=True), gap=0, expand=True),
-            _figure(score, phrase("points"), 28 if crowded else 36, ink) if game.results else None,
-            _count(state.racks[name], ink, crowded, "+" * at_least),
-        )
         spoken = plural_phrase(
             "{player}: {count} tile. {melded}. Score {score}",
             "{player}: {count} tiles. {melded}. Score {score}",
-            state.racks[name],
+            count,
             player=name,
             melded=meld,
             score=score,
         )
-        if at_least:
-            spoken = joined(spoken, phrase("It may be more: draws can't be seen."), between=". ")
-        return c.tappable(
-            _box(row, ground, crowded), spoken, partial(_recount_rack, host, state, name), 16
+        unseen = phrase("It may be more: draws can't be seen.") if at_least else ""
+        yield _Seat(
+            name,
+            f"{count}{'+' * at_least}",
+            joined(warning or meld, score if game.results else "", between=" · "),
+            colours[name],
+            theme.ALERT if is_nearly_out else (theme.CARD, theme.INK),
+            joined(spoken, warning, unseen, between=". "),
+            partial(recount_rack, host, state, name),
+            is_to_play=name == state.to_play and not state.is_over,
         )
-
-    icon = ft.Container(ft.Icon(ft.Icons.LAYERS_ROUNDED, color=theme.QUIET, size=28), width=38)
-    pool = w.line(
-        icon,
-        w.strong(
-            phrase("Pool, at most") if at_least else phrase("Pool"), 19, theme.QUIET, expand=True
-        ),
-        _count(state.pool, theme.QUIET, crowded),
-        gap=12,
-    )
-    return w.column(
-        *map(seat, state.players),
-        c.tappable(
-            _box(pool, theme.PAPER, crowded),
-            plural_phrase("Pool: {count} tile", "Pool: {count} tiles", state.pool),
-            partial(_recount_pool, host, state),
-            16,
-        ),
-        gap=6 if crowded else 8,
+    yield _Seat(
+        phrase("Pool, at most") if at_least else phrase("Pool"),
+        str(state.pool),
+        "",
+        theme.LINE,
+        (theme.PAPER, theme.QUIET),
+        plural_phrase("Pool: {count} tile", "Pool: {count} tiles", state.pool),
+        partial(recount_pool, host, state),
     )
 
 
-def _count(number: int, ink: ft.ColorValue, crowded: bool, mark: str = "") -> ft.Control:
-    return _figure(
-        f"{number}{mark}", plural_phrase("tile", "tiles", number), 24 if crowded else 30, ink
+def _box(seat: _Seat, content: ft.Control, height: float, padding: float) -> ft.Control:
+    box = ft.Container(
+        content,
+        bgcolor=seat.tone[0],
+        border=ft.Border.all(3, seat.colour) if seat.is_to_play else ft.Border.all(1, theme.LINE),
+        border_radius=16,
+        padding=ft.Padding.symmetric(horizontal=padding),
+        height=height,
+        alignment=ft.Alignment.CENTER,
     )
+    return c.tappable(box, seat.spoken, seat.recount, 16)
 
 
-def _figure(number: str, unit: str, size: float, ink: ft.ColorValue) -> ft.Control:
-    parts: list[ft.Control] = [w.strong(number, size, ink), w.quiet(unit, 12)]
-    centre = ft.CrossAxisAlignment.CENTER
-    stack = ft.Column(parts, spacing=0, tight=True, horizontal_alignment=centre)
-    return ft.Container(stack, width=max(44, len(number) * size * 0.66))
-
-
-def _box(content: ft.Control, ground: ft.ColorValue, crowded: bool) -> ft.Control:
-    edge = (
-        ft.Border.all(2, theme.ACCENT) if ground == theme.GOOD[0] else ft.Border.all(1, theme.LINE)
-    )
-    padding = ft.Padding.symmetric(horizontal=14)
-    height = 54 if crowded else 68
-    return ft.Container(
-        content, bgcolor=ground, border=edge, border_radius=16, padding=padding, height=height
-    )
-
-
-def _recount_rack(host: Host, state: Round, name: str) -> None:
+def recount_rack(host: Host, state: Round, name: str) -> None:
     page_state, size, opened = PageState.current(), state.racks[name], name in state.opened
     seen = host.view.stamp
 
@@ -119,7 +155,7 @@ def _recount_rack(host: Host, state: Round, name: str) -> None:
     page_state.open(Sheet(phrase("{player}'s tiles", player=name), draw))
 
 
-def _recount_pool(host: Host, state: Round) -> None:
+def recount_pool(host: Host, state: Round) -> None:
     page_state, size, seen = PageState.current(), state.pool, host.view.stamp
 
     def change(to: int) -> None:

@@ -80,7 +80,8 @@ def set_up_match(page, *players):
 
 
 def choose_rules(page, name):
-    tap(page, "Change the rule set")
+    """From the set-up. It stays among the rules, until Done."""
+    tap(page, "Rules and timer", "Change the rule set")
     page.get_by_role("button", name=f"{name}. ").dispatch_event("click")
     sees(page, f"{name} rules")
 

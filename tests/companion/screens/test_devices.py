@@ -101,9 +101,11 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         gone(tablet, "private.avi")
         tap(tablet, "More", "Home")
         sees(tablet, "Continue the match")
+        tap(tablet, "More")
+        sees(tablet, "Just watch")
         for matter in ("Quit", "Teach it my set", "Phones and tablets"):
             gone(tablet, matter)
-        tap(tablet, "History")
+        tap(tablet, "Close", "History")
         sees(tablet, "Records")
         gone(tablet, "Import a match")
 
@@ -122,6 +124,8 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         tap(host, "Withdraw the code: A tablet or TV as the main screen")
         expect(tablet.get_by_text("This page needs its link")).to_be_visible()
         tap(host, "Close", "More", "Home")
+        sees(host, "Continue the match")
+        tap(host, "More")
         sees(host, "Phones and tablets")
         tap(host, "Quit", "Yes, quit")
         assert eventually(server.stopped.is_set)

@@ -23,8 +23,8 @@ def test_an_international_round_before_the_camera_is_recorded_and_won_by_foot(se
     set_up_match(page, "Ann", "Ben")
     choose_rules(page, "International")
     tap(page, "House rules", "Racks are rounded up to ten: Yes", "Close")
-    tap(page, "No timer", "A phone", "Done", "Start the match", "Choose the trump", "Choose red 9")
-    tap(page, "Start round 1")
+    tap(page, "No timer", "Done", "A phone", "Done", "Start the match")
+    tap(page, "Choose the trump", "Choose red 9", "Start round 1")
     sees(page, "Draw, meld if you wish, and discard")
     table.shows("", "")
 
@@ -39,7 +39,7 @@ def test_an_international_round_before_the_camera_is_recorded_and_won_by_foot(se
     sees(page, "Clear the marks")
     tap(page, "Close")
 
-    tap(page, "More", "Record this round")
+    tap(page, "More", "Camera", "Record this round")
     sees(page, "ask everyone first")
     tap(page, "Yes, record it")
     table.shows("k1-3", "")
@@ -69,7 +69,7 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     page = visit(server.url)
     set_up_match(page, "Ann", "Ben")
     choose_rules(page, "American")
-    tap(page, "No timer", "Start the match", "Start round 1", "Hint")
+    tap(page, "No timer", "Done", "Start the match", "Start round 1", "Hint")
     switch(page, "Hints for Ann")
     tap(page, "Close", "Hint", "Show my rack")
     rack = save_photo(tmp_path / "rack.png", "r7-13 | b7-13 | o13")

@@ -35,7 +35,7 @@ def test_double_presses_a_second_tab_the_space_bar_and_mending(server, visit):
     tap(page, "Ben draws a tile")
     sees(page, "Ben: 15 tiles")
     button(page, "Cy draws a tile").and_(page.locator("[flt-tappable]")).wait_for()
-    button(page, "Undo Ben's draw").focus()
+    button(page, "Pause").focus()
     page.keyboard.press("Space")
     tap(page, "Ann draws a tile")
     sees(page, "Ann: 11 tiles")

@@ -97,7 +97,7 @@ def test_a_practice_round_is_played_with_the_ladder_and_reviewed(server, visit, 
 
 def test_a_table_is_repaired_from_a_photo_and_from_the_camera(server, visit, tmp_path):
     page = visit(server.url)
-    tap(page, "Repair the table")
+    tap(page, "More", "Repair the table")
     upload(page, "Photo of the table", save_photo(tmp_path / "t.png", "r1 r2 | r3-6 | k8-10 k12"))
     sees(page, "1 must go back to the rack: black 12.")
     sees(page, "Move red 3 from red 3-4-5-6 to red 1-2.")
@@ -129,7 +129,7 @@ def test_a_puzzle_is_solved_by_moving_tiles_and_judged_by_the_referee(server, vi
     puzzle = puzzle_from(Position(parse_table("b4-8"), parse_row("b6 r1"), STANDARD))
     with monkeypatch.context() as patch:
         patch.setattr("companion.screens.learning.puzzles.puzzle_from_seed", lambda *_: puzzle)
-        tap(page, "Practice")
+        tap(page, "More", "Practice")
         sees(page, "Play 1 tile from the rack")
 
     tap(page, "Your red 1", "Put on blue 4-5-6-7-8", "Check")

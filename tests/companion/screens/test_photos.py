@@ -33,7 +33,7 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
     sees(page, "Play 2 tiles")
     sees(page, "Add your black 12 to black 8-9-10-11")
 
-    tap(page, "Try an example")
+    tap(page, "More", "Try an example")
     gone(page, "Play 2 tiles")
     sees(page, "Step 1: ")
 

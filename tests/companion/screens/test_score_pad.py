@@ -41,7 +41,9 @@ def test_three_rounds_take_five_entries_each_and_end_in_a_picture(server, visit,
     sees(page, "125")
     tap(page, "Ends: After some rounds")
     sees(page, "Ends: After some rounds, chosen")
-    tap(page, "Start scoring")
+    tap(page, "Start scoring", "Turn timer", "30 s", "Ann's turn. Tap to start the timer", "Pause")
+    tap(page, "Ann's turn. Paused")
+    sees(page, "Ben's turn. Tap for the next player")
     for number, (out, first, second, shows) in enumerate(
         [
             ("Ann", 12, 40, "Ann +52, Ben -12, <b>Cy -40"),
@@ -89,7 +91,7 @@ def test_by_keyboard_and_photo_and_with_a_name_to_mend(server, visit, tmp_path):
     enter(page, 6, "Save the scores", shows="Ann -25, Bem -6, Cy +31")
     sees(page, "Round 3")
 
-    tap(page, "Players")
+    tap(page, "More", "Players")
     type_in(page, "Player 2", "Ben")
     tap(page, "Save", "Yes, rename")
     sees(page, "Place 3: Ben, -21 points")
@@ -128,7 +130,7 @@ def test_a_typed_round_and_newer_scores_are_never_lost_unasked(server, visit):
     sees(other, "Round 1 has been changed meanwhile")
     sees(other, "Fewest tiles: Ann, chosen")
 
-    tap(page, "Went out: Ben", "3", "Next", "4", "Players")
+    tap(page, "Went out: Ben", "3", "Next", "4", "More", "Players")
     type_in(page, "Player 1", "Anne")
     type_in(page, "Player 3", "Ben")
     tap(page, "Save", "Yes, rename")
@@ -138,11 +140,12 @@ def test_a_typed_round_and_newer_scores_are_never_lost_unasked(server, visit):
     tap(page, "Save", "Yes, rename")
     sees(page, "Anne's number: 3")
 
-    tap(page, "No set end", "Ends: At a score")
+    tap(page, "More", "No set end", "Ends: At a score")
     sees(page, "The match goes to: Most rounds won, chosen")
     tap(page, "Save")
-    sees(page, "Ends at 100 points")
     sees(page, "Ranked by rounds won")
+    tap(page, "More")
+    sees(page, "Ends at 100 points")
     tap(page, "End the match")
     sees(page, "Round 2 is not saved")
     tap(page, "Save it and end")

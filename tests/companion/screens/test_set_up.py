@@ -1,3 +1,4 @@
+from datetime import timedelta
 from itertools import product
 
 import pytest
@@ -6,6 +7,8 @@ from companion.match.preferences import Preferences
 from companion.screens.setup.names import Names
 from companion.screens.setup.rule_books import JOKER_QUESTIONS, RulesChoice
 from engine.referee import judge
+from tests.browser import PHONE, running_server
+from tests.companion.match.family import played
 from tests.companion.screens.driving import choose_rules, match_state, sees, set_up_match, tap
 
 
@@ -42,15 +45,28 @@ def test_the_six_player_book_comes_in_its_own_box_and_ranks_by_points():
 def test_five_play_by_their_own_rules(server, visit):
     page = visit(server.url)
     set_up_match(page, "Ann", "Ben", "Cy", "Di", "Ed")
-    sees(page, "The box: 160 tiles, 4 jokers, chosen")
-    tap(page, "2 min")
     choose_rules(page, "Standard")
+    sees(page, "The box: 160 tiles, 4 jokers, chosen")
     tap(page, "May a joker slide along its run?: Yes", "House rules")
-    tap(page, "A 1 may follow 13, as in 12-13-1: Yes", "Done", "Start the match")
+    tap(page, "A 1 may follow 13, as in 12-13-1: Yes", "Close", "2 min", "Done", "Start the match")
     sees(page, "Who starts?")
     rules = match_state(server)["rules"]
     assert (rules["name"], rules["most_players"], rules["turn_seconds"]) == ("standard", 6, 120)
     assert (rules["joker_reuse"], rules["high_one"]) == ("any-meld", True)
+
+
+def test_a_second_evening_starts_in_three_taps_though_the_first_was_never_ended(
+    tmp_path, visit, monkeypatch
+):
+    played(tmp_path, turns=2, preset="standard")
+    monkeypatch.setattr("companion.screens.setup.again.A_NIGHT", timedelta())
+    with running_server(tmp_path) as server:
+        page = visit(server.url, viewport=PHONE)
+        tap(page, "Play again", "Yes, leave it", "Start round 1")
+        sees(page, "Ann draws a tile")
+        match = match_state(server)
+    assert (match["id"], match["rules"]["name"]) == (2, "standard")
+    assert match["round"]["racks"] == {"Ann": 14, "Ben": 14, "Cy": 14}
 
 
 def test_a_remembered_player_takes_the_first_empty_seat_and_only_one():
