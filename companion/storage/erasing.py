@@ -39,13 +39,17 @@ def erase(db: Connection, match: Summary) -> None:
             continue
         db.execute("DELETE FROM notes WHERE name = ?", (name,))
         if name == "preferences":
-            kept = {
-                key: [each for each in value if each not in gone]
-                if isinstance(value, list)
-                else value
-                for key, value in json.loads(text).items()
-            }
+            kept = {key: _without(value, gone) for key, value in json.loads(text).items()}
             put(db, "notes", name, json.dumps(kept))
+
+
+def _without(preference: object, names: list[str]) -> object:
+    """Players are named in a preference as a list, or as the keys of a mapping."""
+    if isinstance(preference, dict):
+        return {name: value for name, value in preference.items() if name not in names}
+    if isinstance(preference, list):
+        return [each for each in preference if each not in names]
+    return preference
 
 
 def erase_copies(games: Path, match: Summary, gone: list[str]) -> None:
