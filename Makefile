@@ -11,7 +11,7 @@ MAC_HAS_WHEELS := import platform, sys; release, _, chip = platform.mac_ver(); \
 	sys.version_info < (3, 14) or (macos > 13 and chip != 'x86_64') or not release \
 	or sys.exit('On this Mac Tilesight needs Python 3.11 to 3.13. Name one with PYTHON=.')
 
-.PHONY: run check test lint models measure windows windows-check
+.PHONY: run check test lint models measure web windows windows-check
 
 run: $(VENV)/app.done
 	$(BIN)/tilesight $(ARGS)
@@ -34,6 +34,10 @@ models: $(VENV)/train.done
 
 measure: $(VENV)/app.done
 	$(BIN)/python -m datasets.measure $(ARGS)
+
+# The browser edition, as a static site in dist/web. It needs Node.js, with npm.
+web: $(VENV)/app.done
+	$(BIN)/python -m installers.web
 
 # These two run on Linux. docs/start.md lists the programs that they need.
 windows: $(VENV)/test.done

@@ -1,9 +1,7 @@
 """Build the Windows installer, on Linux, into dist/. Needs micromamba and NSIS."""
 
 import json
-import re
 import shutil
-import subprocess
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -12,8 +10,8 @@ from pathlib import Path
 
 from companion.desktop.shortcut import LAUNCH
 from companion.screens.kit.assets import icon
+from installers.parts import ROOT, Part, need, part_of, run
 
-ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build" / "windows"
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
 INSTALLER = ROOT / "dist" / f"Tilesight-{PROJECT['version']}-setup.exe"
@@ -27,7 +25,6 @@ UNUSED = (
     *("DLLs/tcl*.dll", "DLLs/tk*.dll", "**/*.pdb", "**/__pycache__", "**/*.symbols"),
     *(f"{PACKAGES}/{part}" for part in ("bin", "flet_web/web/pyodide", "numpy/**/tests")),
 )
-LICENCE_FILE = re.compile(r"licen[cs]e|copying|notice|^ofl\.", re.IGNORECASE)
 
 
 def build() -> None:
@@ -63,16 +60,6 @@ def build() -> None:
     print(f"{INSTALLER} ({INSTALLER.stat().st_size / 1e6:.0f} MB)")
 
 
-def need(programs: dict[str, str]) -> None:
-    """Each program, with what to install in order to have it."""
-    if missing := [package for program, package in programs.items() if not shutil.which(program)]:
-        sys.exit(f"Install {' and '.join(missing)} first.")
-
-
-def run(*command: object) -> None:
-    subprocess.run(list(map(str, command)), check=True)
-
-
 def _add_libraries(folder: Path) -> None:
     # pillow-heif's wheels carry an encoder under the GPL. pi-heif is the same without it.
     wanted = [each.replace("pillow-heif", "pi-heif") for each in PROJECT["dependencies"]]
@@ -96,31 +83,18 @@ def _add_licences(python: Path, folder: Path) -> None:
     (folder / "README.txt").write_text("\n".join(index), encoding="utf-8", newline="\r\n")
 
 
-Part = tuple[str, str, str, list[Path]]  # name, version, licence, and the files with its text
-
-
 def _parts_of_python(python: Path) -> Iterator[Part]:
     for record in (python / "conda-meta").glob("*.json"):
         package = json.loads(record.read_bytes())
         if package["name"] not in LEFT_OUT_OF_PYTHON:
             found = Path(package["extracted_package_dir"], "info", "licenses").rglob("*")
             texts = sorted(filter(Path.is_file, found))
-            yield package["name"], package["version"], package["license"], texts
+            yield Part(package["name"], package["version"], package["license"], texts)
 
 
 def _libraries(python: Path) -> Iterator[Part]:
-    for library in distributions(path=[str(python / PACKAGES)]):
-        about = library.metadata.json
-        classes = [each for each in about.get("classifier", ()) if each.startswith("License")]
-        names = about.get("license_expression"), *classes, about.get("license"), "see its folder"
-        licence = str(next(filter(None, names))).splitlines()[0].rpartition(" :: ")[2]
-        texts = [
-            Path(file.locate())
-            for file in library.files or ()
-            if LICENCE_FILE.search(file.name) and file.suffix != ".py"
-        ]
-        if library.name != PROJECT["name"]:
-            yield library.name, library.version, licence, texts
+    found = map(part_of, distributions(path=[str(python / PACKAGES)]))
+    return (part for part in found if part.name != PROJECT["name"])
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ from PIL import Image
 
 from companion.desktop.shortcut import LAUNCH
 from companion.folder import LINK_FILE
-from installers.windows import BUILD, INSTALLER, ROOT, need, run
+from installers.parts import ROOT, need, run
+from installers.windows import BUILD, INSTALLER
 
 PREFIX = BUILD.with_name("wine")
 MATCH = ROOT / "tests" / "companion" / "match" / "format-1" / "match.json"

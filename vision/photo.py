@@ -15,11 +15,10 @@ from pillow_heif import register_heif_opener
 
 from engine.errors import BadInput, check_bytes, system_cause
 from engine.messages import Message
-from vision.photo_file import MOST_BYTES, PhotoFile
+from vision.photo_file import LEAST_SIDE, MOST_BYTES, check_file, too_small
 from vision.reading import Picture
 
 MOST_PIXELS = 200 * 10**6
-LEAST_SIDE = 16  # pixels
 
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "BMP", "TIFF", "GIF")
 _SIGNATURE_BYTES = 16
@@ -72,7 +71,7 @@ def photo_in(file: BinaryIO, name: str) -> Picture:
 
 def decode_photo(content: bytes, name: str) -> Picture:
     """The format comes from the content, whatever the name says. Limits apply before decoding."""
-    file = PhotoFile(content, name)
+    check_file(content, name)
     if not _begins_as_a_picture(content):
         raise BadInput(
             Message(
@@ -94,7 +93,13 @@ def decode_photo(content: bytes, name: str) -> Picture:
             )
         ) from None
     except (OSError, SyntaxError, ValueError, EOFError, RuntimeError):
-        raise BadInput(file.damaged) from None
+        raise BadInput(
+            Message(
+                "photo-damaged",
+                "{name} is cut off or damaged. Copy or take the photo again.",
+                name=name,
+            )
+        ) from None
 
 
 def _begins_as_a_picture(content: bytes) -> bool:
@@ -131,15 +136,7 @@ def _check_size(image: Image.Image, file_bytes: int, name: str) -> None:
             )
         )
     if min(width, height) < LEAST_SIDE:
-        raise BadInput(
-            Message(
-                "too-few-pixels",
-                "{name} is only {width} by {height} pixels, too small to show a tile.",
-                name=name,
-                width=width,
-                height=height,
-            )
-        )
+        raise too_small(name, width, height)
 
 
 def _stored(content: bytes, name: str) -> tuple[Picture, object]:

@@ -6,6 +6,7 @@ from engine.errors import MEGABYTE, BadInput, check_bytes
 from engine.messages import Message
 
 MOST_BYTES = 100 * MEGABYTE
+LEAST_SIDE = 16  # pixels
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,22 @@ class PhotoFile:
     name: str
 
     def __post_init__(self) -> None:
-        if not self.content:
-            raise BadInput(Message("photo-empty", "{name} is empty.", name=self.name))
-        check_bytes(len(self.content), MOST_BYTES, self.name)
+        check_file(self.content, self.name)
 
-    @property
-    def damaged(self) -> Message:
-        return Message(
-            "photo-damaged",
-            "{name} is cut off or damaged. Copy or take the photo again.",
-            name=self.name,
+
+def check_file(content: bytes, name: str) -> None:
+    if not content:
+        raise BadInput(Message("photo-empty", "{name} is empty.", name=name))
+    check_bytes(len(content), MOST_BYTES, name)
+
+
+def too_small(name: str, width: int, height: int) -> BadInput:
+    return BadInput(
+        Message(
+            "too-few-pixels",
+            "{name} is only {width} by {height} pixels, too small to show a tile.",
+            name=name,
+            width=width,
+            height=height,
         )
+    )

@@ -8,7 +8,8 @@ from engine.messages import Message
 
 # Modules of this package. `live`, `reading` and `rounds` need the renderer, and so a checkout.
 USUAL_SUITES = ("live", "hints", "history", "reading")
-SUITES = (*USUAL_SUITES, "rounds")  # which films for a quarter of an hour, so is run only by name
+# These are run only by name: one films for a quarter of an hour, and one builds the site.
+SUITES = (*USUAL_SUITES, "rounds", "browser")
 
 # The units that are words.
 CORES = Message("unit", "cores")

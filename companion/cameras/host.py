@@ -62,8 +62,6 @@ class Watching:
 
     status: Status = Status()
     scene: Scene
-    paused = False  # the picture goes on, but nothing in it is a move
-    sees_players = False  # if so, subscribers also hear what they are observed to do
     _subscribers: tuple[Subscriber, ...] = ()
 
     @property
@@ -93,6 +91,11 @@ class Watching:
 
 
 class CameraHost(Watching, Viewfinder):
+    @abstractmethod
+    def attend(self, *, paused: bool, sees_players: bool) -> None:
+        """`paused`: the picture goes on, but nothing in it is a move. `sees_players`: subscribers
+        also hear what the players are observed to do."""
+
     @abstractmethod
     def check(self, source: str) -> None:
         """Refuse a source that could never work here."""

@@ -40,6 +40,7 @@ class Lookout(Watching):
     ) -> None:
         """The reader is opened when first needed. `dispatch` runs each call to a subscriber."""
         self.reader = cache(open_reader)  # share it, so that a set taught to it is seen here too
+        self.paused = self.sees_players = False
         self._dispatch = dispatch
         self._session = TableSession(self.reader)
         self._tracking = threading.RLock()  # held for as long as the session is at work
@@ -71,6 +72,9 @@ class Lookout(Watching):
     @property
     def has_work(self) -> bool:
         return bool(self._backlog or self._requests)
+
+    def attend(self, *, paused: bool, sees_players: bool) -> None:
+        self.paused, self.sees_players = paused, sees_players
 
     def use(self, source: str | None) -> None:
         with self._state:

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         metavar="SUITE",
         help=phrase(
-            "{suites}; default all but rounds, which takes long", suites=listed(SUITES, "or")
+            "{suites}; default all but the last two, which take long", suites=listed(SUITES, "or")
         ),
     )
     parser.add_argument(

@@ -167,7 +167,7 @@ class CameraLink:
         self.restart(game.rules)
 
     def attend(self, *, to_table: bool, to_players: bool) -> None:
-        self._host.paused, self._host.sees_players = not to_table, to_players
+        self._host.attend(paused=not to_table, sees_players=to_players)
 
     def as_shares(self, point: Point) -> Shares:
         """In the picture as it is shown, the right way round."""

@@ -34,6 +34,12 @@ ISOLATED = {
     "cross-origin-embedder-policy": "require-corp",
 }
 
+# Flet's own list has twenty more. Unless listed, Roboto is sought on the internet.
+FONTS: list[object] = [
+    {"family": "MaterialIcons", "fonts": [{"asset": "fonts/MaterialIcons-Regular.otf"}]},
+    {"family": "Roboto", "fonts": [{"asset": "fonts/roboto.woff2"}]},
+]
+
 COMPRESSION = 10  # of 12; all the files that a browser loads then take about two seconds, once
 QUICK_COMPRESSION = 3  # of 9, for what is compressed anew each time
 PART = 2**17  # bytes
@@ -84,9 +90,7 @@ def add_static_files(app: FastAPI, base: str, assets: Assets) -> None:
 
     @app.get("/assets/FontManifest.json")
     def fonts() -> list[object]:
-        """Flet's own list has twenty more. Unless listed, Roboto is sought on the internet."""
-        used = {"MaterialIcons": "MaterialIcons-Regular.otf", "Roboto": "roboto.woff2"}
-        return [{"family": name, "fonts": [{"asset": f"fonts/{used[name]}"}]} for name in used]
+        return FONTS
 
     @app.get("/fallback/{family}/{part:path}")
     def fallback(family: str) -> Response:

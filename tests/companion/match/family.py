@@ -45,6 +45,7 @@ class PretendFeed:
         self.status, self.zones, self.paused = Status(), Zones(), False
         overlay = SimpleNamespace(size=(1000, 1000), mirrored=False)
         self.scene = SimpleNamespace(overlay=overlay, viewpoint=Viewpoint(TO_PIXELS))
+        self.attend = partial(Feed.attend, self)
         self.check, self.record = partial(Feed.check, self), lambda video: None
         self.lying, self.discards, self.outside = (), (), ()
         self.ids = count()

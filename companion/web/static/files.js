@@ -1,0 +1,33 @@
+// Files on their way in and out of the page.
+
+let chosen = null;
+
+// Flutter tells Python a file's name and size. The file itself is read only if that size will do.
+const { click } = HTMLInputElement.prototype;
+HTMLInputElement.prototype.click = function () {
+  if (this.type === "file") this.addEventListener("change", () => ([chosen] = this.files), true);
+  click.call(this);
+};
+
+export async function chosenFile() {
+  return new Uint8Array(await (chosen?.arrayBuffer().catch(() => []) ?? []));
+}
+
+// Chrome shares only a few kinds of file, and JSON is not one. Tilesight imports by the content.
+export async function share(name, content) {
+  try {
+    await navigator.share({ files: [new File([content], `${name}.txt`, { type: "text/plain" })] });
+  } catch (refusal) {
+    if (refusal.name === "AbortError") return;
+    const href = URL.createObjectURL(new Blob([content]));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+  }
+}
+
+// Over the app, since on the home screen there are no tabs to come back by.
+export function showPage(html) {
+  const printed = document.getElementById("printed");
+  printed.querySelector("iframe").srcdoc = html;
+  printed.querySelector("button").onclick = () => (printed.hidden = true);
+  printed.hidden = false;
+}

@@ -1,0 +1,1 @@
+"""Building the browser edition: a static site that fetches nothing from anywhere else."""
