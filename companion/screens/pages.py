@@ -11,6 +11,7 @@ from companion.screens.kit.page_effects import PageEffects
 from companion.screens.kit.page_state import PageState, Uploads
 from companion.screens.platform import Platform
 from companion.screens.player import PlayerScreen
+from companion.screens.setup.again import is_being_played
 from companion.screens.table.match import MatchScreen
 
 
@@ -21,7 +22,7 @@ def open_main_page(
     page_state = PageState(page, uploads, is_computer)
     host = Host(page_state, app, platform, HomeScreen, MatchScreen)
     page_state.way_out = host.go_home
-    (host.go_to_match if app.view.unfinished and not host.storage_notice else host.go_home)()
+    (host.go_to_match if is_being_played(host) and not host.storage_notice else host.go_home)()
     show(page_state, each_poll=PageEffects(page, app).tend)
 
 
