@@ -1,39 +1,72 @@
 """Learning to play: one idea at a time, each with a move to make."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from engine.hints import Position, hint
 from engine.messages import phrase
 from engine.notation import parse_row, parse_table
-from engine.puzzles import Puzzle
+from engine.puzzles import Attempt, Puzzle
 from engine.rules import STANDARD, Rules, preset
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Topic:
+    """Something to read, with tiles to look at. Nothing is judged."""
+
     title: str
     teaching: str
     task: str
     table: str  # in the notation
     rack: str
-    opening: bool = False
     rules: Rules = STANDARD
+
+
+@dataclass(frozen=True, kw_only=True)
+class Exercise(Topic):
+    opening: bool = False
+    pool_is_empty: bool = False
 
     @cached_property
     def puzzle(self) -> Puzzle:
         position = Position(parse_table(self.table), parse_row(self.rack), self.rules, self.opening)
         return Puzzle(position, hint(position))
 
+    def attempt_to_play_nothing(self) -> Attempt:
+        attempt = self.puzzle.attempt_to_draw()
+        if self.pool_is_empty and attempt.solved:
+            return replace(attempt, text=phrase("Right: none of your tiles fits, so you pass."))
+        return attempt
+
 
 LESSON = (
+    Topic(
+        phrase("In the box"),
+        phrase(
+            "There are 106 tiles: the numbers 1 to 13 in four colours, each of them twice, and two "
+            "jokers."
+        ),
+        phrase("Here they all are. Can you find both red 7s?"),
+        "k1-13 | k1-13 | b1-13 | b1-13 | r1-13 | r1-13 | o1-13 | o1-13 | J J",
+        "",
+    ),
+    Topic(
+        phrase("The deal"),
+        phrase(
+            "Mix the tiles face down: they are the pool. Each player takes 14 and stands them on a "
+            "rack, where the others can't see them."
+        ),
+        phrase("Arrange your rack as you like. Drag a tile along it, or tap Sort."),
+        "",
+        "r9 k2 o12 b5 r4 k11 b13 o1 r5 b11 k7 o11 r6 b2",
+    ),
     Exercise(
         phrase("A run"),
         phrase(
             "You win by getting every tile off your rack. Tiles are laid in melds, of two kinds. "
             "A run is three or more numbers in a row, all of one colour."
         ),
-        phrase("Tap the three tiles that make a run, and then New row."),
+        phrase("Find the three tiles that make a run. Lay them side by side on the table."),
         "",
         "k9 b7 r4 r5 r6",
     ),
@@ -58,13 +91,23 @@ LESSON = (
     Exercise(
         phrase("Adding to melds"),
         phrase("From your next turn on, every meld on the table is yours to add to."),
-        phrase("Play two tiles. Tap one, and then the plus at the end of its row."),
+        phrase("Play two tiles. Drag each to the meld that it fits."),
         "b4-6 | k11 b11 r11",
         "b7 r2 o11",
     ),
     Exercise(
+        phrase("No 1 after 13"),
+        phrase("A run stops at 13. It never goes round to 1 again: a 1 comes only before a 2."),
+        phrase("Only one of your blue tiles fits. Play it."),
+        "b11-13",
+        "b1 b10 r4",
+    ),
+    Exercise(
         phrase("Drawing"),
-        phrase("If you can't play, or would rather not, you draw one tile. That ends your turn."),
+        phrase(
+            "If you can't play, or would rather not, you draw one tile from the pool. "
+            "That ends your turn."
+        ),
         phrase("Does any tile fit? If none does, draw."),
         "b4-6 | k11 b11 r11",
         "k7 b9 r11",
@@ -75,7 +118,7 @@ LESSON = (
             "You may take tiles from a meld to make another, as long as every row is a meld when "
             "your turn ends. A group of four can always spare one."
         ),
-        phrase("Pick up a 5 from the table with two of your tiles, and lay them as a new row."),
+        phrase("Take a 5 from the table, and make a new run with it and two of your tiles."),
         "k5 b5 r5 o5",
         "k12 r6 r7",
     ),
@@ -89,19 +132,27 @@ LESSON = (
     Exercise(
         phrase("Splitting a run"),
         phrase("A long run can be split in two, to make room for a tile that it already has."),
-        phrase("Play your blue 6: lay it as a new row with the 7 and the 8."),
+        phrase("Play your blue 6, so that the run becomes two."),
         "b4-8",
         "b6 r1",
     ),
     Exercise(
         phrase("The joker"),
-        phrase(
-            "A joker stands for any tile. Keep yours until it helps you go out, but not too long: "
-            "left on your rack at the end, it costs 30 points."
-        ),
+        phrase("A joker stands for any tile that you choose, in a run or in a group."),
         phrase("Make a run, with the joker filling its gap."),
         "k1 b1 r1",
         "k7 k9 o12 J",
+    ),
+    Exercise(
+        phrase("What a joker is worth"),
+        phrase(
+            "In the initial meld, a joker is worth the tile that it stands for. Don't keep it too "
+            "long: left on your rack at the end, it costs 30 points."
+        ),
+        phrase("Make your initial meld. Where is the joker worth enough?"),
+        "o5-7",
+        "k10 b10 r2 r3 J",
+        opening=True,
     ),
     Exercise(
         phrase("Freeing a joker"),
@@ -112,6 +163,17 @@ LESSON = (
         phrase("Lay the joker with your 10s, and fill the gap that it leaves."),
         "r4 J r6",
         "k10 b2 b10 r5",
+    ),
+    Exercise(
+        phrase("The empty pool"),
+        phrase(
+            "When the pool is empty, you pass instead of drawing. If everybody passes, the round "
+            "is blocked, and whoever's tiles add up to the least wins."
+        ),
+        phrase("The pool is empty. Does any tile fit? If none does, pass."),
+        "r7-9 | k3 b3 o3",
+        "k5 b9 r12",
+        pool_is_empty=True,
     ),
     Exercise(
         phrase("Going out"),

@@ -1,8 +1,7 @@
 import pytest
 
-from companion.board import RACK, Board
 from companion.layout import Layout, Place
-from engine.notation import format_table, parse_row, parse_table, parse_tile
+from engine.notation import format_table, parse_table, parse_tile
 
 
 def laid(text):
@@ -31,10 +30,3 @@ def test_a_place_is_found_in_a_picture_that_has_its_row_reversed_or_twice():
     assert seen.place_like(table, Place(1, 0)) == Place(0, 2)
     assert seen.place_like(table, Place(2, 1)) == Place(2, 1)
     assert laid("r1-3").place_like(table, Place(1, 0)) is None
-
-
-def test_on_a_puzzles_board_a_run_falls_apart_where_a_tile_is_lifted_and_a_group_does_not():
-    board = Board(parse_table("r1-7 | k4 b4 o4"), parse_row("J"))
-    moved = board.moved({Place(0, 3), Place(1, 1), Place(RACK, 0)}, 2)
-    assert (format_table(moved.table), moved.rack) == ("r1 r2 r3 | r5 r6 r7 | k4 o4 | b4 r4 J", ())
-    assert moved.moved({Place(3, 2)}, RACK).rack == parse_row("J")

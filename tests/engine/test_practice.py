@@ -3,24 +3,36 @@ import pytest
 from engine.coach import review
 from engine.errors import BadInput
 from engine.hints import hint
-from engine.lesson import LESSON
+from engine.lesson import LESSON, Exercise
+from engine.notation import parse_row, parse_table
 from engine.practice import COMPUTER, PLAYER, PracticeRound, Strength
 from engine.rules import PRESETS, STANDARD
 from engine.tiles import sorted_tiles, tiles_of
 
+EXERCISES = [topic for topic in LESSON if isinstance(topic, Exercise)]
 
-@pytest.mark.parametrize("exercise", LESSON, ids=lambda exercise: exercise.title)
+
+@pytest.mark.parametrize("exercise", EXERCISES, ids=lambda exercise: exercise.title)
 def test_each_exercise_is_solved_by_its_move_or_by_drawing_but_not_both(exercise):
     puzzle = exercise.puzzle
-    by_playing, by_drawing = puzzle.attempt(puzzle.solution.table), puzzle.attempt_to_draw()
+    by_playing, by_drawing = (
+        puzzle.attempt(puzzle.solution.table),
+        exercise.attempt_to_play_nothing(),
+    )
     assert by_playing.solved != by_drawing.solved
-    assert by_drawing.solved == (exercise.title == "Drawing")
+    assert by_drawing.solved == (exercise.title in ("Drawing", "The empty pool"))
 
 
 def test_the_lesson_asks_for_as_many_tiles_as_its_words_say():
-    counts = [len(exercise.puzzle.solution.played) for exercise in LESSON]
-    assert counts == [3, 3, 6, 2, 0, 2, 3, 1, 3, 3, 4]
-    assert [exercise.puzzle.solution.goes_out for exercise in LESSON].index(True) == len(LESSON) - 1
+    counts = [len(exercise.puzzle.solution.played) for exercise in EXERCISES]
+    assert counts == [3, 3, 6, 2, 1, 0, 2, 3, 1, 3, 3, 3, 0, 4]
+    assert [each.title for each in EXERCISES if each.puzzle.solution.goes_out] == ["Going out"]
+
+
+def test_the_box_of_the_lesson_is_the_whole_set_and_its_deal_a_whole_rack():
+    box, deal = LESSON[:2]
+    assert sorted_tiles(tiles_of(parse_table(box.table))) == STANDARD.tiles
+    assert len(parse_row(deal.rack)) == STANDARD.rack_size
 
 
 @pytest.mark.parametrize("strength", Strength)

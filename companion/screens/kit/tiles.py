@@ -8,7 +8,6 @@ import flet as ft
 
 from companion.layout import Layout, Place
 from companion.screens.flet_support.localisation import keeping_order
-from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, handler
@@ -99,19 +98,15 @@ def felt(
     marks: Marks | None = None,
     largest: float = 44,
     empty: str = NO_TILES,
-    put: Callable[[int], Action | None] | None = None,
     extra: ft.Control | None = None,
 ) -> ft.Control:
-    """A table on green felt, with its tiles as large as the room allows.
-
-    With `put`, each row ends in a place to put tiles, which does what `put` gives for that row.
-    """
+    """A table on green felt, with its tiles as large as the room allows."""
     padding = 12
     room = None if height is None else height - 2 * padding
-    lengths = [len(laid) + bool(put) for laid in layout.rows] + [EXTRA_LENGTH] * bool(extra)
+    lengths = [len(laid) for laid in layout.rows] + [EXTRA_LENGTH] * bool(extra)
     size = fitting(lengths, width - 2 * padding, room, largest)
     rows = [
-        _meld(layout, index, size, tap, index in faulty, marks or {}, put)
+        _meld(layout, index, size, tap, index in faulty, marks or {})
         for index in range(len(layout.rows))
     ]
     content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=LINE_GAP)
@@ -148,7 +143,6 @@ def _meld(
     tap: Callable[[Place], object] | None,
     faulty: bool,
     marks: Marks,
-    put: Callable[[int], Action | None] | None,
 ) -> ft.Control:
     words = row_in_words(tuple(each.tile for each in layout.rows[index]))
     drawn: list[ft.Control] = []
@@ -156,8 +150,6 @@ def _meld(
         place = Place(index, column)
         action = partial(tap, place) if tap else None
         drawn.append(tile(each.tile, size, action, ring=marks.get(place), unsure=each.unsure))
-    if put:
-        drawn.append(_slot(phrase("Put on {row}", row=words), size, put(index)))
     outlined = ft.Container(
         w.flow(*drawn, gap=SEAM),
         padding=ROW_PADDING - 3,
@@ -170,16 +162,3 @@ def _meld(
         label=phrase("{row}, at fault", row=words) if faulty else words,
         container=True,
     )
-
-
-def _slot(name: str, size: float, action: Action | None) -> ft.Control:
-    """It keeps its room while there is nothing to put, so that no tile moves under a finger."""
-    plus = ft.Container(
-        ft.Icon(ft.Icons.ADD_ROUNDED, color=theme.ON_FELT),
-        width=size,
-        height=size * TALLNESS,
-        border=ft.Border.all(2, theme.ON_FELT),
-        border_radius=size * 0.15,
-        opacity=1 if action else 0.18,
-    )
-    return c.tappable(plus, name, action, size * 0.15) if action else plus

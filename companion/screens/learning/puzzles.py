@@ -5,23 +5,23 @@ from functools import partial
 
 import flet as ft
 
+from companion.board import Board
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
-from companion.screens.kit.page_state import Action, PageState, Screen, Sheet
+from companion.screens.kit.page_state import Action, PageState, Sheet
 from companion.screens.learning.moves import MoveShow
-from companion.screens.learning.touch_table import TouchTable
+from companion.screens.learning.tile_screen import HOW_TO_MOVE, Status, TileScreen, Tool
+from companion.screens.rules_in_force import rules_button
 from engine.hints import Step
 from engine.messages import phrase
 from engine.puzzles import Attempt, Grade, Puzzle, puzzle_from_seed
 from engine.rules import Rules
-from engine.tiles import Table
+from engine.tiles import Table, sorted_tiles
 
-WIDEST = 1000  # pixels
-AROUND_THE_FELT = 440  # pixels of the page's height
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
-HOW_TO_MOVE = phrase("Tap tiles to pick them up, then the plus where they should go.")
+PRACTICE = phrase("Practice")
 
 
 async def open_practice(rules: Rules, back: Action, grade: Grade = Grade.EASY) -> None:
@@ -37,67 +37,72 @@ def show_move(title: str, before: Table, steps: tuple[Step, ...]) -> None:
     PageState.current().open(sheet)
 
 
-class PuzzleBoard:
-    """The tiles of one puzzle, the referee's word on an attempt, and the buttons."""
+class SolvingScreen(TileScreen):
+    """The tiles of one puzzle, and the referee's word on an attempt."""
 
-    def __init__(self, puzzle: Puzzle, *, may_draw: bool = False) -> None:
-        self.puzzle, self.may_draw = puzzle, may_draw
-        self.tiles = TouchTable(puzzle.position)
+    def __init__(self, puzzle: Puzzle) -> None:
+        at = puzzle.position
+        super().__init__(Board.of(at.table, sorted_tiles(at.rack), at.rules.melds))
+        self.puzzle = puzzle
         self._tried: tuple[Table, Attempt] | None = None
 
-    def draw(self, felt_height: float, onward: str, go_on: Action) -> ft.Control:
-        """`onward` labels the button that follows a solution."""
-        attempt = self._tried[1] if self._tried and self._tried[0] == self.tiles.table else None
-        is_changed = self.tiles.is_changed
-        check = self._check if is_changed else None
-        buttons = [
-            c.button(phrase("Check"), check, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN),
-            *self.tiles.undo_buttons(),
-            c.button(phrase("Show me"), self._show_solution, weight=c.Weight.SLIGHT),
-        ]
+    def solving(
+        self, title: ft.Control, words: ft.Control, onward: Tool, idle: Tool | None = None
+    ) -> ft.Control:
+        """The main button is `idle` while nothing is played, and `onward` after a solution."""
+        hand, at, icons = self.hand, self.puzzle.position, ft.Icons
+        attempt = self._tried[1] if self._tried and self._tried[0] == hand.board.table else None
         if attempt and attempt.solved:
-            buttons = [c.button(onward, go_on, ft.Icons.ARROW_FORWARD_ROUNDED, c.Weight.MAIN)]
-        elif self.may_draw:
-            buttons.insert(1, c.button(phrase("Draw"), None if is_changed else self._draw_a_tile))
-        tone = theme.GOOD if attempt and attempt.solved else theme.DOUBT
-        width = min(PageState.current().width, WIDEST)
-        return w.column(
-            self.tiles.felt(width, felt_height, attempt.verdict.faulty_rows if attempt else ()),
-            self.tiles.rack(),
-            w.notice(attempt.text, tone) if attempt else None,
-            w.flow(*buttons),
-        )
+            return self.page(title, words, Status(attempt.text, theme.GOOD), onward)
+        status = self.progress(at.rules.initial_meld * at.opening) or Status(HOW_TO_MOVE)
+        if attempt:
+            status = self.refusal(attempt.verdict, attempt.text)
+        check = Tool(phrase("Check"), icons.CHECK_ROUNDED, self._check if hand.is_changed else None)
+        tools = [
+            self.reset_tool(),
+            Tool(phrase("Show me"), icons.LIGHTBULB_OUTLINE_ROUNDED, self._show_solution),
+        ]
+        return self.page(title, words, status, check if hand.is_changed else idle or check, tools)
+
+    def judged(self, attempt: Attempt) -> None:
+        self._tried, self.tiles.is_locked = (self.hand.board.table, attempt), attempt.solved
+        self.hand.let_go()
 
     def _check(self) -> None:
-        self._tried = self.tiles.table, self.puzzle.attempt(self.tiles.table)
-
-    def _draw_a_tile(self) -> None:
-        self._tried = self.tiles.table, self.puzzle.attempt_to_draw()
+        self.judged(self.puzzle.attempt(self.hand.board.table))
 
     def _show_solution(self) -> None:
         if steps := self.puzzle.solution.steps:
             show_move(phrase("One way to do it"), self.puzzle.position.table, steps)
         else:
-            PageState.current().say(phrase("No tile fits here: tap Draw."))
+            PageState.current().say(phrase("No tile fits here."))
 
 
-class PuzzleScreen(Screen):
-    def __init__(self, puzzle: Puzzle, back: Action, rules: Rules | None = None) -> None:
+class PuzzleScreen(SolvingScreen):
+    def __init__(
+        self, puzzle: Puzzle, back: Action, rules: Rules | None = None, *, title: str = PRACTICE
+    ) -> None:
         """With `rules`, more puzzles are offered."""
-        self.back, self.rules = back, rules
-        self.board = PuzzleBoard(puzzle)
+        super().__init__(puzzle)
+        self.back, self.rules, self.title = back, rules, title
 
     def draw(self) -> ft.Control:
-        page_state, puzzle = PageState.current(), self.board.puzzle
-        grades, onward, go_on = None, phrase("Done"), self.back
+        puzzle, forward = self.puzzle, ft.Icons.ARROW_FORWARD_ROUNDED
+        grade, onward = None, Tool(phrase("Done"), forward, self.back)
         if self.rules:
-            another = partial(open_practice, self.rules, self.back)
-            grades = c.choices(GRADES, puzzle.grade, another)
-            onward, go_on = phrase("Next puzzle"), partial(another, puzzle.grade)
-        page = w.column(
-            c.titled(phrase("Practice"), self.back, None if page_state.narrow else grades),
-            w.column(w.heading(puzzle.task), w.quiet(HOW_TO_MOVE), gap=2),
-            self.board.draw(page_state.height - AROUND_THE_FELT, onward, go_on),
-            grades if page_state.narrow else None,
+            another = partial(open_practice, self.rules, self.back, puzzle.grade)
+            onward = Tool(phrase("Next puzzle"), forward, another)
+            choose = partial(self._choose_grade, self.rules)
+            grade = c.button(GRADES[puzzle.grade], choose, ft.Icons.EXPAND_MORE_ROUNDED, size=14)
+        words = w.column(
+            w.heading(puzzle.task, 19), w.flow(rules_button(puzzle.position.rules)), gap=0
         )
-        return w.centred(page, WIDEST)
+        return self.solving(c.titled(self.title, self.back, grade), words, onward)
+
+    def _choose_grade(self, rules: Rules) -> None:
+        def draw() -> list[ft.Control]:
+            grades = c.choices(GRADES, self.puzzle.grade, partial(open_practice, rules, self.back))
+            is_begun = self.hand.is_changed and not self.tiles.is_locked
+            return [w.text(phrase("Your moves in this one will be lost."))] * is_begun + [grades]
+
+        PageState.current().open(Sheet(phrase("Another puzzle"), draw))

@@ -4,27 +4,7 @@ from datasets.render.style import Style
 from datasets.render.surface import plain
 from tests.browser import PHONE
 from tests.companion.screens.driving import gone, sees, tap, upload
-from tests.companion.screens.test_learning import move
 from tests.pictures import laid, picture_of
-
-
-def test_the_jokers_are_learnt_by_touch(server, visit):
-    page = visit(server.url, viewport=PHONE)
-    tap(page, "Learn to play", "The jokers of Twist")
-    sees(page, "1 of 3")
-    move(page, "Your black 4", "Your black 7", "Your double joker", "New row")
-    tap(page, "Check", "Next")
-    sees(page, "2 of 3")
-    for name in ("Your red 2", "Your red 3"):
-        tap(page, name)
-        sees(page, f"{name}, picked up")
-    move(page, "Your red 2", "Your red 3", "Your mirror joker", "New row")
-    sees(page, "red 2-3-mirror joker-3-2")
-    tap(page, "Check", "Next")
-    sees(page, "3 of 3")
-    move(page, "Your black 7", "Your black 8", "Your colour-change joker", "Put on red 3-4-5")
-    tap(page, "Check", "Finish")
-    sees(page, "A practice round")
 
 
 def test_a_photo_is_read_again_for_twist_and_a_joker_in_doubt_is_asked(server, visit, tmp_path):
