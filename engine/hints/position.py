@@ -127,6 +127,31 @@ class Position:
         return Hint(move.played, last.table, (*steps, last), proven=move.proven, goes_out=goes_out)
 
 
+def as_far_as_shown(position: Position, advice: Advice) -> Advice:
+    """A move can be made whatever else is on the rack. Any other claim may be overturned by it."""
+    if not position.unshown:
+        return advice
+    if not (advice.hint and advice.hint.played):
+        return not_all_shown(position)
+    text = Message.plural(
+        "play-of-shown",
+        "Of the tiles that you have shown, you can play {count} tile.",
+        "Of the tiles that you have shown, you can play {count} tiles.",
+        len(advice.hint.played),
+    )
+    return replace(advice, text=text)
+
+
+def not_all_shown(position: Position) -> Advice:
+    text = Message.plural(
+        "depends-on-unshown",
+        "That depends on the {count} tile that you have not shown.",
+        "That depends on the {count} tiles that you have not shown.",
+        position.unshown,
+    )
+    return Advice(text)
+
+
 class ByTurn(Generic[_P, _R]):
     """A question about a position, which games with another kind of turn answer otherwise."""
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.errors import BadInput
-from engine.hints.position import Advice, Position
+from engine.hints.position import Advice, Position, not_all_shown
 from engine.hints.simplest import least_move
 from engine.messages import Message, joined
 from engine.openings import can_open, most_valuable, table_value
@@ -21,6 +21,8 @@ def why_not(position: Position, tile: Tile) -> Advice:
     if tile not in position.rack:
         raise BadInput(Message("not-on-rack", "There is no {tile} on the rack.", tile=tile))
     if not (move := least_move(position, tile)):
+        if position.unshown:
+            return not_all_shown(position)
         return Advice(_obstacle(position, tile), (tile,))
     if len(move.played) > position.most_playable:
         return Advice(
@@ -49,6 +51,8 @@ def distance_to_opening(position: Position) -> Advice:
             worth=table_value(laid, rules.melds),
         )
         return Advice(text, move.played, position.in_steps(move))
+    if position.unshown:
+        return not_all_shown(position)
     if not (laid := most_valuable(rules.for_initial_meld(position.rack), rules.melds)):
         if not needed:
             return Advice(Message("no-meld", "Your rack has no meld yet."))
@@ -77,6 +81,8 @@ def opening_progress(position: Position) -> str:
     rack = rules.for_initial_meld(position.rack)
     if can_open(rack, rules):
         return Message("enough-to-open", "Enough for {needed}", needed=rules.initial_meld)
+    if position.unshown:
+        return ""
     return progress_in_words(table_value(most_valuable(rack, rules.melds), rules.melds), rules)
 
 

@@ -4,7 +4,15 @@ from enum import IntEnum
 
 from engine.hints.best import hint
 from engine.hints.discard_game import simplest_discard_hint
-from engine.hints.position import WINS, Advice, ByTurn, Hint, Position
+from engine.hints.position import (
+    WINS,
+    Advice,
+    ByTurn,
+    Hint,
+    Position,
+    as_far_as_shown,
+    not_all_shown,
+)
 from engine.hints.questions import distance_to_opening
 from engine.hints.simplest import simplest_hint
 from engine.messages import Message, joined
@@ -27,9 +35,11 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
     The rungs below lead up to it, and never point at a tile that it keeps back.
     """
     most = hint(position, quick=True)
+    best = coached.hint if coached else most
+    if position.unshown and not (best and best.played):
+        return not_all_shown(position)
     if not most.played:
         return _nothing_to_meld(position, most, rung)
-    best = coached.hint if coached else most
     if rung is Rung.IS_THERE_A_MOVE:
         if best and best.played:
             return Advice(Message("there-is-a-move", "Yes, there is a move."))
@@ -46,7 +56,7 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
             len(best.played),
             tiles=tiles_in_words(best.played),
         )
-        return _showing(best, text)
+        return as_far_as_shown(position, _showing(best, text))
     simplest = simplest_part(position, best if coached else None)
     if rung is Rung.WHICH_TILE:
         tile = next(tile for step in simplest.steps for tile in step.from_rack)
@@ -58,7 +68,7 @@ def ladder(position: Position, rung: Rung, coached: Advice | None = None) -> Adv
         len(simplest.played),
         tiles=tiles_in_words(simplest.played),
     )
-    return _showing(simplest, text)
+    return as_far_as_shown(position, _showing(simplest, text))
 
 
 @ByTurn
@@ -72,8 +82,6 @@ simplest_part.register(DiscardTurn, lambda position, of=None: of or simplest_dis
 
 def no_move(position: Position) -> str:
     """What to say in the tile game when nothing can be played."""
-    if position.unshown:
-        return Message("no-move-shown", "There is no move with the tiles that you have shown.")
     if position.pool == 0:
         text = Message("no-move-pass", "There is no move, and the pool is empty: pass.")
     else:

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from engine.jokers import joker_meanings
 from engine.melds import HIGH_ONE, Melds
 from engine.messages import Message, joined
 from engine.steps.pieces import Line, row_of
 from engine.steps.plan import MOST_TRACINGS, Handful, Plan, plainest_plan
 from engine.steps.step import Action, Place, Step
-from engine.tiles import JOKER, Row, Table, Tile, jokers_in
+from engine.tiles import JOKER, Row, Table, Tile, jokers_in, sorted_tiles
 from engine.variants.twist import TwistMelds
 from engine.words import listed, row_in_words
 
 ANY_MELDS = TwistMelds.ending_at(HIGH_ONE)  # steps follow the shapes of rows, and judge nothing
 THE_JOKER = Message("the-joker", "the joker")
+
+Meaning = frozenset[Tile]  # all that a joker could stand for
 
 _row_in_words = lru_cache(maxsize=4096)(row_in_words)
 
@@ -26,20 +29,26 @@ def steps_between(
     Tiles that only the goal has come from the rack, and those that it lacks go back there.
     So many ways to tell look-alike tiles apart are tried as there are `tracings`.
     """
-    return tuple(_steps(plainest_plan(table, goal, melds, tracings), melds))
+    return tuple(_steps(table, plainest_plan(table, goal, melds, tracings), melds))
 
 
-def _steps(plan: Plan, melds: Melds) -> Iterator[Step]:
+def _steps(table: Table, plan: Plan, melds: Melds) -> Iterator[Step]:
     known: dict[int, tuple[Row, tuple[Place, ...]]] = {}  # most lines outlast many steps
+    meant = {
+        place: meaning
+        for index, row in enumerate(table)
+        for place, meaning in _meanings(row, [(index, at) for at in range(len(row))], melds)
+    }
     for handful in plan.handfuls:
         for line in handful.lines:
             if id(line) not in known:
                 known[id(line)] = row_of(line), tuple([piece.origin for piece in line])
         rows = [known[id(line)] for line in handful.lines]
         tiles = row_of(handful.pieces)
+        text, moves = _text(handful, melds), list(_joker_moves(handful, meant, melds))
         yield Step(
             handful.action,
-            _text(handful, melds),
+            joined(text, *moves) if moves else text,
             tiles,
             table=tuple([row for row, _ in rows]),
             used=tuple([row_of(old) for old, _ in handful.changes if old]),
@@ -50,6 +59,25 @@ def _steps(plan: Plan, melds: Melds) -> Iterator[Step]:
             beside=_on_table(handful.beside),
             origins=tuple([origins for _, origins in rows]),
         )
+
+
+def _meanings(row: Row, origins: list[Place], melds: Melds) -> Iterator[tuple[Place, Meaning]]:
+    """What each plain joker of a meld stands for."""
+    if JOKER in row and melds.is_meld(row):
+        jokers = (at for at, tile in enumerate(row) if tile.is_joker)
+        for at, meaning in zip(jokers, joker_meanings(row, melds), strict=True):
+            if row[at] is JOKER:
+                yield origins[at], meaning
+
+
+def _joker_moves(handful: Handful, meant: dict[Place, Meaning], melds: Melds) -> Iterator[str]:
+    """A joker may slide along its row with no hand on it. `meant` is brought up to date."""
+    for line in (line for _, lines in handful.changes for line in lines):
+        for origin, meaning in _meanings(row_of(line), [piece.origin for piece in line], melds):
+            if meaning and meant.get(origin, meaning).isdisjoint(meaning):
+                tiles = listed((tile.words for tile in sorted_tiles(meaning)), "or")
+                yield Message("joker-moves", "The joker moves: it is now {tile}.", tile=tiles)
+                meant[origin] = meaning
 
 
 def _text(handful: Handful, melds: Melds) -> str:

@@ -154,7 +154,7 @@ def test_with_no_move_every_rung_says_to_draw(rung):
 def test_the_ladder_never_says_to_draw_from_an_empty_pool_or_for_a_rack_it_has_not_seen():
     at = position("b4-6", "r12")
     assert ladder(replace(at, pool=0), Rung.BEST_MOVE).text.endswith("the pool is empty: pass.")
-    assert ladder(replace(at, unshown=3), Rung.BEST_MOVE).text.endswith("that you have shown.")
+    assert ladder(replace(at, unshown=3), Rung.BEST_MOVE).text.endswith("you have not shown.")
 
 
 @pytest.mark.parametrize(
