@@ -1,7 +1,7 @@
 """Practice without tiles: positions to solve, from self-play or from one's own missed moves."""
 
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import StrEnum, auto
 from random import Random
 
 from engine.errors import BadInput
@@ -10,6 +10,7 @@ from engine.hints import Hint, Position, hint
 from engine.messages import Message, joined
 from engine.referee import Verdict, check_played
 from engine.rules import STANDARD, Rules
+from engine.scores import rack_value
 from engine.selfplay.rounds import DealtRound
 from engine.selfplay.strategies import simplest
 from engine.tiles import JOKER, Table, sorted_tiles, tiles_of
@@ -35,6 +36,14 @@ class Grade(StrEnum):
         return cls.MEDIUM if steps <= MOST_MEDIUM_STEPS else cls.HARD
 
 
+class Aim(StrEnum):
+    """What a legal move has to do to solve a puzzle."""
+
+    TILES = auto()  # play as many as the solution
+    POINTS = auto()  # shed as many
+    OPENING = auto()  # nothing more, as only an initial meld is legal
+
+
 @dataclass(frozen=True, slots=True)
 class Attempt:
     solved: bool
@@ -44,10 +53,9 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Puzzle:
-    """Any legal move that plays as many tiles as the solution solves it."""
-
     position: Position
-    solution: Hint
+    solution: Hint  # one of perhaps many
+    aim: Aim = Aim.TILES
 
     @property
     def grade(self) -> Grade:
@@ -56,6 +64,15 @@ class Puzzle:
     @property
     def task(self) -> str:
         count = len(self.solution.played)
+        if self.aim is Aim.POINTS:
+            return Message.plural(
+                "puzzle-shed",
+                "Shed {count} point from the rack.",
+                "Shed {count} points from the rack.",
+                rack_value(self.solution.played, self.position.rules),
+            )
+        if self.aim is Aim.OPENING:
+            return Message("puzzle-any-opening", "Make the initial meld.")
         if count == self.position.rack_size:
             return Message("puzzle-go-out", "Go out: play every tile on the rack.")
         if self.position.opening:
@@ -77,9 +94,12 @@ class Puzzle:
             verdict = verdict_on(self.position, table)
         except BadInput as refusal:
             return Attempt(False, refusal.message, Verdict())
-        played, wanted = len(verdict.played), len(self.solution.played)
         if not verdict.legal:
             return Attempt(False, joined(*(fault.message for fault in verdict.faults)), verdict)
+        if self.aim is Aim.POINTS:
+            return self._by_points(verdict)
+        played = len(verdict.played)
+        wanted = len(self.solution.played) if self.aim is Aim.TILES else 1
         if played < wanted:
             text = Message.plural(
                 "puzzle-too-few",
@@ -96,6 +116,26 @@ class Puzzle:
                 played,
             )
         return Attempt(played >= wanted, text, verdict)
+
+    def _by_points(self, verdict: Verdict) -> Attempt:
+        rules = self.position.rules
+        shed, wanted = rack_value(verdict.played, rules), rack_value(self.solution.played, rules)
+        if shed < wanted:
+            text = Message.plural(
+                "puzzle-too-few-points",
+                "That is legal, and sheds {count} point. It can be done with {wanted}.",
+                "That is legal, and sheds {count} points. It can be done with {wanted}.",
+                shed,
+                wanted=wanted,
+            )
+        else:
+            text = Message.plural(
+                "puzzle-solved",
+                "Solved: you shed {count} point.",
+                "Solved: you shed {count} points.",
+                shed,
+            )
+        return Attempt(shed >= wanted, text, verdict)
 
     def attempt_to_draw(self) -> Attempt:
         if self.solution.played:

@@ -6,44 +6,129 @@ whichever it was is claimed.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.game.match import Result
 from engine.hints import Hint, Position, hint
-from engine.tiles import Row, Table, Tile, sorted_tiles, tiles_of, without
+from engine.tiles import Row, Tile, sorted_tiles, tiles_of, without
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    """What the record lacks and a player knows, by the number of moves that came before a turn."""
+
+    drawn: Mapping[int, Row] = field(default_factory=dict)  # in that turn
+    racks: Mapping[int, Row] = field(default_factory=dict)  # whole, as `ReviewedTurn.rack`
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """A rack, as far as it is known."""
+
+    certain: Row
+    unknown: int = 0  # how many tiles it had besides
+    doubtful: Row = ()  # those are all among these; empty if they could be any
+
+    @property
+    def size(self) -> int:
+        return len(self.certain) + self.unknown
+
+    @property
+    def drawn_later(self) -> int:
+        """How many of the doubtful tiles it did not have yet."""
+        return max(len(self.doubtful) - self.unknown, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """The tiles that a turn drew face down."""
+
+    count: int = 0
+    told: Row = ()
+    choices: Row = ()  # that the others may have been
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewedTurn:
     number: int  # from 1
     player: str
-    rack: Row  # the tiles that the player certainly held; in a discard game, after the draw
-    unknown: int  # how many they held besides
+    before: Round
+    after: Round
+    racks: Mapping[str, Held]  # as it began; in a discard game, its player's is after the draw
     played: Row  # as far as they were seen
-    laid: int  # how many
-    best: Hint  # from `rack`; on an empty table, if the true one is not known
+    draw: Draw
+    position: Position | None  # with the certain tiles; None if the table is not known
+    best: Hint  # from the certain tiles; on an empty table, if the true one is not known
+
+    @property
+    def rack(self) -> Held:
+        return self.racks[self.player]
+
+    @property
+    def laid(self) -> int:
+        """How many tiles were played, seen or only counted."""
+        return self.after.laid
 
 
-def review_round(result: Result) -> list[ReviewedTurn]:
+def review_round(result: Result, recalled: Recalled | None = None) -> list[ReviewedTurn]:
     """Each turn of a finished round, in order."""
-    return list(_Rewind(result).turns())[::-1]
+    return list(_Rewind(result, recalled or Recalled()).turns())[::-1]
+
+
+class _Rack:
+    """One player's tiles, on the way from the end of the round to its start."""
+
+    def __init__(self, tiles: Row, *, is_whole: bool) -> None:
+        self.certain, self.possible = Counter(tiles), Counter(tiles)
+        self.is_whole = is_whole  # it held no tile but those that are possible
+        self.uncounted = 0  # tiles that were drawn at some unknown time
+
+    def held(self, size: int) -> Held:
+        certain, doubtful = self.certain.elements(), (self.possible - self.certain).elements()
+        unknown = max(size + self.uncounted - self.certain.total(), 0)
+        is_among = self.is_whole and 0 < unknown < (self.possible - self.certain).total()
+        return Held(sorted_tiles(certain), unknown, sorted_tiles(doubtful) if is_among else ())
+
+    def gave(self, tiles: Row) -> None:
+        self.certain.update(tiles)
+        self.possible.update(tiles)
+
+    def took(self, tiles: Row) -> None:
+        self.certain -= Counter(tiles)
+        self.possible -= Counter(tiles)
+
+    def drew(self, count: int, told: Row = ()) -> Draw:
+        """A tile that is told, and can't have been drawn, is passed over."""
+        if count <= 0:
+            return Draw()
+        told = without(told, without(told, self.possible.elements()))[:count]
+        self.took(told)
+        self.certain -= Counter[Tile](dict.fromkeys(self.certain, count - len(told)))
+        return Draw(count, told, sorted_tiles(self.possible) if len(told) < count else ())
+
+    def miscounted(self, more: int) -> None:
+        self.drew(more)
+        self.uncounted += max(more, 0)
+        self.is_whole &= not more
 
 
 class _Rewind:
-    def __init__(self, result: Result) -> None:
-        self._end = end = result.round
-        racks = result.racks.racks if result.racks else {}
-        self._held = {name: Counter(racks.get(name, ())) for name in end.players}
-        self._uncounted = Counter[str]()  # tiles that a player drew at some unknown time
+    def __init__(self, result: Result, recalled: Recalled) -> None:
+        self._end, self._recalled = result.round, recalled
+        shown = result.racks.racks if result.racks else {}
+        self._racks = {
+            name: _Rack(shown.get(name, ()), is_whole=name in shown or not size)
+            for name, size in self._end.racks.items()
+        }
         self._misread: Row = ()  # tiles of the recorded table that were not really there
         self._is_table_short = False  # it lacks tiles of the latest play
-        for name, rack in racks.items():
-            self._miscounted(name, len(rack) - end.racks[name])
+        for name, rack in shown.items():
+            self._racks[name].miscounted(len(rack) - self._end.racks[name])
 
     def turns(self) -> Iterator[ReviewedTurn]:
         states = list(self._end.back())
@@ -60,45 +145,48 @@ class _Rewind:
         self._misread = without(self._misread, after.played) + removed
         self._is_table_short |= len(after.played) > len(removed)
         for name, size in after.racks.items():
-            self._miscounted(name, size - before.racks[name])
+            self._racks[name].miscounted(size - before.racks[name])
 
     def _turn(self, number: int, turn: events.Turn, before: Round, after: Round) -> ReviewedTurn:
         name, drawn_first = turn.player, before.rules.turn.drawn_first
         played = without(after.played, self._misread)
         self._misread = without(self._misread, after.played)
         self._is_table_short &= after.laid <= 0
-        taken = without(tiles_of(before.table), tiles_of(after.table))
         thrown, picked_up = _discard_and_draw(turn, before)
-        self._held[name] = self._held[name] + Counter(played + thrown) - Counter(taken)
-        self._drew(
-            name, after.racks[name] - before.racks[name] + after.laid + len(thrown) - drawn_first
-        )
+        rack, told = self._racks[name], self._recalled.drawn.get(before.length, ())
+        rack.gave(played + thrown)
+        rack.took(without(tiles_of(before.table), tiles_of(after.table)))
+        rack.is_whole &= len(played) == after.laid
+        gained = after.racks[name] - before.racks[name] + after.laid + len(thrown)
+        draw = rack.drew(gained - drawn_first, told)
+        whole = self._recalled.racks.get(before.length)
+        if whole and rack.certain <= Counter(whole):  # or else one of the two was misread
+            rack = self._racks[name] = _Rack(whole, is_whole=True)
+            draw = Draw()
         # A tile that was drawn face up was held for certain.
-        rack = sorted_tiles((self._held[name] | Counter(picked_up)).elements())
-        size = before.racks[name] + drawn_first + self._uncounted[name]
-        self._held[name] -= Counter(picked_up)
-        self._drew(name, drawn_first - len(picked_up))
-        unknown = max(size - len(rack), 0)
-        best = self._best(before, name, rack, unknown)
-        return ReviewedTurn(number, name, rack, unknown, sorted_tiles(played), after.laid, best)
+        rack.certain |= Counter(picked_up)
+        rack.possible |= Counter(picked_up)
+        racks = {each: self._racks[each].held(size) for each, size in before.racks.items()}
+        racks[name] = rack.held(before.racks[name] + drawn_first)
+        rack.took(picked_up)
+        if drawn_first:
+            draw = rack.drew(drawn_first - len(picked_up), told)
+        position, best = self._best(before, name, racks[name])
+        return ReviewedTurn(
+            number, name, before, after, racks, sorted_tiles(played), draw, position, best
+        )
 
-    def _best(self, before: Round, name: str, rack: Row, unknown: int) -> Hint:
-        is_known = not (before.unseen or self._misread or self._is_table_short)
-        tables: tuple[Table, ...] = (before.table, ()) if is_known else ((),)
-        opening = name not in before.opened
-        for table in tables:
-            with suppress(BadInput):  # no set holds these tiles, so one of them was misread
-                at = Position(table, rack, before.rules, opening, before.accepted, unshown=unknown)
-                return hint(at, quick=True)
-        return Hint((), ())
-
-    def _drew(self, name: str, count: int) -> None:
-        if count > 0:
-            self._held[name] -= Counter[Tile](dict.fromkeys(self._held[name], count))
-
-    def _miscounted(self, name: str, more: int) -> None:
-        self._drew(name, more)
-        self._uncounted[name] += max(more, 0)
+    def _best(self, before: Round, name: str, rack: Held) -> tuple[Position | None, Hint]:
+        rules, opening = before.rules_for(name), name not in before.opened
+        # A position is refused if no set holds its tiles, so that one of them was misread.
+        with suppress(BadInput):
+            alone = Position((), rack.certain, rules, opening, unshown=rack.unknown)
+            with suppress(BadInput):
+                if not (before.unseen or self._misread or self._is_table_short):
+                    at = replace(alone, table=before.table, accepted=before.accepted)
+                    return at, hint(at, quick=True)
+            return None, hint(alone, quick=True)
+        return None, Hint((), ())
 
 
 def _discard_and_draw(turn: events.Turn, before: Round) -> tuple[Row, Row]:

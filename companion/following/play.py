@@ -1,5 +1,6 @@
 """The move being made: the table as it lies now, set against the table as it was recorded."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -107,6 +108,20 @@ class Play:
     def missing(self) -> Row:
         """Recorded tiles that are not on the table."""
         return without(tiles_of(self.round.table), self.layout.tiles)
+
+    @property
+    def new_tiles(self) -> Layout:
+        """Those that the record lacks, as one row."""
+        table, wanted = self.layout.table, Counter(self.layout.tiles)
+        wanted -= Counter(tiles_of(self.round.table))
+        new = []
+        for _, laid in sorted(
+            self.layout, key=lambda found: table[found[0].row] in self.round.table
+        ):
+            if wanted[laid.tile] > 0:
+                wanted[laid.tile] -= 1
+                new.append(laid)
+        return Layout((tuple(new),) if new else ())
 
     @property
     def uncounted(self) -> int:

@@ -206,7 +206,7 @@ class AppState:
             case do.MarkLearner(player, handicap):
                 self._mark_learner(player, handicap)
             case do.ShowRack(player, on_phone, rack):
-                if not (self._match and (state := self._match.game.round)):
+                if not (state := self.view.round):
                     raise BadInput(NO_ROUND)
                 self.learner_rack(player, on_phone=on_phone).show(state, rack)
                 self._racks_shown += 1

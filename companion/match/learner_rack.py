@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from companion.layout import Layout
 from companion.snapshot import Snapshot
-from engine.coach import PlayedTurn, Situation
+from engine.coach import Situation
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.hints import Position
@@ -51,9 +51,19 @@ class KnownRack:
             )
         return ""
 
+    @property
+    def is_wanting(self) -> bool:
+        return bool(self.problem or self.missing)
+
+    def fits(self, seen: Snapshot) -> bool:
+        """Whether these are as many tiles as the whole rack, or can only be those that it lacks."""
+        tiles = seen.layout.tiles
+        is_rest = len(tiles) == self.missing and set(tiles).isdisjoint(self.tiles)
+        return 0 <= len(tiles) - self.held <= self.may_have_drawn or (is_rest and not self.problem)
+
     def with_drawn(self, drawn: Snapshot) -> Snapshot:
         """A photo of just the new tiles is added. One of more is the whole rack again."""
-        if len(drawn.layout.tiles) > max(self.missing, self.may_have_drawn):
+        if self.problem or len(drawn.layout.tiles) > max(self.missing, self.may_have_drawn):
             return drawn
         *rows, last = self.snapshot.layout.rows or ((),)
         return Snapshot(Layout((*rows, last + tuple(laid for _, laid in drawn.layout))))
@@ -89,25 +99,19 @@ class LearnerRack:
     def known(self, state: Round) -> KnownRack:
         return next(self._versions(state), KnownRack(Snapshot(), state.racks[self.player]))
 
-    def situation(self, state: Round, lost: Row = ()) -> Situation:
+    def situation(self, state: Round) -> Situation:
         position = self._position(state, self.known(state))
-        return Situation(
-            position, state.other_racks(self.player), state.discards, state.trump, lost
-        )
+        return Situation(position, state.other_racks(self.player), state.discards, state.trump)
 
-    def known_turns(self, state: Round) -> Iterator[PlayedTurn]:
-        """Each of the player's turns that began with the whole rack and the whole table known."""
-        for number, turn in enumerate(self.turns(state), start=1):
-            if (before := turn.previous) is None or turn.unseen:
-                continue
+    def whole_racks(self, state: Round) -> dict[int, Row]:
+        """As the player's turns began, where that is known, by the number of moves before each."""
+        racks = {}
+        for before in filter(None, (turn.previous for turn in self.turns(state))):
             size = before.racks[self.player] + state.rules.turn.drawn_first
-            whole = (rack for rack in self._versions(before) if len(rack.tiles) == size)
-            if (rack := next(whole, None)) and not without(turn.played, rack.tiles):
-                try:
-                    position = self._position(before, rack)
-                except BadInput:
-                    continue
-                yield PlayedTurn(number, position, turn.played, before.other_racks(self.player))
+            whole = (r.tiles for r in self._versions(before) if len(r.tiles) == size and not r.gone)
+            if rack := next(whole, None):
+                racks[before.length] = rack
+        return racks
 
     def has_drawn_since_shown(self, state: Round) -> bool:
         shown = [each.turns for each in self._shown if each.deal is state.deal]
@@ -132,7 +136,7 @@ class LearnerRack:
         return Position(
             state.table,
             rack.tiles,
-            state.rules,
+            state.rules_for(self.player),
             opening=self.player not in state.opened,
             accepted=state.accepted,
             unshown=max(rack.held + state.rules.turn.drawn_first - len(rack.tiles), 0),

@@ -12,7 +12,7 @@ from companion.layout import Layout
 from companion.match.pad_timer import PadTimer
 from companion.match.preferences import Preferences
 from companion.match.score_sheet import ScoreSheet
-from engine.game import Game
+from engine.game import Game, Round
 from engine.game.events import Handicap
 from vision.live.zones import Zones
 
@@ -131,6 +131,11 @@ class View:
     @property
     def players(self) -> tuple[str, ...]:
         return self.match.game.players if self.match else ()
+
+    @property
+    def round(self) -> Round | None:
+        """As it is shown: with the turns that the camera has only guessed so far."""
+        return self.match.turn.play.round if self.match and self.match.turn else None
 
     @property
     def unfinished(self) -> MatchView | None:

@@ -16,11 +16,13 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.device_setting import DeviceSetting
 from companion.screens.kit.page_state import Screen, Sheet
 from companion.screens.kit.tile_panel import TilePanel
-from companion.screens.learning.learner import HintsPanel
+from companion.screens.learning.ladder import HINT, NUDGE
+from companion.screens.learning.learner import HintScreen, LearnersTiles
 from companion.screens.learning.lesson import LearnScreen
 from companion.screens.learning.photos import PhotosScreen
 from companion.screens.learning.puzzles import open_practice
 from companion.screens.learning.repair import RepairScreen
+from companion.screens.review.buttons import review_button
 from companion.screens.scoring import scoreboard, wording
 from companion.screens.table.banner import clock, turn_in_words
 from companion.screens.table.discards import discard_card
@@ -28,7 +30,7 @@ from companion.screens.table.prompts import ask_how_many
 from companion.screens.table.table_view import TableView
 from companion.snapshot import Snapshot
 from engine.errors import BadInput
-from engine.game import Game
+from engine.game import Game, Round
 from engine.game.events import Source
 from engine.messages import Message, joined, phrase, plural_phrase
 from engine.words import scored
@@ -42,7 +44,6 @@ class PlayerScreen(Screen):
 
     def __init__(self, host: Host, seat: int) -> None:
         self.host, self.seat, self._tenure = host, seat, host.app.seats.tenure(seat)
-        self._hints: dict[str, HintsPanel] = {}  # by the player's name, which may be changed
         self.kept: dict[str, Screen] = {}  # to be found as they were left, by this player alone
 
     @property
@@ -55,18 +56,12 @@ class PlayerScreen(Screen):
         return (seats.holder(self.seat) or "") if seats.tenure(self.seat) == self._tenure else ""
 
     @property
-    def hints(self) -> HintsPanel:
-        host, player = self.host, self.player
-        if player not in self._hints:
-            self._hints = {player: HintsPanel(host.app, host.viewfinder, player, on_phone=True)}
-        return self._hints[player]
-
-    @property
     def width(self) -> float:
         return min(self.host.page_state.width, WIDEST)
 
     def watching(self) -> object:
-        return self.host.view.match, self.hints.watching()
+        view = self.host.view
+        return view.match, view.preferences.learners, view.racks_shown
 
     def draw(self) -> ft.Control:
         view = self.host.view
@@ -76,14 +71,15 @@ class PlayerScreen(Screen):
         match, game = view.match, view.match.game
         table = TableView(self.host, match, match.turn) if match.turn else None
         sheet = _sheet_to_fill(match)
-        has_hints = self.player in view.preferences.learners and not (sheet or game.is_ended)
+        has_hints = self.player in view.preferences.learners and not sheet
         page = w.column(
             self._title(game),
             self._turn(table) if table else _last_round(game),
             self._rack_to_score(sheet) if sheet and self.player in sheet.holders else None,
-            self.hints.draw(self.width, self.host.go_home) if has_hints else None,
+            *(self._hints(table.round) if table and has_hints else ()),
             *(self._table(table) if table else ()),
             scoreboard.standings_card(game, self.width) if game.results else None,
+            self._review(game),
             self._pastimes(game),
         )
         return w.centred(page, WIDEST)
@@ -122,6 +118,23 @@ class PlayerScreen(Screen):
             *(_own_moves(table) if is_mine and phase in IN_PLAY else ()),
             ground=ground,
         )
+
+    def _hints(self, state: Round) -> list[ft.Control | None]:
+        rack = LearnersTiles(self.host, self.player, on_phone=True)
+
+        def ask(question: str) -> None:
+            self.host.page_state.go(HintScreen(rack, question, lambda: self.is_current))
+
+        buttons = w.line(
+            w.grow(c.button(HINT, partial(ask, HINT), ft.Icons.LIGHTBULB_ROUNDED, c.Weight.MAIN)),
+            w.grow(c.button(NUDGE, partial(ask, NUDGE))),
+        )
+        return [buttons, rack.question(state), rack.card(state, self.width)]
+
+    def _review(self, game: Game) -> ft.Control | None:
+        host, is_learner = self.host, self.player in self.host.view.preferences.learners
+        shown = [host.app.learner_rack(self.player, on_phone=True)] if is_learner else []
+        return review_button(host, game, len(game.results), host.go_home, shown)
 
     def _table(self, table: TableView) -> list[ft.Control]:
         state, play = table.round, table.play

@@ -4,11 +4,13 @@ from collections import Counter
 import pytest
 
 from engine.game import events, fold
+from engine.game.match import Result
 from engine.notation import format_row, parse_row, parse_table
-from engine.review import review_round
+from engine.review import Held, Recalled, review_round
 from engine.rules import PRESETS, house_rules
 from engine.selfplay.rounds import SelfPlayedRound
 from engine.selfplay.strategies import beginner, most_tiles
+from engine.tiles import sorted_tiles, without
 from tests.companion.commands.running import tilesight
 
 FOUR_EACH = house_rules({"base": "relaxed", "rack_size": 4, "initial_meld": 0})
@@ -18,7 +20,12 @@ def reviewed(*moves, **racks):
     scored = events.RoundScored(1, {name: parse_row(rack) for name, rack in racks.items()})
     log = [events.MatchStarted(("Ann", "Ben"), FOUR_EACH), events.RoundStarted("Ann"), *moves]
     return [
-        (format_row(turn.rack), turn.unknown, format_row(turn.best.played), turn.best.goes_out)
+        (
+            format_row(turn.rack.certain),
+            turn.rack.unknown,
+            format_row(turn.best.played),
+            turn.best.goes_out,
+        )
         for turn in review_round(fold([*log, scored]).results[0])
     ]
 
@@ -35,12 +42,28 @@ def test_all_that_is_claimed_of_a_self_played_round_is_true(name):
     win = game.turns[-1].move.win if len(game.rules.scoring.wins) > 1 else None
     turns = review_round(fold([*log, events.RoundScored(1, game.racks, win=win)]).results[0])
     for said, real in zip(turns, game.turns, strict=True):
-        assert Counter(said.rack) <= Counter(real.position.rack)
-        assert len(said.rack) + said.unknown == len(real.position.rack)
+        rack, held = said.rack, Counter(real.position.rack)
+        assert Counter(rack.certain) <= held <= Counter(rack.certain + rack.doubtful)
+        assert rack.size == held.total()
         assert said.played == real.move.played
         assert len(said.played) <= len(said.best.played) <= len(real.position.solve().played)
     assert turns[-1].best.goes_out == game.turns[-1].move.goes_out
-    assert turns[-1].unknown == 0
+    assert turns[-1].rack.unknown == 0
+
+
+def test_each_tile_that_is_told_makes_the_racks_before_its_draw_surer():
+    game = SelfPlayedRound(PRESETS["relaxed"], [beginner, most_tiles], seed=1)
+    result = Result(game.state, game.score, events.RoundScored(1, game.racks))
+    later = [turn.position.rack for turn in game.turns[2:]]
+    later += [game.racks[turn.event.player] for turn in game.turns[-2:]]
+    drawn = {
+        at: without(then, turn.position.rack)
+        for at, (turn, then) in enumerate(zip(game.turns, later, strict=True))
+    }
+    assert review_round(result)[0].rack.drawn_later > 1
+    for said, real in zip(review_round(result, Recalled(drawn)), game.turns, strict=True):
+        assert said.rack == Held(sorted_tiles(real.position.rack))
+        assert not said.draw.choices
 
 
 def test_a_chance_to_go_out_is_certain_only_after_the_last_draw():

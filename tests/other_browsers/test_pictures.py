@@ -59,6 +59,6 @@ def test_a_players_page_in_webkit_gets_a_hint_under_a_name_that_is_not_localhost
             assert browser.run("[location.hostname, isSecureContext]") == [NAME, False]
             browser.tap("Tap in your rack")
             assert 4e6 < wifi.bytes_sent < 6e6  # the first load
-            browser.tap("Choose red 11", "Choose red 12", "Choose red 13", "Done", "Best move")
+            browser.tap("Choose red 11", "Choose red 12", "Choose red 13", "Done", "Hint")
             browser.box_of("Step 1: Lay red 11-12-13")
-            assert eventually(lambda: browser.pixels_of("Best move").mean() < 128)  # as chosen
+            assert eventually(lambda: browser.pixels_of("Step 1: Lay red 11-12-13").std() > 10)

@@ -13,6 +13,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState, Screen, handler
+from companion.screens.review.buttons import reviews_button
 from companion.screens.scoring import printed_sheet, scoreboard, wording
 from companion.screens.scoring.score_sheet import PastRoundScreen
 from companion.storage import exchange
@@ -48,6 +49,7 @@ class PastMatchScreen(Screen):
         )
         actions = w.flow(
             None if game.is_ended else resume,
+            reviews_button(host, game, partial(host.page_state.go, self)),
             sheet_button(host, self.ledger.id),
             *export_buttons(host, self.ledger),
             c.button(phrase("Delete"), delete, ft.Icons.DELETE_OUTLINE_ROUNDED, size=15)

@@ -1,91 +1,137 @@
-"""A learner's rack and hints: on their own phone, or on the shared screen when asked for."""
+"""A learner's hint, in one tap, and the rack that it is about, on a phone or the main screen."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 import flet as ft
 
-from companion.cameras.host import Viewfinder
-from companion.cameras.jobs import settled_table
+from companion.cameras.jobs import read_rack, settled_table
 from companion.layout import Layout
-from companion.match.app_state import AppState
-from companion.match.commands import ShowRack
+from companion.match.commands import MarkLearner, ShowRack
 from companion.match.learner_rack import KnownRack, LearnerRack
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
-from companion.screens.kit.page_state import Action, Screen
+from companion.screens.kit.page_state import Screen
 from companion.screens.kit.tile_panel import TilePanel
-from companion.screens.learning.ladder import Ladder
-from companion.screens.learning.review import review_button
+from companion.screens.learning.ladder import HINT, Ladder
 from companion.snapshot import Snapshot
+from engine.coach import Situation
 from engine.errors import BadInput
-from engine.game import Game, Round
+from engine.game import Round
+from engine.game.events import Handicap
+from engine.hints.questions import opening_progress
 from engine.messages import phrase, plural_phrase
-from engine.tiles import Tile
+from engine.tiles import Row, Tile
 
-WIDEST = 720  # pixels
+WIDEST = 1100  # pixels
 
 
-class HintsPanel:
-    """One player's rack, the ladder, and the review of their last round. Keep it between draws."""
+def hint_button(host: Host, size: float = 16) -> ft.Control | None:
+    """While it is a learner's turn."""
+    state = host.view.round
+    if not state or state.is_over or state.to_play not in host.view.preferences.learners:
+        return None
+    return c.button(HINT, partial(open_hint, host), ft.Icons.LIGHTBULB_ROUNDED, size=size)
 
-    def __init__(
-        self, app: AppState, viewfinder: Viewfinder, player: str, *, on_phone: bool
-    ) -> None:
-        self.app, self.viewfinder, self.player, self.on_phone = app, viewfinder, player, on_phone
-        self.ladder = Ladder(partial(settled_table, viewfinder))
+
+async def open_hint(host: Host) -> None:
+    """On the main screen, for the player to move. A rack that is under the camera is read."""
+    if not (state := host.view.round):
+        return
+    player = state.to_play
+    if player not in host.view.preferences.learners:
+
+        async def mark() -> None:
+            host.app.submit(MarkLearner(player, Handicap()))
+            await open_hint(host)
+
+        question = phrase("Is {player} a learner?", player=player)
+        why = phrase("A learner gets hints, and sees how far they are from the initial meld.")
+        c.confirm(question, why, phrase("Yes, give hints"), mark)
+        return
+    rack = LearnersTiles(host, player, on_phone=False)
+    screen = HintScreen(rack)
+    if rack.has_camera and rack.known(state).is_wanting:
+        with suppress(BadInput):  # the screen offers the other ways to show it
+            await rack.read_from_camera(only_if_it_fits=True)
+    host.page_state.go(screen)
+
+
+@dataclass(frozen=True)
+class LearnersTiles:
+    """One learner's rack on one device, and the ways to show it."""
+
+    host: Host
+    player: str
+    on_phone: bool
 
     @property
-    def game(self) -> Game | None:
-        return self.app.view.match.game if self.app.view.match else None
+    def learner(self) -> LearnerRack:
+        return self.host.app.learner_rack(self.player, on_phone=self.on_phone)
 
-    def watching(self) -> object:
-        return self.game, self.app.view.preferences.learners, self.app.view.racks_shown
+    @property
+    def has_camera(self) -> bool:
+        """Not on a phone, which could be shown another player's rack by it."""
+        return self.host.view.has_picture and not self.on_phone
 
-    def draw(self, width: float, back: Action) -> ft.Control:
-        """`back` leads from the review to the screen that holds this panel."""
+    def known(self, state: Round) -> KnownRack:
+        return self.learner.known(state)
+
+    def situation(self, state: Round) -> Situation:
+        assert self.host.view.match is not None
+        game = self.host.view.match.game
+        return replace(self.learner.situation(state), lost=game.lost, ranking=game.ranking)
+
+    async def read_from_camera(self, *, only_if_it_fits: bool = False) -> None:
+        """The camera may see other racks too, so unasked it is believed only if the count fits."""
+        host, asked_in = self.host, self.host.view.round
+        refusal = None
         try:
-            learner = self.app.learner_rack(self.player, on_phone=self.on_phone)
-        except BadInput as refusal:
-            return w.notice(refusal.message, theme.PLAIN)
-        game = self.game
-        assert game is not None
-        reviews = [review_button(learner, each.round, back) for each in game.results[-1:]]
-        if game.round is None:
-            waiting = phrase("Your rack can be shown once a round starts.")
-            return w.column(w.notice(waiting, theme.PLAIN), *reviews)
-        return w.column(*self._in_round(learner, game, game.round, width), *reviews)
+            reading = read_rack(host.viewfinder)
+            apart = await host.page_state.wait_for(phrase("Reading the rack…"), reading)
+        except BadInput as nothing_apart:
+            apart, refusal = Layout(), nothing_apart
+        match = host.view.match
+        if not (match and match.turn and asked_in and asked_in.to_play == self.player):
+            return
+        # Tiles that have lain on the table for a moment are followed as a move.
+        play = match.turn.play
+        seen = Snapshot(Layout((*apart.rows, *play.new_tiles.rows)))
+        if refusal and not seen.layout.rows:
+            raise refusal
+        rack = self.known(play.round)
+        if play.round.to_play == self.player and (rack.fits(seen) or not only_if_it_fits):
+            self._keep(rack.with_drawn(seen))
 
-    def _in_round(
-        self, learner: LearnerRack, game: Game, state: Round, width: float
-    ) -> list[ft.Control | None]:
-        rack = learner.known(state)
-        shown = TilePanel(
-            rack.snapshot, self._keep, self.viewfinder, phrase("your rack"), True, state.rules
-        )
-        marks, below = None, None
-        try:
-            situation = learner.situation(state, game.lost)
-            marks = tiles.marks_on(rack.snapshot.layout, self.ladder.pointed_at(situation))
-            below = self.ladder.draw(situation, width)
-        except BadInput as refusal:
-            below = w.notice(refusal.message) if rack.tiles else None
-        rack_card = w.card(
-            w.line(w.grow(w.heading(phrase("Rack"), 20)), shown.buttons()),
-            shown.tiles(w.inside_card(width), marks=marks)
-            or w.quiet(phrase("Photograph your rack. Only you will see it.")),
+    def card(self, state: Round, width: float, pointed_at: Row = ()) -> ft.Control:
+        rack, shown = self.known(state), self._panel(state)
+        progress = ""
+        with suppress(BadInput):
+            progress = opening_progress(self.situation(state).position)
+        how = phrase("Photograph your rack, or tap it in.")
+        if self.has_camera:
+            how = phrase("Show your rack to the camera, photograph it, or tap it in.")
+        marks = tiles.marks_on(rack.snapshot.layout, pointed_at)
+        return w.card(
+            w.line(
+                w.grow(w.heading(phrase("Your rack"), 20)),
+                w.strong(progress, 20, theme.ACCENT) if progress else None,
+            ),
+            shown.tiles(w.inside_card(width), marks=marks) or w.text(how),
             *shown.doubts(),
-            None if rack.problem else self._about_draws(rack, shown, learner, state),
+            w.flow(self._camera_button(), shown.buttons()),
         )
-        return [rack_card, below]
 
-    def _about_draws(
-        self, rack: KnownRack, shown: TilePanel, learner: LearnerRack, state: Round
-    ) -> ft.Control | None:
-        drawn_first = state.rules.turn.drawn_first
+    def question(self, state: Round) -> ft.Control | None:
+        """About the tiles that the record counts and that were not shown, or the other way."""
+        rack, drawn_first = self.known(state), state.rules.turn.drawn_first
+        if rack.problem:
+            return w.notice(rack.problem) if rack.tiles else None
         if len(rack.tiles) > rack.held + rack.may_have_drawn:
             too_many = plural_phrase(
                 "You hold {count} tile, and this shows {shown}. Tap a tile to remove it, "
@@ -99,7 +145,7 @@ class HintsPanel:
         if len(rack.tiles) > rack.held:
             ahead = phrase("This is one tile more than you hold: the one that you have just drawn?")
             return None if drawn_first else w.notice(ahead, theme.PLAIN)
-        if rack.missing and not learner.has_drawn_since_shown(state):
+        if rack.missing and not self.learner.has_drawn_since_shown(state):
             words = phrase(
                 "You hold {held} tiles, and this shows {shown}. Hints know only these.",
                 held=rack.held,
@@ -123,40 +169,75 @@ class HintsPanel:
             words,
             theme.DOUBT,
             c.button(phrase("Tap it in"), by_tap, ft.Icons.TOUCH_APP_ROUNDED, c.Weight.MAIN),
-            replace(shown, changed=add, name=phrase("the new tile")).photo_button(),
+            replace(self._panel(state), changed=add, name=phrase("the new tile")).photo_button(),
         )
+
+    def _panel(self, state: Round) -> TilePanel:
+        rack, name = self.known(state).snapshot, phrase("your rack")
+        return TilePanel(rack, self._keep, self.host.viewfinder, name, True, state.rules)
+
+    def _camera_button(self) -> ft.Control | None:
+        if not self.has_camera:
+            return None
+        name = phrase("Read {rack} from the camera", rack=phrase("your rack"))
+        icon = ft.Icons.VIDEOCAM_ROUNDED
+        return c.button(phrase("Camera"), self.read_from_camera, icon, name=name)
 
     def _keep(self, rack: Snapshot) -> None:
-        self.app.submit(ShowRack(self.player, self.on_phone, rack))
+        self.host.app.submit(ShowRack(self.player, self.on_phone, rack))
 
 
-class SharedLearnerScreen(Screen):
-    def __init__(self, host: Host, player: str) -> None:
-        self.host, self.player = host, player
-        self.panel = HintsPanel(host.app, host.viewfinder, player, on_phone=False)
-        self.asked_in: object = None  # the turn for which the rack was uncovered
+class HintScreen(Screen):
+    """It gives way to the match when the learner's turn ends, so that the rack is not left open."""
+
+    def __init__(
+        self, rack: LearnersTiles, asked: str = HINT, is_theirs: Callable[[], bool] = lambda: True
+    ) -> None:
+        """`is_theirs`: the device is still that learner's."""
+        self.rack, self.host, self._is_theirs = rack, rack.host, is_theirs
+        self.ladder = Ladder(partial(settled_table, self.host.viewfinder), asked)
+        self._opened_in = self._turn
+
+    @property
+    def _turn(self) -> object:
+        view, player = self.host.view, self.rack.player
+        state = view.round
+        if not state or state.is_over or player not in state.racks:
+            return None
+        if player not in view.preferences.learners or not self._is_theirs():
+            return None
+        return state.deal, len(self.rack.learner.turns(state)), self.rack.on_phone or state.to_play
 
     def watching(self) -> object:
-        return self.panel.watching()
+        view = self.host.view
+        return view.round, self._turn, view.racks_shown, view.has_picture
 
     def draw(self) -> ft.Control:
-        state = self.panel.game and self.panel.game.round
-        turn = (state.deal, state.last_turn) if state else ()
-        uncover = partial(setattr, self, "asked_in", turn)
-        covered = w.card(
-            w.heading(phrase("For {player}'s eyes only", player=self.player)),
-            w.text(
-                phrase(
-                    "Turn the screen away from the others. "
-                    "The rack is hidden again when the turn ends."
-                )
-            ),
-            c.button(
-                phrase("Show my rack"), uncover, ft.Icons.VISIBILITY_ROUNDED, c.Weight.MAIN, size=20
-            ),
+        host, rack, state = self.host, self.rack, self.host.view.round
+        if not (state and self._turn and self._turn == self._opened_in):
+            host.page_state.go(match := host.match_screen(host))
+            return match.draw()
+        width = min(host.page_state.width, WIDEST)
+        answer: ft.Control | None
+        try:
+            situation = rack.situation(state)
+            answer, pointed_at = (
+                self.ladder.draw(situation, width),
+                self.ladder.pointed_at(situation),
+            )
+        except BadInput as refusal:
+            answer, pointed_at = (
+                None if rack.known(state).problem else w.notice(refusal.message),
+                (),
+            )
+        page = w.column(
+            c.titled(phrase("A hint for {player}", player=rack.player), host.go_to_match),
+            rack.question(state),
+            answer,
+            rack.card(state, width, pointed_at),
         )
-        title = c.titled(phrase("Hints for {player}", player=self.player), self.host.go_to_match)
-        page_state = self.host.page_state
-        width, back = min(page_state.width, WIDEST), partial(page_state.go, self)
-        body = self.panel.draw(width, back) if self.asked_in == turn else covered
-        return w.centred(w.column(title, body), WIDEST)
+        return w.centred(page, WIDEST)
+
+
+def SharedLearnerScreen(host: Host, player: str) -> HintScreen:  # noqa: N802
+    return HintScreen(LearnersTiles(host, player, on_phone=False))

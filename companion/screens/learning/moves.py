@@ -19,6 +19,8 @@ from engine.messages import phrase
 from engine.tiles import Table
 
 TILE = 30  # pixels
+SIDE_BY_SIDE = 640  # pixels of width from which the steps stand beside the tiles
+FEW_STEPS = 2  # that fit above the tiles on a phone
 TALLEST_PICTURE = 280  # pixels: it shares the screen with the sliding tiles
 STEP_SHOWN_FOR = 2.2  # seconds
 START_SHOWN_FOR = 1.2  # seconds, to see how the table lies
@@ -47,7 +49,8 @@ class MoveShow:
     def draw(self, width: float) -> ft.Control:
         if all(step.action is Action.DISCARD for step in self.sequence):
             return steps(self.sequence)
-        sliding = SlidingTiles(self.before, self.sequence, width)
+        tiles_width = (width - w.COLUMN_GAP) / 2 if width >= SIDE_BY_SIDE else width
+        sliding = SlidingTiles(self.before, self.sequence, tiles_width)
         return ticking(f"move {id(self)}", self.done, partial(self._draw, sliding, width))
 
     def _draw(self, sliding: SlidingTiles, width: float) -> ft.Control:
@@ -69,11 +72,16 @@ class MoveShow:
         index = max(done - 1, 0)
         current = _step(index + 1, self.sequence[index].text, None, chosen=done > 0)
         listed = steps(self.sequence, done - 1, lambda chosen: self._stop_at(chosen + 1))
-        where_it_is = self._picture(index, width)
-        if count == 1:
-            return w.column(controls, sliding.draw(done), listed, where_it_is, gap=6)
-        every = w.section(phrase("All the steps"), listed)
-        return w.column(controls, sliding.draw(done), current, where_it_is, every, gap=8)
+        moving = w.column(sliding.draw(done), controls, self._picture(index, sliding.width), gap=4)
+        if width >= SIDE_BY_SIDE:
+            return w.line(w.grow(listed), w.grow(moving), gap=w.COLUMN_GAP, top=True)
+        if count <= FEW_STEPS:
+            return w.column(listed, moving, gap=8)
+        # The arrows come first here, or they would move with each step's number of lines.
+        moving.controls.remove(controls)
+        return w.column(
+            controls, current, moving, w.section(phrase("All the steps"), listed), gap=8
+        )
 
     def _picture(self, index: int, width: float) -> ft.Control | None:
         """The real tiles that the step moves, and an arrow to those that they join."""

@@ -15,7 +15,7 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.background import BackgroundTask
 from companion.screens.kit.page_state import Action, PageState, Screen
 from companion.screens.kit.tile_panel import TilePanel, unsure_notice
-from companion.screens.learning.ladder import RUNGS, Question, ShownAdvice
+from companion.screens.learning.ladder import Question, ShownAdvice
 from companion.screens.learning.repair import RepairScreen
 from companion.screens.setup import rule_books
 from companion.snapshot import Snapshot
@@ -27,7 +27,7 @@ from engine.referee import Verdict, check_table
 from engine.rules import Rules, preset
 
 QUESTIONS: dict[str, Question] = {
-    RUNGS[Rung.BEST_MOVE]: partial(Situation.rung, rung=Rung.BEST_MOVE),
+    phrase("Best move"): partial(Situation.rung, rung=Rung.BEST_MOVE),
     phrase("Most tiles"): Situation.most,
     phrase("Most points"): partial(Situation.most, goal=Goal.POINTS),
 }
@@ -41,7 +41,8 @@ class PhotosScreen(Screen):
         self.viewfinder, self.rules, self.back, self.data_dir = viewfinder, rules, back, data_dir
         self.table = Snapshot()
         self.rack = Snapshot()
-        self.opening = False
+        self.has_opened: bool | None = None  # None until the player has said
+        self._example: tuple[Layout, ...] = ()
         self.asked = next(iter(QUESTIONS))
         self.thinking = BackgroundTask[ShownAdvice]()
 
@@ -51,9 +52,20 @@ class PhotosScreen(Screen):
         return "move" if self._has_answer else "photos"
 
     async def try_example(self) -> None:
+        if any(
+            each.layout.rows and each.layout not in self._example
+            for each in (self.table, self.rack)
+        ):
+            lost = phrase("It takes the place of the tiles that you have here.")
+            c.confirm(phrase("Show the example?"), lost, phrase("Yes, show it"), self._show_example)
+        else:
+            await self._show_example()
+
+    async def _show_example(self) -> None:
         read = gather(*(read_example(self.viewfinder, rack=rack) for rack in (False, True)))
         doing = phrase("Reading the photos…")
         self.table, self.rack = await PageState.current().wait_for(doing, read)
+        self._example, self.has_opened = (self.table.layout, self.rack.layout), True
 
     def draw(self) -> ft.Control:
         page_state = PageState.current()
@@ -79,12 +91,24 @@ class PhotosScreen(Screen):
     def _shown(self, part: str) -> TilePanel:
         return TilePanel(
             getattr(self, part),
-            partial(setattr, self, part),
+            self._take_rack if part == "rack" else partial(setattr, self, part),
             self.viewfinder,
             phrase("the rack") if part == "rack" else phrase("the table"),
             is_rack=part == "rack",
             rules=self.rules,
         )
+
+    def _take_rack(self, rack: Snapshot) -> None:
+        """Another photo may be of another turn, or of another player's rack."""
+        if rack.file != self.rack.file:
+            self.has_opened = None
+        self.rack = rack
+
+    @property
+    def _asks_about_opening(self) -> bool:
+        """With no tile on the table, nobody has made an initial meld."""
+        matters = self.rules.initial_meld or not self.rules.table_play_on_opening
+        return bool(matters and self.table.layout.rows)
 
     def _table(self, width: float, verdict: Verdict) -> ft.Control:
         shown = self._shown("table")
@@ -159,29 +183,40 @@ class PhotosScreen(Screen):
         )
         opening = c.toggle(
             phrase("I have yet to make my initial meld"),
-            self.opening,
-            partial(setattr, self, "opening"),
+            not self.has_opened,
+            lambda is_to_come: setattr(self, "has_opened", not is_to_come),
         )
+        is_answered = self._asks_about_opening and self.has_opened is not None
         labels = {label: label for label in QUESTIONS}
         return w.card(
             w.heading(phrase("Your move")),
             *self._answer(width, verdict),
             ft.Divider(height=1, color=theme.LINE),
-            opening if self.table.layout.rows else None,
+            opening if is_answered else None,
             w.flow(c.choices(labels, self.asked, partial(setattr, self, "asked")), rules),
         )
+
+    def _opening_question(self) -> list[ft.Control | None]:
+        def answer(label: str, has_opened: bool) -> ft.Control:
+            say = partial(setattr, self, "has_opened", has_opened)
+            return w.grow(c.button(label, say, weight=c.Weight.MAIN))
+
+        return [
+            w.announced(w.strong(phrase("Have you made your initial meld in this round?"))),
+            w.line(answer(phrase("Yes, I have"), True), answer(phrase("Not yet"), False)),
+        ]
 
     def _answer(self, width: float, verdict: Verdict) -> list[ft.Control | None]:
         if not verdict.legal:
             return [w.text(phrase("Put the table right first. If a tile was misread, tap it."))]
         if not self.rack.layout.rows:
             return [w.text(phrase("Add your rack, and the best move will be shown here."))]
+        if self._asks_about_opening and self.has_opened is None:
+            return self._opening_question()
         table = self.table.layout.table
+        opening = not table or (self._asks_about_opening and not self.has_opened)
         try:
-            # With no tile on the table, nobody has made an initial meld.
-            position = Position(
-                table, self.rack.layout.tiles, self.rules, self.opening or not table
-            )
+            position = Position(table, self.rack.layout.tiles, self.rules, opening)
         except BadInput as refusal:
             words = joined(refusal.message, phrase("Tap the tile that was misread."))
             return [w.notice(words, theme.FAULT)]

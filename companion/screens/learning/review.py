@@ -5,7 +5,6 @@ from functools import partial
 
 import flet as ft
 
-from companion.match.learner_rack import LearnerRack
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
@@ -14,21 +13,10 @@ from companion.screens.learning.moves import MoveShow
 from companion.screens.learning.puzzles import PuzzleScreen
 from engine.coach import Miss, PlayedTurn, review
 from engine.coach.misses import Lapse
-from engine.game import Round
 from engine.messages import joined, phrase, plural_phrase
 from engine.puzzles import Puzzle
 
 WIDEST = 720  # pixels
-
-
-def review_button(learner: LearnerRack, state: Round, back: Action) -> ft.Control | None:
-    if not (turns := list(learner.known_turns(state))):
-        return None
-    title = phrase("{player}'s round", player=learner.player)
-    unknown = len(learner.turns(state)) - len(turns)
-    label = phrase("Review {player}'s round", player=learner.player)
-    opening = partial(open_review, title, turns, back, unknown)
-    return c.button(label, opening, ft.Icons.SCHOOL_ROUNDED, size=15)
 
 
 async def open_review(

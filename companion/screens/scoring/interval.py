@@ -13,18 +13,21 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import choose_tile
+from companion.screens.kit.frame import pinned
+from companion.screens.kit.page_state import Sheet
 from companion.screens.kit.undo import undo_and_redo
-from companion.screens.learning.review import review_button
+from companion.screens.learning.handicaps import learners_button
+from companion.screens.review.buttons import review_button, reviews_button
 from companion.screens.scoring import scoreboard, wording
 from companion.screens.scoring.match_tools import end_button, goal_button, players_button
 from companion.screens.scoring.score_sheet import PastRoundScreen
+from companion.screens.setup.again import play_again
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.halfway import HalfwayScreen
 from companion.screens.setup.lost_tiles import ask_for_lost_tiles, lost_tiles_label
 from companion.screens.setup.match import SetupScreen
 from companion.screens.setup.phones import open_phones
 from companion.screens.table.live_view import live_view
-from companion.screens.table.recording import record_button
 from engine.game import Game, events
 from engine.game.players import draws_to_start
 from engine.messages import joined, phrase
@@ -57,17 +60,24 @@ class Interval:
         whole = min(host.page_state.width, WIDEST)
         width = w.half(whole)
         next_up = self._farewell(match) if game.is_ended else self._next_round()
-        table = None if game.is_ended else self._table(match, width)
+        tools = None if game.is_ended else self._tools(match)
         body: ft.Control
         if game.results:
-            right = w.column(scoreboard.rounds_card(game, width, self._edit), table, gap=16)
-            left = w.column(next_up, w.quiet(wording.how_it_is_won(game)))
+            shown = host.app.shared_racks()
+            review = review_button(host, game, len(game.results), host.go_to_match, shown)
+            right = w.column(scoreboard.rounds_card(game, width, self._edit), tools, gap=16)
+            left = w.column(review, next_up, w.quiet(wording.how_it_is_won(game)))
             body = w.column(scoreboard.standings_card(game, whole), w.beside(left, right), gap=16)
+        elif host.has_camera and not game.is_ended:
+            body = w.beside(w.column(next_up, tools), self._picture(width))
         else:
-            body = w.beside(next_up, table) if table else next_up
+            body = w.column(next_up, tools)
         undo, narrow = undo_and_redo(host.app), host.page_state.narrow
         title = c.titled(wording.between_rounds(game), host.go_home, None if narrow else undo)
-        return w.centred(w.column(title, undo if narrow else None, question, body), WIDEST)
+        page = w.column(title, undo if narrow else None, question, body)
+        return w.centred(
+            pinned(page, None if game.is_ended or not narrow else self._start_button()), WIDEST
+        )
 
     def _next_round(self) -> ft.Control:
         game = self.game
@@ -105,15 +115,14 @@ class Interval:
                 )
             ),
             self._trump() if events.Source.TRUMP in rules.turn.sources else None,
-            c.button(
-                phrase("Start round {number}", number=game.round_number),
-                self.host.press(
-                    do.RecordEvent(events.RoundStarted(self.starter, trump=self.trump))
-                ),
-                _Icons.PLAY_ARROW_ROUNDED,
-                c.Weight.MAIN,
-                size=20,
-            ),
+            None if self.host.page_state.narrow else self._start_button(),
+        )
+
+    def _start_button(self) -> ft.Control:
+        start = do.RecordEvent(events.RoundStarted(self.starter, trump=self.trump))
+        label = phrase("Start round {number}", number=self.game.round_number)
+        return c.button(
+            label, self.host.press(start), _Icons.PLAY_ARROW_ROUNDED, c.Weight.MAIN, size=20
         )
 
     def _trump(self) -> ft.Control:
@@ -125,10 +134,22 @@ class Interval:
             tiles.row((self.trump,), 34) if self.trump else None,
         )
 
-    def _table(self, match: MatchView, width: float) -> ft.Control:
-        host = self.host
+    def _picture(self, width: float) -> ft.Control:
         inner = w.inside_card(width)
-        view = w.middle(live_view(host.viewfinder, inner, inner * 9 / 16))
+        return w.card(w.middle(live_view(self.host.viewfinder, inner, inner * 9 / 16)))
+
+    def _tools(self, match: MatchView) -> ft.Control:
+        host = self.host
+        more = partial(host.page_state.open, Sheet(phrase("More"), self._more))
+        return w.flow(
+            c.button(phrase("More"), more, _Icons.MORE_HORIZ_ROUNDED, size=15),
+            end_button(host, match) if match.game.results else None,
+        )
+
+    def _more(self) -> list[ft.Control]:
+        host, match = self.host, self.host.view.match
+        if match is None or match.id != self.match_id:
+            return []
         lost = partial(
             ask_for_lost_tiles,
             lambda: self.game.lost,
@@ -136,56 +157,48 @@ class Interval:
             self.game.rules,
         )
         tool = partial(c.button, size=15)
-        return w.card(
-            w.heading(phrase("At the table")),
-            view if host.has_camera and not self.game.results else None,
-            w.flow(
-                *self._reviews(),
-                players_button(host, match),
-                tool(
-                    phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED
-                ),
-                tool(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
-                record_button(host, c.Weight.USUAL, 15),
-                tool(lost_tiles_label(self.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
-                tool(
-                    phrase("Join a round halfway"),
-                    lambda: host.page_state.go(HalfwayScreen(host, self.game, self.trump)),
-                    _Icons.LOGIN_ROUNDED,
-                ),
-                goal_button(host, match),
-                end_button(host, match),
+        phones = tool(phrase("Phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED)
+        tools = w.flow(
+            reviews_button(host, match.game, host.go_to_match) if match.game.results[1:] else None,
+            players_button(host, match),
+            learners_button(host, lambda: self.game.players, c.Weight.USUAL),
+            phones if host.platform.is_served else None,
+            tool(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
+            tool(lost_tiles_label(self.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
+            tool(
+                phrase("Join a round halfway"),
+                lambda: host.page_state.go(HalfwayScreen(host, self.game, self.trump)),
+                _Icons.LOGIN_ROUNDED,
             ),
+            goal_button(host, match),
+            None if match.game.results else end_button(host, match),
         )
-
-    def _reviews(self) -> list[ft.Control | None]:
-        """Of racks that were shown on this screen. A phone's is reviewed on that phone."""
-        last = self.game.results[-1:]
-        racks = self.host.app.shared_racks()
-        return [
-            review_button(rack, each.round, self.host.go_to_match)
-            for each in last
-            for rack in racks
-        ]
+        return [tools]
 
     def _farewell(self, match: MatchView) -> ft.Control:
         host = self.host
         again = c.button(
+            phrase("Play again"),
+            partial(play_again, host),
+            _Icons.REPLAY_ROUNDED,
+            c.Weight.MAIN,
+            size=20,
+        )
+        other = c.button(
             phrase("New match"),
             lambda: host.page_state.go(SetupScreen(host)),
             _Icons.ADD_ROUNDED,
-            c.Weight.MAIN,
-            size=20,
+            size=15,
         )
         saved = w.notice(phrase("The match is saved in the history."), theme.GOOD)
         return w.card(
             saved,
             again,
             w.flow(
+                other,
                 sheet_button(self.host, match.id),
                 goal_button(host, match) if match.game.has_reached_goal else None,
                 *export_buttons(host, host.app.ledger(match.id)),
-                *self._reviews(),
             ),
         )
 

@@ -2,7 +2,6 @@ import pytest
 
 from companion.match.learner_rack import LearnerRack
 from companion.snapshot import Snapshot
-from engine.coach import review
 from engine.errors import BadInput
 from engine.game import Round, events
 from engine.hints import Rung
@@ -34,9 +33,7 @@ def test_a_tile_tapped_in_before_the_draw_is_recorded_stays_and_the_turn_is_revi
     assert learner.known(start).problem == ""
     later = start.after(events.Drew("Ann"))
     assert (format_row(learner.known(later).tiles), learner.known(later).missing) == ("r4 k9 o2", 0)
-    assert [miss.text for miss in review(learner.known_turns(later))] == [
-        "You could have played red 4."
-    ]
+    assert learner.whole_racks(later) == {0: parse_row("r4 k9")}
 
 
 def test_a_seen_draw_is_asked_about_and_a_photo_of_that_one_tile_adds_it():
@@ -48,6 +45,14 @@ def test_a_seen_draw_is_asked_about_and_a_photo_of_that_one_tile_adds_it():
     assert (rack.missing, learner.has_drawn_since_shown(later)) == (1, True)
     assert rack.with_drawn(Snapshot(layout("o2"))).layout == layout("r4 k9 o2")
     assert rack.with_drawn(Snapshot(layout("k9 o2 r4"))).layout == layout("k9 o2 r4")
+
+
+def test_what_a_camera_sees_fits_only_as_the_whole_rack_or_as_the_tile_that_was_drawn():
+    start = dealt(3)
+    rack = shown(start, "r4 k9 o2").known(after(start, events.Drew("Ann"), events.Drew("Ben")))
+    seen = "b1", "k9", "b1 b2", "r4 k9 o2 b1", "r4 k9 o2 b1 | b2 b3 b4"
+    fitting = [tiles for tiles in seen if rack.fits(Snapshot(layout(tiles)))]
+    assert fitting == ["b1", "r4 k9 o2 b1"]
 
 
 def test_a_rack_that_is_partly_shown_is_promised_no_win():
@@ -97,5 +102,5 @@ def test_the_last_round_can_be_reviewed_while_the_next_is_played_but_not_the_one
     first, second, third = (dealt(2) for _ in range(3))
     learner, ended = shown(first, "r4 k9"), first.after(events.Drew("Ann"))
     assert learner.known(second).tiles == ()
-    assert len(list(shown(second, "o1 o2", learner).known_turns(ended))) == 1
-    assert list(shown(third, "o1 o2", learner).known_turns(ended)) == []
+    assert len(shown(second, "o1 o2", learner).whole_racks(ended)) == 1
+    assert shown(third, "o1 o2", learner).whole_racks(ended) == {}

@@ -71,10 +71,9 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     choose_rules(page, "American")
     tap(page, "No timer", "Done", "Start the match", "Start round 1", "Hint")
     switch(page, "Hints for Ann")
-    tap(page, "Close", "Hint", "Show my rack")
+    tap(page, "Close", "Hint")
     rack = save_photo(tmp_path / "rack.png", "r7-13 | b7-13 | o13")
     upload(page, "Photo of your rack", rack)
-    tap(page, "Best move")
     sees(page, " and go out.")
 
     # Ann misses the win, and Ben takes her discard to go out.
@@ -94,12 +93,12 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     tap(page, "Choose the discard", "Choose red 13")
     sees(page, "Legal: 14 tiles played")
     tap(page, "End turn", "Score the round", "Tap in Ann's rack")
-    tap_in(page, "r1-2")
+    tap_in(page, "r7-8")
     tap(page, "Save the scores anyway")
-    sees(page, "Place 1: Ben, 3 points")
+    sees(page, "Place 1: Ben, 15 points")
 
-    tap(page, "Review Ann's round")
-    sees(page, "Turn 1: a missed win")
+    tap(page, "Review round 1")
+    sees(page, "Ann could have gone out.")
     tap(page, "Try turn 1 as a puzzle")
     for colour in ("red", "blue"):
         tap(page, *(f"Your {colour} {number}" for number in range(7, 14)))

@@ -15,6 +15,7 @@ from tests.companion.screens.driving import (
     save_photo,
     sees,
     set_up_match,
+    shown,
     switch,
     tap,
     tap_in,
@@ -185,9 +186,9 @@ def test_an_evenings_ordinary_events(server, visit, monkeypatch):
     sees(page, 'There is no video file "nor this.avi"')
     tap(page, "No camera", "Rules and timer", "1 s", "Lost tiles", "Tap in lost tiles")
     tap_in(page, "J")
-    tap(page, "Done", "Start the match", "Players", "Add a player")
+    tap(page, "Done", "Start the match", "More", "Players", "Add a player")
     type_in(page, "Player 3", "Cy")
-    tap(page, "Save", "Join a round halfway", "Tap in the table")
+    tap(page, "Save", "More", "Join a round halfway", "Tap in the table")
     tap_in(page, "r1-6")
     tap(page, "Carry on from here")
     sees(page, "Pool: 57 tiles")
@@ -225,10 +226,11 @@ def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
 
     ann = visit(anns_link, viewport=PHONE)
     upload(ann, "Photo of your rack", save_photo(tmp_path / "rack.png", "r11 r12 r13 k2"))
-    tap(ann, "Is there a move?")
-    sees(ann, "Yes, there is a move")
-    tap(ann, "Best move")
-    sees(ann, "Step 1: Lay red 11-12-13")
+    sees(ann, "Enough for 30")
+    tap(ann, "Just a nudge")
+    sees(ann, "Look at your red 11")
+    tap(ann, "Hint")
+    expect(shown(ann, "Step 1: Lay red 11-12-13")).to_be_in_viewport()
 
     ben = visit(bens_link, viewport=PHONE)
     sees(ben, "Photograph your rack")
@@ -247,11 +249,11 @@ def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
 
     # Nor does the shared screen have it.
     assert "r12" not in server.api.get("/match").text
-    tap(host, "Close", "Hint", "Show my rack")
+    tap(host, "Close", "Hint")
     sees(host, "Photograph your rack")
 
     tap(host, "Back", "More", "Hints and phones")
     switch(host, "Hints for Ann")
-    gone(ann, "Is there a move?")
+    gone(ann, "Step 1")
     gone(ann, "red 12")
     assert ann.request.get(f"{site}/player/0/api/rack").status == 403

@@ -29,11 +29,13 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
     page.get_by_role("group", name="black 8-9-10-12").get_by_role("button").last.click()
     sees(page, "Likeliest first")
     tap(page, "Choose black 11")
-    sees(page, "Every row is legal")
+    sees(page, "Have you made your initial meld")
+    gone(page, "Play 2 tiles")
+    tap(page, "Yes, I have")
     sees(page, "Play 2 tiles")
     sees(page, "Add your black 12 to black 8-9-10-11")
 
-    tap(page, "More", "Try an example")
+    tap(page, "More", "Try an example", "Yes, show it")
     gone(page, "Play 2 tiles")
     sees(page, "Step 1: ")
 
