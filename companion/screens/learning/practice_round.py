@@ -66,7 +66,7 @@ class PracticeRoundScreen(TileScreen):
             ending = w.column(words, *self._ending(), gap=6)
             return self.page(title, ending, self._result(), again, [review], new=self._new)
         self._shows_hints &= not self.hand.picked
-        tools = [self.reset_tool()]
+        tools = []
         if not self.is_wide:
             switch = partial(setattr, self, "_shows_hints", not self._shows_hints)
             hints = Tool(phrase("Hint"), icons.LIGHTBULB_OUTLINE_ROUNDED, switch)

@@ -58,11 +58,8 @@ class SolvingScreen(TileScreen):
         if attempt:
             status = self.refusal(attempt.verdict, attempt.text)
         check = Tool(phrase("Check"), icons.CHECK_ROUNDED, self._check if hand.is_changed else None)
-        tools = [
-            self.reset_tool(),
-            Tool(phrase("Show me"), icons.LIGHTBULB_OUTLINE_ROUNDED, self._show_solution),
-        ]
-        return self.page(title, words, status, check if hand.is_changed else idle or check, tools)
+        show = Tool(phrase("Show me"), icons.LIGHTBULB_OUTLINE_ROUNDED, self._show_solution)
+        return self.page(title, words, status, check if hand.is_changed else idle or check, [show])
 
     def judged(self, attempt: Attempt) -> None:
         self._tried, self.tiles.is_locked = (self.hand.board.table, attempt), attempt.solved

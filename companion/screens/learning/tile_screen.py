@@ -23,8 +23,8 @@ LEAST_FELT = 150  # pixels of height; with less, the words and the felt scroll t
 STATUS_HEIGHT = 52  # pixels: two lines. More take from the felt's window, and move no tile
 LARGEST = 56  # pixels of a cell's width
 FEWEST_ACROSS, FEWEST_DOWN = 8, 12  # cell widths, in the window's width and in its height
-LOW = 500  # pixels of height, below which a wide window has the status line at its side
 ASIDE_SHARE, WIDEST_ASIDE = 0.34, 400  # of the page's width, and in pixels
+LABELS_FROM = 330  # pixels of width, below which a tool is only its icon
 SORTED_FROM = 7  # tiles; a shorter rack needs no button to sort it
 HOW_TO_MOVE = phrase("Drag the tiles. Or tap some, and then where they should go.")
 KEYS = phrase(
@@ -92,13 +92,12 @@ class TileScreen(Screen):
         self._main = main.action
         page_state.typing = lambda label: None if label == " " else self._key(label)
         said = self._status_line(status) if status else None
-        is_low = page_state.height < LOW
-        under_felt = None if self.is_wide and is_low else said
+        under_felt = None if self.is_wide and w.is_on_its_side() else said
         felt = self._felt(status, new, has_status_line=under_felt is not None)
         rack = self.tiles.rack(pointed_at) if status else None
         buttons = self._buttons(main, tools)
         if self.is_wide:
-            keys = None if page_state.narrow or is_low else w.quiet(KEYS, 14)
+            keys = None if w.is_a_phone() else w.quiet(KEYS, 14)
             told = w.column(title, _scrolling(words, aside, keys), None if under_felt else said)
             play = w.column(self._room(_scrolling(felt), under_felt), rack, buttons, gap=GAP)
             side = ft.Container(w.grouped(told), width=self.aside_width)
@@ -119,15 +118,12 @@ class TileScreen(Screen):
         width = PageState.current().width
         return min(width * ASIDE_SHARE, WIDEST_ASIDE) if self.is_wide else width
 
-    def reset_tool(self) -> Tool:
-        again = self.hand.start_again if self.hand.can_undo else None
-        return Tool(phrase("Reset"), ft.Icons.RESTART_ALT_ROUNDED, again)
-
     def refusal(self, verdict: Verdict, words: str) -> Status:
         """A gap makes two faults of one, and is plainer than either."""
         if self.tiles.has_gap_beside(verdict.faulty_rows):
             words = phrase("A row still has a gap. Fill it, or put its tiles elsewhere.")
-        return Status(words, theme.DOUBT, verdict.faulty_rows)
+        reset = Tool(phrase("Reset"), ft.Icons.RESTART_ALT_ROUNDED, self.hand.start_again)
+        return Status(words, theme.DOUBT, verdict.faulty_rows, reset if verdict.faults else None)
 
     def progress(self, needed: int) -> Status | None:
         """Towards an initial meld, once some tiles are down."""
@@ -220,6 +216,7 @@ class TileScreen(Screen):
         """An icon over its label, so that several fit beside the main button."""
         ink = theme.ACCENT if tool.action else ft.Colors.with_opacity(0.4, theme.INK)
         label = ft.Text(tool.label, style=theme.lettering(12, ink, heavy=True))
+        label.visible = PageState.current().width >= LABELS_FROM
         face = ft.Column(
             [ft.Icon(tool.icon, color=ink, size=22), label],
             spacing=1,
@@ -227,7 +224,9 @@ class TileScreen(Screen):
             horizontal_alignment=ft.CrossAxisAlignment.CENTER,
         )
         box = ft.Container(
-            face, height=height, padding=ft.Padding.symmetric(horizontal=20 if self.is_wide else 9)
+            face,
+            height=height,
+            padding=ft.Padding.symmetric(horizontal=10 if w.is_a_phone() else 20),
         )
         return c.tappable(box, tool.label, tool.action, 14) if tool.action else box
 
