@@ -124,7 +124,7 @@ class Step:
         return c.titled(self.topic.title, self.back, w.quiet(where))
 
     def words(self) -> ft.Control:
-        size = 16 if PageState.current().narrow else 19
+        size = 16 if w.is_a_phone() else 19
         bar = ft.ProgressBar((self.index + 1) / len(self.lesson), bar_height=5, border_radius=3)
         return w.column(
             ft.Semantics(content=bar, exclude_semantics=True),

@@ -64,7 +64,8 @@ class PracticeRoundScreen(TileScreen):
             review = Tool(phrase("Review my round"), icons.SCHOOL_ROUNDED, self._review)
             again = Tool(phrase("Deal again"), icons.STYLE_ROUNDED, self.again)
             ending = w.column(words, *self._ending(), gap=6)
-            return self.page(title, ending, self._result(), again, [review], new=self._new)
+            # A double press of End turn must not deal the result away.
+            return self.page(title, ending, self._result(), review, [again], new=self._new)
         self._shows_hints &= not self.hand.picked
         tools = []
         if not self.is_wide:
@@ -89,8 +90,7 @@ class PracticeRoundScreen(TileScreen):
         if self.tiles.is_locked:
             return Status(phrase("The computer is thinking…"))
         if self._refused and self._refused[0] == self.hand.board.table:
-            verdict = self._refused[1]
-            return self.refusal(verdict, verdict.faults[0].message)
+            return self.refusal(self._refused[1])
         if progress := self.progress(position.rules.initial_meld * position.opening):
             return progress
         if not self.game.turns:

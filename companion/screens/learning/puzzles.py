@@ -56,7 +56,8 @@ class SolvingScreen(TileScreen):
             return self.page(title, words, Status(attempt.text, theme.GOOD), onward)
         status = self.progress(at.rules.initial_meld * at.opening) or Status(HOW_TO_MOVE)
         if attempt:
-            status = self.refusal(attempt.verdict, attempt.text)
+            verdict = attempt.verdict
+            status = Status(attempt.text, theme.DOUBT) if verdict.legal else self.refusal(verdict)
         check = Tool(phrase("Check"), icons.CHECK_ROUNDED, self._check if hand.is_changed else None)
         show = Tool(phrase("Show me"), icons.LIGHTBULB_OUTLINE_ROUNDED, self._show_solution)
         return self.page(title, words, status, check if hand.is_changed else idle or check, [show])

@@ -23,7 +23,7 @@ LEAST_FELT = 150  # pixels of height; with less, the words and the felt scroll t
 STATUS_HEIGHT = 52  # pixels: two lines. More take from the felt's window, and move no tile
 LARGEST = 56  # pixels of a cell's width
 FEWEST_ACROSS, FEWEST_DOWN = 8, 12  # cell widths, in the window's width and in its height
-ASIDE_SHARE, WIDEST_ASIDE = 0.34, 400  # of the page's width, and in pixels
+ASIDE_SHARE, WIDEST_ASIDE = 0.4, 400  # of the page's width, and in pixels
 LABELS_FROM = 330  # pixels of width, below which a tool is only its icon
 SORTED_FROM = 7  # tiles; a shorter rack needs no button to sort it
 HOW_TO_MOVE = phrase("Drag the tiles. Or tap some, and then where they should go.")
@@ -118,12 +118,13 @@ class TileScreen(Screen):
         width = PageState.current().width
         return min(width * ASIDE_SHARE, WIDEST_ASIDE) if self.is_wide else width
 
-    def refusal(self, verdict: Verdict, words: str) -> Status:
-        """A gap makes two faults of one, and is plainer than either."""
-        if self.tiles.has_gap_beside(verdict.faulty_rows):
+    def refusal(self, verdict: Verdict) -> Status:
+        """One fault at a time, though every row at fault is marked."""
+        words = verdict.faults[0].message
+        if self.tiles.has_gap_beside(verdict.faulty_rows):  # plainer than "too short", twice
             words = phrase("A row still has a gap. Fill it, or put its tiles elsewhere.")
         reset = Tool(phrase("Reset"), ft.Icons.RESTART_ALT_ROUNDED, self.hand.start_again)
-        return Status(words, theme.DOUBT, verdict.faulty_rows, reset if verdict.faults else None)
+        return Status(words, theme.DOUBT, verdict.faulty_rows, reset)
 
     def progress(self, needed: int) -> Status | None:
         """Towards an initial meld, once some tiles are down."""
