@@ -1,10 +1,8 @@
 """A practice round: one person against the computer, with no real tiles."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from enum import StrEnum
 
-from engine.coach import PlayedTurn
 from engine.errors import BadInput
 from engine.hints import Hint, Position, hint
 from engine.messages import Message
@@ -63,10 +61,6 @@ class PracticeRound(DealtRound):
             return None
         self.play_turn(OPPONENTS[self.strength])
         return self.turns[-1]
-
-    def players_turns(self) -> Iterator[PlayedTurn]:
-        for number, turn in enumerate(self.turns[::2], start=1):
-            yield PlayedTurn(number, turn.position, turn.move.played, turn.rack_sizes)
 
     def _players_position(self) -> Position:
         if self.state.is_over or self.state.to_play != PLAYER:

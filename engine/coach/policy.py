@@ -43,7 +43,7 @@ class Style:
 
 
 STYLES: Mapping[MatchRanking, Style] = {
-    MatchRanking.WINS: Style(0.85, is_patient=True),
+    MatchRanking.WINS: Style(0.9, is_patient=True),
     MatchRanking.POINTS: Style(0.3, is_patient=False),
     MatchRanking.LOWEST_TOTAL: Style(0.1, is_patient=False),
 }
@@ -103,7 +103,7 @@ def _advice(position: Position, rack_sizes: Sequence[int], style: Style) -> Advi
     return _play(move, text)
 
 
-def is_ending(position: Position, rack_sizes: Sequence[int]) -> bool:
+def _is_ending(position: Position, rack_sizes: Sequence[int]) -> bool:
     """Whether this may be the last turn of a discard game, which ends with its pool."""
     is_pool_ending = position.pool is not None and position.pool <= len(rack_sizes) + 1
     return is_pool_ending or any(size <= NEARLY_OUT for size in rack_sizes)
@@ -190,7 +190,7 @@ def _why_shed(position: Position, move: Hint) -> Message:
 
 
 def _in_discard_game(position: Position, rack_sizes: Sequence[int], style: Style) -> Advice:
-    is_late = is_ending(position, rack_sizes)
+    is_late = _is_ending(position, rack_sizes)
     move = hint(position, Goal.POINTS if is_late else Goal.TILES)
     if move.win:
         text = Message("meld-out", "Go out: you can meld all but the tile that you discard.")

@@ -54,13 +54,11 @@ def best_move(
     return alone
 
 
-def helpful_tiles(
-    table: Table, rack: Row, tiles: Row, rules: Rules, *, opening: bool, exact: bool = True
-) -> set[Tile]:
+def helpful_tiles(table: Table, rack: Row, tiles: Row, rules: Rules, *, opening: bool) -> set[Tile]:
     """Those of the tiles with any one of which the rack would play more.
 
     A search with special jokers is slow, so a place for each tile after the best move is looked
-    for first. Unless `exact`, that is all that is done then.
+    for first.
     """
     best = best_move(table, rack, rules, opening=opening)
     found: set[Tile] = set()
@@ -68,7 +66,7 @@ def helpful_tiles(
         for tile, after in easy_places(best.table, tiles, rules, EACH_TILE).items():
             if not joker_faults(table, after, (*best.played, tile), rules):
                 found.add(tile)
-        tiles = without(tiles, found) if exact else ()
+        tiles = without(tiles, found)
     return found | {
         tile
         for tile in tiles

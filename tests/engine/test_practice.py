@@ -1,6 +1,5 @@
 import pytest
 
-from engine.coach import review
 from engine.errors import BadInput
 from engine.hints import hint
 from engine.lesson import LESSON, Exercise
@@ -58,13 +57,3 @@ def test_an_illegal_turn_or_a_second_draw_changes_nothing():
     with pytest.raises(BadInput, match="not your turn"):
         game.draw()
     assert len(game.racks[PLAYER]) == 15
-
-
-def test_the_review_of_a_practice_round_covers_the_players_turns_only():
-    game = PracticeRound(STANDARD, Strength.GENTLE, seed=0)
-    for _ in range(8):
-        game.draw()
-        game.computers_turn()
-    turns = list(game.players_turns())
-    assert [len(turn.position.rack) for turn in turns] == [*range(14, 22)]
-    assert [miss.text[:21] for miss in review(turns)] == ["You could have opened"]

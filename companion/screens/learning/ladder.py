@@ -73,6 +73,9 @@ class Ladder:
         self._asked: tuple[Situation, str, Question] | None = None
         self._thinking = BackgroundTask[ShownAdvice]()
 
+    def ask_for_hint(self, situation: Situation) -> None:
+        self._asked = situation, HINT, FIRST[HINT]
+
     def pointed_at(self, situation: Situation) -> Row:
         """The tiles of the rack that the answer is about."""
         answer = self._answer_in(situation)

@@ -13,8 +13,8 @@ from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Action, PageState
 from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.puzzles import show_move
-from companion.screens.learning.review import open_review
 from companion.screens.learning.tile_screen import HOW_TO_MOVE, Status, TileScreen, Tool, idle_tool
+from companion.screens.review.buttons import open_practice_review
 from companion.screens.rules_in_force import rules_button
 from engine.coach import Situation
 from engine.game import events
@@ -136,7 +136,7 @@ class PracticeRoundScreen(TileScreen):
 
     def _review(self) -> object:
         back = partial(PageState.current().go, self)
-        return open_review(phrase("Your round"), list(self.game.players_turns()), back)
+        return open_practice_review(self.game, back)
 
     def _replay(self) -> Tool | None:
         last = self.game.turns[-1]

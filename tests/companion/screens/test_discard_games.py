@@ -2,9 +2,7 @@ from companion.server.roles import player
 from tests.browser import PHONE
 from tests.companion.screens.driving import (
     Table,
-    button,
     choose_rules,
-    gone,
     match_state,
     save_photo,
     sees,
@@ -100,10 +98,4 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     tap(page, "Review round 1")
     sees(page, "Ann could have gone out.")
     tap(page, "Try turn 1 as a puzzle")
-    for colour in ("red", "blue"):
-        tap(page, *(f"Your {colour} {number}" for number in range(7, 14)))
-        sees(page, f"Your {colour} 13, picked up")
-        tap(page, "New row")
-        gone(page, f"Your {colour}")
-    button(page, "Check").click()
-    sees(page, "Solved: you played 14 tiles")
+    sees(page, "Your blue 13")

@@ -122,7 +122,7 @@ def test_a_practice_round_is_won_by_keyboard_and_another_is_blocked(server, visi
     sees(page, "You win the round: +2.")
     expect(button(page, "red 9")).to_have_count(0)  # nothing can be moved any more
     tap(page, "Review my round")
-    sees(page, "missed win")
+    sees(page, "Player could have gone out 1 turn earlier.")
 
     short_round(monkeypatch, "r1 b5 k9", "k2 o13 b7", "")
     tap(page, "Back", "Deal again")
