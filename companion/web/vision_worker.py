@@ -15,7 +15,7 @@ from pyodide.ffi import to_js
 
 from companion.calibration import open_reader
 from companion.cameras.host import News
-from companion.cameras.lookout import Lookout
+from companion.cameras.lookout import UNREADABLE, Lookout
 from companion.cameras.preview import marks
 from companion.web.messages import SET_FOLDER, Attend, Done, Job, Order, Update, Use
 from engine.errors import BadInput
@@ -93,10 +93,11 @@ class VisionWorker:
     async def _outcome(self, job: Job) -> object:
         try:
             result = job.work(self._lookout, *[await _decoded(each) for each in job.photos])
-        except Exception as failure:  # the screen that waits for it raises it
-            if not isinstance(failure, BadInput):
-                log.exception("A job failed")
-            return failure
+        except BadInput as refusal:  # the screen that waits for it raises it
+            return refusal
+        except Exception:
+            log.exception("A job failed")
+            return BadInput(UNREADABLE)
         return result if await page_js.save() else BadInput(SET_NOT_SAVED)
 
     def _report(self) -> None:

@@ -21,6 +21,7 @@ _LINEAR, _INVERSE_MAP, _CONSTANT, _REFLECT_101, _INT32 = 1, 16, 0, 4, 4
 _CENTRE = {"x": -1, "y": -1}
 _OUT, _OUTS, _NO_MAT = {"out": "Mat"}, {"out": "MatVector"}, {"none": True}
 _WORTH_CROPPING = 100_000  # bytes of a warp's source
+_TRIALS, _STRIDE = 200, 104_729  # pairs of points to try, and a prime that scatters them
 _WARP_MARGIN = 4  # pixels that an interpolation may read around a point
 
 
@@ -297,8 +298,23 @@ def findHomography(srcPoints: Mat, dstPoints: Mat, method: int, threshold: float
 
 
 def estimateAffinePartial2D(from_: Mat, to: Mat, ransacReprojThreshold: float) -> Any:
-    ransac = 8
-    return _call("estimateAffinePartial2D", from_, to, _OUT, ransac, ransacReprojThreshold)
+    """OpenCV.js lacks it. With points as complex numbers, it is RANSAC for `a * z + b`."""
+    here, there = (points.reshape(-1, 2) @ (1, 1j) for points in (from_, to))
+    one, other = np.divmod(np.arange(1, _TRIALS + 1) * _STRIDE % len(here) ** 2, len(here))
+    is_apart = here[one] != here[other]
+    one, other = one[is_apart], other[is_apart]
+    if not len(one):
+        return None, np.zeros((len(here), 1), np.uint8)
+    turns = (there[one] - there[other]) / (here[one] - here[other])
+    misses = turns[:, None] * (here - here[one, None]) - (there - there[one, None])
+    agreeing = misses.real**2 + misses.imag**2 <= ransacReprojThreshold**2
+    agree = agreeing[agreeing.sum(axis=1).argmax()]
+    here, there = here[agree], there[agree]
+    spread = here - here.mean()
+    a = np.vdot(spread, there) / np.vdot(spread, spread)
+    b = there.mean() - a * here.mean()
+    warp = np.array([[a.real, -a.imag, b.real], [a.imag, a.real, b.imag]])
+    return warp, agree.astype(np.uint8)[:, None]
 
 
 def goodFeaturesToTrack(image: Mat, most: int, qualityLevel: float, minDistance: float) -> Any:

@@ -22,7 +22,7 @@ export function openCV(pythonHeap) {
       let value = argument;
       if (argument?.mat) {
         const [address, size, rows, columns, kind] = argument.mat;
-        value = own(new cv.Mat(rows, columns, kind));
+        value = own(size ? new cv.Mat(rows, columns, kind) : new cv.Mat()); // as Python's bindings do
         if (size) value.data.set(pythonHeap().subarray(address, address + size));
       } else if (argument?.mats) {
         value = own(new cv.MatVector());
@@ -65,7 +65,9 @@ export function openCV(pythonHeap) {
   function jpeg(address, width, height, quality) {
     const [heap, data] = [pythonHeap(), new Uint8Array(4 * width * height)];
     for (let from = address, to = 0; to < data.length; from += 3, to += 4) {
-      [data[to], data[to + 1], data[to + 2]] = [heap[from + 2], heap[from + 1], heap[from]];
+      data[to] = heap[from + 2];
+      data[to + 1] = heap[from + 1];
+      data[to + 2] = heap[from];
     }
     return encodeJpeg({ data, width, height }, quality).data;
   }
