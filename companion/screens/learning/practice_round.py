@@ -14,7 +14,7 @@ from companion.screens.kit.page_state import Action, PageState
 from companion.screens.learning.ladder import Ladder
 from companion.screens.learning.puzzles import show_move
 from companion.screens.learning.tile_screen import HOW_TO_MOVE, Status, TileScreen, Tool, idle_tool
-from companion.screens.review.buttons import open_practice_review
+from companion.screens.review.buttons import ICON, open_practice_review
 from companion.screens.rules_in_force import rules_button
 from engine.coach import Situation
 from engine.game import events
@@ -61,7 +61,9 @@ class PracticeRoundScreen(TileScreen):
         words = w.flow(w.strong(counts, 15, theme.QUIET), rules_button(self.game.rules), gap=0)
         words.alignment = ft.MainAxisAlignment.SPACE_BETWEEN
         if state.is_over:
-            review = Tool(phrase("Review my round"), icons.SCHOOL_ROUNDED, self._review)
+            back = partial(PageState.current().go, self)
+            look_back = partial(open_practice_review, self.game, back)
+            review = Tool(phrase("Review my round"), ICON, look_back)
             again = Tool(phrase("Deal again"), icons.STYLE_ROUNDED, self.again)
             ending = w.column(words, *self._ending(), gap=6)
             # A double press of End turn must not deal the result away.
@@ -70,7 +72,7 @@ class PracticeRoundScreen(TileScreen):
         tools = []
         if not self.is_wide:
             switch = partial(setattr, self, "_shows_hints", not self._shows_hints)
-            hints = Tool(phrase("Hint"), icons.LIGHTBULB_OUTLINE_ROUNDED, switch)
+            hints = Tool(phrase("Help"), icons.LIGHTBULB_OUTLINE_ROUNDED, switch)
             table = Tool(phrase("Table"), icons.GRID_VIEW_ROUNDED, switch)
             tools.append(table if self._shows_hints else hints)
         return self.page(
@@ -133,10 +135,6 @@ class PracticeRoundScreen(TileScreen):
             return Status(phrase("You win the round: {points}.", points=points), theme.GOOD)
         words = phrase("The computer wins the round. You score {points}.", points=points)
         return Status(words, theme.DOUBT, tool=self._replay())
-
-    def _review(self) -> object:
-        back = partial(PageState.current().go, self)
-        return open_practice_review(self.game, back)
 
     def _replay(self) -> Tool | None:
         last = self.game.turns[-1]

@@ -97,7 +97,7 @@ class TileScreen(Screen):
         rack = self.tiles.rack(pointed_at) if status else None
         buttons = self._buttons(main, tools)
         if self.is_wide:
-            keys = None if w.is_a_phone() else w.quiet(KEYS, 14)
+            keys = None if w.is_a_phone() or self.tiles.is_locked else w.quiet(KEYS, 14)
             told = w.column(title, _scrolling(words, aside, keys), None if under_felt else said)
             play = w.column(self._room(_scrolling(felt), under_felt), rack, buttons, gap=GAP)
             side = ft.Container(w.grouped(told), width=self.aside_width)

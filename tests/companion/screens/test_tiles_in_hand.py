@@ -110,6 +110,8 @@ def test_a_practice_round_is_won_by_keyboard_and_another_is_blocked(server, visi
     sees(page, "will be lost")
     tap(page, "Not now", "Go on with the round")
     sees(page, "You drew red 9.")
+    tap(page, "Hint")
+    sees(page, "That wins the round")
     keys(page, "ArrowLeft", "Space", "n")
     sees(page, "worth 0. You need 30.")
     keys(page, "ArrowDown", "Enter")
