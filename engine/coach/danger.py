@@ -1,7 +1,7 @@
 """How likely it is that another player goes out before one's next turn.
 
 In self-play that follows the size of the table far more than the size of a rack: with 55 tiles
-down, a rack of seven goes out one turn in twelve, and with 25 down not even a single tile does.
+down, a rack of seven goes out one turn in twelve, and with 25 down even a single tile seldom does.
 """
 
 from collections.abc import Sequence

@@ -30,7 +30,7 @@ TEN_ROWS = "k1-3 | k5-7 | k9-11 | b1-3 | b5-7 | b9-11 | r1-3 | r5-7 | o1-3 | o9-
         (position("r1-3 | k5-7", "r4 k8 o8"), [9], 40, "k8 r4", "need not draw"),
         (position("k5-7", "k8 o8"), [9], 40, "k8", "need not draw"),
         (position("r1-3", "r4 J o9"), [9], 0, "r4 J", "may end soon"),
-        (position(CROWDED, "J b13 o8", "league"), [3, 3, 3], 5, "J", "may end soon"),
+        (position(CROWDED, "J b13 o8", "league"), [2, 2, 2], 5, "J", "may end soon"),
         (position(CROWDED, "J b13 o8", "league"), [9], 5, None, "keep your joker"),
         (position("r1-3", "r4 J o9"), [1], 20, "r4", "keep your joker"),
         (position("r1-3", "r4-10 o9 k2 b12"), [1], 20, "r4 r5 r6 r7 r8 r9 r10", "Play 7"),
