@@ -38,7 +38,7 @@ _SAME_TILE = 1.0  # half-axes between two centres
 _UNDER_ANOTHER = 0.2  # the least score of a half-covered tile
 _OWN_PLACE, _SEAM = 0.7, 1.4  # half-axes from a find
 _ORIGIN = np.zeros(2, np.float32)
-_PLUS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
+_PLUS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
 _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 33, dtype=np.float32)] * 2), -1).reshape(-1, 2)
 
