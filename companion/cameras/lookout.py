@@ -33,6 +33,8 @@ log = logging.getLogger(__name__)
 class Lookout(Watching):
     """Any thread may call it. Only `step`, `show` and `read_rack` wait for vision."""
 
+    silence: str = NO_PICTURE  # what is said when frames stop coming
+
     def __init__(
         self,
         open_reader: Callable[[], Reader],
@@ -190,7 +192,7 @@ class Lookout(Watching):
         with self._state:
             expected = self._source and not (self._frame and self._frame.is_photo)
             if expected and not self._is_replay and self._problem is None and not self._backlog:
-                self._interrupt(NO_PHONE if self._source == PHONE else NO_PICTURE)
+                self._interrupt(NO_PHONE if self._source == PHONE else self.silence)
         self._tell()
 
     def _interrupt(self, problem: str | None) -> None:

@@ -20,6 +20,8 @@ from companion.web.remote import CAMERAS, RemoteLookout
 from engine.errors import BadInput
 from engine.messages import Message
 
+DRAWING_SECONDS = 0.02
+
 
 class ChosenFiles:
     """The page keeps the file that was chosen last, and reads it when it is asked to."""
@@ -53,6 +55,7 @@ class BrowserApp:
             share=_share if can_share else None,
         )
         self._tasks = [*map(asyncio.ensure_future, (keep_time(self._app), self._tell_of_play()))]
+        asyncio.get_event_loop().run_in_executor = _after_drawing  # type: ignore[assignment,method-assign]
         ft.run(self._open_page)
 
     @classmethod
@@ -71,6 +74,12 @@ class BrowserApp:
             if (is_playing := self._app.view.unfinished is not None) != told:
                 page_js.post("playing", told := is_playing)
             await asyncio.sleep(TICK)
+
+
+async def _after_drawing(executor: None, work: Callable[[], object]) -> object:
+    """There are no threads, so slow work holds this worker up. The screen says so first."""
+    await asyncio.sleep(DRAWING_SECONDS)
+    return work()
 
 
 def _share(name: str, content: bytes) -> None:

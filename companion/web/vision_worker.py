@@ -52,6 +52,7 @@ log = logging.getLogger(__name__)
 class VisionWorker:
     def __init__(self) -> None:
         self._lookout = Lookout(partial(open_reader, SET_FOLDER))
+        self._lookout.silence = CAMERA_BUSY
         self._news: list[News] = []
         self._lookout.subscribe(self._news.append)
         self._uses, self._clock_offset = 0, 0.0

@@ -15,8 +15,11 @@ export async function chosenFile() {
 
 // Chrome shares only a few kinds of file, and JSON is not one. Tilesight imports by the content.
 export async function share(name, content) {
+  const file = name.endsWith(".png")
+    ? new File([content], name, { type: "image/png" })
+    : new File([content], `${name}.txt`, { type: "text/plain" });
   try {
-    await navigator.share({ files: [new File([content], `${name}.txt`, { type: "text/plain" })] });
+    await navigator.share({ files: [file] });
   } catch (refusal) {
     if (refusal.name === "AbortError") return;
     const href = URL.createObjectURL(new Blob([content]));

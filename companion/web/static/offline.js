@@ -33,8 +33,10 @@ async function prepare() {
   const [oldest, ...newer] = await builds();
   const newest = newer.at(-1);
   const isFree = localStorage.getItem(PLAYING) !== "true" && !(await isOpenElsewhere());
-  // An old build that is not whole can never be completed.
-  if (newest && (await isWhole(newest)) && (isFree || !(await isWhole(oldest)))) {
+  // An older build that is not whole can never be completed, so it goes at once.
+  const isBroken = oldest && !(await isWhole(oldest));
+  const hasUpdate = newest && (await isWhole(newest));
+  if (hasUpdate ? isFree || isBroken : isBroken && oldest !== PREFIX + BUILD.id) {
     for (const name of [oldest, ...newer.slice(0, -1)]) await caches.delete(name);
     location.reload();
     await new Promise(() => {});

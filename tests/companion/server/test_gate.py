@@ -4,13 +4,13 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from companion.folder import OPENING_FILE
 from companion.server.roles import CAMERA, SCREEN, player
 from engine.errors import BadInput
-from tests.browser import running_server
+from tests.browser import PATIENCE, running_server
 from tests.companion.server.small_site import client_of, small_site, trusting
 
 PATHS = ["/", "/api/scores", "/main.dart.js", "/camera/", "/screen/", "/player/1/"]
@@ -29,7 +29,14 @@ def parts(link):
 
 def open_socket(server, url, **options):
     tls = trusting(server) if url.startswith("https") else None
-    return connect(url.replace("http", "ws", 1), ssl=tls, proxy=None, **options)
+
+    # The threaded client reads and writes one TLS socket at once, and may then lose the answer.
+    async def opened():
+        address = url.replace("http", "ws", 1)
+        async with connect(address, ssl=tls, proxy=None, open_timeout=PATIENCE, **options):
+            pass
+
+    server.call(opened)
 
 
 def test_the_link_that_a_browser_is_started_with_works_once(tmp_path):
