@@ -12,6 +12,7 @@ CARD_PADDING = 18  # pixels
 CARD_FRAME = 2 * (CARD_PADDING + 1)  # with the border, on both sides
 COLUMN_GAP = 16  # pixels
 LETTER_WIDTH = 0.56  # of the type's size
+BRIEF = 24  # letters that leave room for a button beside them on a phone
 RADIUS = 20  # pixels
 PHONES_SIDE = 520  # pixels; more than a phone's shorter side, and less than its longer
 
@@ -162,12 +163,15 @@ def section(title: str, *parts: ft.Control | None) -> ft.Control:
     return ft.Container(column(strong(title, 16), *parts, gap=8), padding=ft.Padding.only(bottom=8))
 
 
-def notice(words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None) -> ft.Control:
+def notice(
+    words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None, size: float = 16
+) -> ft.Control:
     icons = {theme.GOOD: ft.Icons.CHECK_CIRCLE_ROUNDED, theme.FAULT: ft.Icons.ERROR_ROUNDED}
     ground, ink = tone
     icon = ft.Icon(icons.get(tone, ft.Icons.INFO_ROUNDED), color=ink)  # type: ignore[arg-type]
-    said = announced(text(words, 16, ink, expand=True))
-    if is_a_phone() and any(actions):
+    said = announced(text(words, size, ink, expand=True))
+    is_brief = len(words) <= BRIEF and len(_present(actions)) == 1 and not is_on_its_side()
+    if is_a_phone() and any(actions) and not is_brief:
         content: ft.Control = column(line(icon, said), flow(*actions), gap=8)
     else:
         content = line(icon, said, *actions)
@@ -177,6 +181,11 @@ def notice(words: str, tone: Tone = theme.DOUBT, *actions: ft.Control | None) ->
         padding=ft.Padding.symmetric(vertical=10, horizontal=14),
         border_radius=14,
     )
+
+
+def question(words: str, *answers: ft.Control | None) -> ft.Control:
+    """A notice that the whole table must read."""
+    return notice(words, theme.DOUBT, *answers, size=17 if is_a_phone() else 24)
 
 
 def middle(part: ft.Control) -> ft.Control:

@@ -53,6 +53,8 @@ def draw_pad(host: Host, match: MatchView) -> ft.Control:
     if is_upright:
         first, second = (entry, totals) if is_typing else (totals, entry)
         return w.column(title, first, timer, second, starter, rounds, undo, gap=10)
+    if is_typing and w.is_on_its_side():
+        return w.column(title, entry, totals, rounds, gap=10)
     left = w.grow(w.grouped(w.column(totals, starter, rounds, undo)))
     right = ft.Container(w.grouped(w.column(timer, entry)), width=side)
     return w.centred(w.column(title, w.line(left, right, gap=w.COLUMN_GAP, top=True)), WIDEST)

@@ -18,7 +18,7 @@ from engine.words import scored, signed
 
 LARGEST_TOTAL = 112  # pixels
 FIGURE_WIDTH = 0.6  # of the type's size
-NARROWEST_TOTAL = 104  # pixels for a player; with less, the totals take two rows
+NARROWEST_TOTAL = 76  # pixels for a player; with less, the totals take two rows
 LEADER = "#F4BE45"
 PENCIL_ROOM = 48  # pixels
 ROOMY = 600  # pixels; from this width, the totals stand right above the rounds' columns
@@ -64,7 +64,7 @@ def standings_card(game: Game, width: float = 320) -> ft.Control:
         won = wording.rounds_won(each.wins)
         if each.player not in game.players:
             won = phrase("{won}, left", won=won)
-        letters = max(size / (2 + 1.2 * len(side.players)), 17)
+        letters = max(size / (2 + 1.2 * len(side.players)), 15)
         cup = ft.Icon(ft.Icons.EMOJI_EVENTS_ROUNDED, color=ink, size=max(0.8 * letters, 16))
         name = w.strong(side.name, letters, ink, one_line=True)
         named = ft.Row(

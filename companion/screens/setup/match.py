@@ -10,6 +10,7 @@ from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
+from companion.screens.learning.handicaps import learners_button
 from companion.screens.scoring.wording import who_are_partners
 from companion.screens.setup.camera import CameraChoice
 from companion.screens.setup.form import Cards, column_width, details_entry, form
@@ -63,7 +64,7 @@ class SetupScreen(Screen):
         return w.card(
             w.heading(phrase("Players")),
             w.quiet(joined(phrase("In the order of play, clockwise."), partners)),
-            self.names.draw(MOST_SEATS),
+            self.names.draw(MOST_SEATS, learners_button(self.host, lambda: self.names.players)),
             gap=8,
         )
 

@@ -29,6 +29,7 @@ class Names:
         on_seat: Callable[[int], object] | None = None,
     ) -> None:
         self._known, self._on_seat = known, on_seat
+        self._has_roster = bool({*map(name_key, known)} - {*map(name_key, players)})
         self._offered = FIRST_OFFERED
         self._keys = count()
         blanks = [""] * (FEWEST_PLAYERS - len(players))
@@ -100,7 +101,7 @@ class Names:
         add = partial(self._add_seat, "", most) if len(typed) < most else None
         # The roster stands above the seats, so that it does not move under a finger as they fill.
         return w.column(
-            roster if self._known else None,
+            roster if self._has_roster else None,
             *(field(number, key) for number, key in enumerate(typed, start=1)),
             w.flow(c.button(phrase("Add a player"), add, ft.Icons.PERSON_ADD_ROUNDED), beside),
             gap=10,

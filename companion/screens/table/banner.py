@@ -26,9 +26,10 @@ def banner(table: TableView, width: float) -> ft.Control:
     if timer:
         room -= clock_width(table.turn.seconds_left or 0, clock_size) + GAP
     size = w.size_to_fit(headline, room, 20, 44 if is_small else 76)
+    is_progress = status == table.turn.opening_progress
     said = w.column(
         w.announced(w.heading(headline, size, "#FFFFFF")),
-        w.strong(status, 15 if is_small else 24, "#FFFFFF"),
+        w.strong(status, (15 if is_small else 24) * (1.7 if is_progress else 1), "#FFFFFF"),
         gap=0,
     )
     mover = table.match.following and table.match.following.mover
@@ -56,7 +57,7 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
             out = phrase("{player} is out!", player=state.gone_out)
             return out, phrase("Rummikub! The others count what is left.")
         case Phase.ROUND_OVER:
-            return phrase("Nobody can go on"), phrase("The pool is empty. The lowest rack wins.")
+            return phrase("Nobody can go on"), phrase("The pool is empty.")
         case Phase.PAUSED:
             return phrase("Paused"), phrase("It will be {player}'s turn.", player=state.to_play)
         case Phase.DEALING:
@@ -70,7 +71,7 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
         case Phase.MISMATCH:
             return whose, phrase("The table and the record differ.")
         case Phase.REARRANGING:
-            return whose, phrase("Moving tiles…")
+            return whose, turn.opening_progress or phrase("Moving tiles…")
         case Phase.FAULT:
             return whose, phrase("Something is not right.")
         case Phase.READY if count:
@@ -79,7 +80,7 @@ def turn_in_words(match: MatchView, turn: TurnView) -> tuple[str, str]:
             )
         case Phase.READY:
             return whose, phrase("Legal.")
-    if task := state.rules.turn.task(opening=state.to_play not in state.opened):
+    if task := turn.play.task:
         return whose, task
     return whose, phrase("Play a tile, or draw.") if state.pool else phrase("Play a tile, or pass.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from enum import Enum
 from functools import partial
+from itertools import count
 
 import flet as ft
 
@@ -14,9 +15,10 @@ from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
 from companion.screens.table.table_view import TableView
-from companion.screens.table.typesetting import EDGE, SEAM, slugs_of, typeset
+from companion.screens.table.typesetting import EDGE, SEAM, Setting, slugs_of, typeset
+from engine.game.provenance import followed, identified
 from engine.messages import phrase, plural_phrase
-from engine.tiles import tiles_of, without
+from engine.tiles import Table, tiles_of
 from engine.words import row_in_words
 
 LARGEST, LARGEST_ON_A_PHONE = 76, 46  # pixels of a tile's width
@@ -41,12 +43,14 @@ def last_move(table: TableView, width: float) -> ft.Control | None:
     return w.strong(words, w.size_to_fit(words, width, 15, 24 if w.is_a_phone() else 38), "#FFFFFF")
 
 
-def melds(table: TableView, editor: Editor, width: float, height: float) -> ft.Control:
+def melds(
+    table: TableView, editor: Editor, recorded: Layout, width: float, height: float
+) -> ft.Control:
     play, state, phase = table.play, table.round, table.match.phase
     if phase in SHOWS_THE_RECORD:
         if not state.table:
             return w.text(phrase("The table should be empty"), 20, theme.ON_FELT)
-        return laid_out(Layout.of(state.table), width, height)
+        return laid_out(recorded, width, height)
     if not play.layout.rows:
         unseen = plural_phrase(
             "{count} tile played, but not tapped in",
@@ -56,10 +60,9 @@ def melds(table: TableView, editor: Editor, width: float, height: float) -> ft.C
         return w.text(unseen if play.unseen else tiles.NO_TILES, 17, theme.ON_FELT)
     new: tiles.Marks = {}
     if play.table_changed:
-        laid = without(play.layout.tiles, tiles_of(state.table))
-        new = tiles.marks_on(play.layout, laid, state.table)
-    elif (last := state.last_turn) and last.previous:
-        new = tiles.marks_on(play.layout, last.played, last.previous.table)
+        new = _added(state.table, play.layout)
+    elif (last := state.last_turn) and last.previous and last.played:
+        new = _added(last.previous.table, play.layout)
     if phase is Phase.FAULT:
         marked, mark = set(play.verdict.faulty_rows), Mark.AT_FAULT
     else:
@@ -67,6 +70,25 @@ def melds(table: TableView, editor: Editor, width: float, height: float) -> ft.C
         marked = {at for at, row in rows if not (is_meld(row) or row in state.accepted)}
         mark = Mark.HALF_MADE
     return laid_out(play.layout, width, height, editor, new, marked, mark)
+
+
+def _added(before: Table, layout: Layout) -> tiles.Marks:
+    """Of two copies of a tile, the old one is that which has kept its neighbours."""
+    ids, known = count(), len(tiles_of(before))
+    now = followed(identified(before, ids), layout.table, ids)
+    return {
+        place: theme.NEW_MARK for place, _ in layout if now[place.row][place.column].id >= known
+    }
+
+
+def height_of(layout: Layout, width: float, offered: float) -> float:
+    """More than is offered, if even the smallest tiles need it."""
+    return _setting(layout, width, offered).height
+
+
+def _setting(layout: Layout, width: float, height: float) -> Setting:
+    largest = LARGEST_ON_A_PHONE if w.is_a_phone() else LARGEST
+    return typeset(slugs_of(layout), width, height, largest)
 
 
 def laid_out(
@@ -79,8 +101,7 @@ def laid_out(
     mark: Mark = Mark.NONE,
 ) -> ft.Control:
     """Each row where it lies, if a picture has shown that. The `marked` ones have the mark."""
-    largest = LARGEST_ON_A_PHONE if w.is_a_phone() else LARGEST
-    setting = typeset(slugs_of(layout), width, height, largest)
+    setting = _setting(layout, width, height)
 
     def tile(place: Place) -> ft.Control:
         laid, ring = layout[place], (new or {}).get(place)
@@ -107,5 +128,4 @@ def laid_out(
         return ft.Container(named, left=left, top=top)
 
     rows = ft.Stack(list(map(row, range(len(layout.rows)))), width=width, height=setting.height)
-    scroll = ft.ScrollMode.ALWAYS if setting.height > height else None
-    return keeping_order(ft.Column([rows], scroll=scroll) if scroll else rows)
+    return keeping_order(rows)

@@ -29,7 +29,7 @@ def question_notice(host: Host, match: MatchView) -> ft.Control | None:
     if not (match.following and match.following.questions):
         return None
     question = match.following.questions[0]
-    return w.notice(question.message, theme.DOUBT, *_answers(host, match, question))
+    return w.question(question.message, *_answers(host, match, question))
 
 
 def _answers(host: Host, match: MatchView, question: Question) -> list[ft.Control]:

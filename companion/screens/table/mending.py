@@ -39,16 +39,13 @@ class MendingScreen(Screen):
             self.recorded, self.draft = state.table, Layout.of(state.table)
         editor = Editor(self.draft, self._redraft, melds=state.rules.melds)
         verdict = check_table(self.draft.table, state.rules, accepted=state.accepted)
-        add = c.button(
-            phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED, c.Weight.ON_FELT
-        )
+        add = c.button(phrase("Add tiles"), editor.add_tiles, ft.Icons.ADD_ROUNDED)
         felt = tiles.felt(
             self.draft,
             min(host.page_state.width, WIDEST),
             tap=editor.ask_about,
             faulty=verdict.faulty_rows,
-            largest=34 if host.page_state.narrow else 52,
-            extra=add,
+            largest=34 if w.is_a_phone() else 52,
         )
         words = phrase(
             "This is the table as it was recorded. Tap a tile that was entered wrongly. "
@@ -65,6 +62,7 @@ class MendingScreen(Screen):
             w.notice(words),
             w.notice(counted, theme.PLAIN) if state.unseen else None,
             felt,
+            w.flow(add),
             *said,
             *(w.notice(fault.message, theme.FAULT) for fault in verdict.faults),
             c.button(

@@ -19,6 +19,7 @@ from companion.screens.table.turns import count_keys
 from companion.screens.table.wrong import abandon
 from engine.game import events
 from engine.messages import phrase, plural_phrase
+from engine.rules.describe import blocked_in_words
 
 BIG = 24  # the big button's type, in pixels
 
@@ -60,8 +61,10 @@ def cards(table: TableView) -> list[ft.Control]:
         case Phase.SWEPT:
             back = c.button(phrase("Put the tiles back"), table.press(do.PutBack()))
             return [w.flow(back, c.button(phrase("Deal again"), partial(abandon, table.host)))]
-        case Phase.ROUND_OVER if table.match.following:
-            return [racks_laid(table.match.following, table.round)]
+        case Phase.ROUND_OVER:
+            state, following = table.round, table.match.following
+            why = [w.notice(blocked_in_words(state.rules), theme.PLAIN)] if state.is_blocked else []
+            return [*why, racks_laid(following, state)] if following else why
     return late
 
 
@@ -125,11 +128,11 @@ def _time_is_up(table: TableView) -> ft.Control:
     label = plural_phrase("{count} more second", "{count} more seconds", round(EXTRA_TIME))
     more = c.button(label, table.press(do.AddTime()), size=14)
     if table.match.phase is Phase.FAULT or not table.idle:
-        return w.notice(phrase("Time is up. End the turn, or allow more?"), theme.DOUBT, more)
+        return w.question(phrase("Time is up. End the turn, or allow more?"), more)
     words = phrase("{player}'s time is up. Did they draw?", player=state.to_play)
     if not state.pool:
         words = phrase("{player}'s time is up. Do they pass?", player=state.to_play)
-    return w.notice(words, theme.DOUBT, more)
+    return w.question(words, more)
 
 
 def ask_how_many(table: TableView) -> None:

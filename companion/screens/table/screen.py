@@ -6,12 +6,15 @@ from functools import partial
 import flet as ft
 
 from companion.cameras.names import PHONE
+from companion.following.play import same_rows
+from companion.layout import Layout
 from companion.match.view import Phase
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
+from companion.screens.kit.page_state import PageState
 from companion.screens.kit.tile_panel import unsure_notice
 from companion.screens.setup.camera import open_camera
 from companion.screens.setup.phones import show_camera_code
@@ -19,7 +22,7 @@ from companion.screens.table.banner import banner
 from companion.screens.table.counted import counted_tiles
 from companion.screens.table.discards import discard_card
 from companion.screens.table.editing import table_editor
-from companion.screens.table.felt import SHOWS_THE_RECORD, last_move, melds
+from companion.screens.table.felt import SHOWS_THE_RECORD, height_of, last_move, melds
 from companion.screens.table.following import (
     open_round_notice,
     question_notice,
@@ -38,125 +41,99 @@ PHONES_SIDE_SHARE = 0.39  # the same on a phone on its side, where the buttons a
 GAP, PHONES_GAP = 14, 6  # pixels
 FELT_PADDING = 10  # pixels
 LOWEST_FELT = 130  # pixels for the melds; the page scrolls rather than give them less
-TOOLS_HEIGHT = 48  # pixels
+ROW_HEIGHT = 56  # pixels for a row of buttons, with its gap
+ADD_WIDTH, SWITCH_WIDTH = 130, 50  # pixels for the buttons on the felt
 
 Over = Callable[[float, float], list[ft.Control]]  # layers for a picture of that width and height
 
 
 class TableLayout:
-    """All is in view at once: the felt takes the height that the rest leaves, and reports it."""
+    """All is in view at once: the other parts report their heights, and the felt has the rest."""
 
     def __init__(self) -> None:
-        self.felt_height: float = LOWEST_FELT
-        self.overflow = 0.0  # pixels by which the page is higher than the window
+        self.heights = {"head": 140.0, "last move": 48.0, "foot": 80.0}  # pixels; guesses at first
         self.shows_picture: bool | None = None  # on a phone, in place of the melds; None if unsaid
+        self.recorded = Layout()  # as it last lay, so that it can be put back in its places
 
     def draw(self, table: TableView) -> ft.Control:
-        page_state, editor = table.host.page_state, table_editor(table)
-        height = page_state.height - 2 * page_state.margin
-        asked = [*cards(table), *_notes(table, editor)]
-        if table.has_discard_pile and not table.round.is_over:
-            asked.append(discard_card(table))
+        host, editor = table.host, table_editor(table)
+        whole, height = host.page_state.width, host.page_state.height - 2 * host.page_state.margin
+        if not table.play.table_changed:
+            self.recorded = table.play.layout
+        elif not same_rows(self.recorded.table, table.round.table):
+            self.recorded = Layout.of(table.round.table)
+        asked = _asked(table, editor)
+
         if w.is_on_its_side():
-            return self._on_its_side(table, editor, asked, height)
-        if page_state.narrow:
-            return self._upright(table, editor, asked, height)
-        return self._wide(table, editor, asked, height)
-
-    def _wide(
-        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
-    ) -> ft.Control:
-        host = table.host
-        side = max(280, host.page_state.width * SIDE_SHARE)
-        width = host.page_state.width - side - GAP
-        main = w.column(
-            banner(table, width),
-            self._felt(table, editor, width),
-            _stacked(asked),
-            w.line(wrong_button(host, 20), w.grow(turn_buttons(table)), gap=GAP),
-            gap=10,
-        )
-        main.height = height + self.overflow
-        view = picture(host, editor, side, partial(seat_labels, host, table.match))
-        left = height - TOOLS_HEIGHT - 8 - (side * 9 / 16 + 8 if view else 0)
-        aside = w.column(w.line(*tools(table), gap=0), view, seat_list(table, left), gap=8)
+            side, gap = max(whole * PHONES_SIDE_SHARE, 240), PHONES_GAP
+            width = whole - side - gap
+            main = self._around_felt(table, editor, banner(table, width), None, width, height)
+            news = w.column(asked, seat_chips(table, side), gap=gap)
+            aside: ft.Control = ft.Container(w.above(news, _buttons(table), gap), height=height)
+        elif host.page_state.narrow:
+            head = w.column(banner(table, whole), seat_chips(table, whole), gap=PHONES_GAP)
+            foot = w.column(asked, _buttons(table), gap=PHONES_GAP)
+            return self._around_felt(table, editor, head, foot, whole, height)
+        else:
+            side, gap = max(whole * SIDE_SHARE, 280), GAP
+            width = whole - side - gap
+            buttons = w.line(wrong_button(host, 20), w.grow(turn_buttons(table)), gap=gap)
+            foot = w.column(asked, buttons, gap=PHONES_GAP)
+            main = self._around_felt(table, editor, banner(table, width), foot, width, height)
+            aside = _picture_and_seats(table, editor, side, height)
         return w.line(
-            w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=GAP, top=True
+            w.grow(w.grouped(main)), ft.Container(w.grouped(aside), width=side), gap=gap, top=True
         )
 
-    def _upright(
-        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
+    def _around_felt(
+        self,
+        table: TableView,
+        editor: Editor,
+        head: ft.Control,
+        foot: ft.Control | None,
+        width: float,
+        height: float,
     ) -> ft.Control:
-        width = table.host.page_state.width
-        page = w.column(
-            banner(table, width),
-            seat_chips(table, width),
-            self._felt(table, editor, width),
-            _stacked(asked),
-            _buttons(table),
-            gap=PHONES_GAP,
+        """If the melds need more than is left, it is higher than the window, and that scrolls."""
+        host, inner = table.host, width - 2 * FELT_PADDING
+        gap = PHONES_GAP if w.is_a_phone() else FELT_PADDING
+        taken = self.heights["head"] + gap + self.heights["last move"] + 1.5 * FELT_PADDING
+        taken += self.heights["foot"] + gap if foot else 0
+        room = max(height - taken, LOWEST_FELT)
+        # Until there are melds to draw, the picture helps more: the camera is being aimed.
+        is_wanted = not table.play.layout.rows if self.shows_picture is None else self.shows_picture
+        has_switch = w.is_a_phone() and host.has_camera
+        if has_switch and is_wanted:
+            shown = _live(host, editor, inner, room, partial(seat_labels, host, table.match))
+        else:
+            shown = melds(table, editor, self.recorded, inner, room)
+            is_record = table.match.phase in SHOWS_THE_RECORD
+            room = height_of(self.recorded if is_record else table.play.layout, inner, room)
+        top = _top_of_felt(
+            table, editor, inner, self._picture_switch(is_wanted) if has_switch else None
         )
-        page.height = height + self.overflow
-        return page
-
-    def _on_its_side(
-        self, table: TableView, editor: Editor, asked: list[ft.Control], height: float
-    ) -> ft.Control:
-        whole = table.host.page_state.width
-        side = max(whole * PHONES_SIDE_SHARE, 240)
-        width = whole - side - PHONES_GAP
-        main = w.column(banner(table, width), self._felt(table, editor, width), gap=PHONES_GAP)
-        main.height = height + self.overflow
-        news = w.column(_stacked(asked), seat_chips(table, side), gap=PHONES_GAP)
-        aside = w.grouped(w.above(news, _buttons(table), gap=PHONES_GAP))
-        return w.line(
-            w.grow(w.grouped(main)),
-            ft.Container(aside, width=side, height=height),
-            gap=PHONES_GAP,
-            top=True,
-        )
-
-    def _felt(self, table: TableView, editor: Editor, width: float) -> ft.Control:
-        host, inner, height = table.host, width - 2 * FELT_PADDING, self.felt_height
-        corner: list[ft.Control] = []
-        if not table.has_picture and table.match.phase not in SHOWS_THE_RECORD:
-            add, icon = phrase("Add tiles"), ft.Icons.ADD_ROUNDED
-            corner.append(c.button(add, editor.add_tiles, icon, c.Weight.ON_FELT, size=14))
-        shown = None
-        if w.is_a_phone() and host.has_camera:
-            # Until there are melds to draw, the picture helps more: the camera is being aimed.
-            is_on = not table.play.layout.rows if self.shows_picture is None else self.shows_picture
-            corner.append(self._picture_switch(is_on))
-            labels = partial(seat_labels, host, table.match)
-            shown = _live(host, editor, inner, height, labels) if is_on else None
-        taken = 130 * (not table.has_picture) + 48 * (w.is_a_phone() and host.has_camera)
-        top = w.line(
-            ft.Container(height=42 if w.is_a_phone() else 48, width=4),
-            w.grow(last_move(table, inner - taken)),
-            *corner,
-            gap=2,
-        )
-
-        def resized(event: ft.LayoutSizeChangeEvent[ft.LayoutControl]) -> None:
-            self.felt_height = max(event.height, LOWEST_FELT)
-            self.overflow = max(self.overflow + LOWEST_FELT - event.height, 0)
-            host.page_state.redraw()
-
-        room = ft.Container(
-            shown or melds(table, editor, inner, height),
-            expand=True,
-            alignment=ft.Alignment.CENTER,
-            on_size_change=resized,
-        )
-        return ft.Container(
-            w.column(top, room, gap=2),
+        middle = ft.Container(shown, expand=True, alignment=ft.Alignment.CENTER)
+        felt = ft.Container(
+            w.column(self._measured("last move", top), middle, gap=0),
             bgcolor=theme.FELT,
-            padding=ft.Padding.only(
-                left=FELT_PADDING, right=FELT_PADDING, bottom=FELT_PADDING, top=FELT_PADDING / 2
-            ),
+            padding=ft.Padding(FELT_PADDING, FELT_PADDING / 2, FELT_PADDING, FELT_PADDING),
             border_radius=w.RADIUS,
             expand=True,
         )
+        parts = self._measured("head", head), felt, self._measured("foot", foot) if foot else None
+        page = w.column(*parts, gap=gap)
+        page.height = taken + room
+        return page
+
+    def _measured(self, name: str, part: ft.Control) -> ft.Control:
+        page_state = PageState.current()
+
+        def resized(event: ft.LayoutSizeChangeEvent[ft.LayoutControl]) -> None:
+            if event.height != self.heights[name]:
+                self.heights[name] = event.height
+                page_state.redraw()
+
+        return ft.Container(part, on_size_change=resized)
 
     def _picture_switch(self, is_on: bool) -> ft.Control:
         name = phrase("Show the melds") if is_on else phrase("Show the picture")
@@ -168,10 +145,32 @@ class TableLayout:
         return switch
 
 
-def _stacked(asked: list[ft.Control]) -> ft.Control:
+def _top_of_felt(
+    table: TableView, editor: Editor, width: float, switch: ft.Control | None
+) -> ft.Control:
+    add = None
+    if not table.has_picture and table.match.phase not in SHOWS_THE_RECORD:
+        label, icon = phrase("Add tiles"), ft.Icons.ADD_ROUNDED
+        add = c.button(label, editor.add_tiles, icon, c.Weight.ON_FELT, size=14)
+    said = last_move(table, width - ADD_WIDTH * bool(add) - SWITCH_WIDTH * bool(switch))
+    strut = ft.Container(height=44 if w.is_a_phone() else 48, width=4)
+    return w.line(strut, w.grow(said), add, switch, gap=2)
+
+
+def _picture_and_seats(table: TableView, editor: Editor, width: float, height: float) -> ft.Control:
+    host, left = table.host, height - ROW_HEIGHT
+    if view := picture(host, editor, width, partial(seat_labels, host, table.match)):
+        left -= width * 9 / 16 + 8 + ROW_HEIGHT * bool(host.view.camera.problem)
+    return w.column(w.line(*tools(table), gap=0), view, seat_list(table, left), gap=8)
+
+
+def _asked(table: TableView, editor: Editor) -> ft.Control:
     """It is there even if empty: Flet makes what follows anew, and loses taps, if that moves up."""
-    stack = w.column(*asked, gap=PHONES_GAP)
-    stack.visible = bool(asked)
+    parts = [*cards(table), *_notes(table, editor)]
+    if table.has_discard_pile and not table.round.is_over:
+        parts.append(discard_card(table))
+    stack = w.column(*parts, gap=PHONES_GAP)
+    stack.visible = bool(parts)
     return stack
 
 

@@ -19,10 +19,10 @@ SEAM = 2  # pixels between the tiles of a row
 EDGE = 4  # pixels round a row, for its outline
 LINE_GAP = 4  # pixels
 ROW_GAP = 0.5  # tile widths between rows side by side, or they read as one from across the table
-SMALLEST = 22  # pixels of a tile's width; a table that needs less takes more lines, and scrolls
+SMALLEST = 18  # pixels of a tile's width; a table that needs less takes more height
 SIZE_STEP = 0.92  # from one tile width that is tried to the next
-# The root mean square of the rows' moves, in shares of the felt's sides. Tiles shrink to meet it.
-MOST_MOVED = 0.13
+MOST_MOVED = 0.13  # the root mean square of the rows' moves, in shares of the felt's sides
+LEGIBLE = 0.6  # of the largest size; tiles shrink no further just to be nearer their places
 CLOSEST_VIEW = 0.45  # of the picture's sides; the drawing shows no smaller a part of it
 
 Shares = tuple[float, float]
@@ -75,7 +75,7 @@ def typeset(slugs: tuple[Slug, ...], width: float, height: float, largest: float
     size = min(largest, (width - 2 * EDGE + SEAM) / longest - SEAM)
     while size > SMALLEST:
         setting, moved = _in_lines(slugs, width, height, size)
-        if setting.height <= height and moved <= MOST_MOVED:
+        if setting.height <= height and (moved <= MOST_MOVED or size <= LEGIBLE * largest):
             return setting
         size = max(size * SIZE_STEP, SMALLEST)
     return _in_lines(slugs, width, height, size)[0]
@@ -113,8 +113,8 @@ def _in_lines(
     # By how many slugs are set on the lines so far: the least cost, and their corners.
     best: dict[int, tuple[float, dict[int, tuple[float, float]]]] = {0: (0.0, {})}
     for number in range(count):
-        top, share = (number + 0.5) * pitch - (row_height(size) + LINE_GAP) / 2, number / count
-        before, level = dict(best), share * count / (count - 1) if count > 1 else 0.5
+        before, level = dict(best), (number + 0.5) / count
+        top = (number + 0.5) * pitch - (row_height(size) + LINE_GAP) / 2
         for (start, stop), (lefts, across) in stretches.items():
             if start in before:
                 cost = before[start][0] + across + sum((places[i][1] - level) ** 2 for i in lefts)
@@ -122,7 +122,8 @@ def _in_lines(
                     best[stop] = cost, before[start][1] | {i: (x, top) for i, x in lefts.items()}
     cost, corners = best[len(slugs)]
     is_map = all(slug.place for slug in slugs)
-    moved = math.sqrt(cost / len(slugs)) if slugs and is_map else 0.0
+    # To be put on the nearest line is no move.
+    moved = math.sqrt(max(cost / len(slugs) - (0.5 / count) ** 2, 0)) if slugs and is_map else 0.0
     if not is_map:  # they stand in the middle
         tops = [top for _, top in corners.values()]
         drop = (height - row_height(size) - min(tops) - max(tops)) / 2
