@@ -8,13 +8,14 @@ from pathlib import Path
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
+from companion.cameras import lookout
 from companion.match.preferences import Preferences
 from companion.storage.store import Store
 from datasets.film import Studio
 from datasets.film.rounds import RoundFilm
 from datasets.render.camera import Camera
 from engine.notation import parse_row, parse_table
-from tests.browser import PATIENCE, launched, new_page, running_server, wake
+from tests.browser import LAPTOP, PATIENCE, launched, new_page, running_server, wake
 from tests.companion.filmed_rounds import ANN, BEN, CY, PLAYERS
 from tests.companion.screens.driving import sees, set_up_match, tap
 
@@ -22,6 +23,9 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SHOT_GAP = 0.8  # seconds of film
 PAINT = 0.6  # seconds that the browser is given
 SIZE = 960, 600
+UPRIGHT, ON_ITS_SIDE = (390, 720), (720, 390)
+GAP = 24  # pixels between pictures
+BEST_MOMENT = 15.0  # seconds of film
 
 
 def short_round():
@@ -40,31 +44,62 @@ def short_round():
     return film.frames()
 
 
-def shots_of(page, feed):
-    taken = 0.0
+def shot(page, size=None):
+    if size:
+        page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    # Paint lags, and a new size is measured before it is filled.
+    for _ in range(4 if size else 1):
+        time.sleep(PAINT)
+        picture = page.screenshot()
+    return Image.open(io.BytesIO(picture)).convert("RGB")
+
+
+def save(name, *shots):
+    """Side by side, on nothing."""
+    width = sum(each.width + GAP for each in shots) - GAP
+    whole, left = Image.new("RGBA", (width, max(each.height for each in shots))), 0
+    for each in shots:
+        whole.paste(each, (left, (whole.height - each.height) // 2))
+        left += each.width + GAP
+    whole.save(IMAGES / name, optimize=True)
+
+
+def picture_a_round(page, feed):
+    set_up_match(page, *PLAYERS)
+    tap(page, "A phone", "Done", "Start the match", "Start round 1")
+    sees(page, "Needs 30")
+    shots, taken = [], 0.0
     for frame in short_round():
         feed.show(frame)
         if frame.time - taken >= SHOT_GAP and feed.settled:
+            if taken < BEST_MOMENT <= frame.time:
+                save("phone.png", shot(page, UPRIGHT), shot(page, ON_ITS_SIDE))
+                save("table.png", shot(page, LAPTOP.values()))
             taken = frame.time
-            time.sleep(PAINT)
-            yield Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+            shots.append(shot(page))
+    sees(page, "Cy wins round 1")
+    first, *rest = (each.resize(SIZE, Image.Resampling.LANCZOS) for each in [*shots, shot(page)])
+    times = [400] * len(rest) + [3000]  # milliseconds
+    first.save(IMAGES / "round.webp", save_all=True, append_images=rest, duration=times, quality=70)
+
+
+def picture_the_pad(page):
+    tap(page, "Back", "Just keep score", "Start scoring", "Yes, leave it", "Went out: Ben")
+    tap(page, "1", "7", "Next", "3", "4")
+    typing = shot(page, UPRIGHT)
+    tap(page, "Save the scores", "Turn timer", "1 min", "Ben's turn. Tap to start the timer")
+    save("pad.png", shot(page, UPRIGHT), typing)
 
 
 def main():
     expect.set_options(timeout=PATIENCE * 1000)
+    lookout.SILENCE_SECONDS = 600  # the film waits while a picture is taken
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
         Store(Path(folder)).keep("preferences", Preferences(house={"rack_size": 6}).stored())
         with running_server(Path(folder)) as server, launched(driver) as browser:
             page = wake(new_page(browser, server.url))
-            set_up_match(page, *PLAYERS)
-            tap(page, "A phone", "Done", "Start the match", "Start round 1")
-            sees(page, "Needs 30")
-            shots = list(shots_of(page, server.services.feed))
-            sees(page, "Cy wins round 1")
-    shots[len(shots) // 2].quantize(256).save(IMAGES / "table.png", optimize=True)
-    first, *rest = (shot.resize(SIZE, Image.Resampling.LANCZOS) for shot in shots)
-    times = [400] * len(rest) + [3000]  # milliseconds
-    first.save(IMAGES / "round.webp", save_all=True, append_images=rest, duration=times, quality=70)
+            picture_a_round(page, server.services.feed)
+            picture_the_pad(page)
 
 
 if __name__ == "__main__":

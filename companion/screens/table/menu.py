@@ -13,7 +13,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Action, Sheet
-from companion.screens.learning.learner import SharedLearnerScreen
+from companion.screens.learning.learner import open_hint
 from companion.screens.rules_in_force import rules_button
 from companion.screens.scoring import scoreboard
 from companion.screens.scoring.score_sheet import PastRoundScreen
@@ -45,7 +45,7 @@ def tools(table: TableView) -> list[ft.Control]:
 
     resume = table.match.phase is Phase.PAUSED
     return [
-        tool(phrase("Hint"), _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(_hint, table)),
+        tool(phrase("Hint"), _Icons.LIGHTBULB_OUTLINE_ROUNDED, partial(open_hint, table.host)),
         tool(
             phrase("Carry on") if resume else phrase("Pause"),
             _Icons.PLAY_ARROW_ROUNDED if resume else _Icons.PAUSE_ROUNDED,
@@ -53,14 +53,6 @@ def tools(table: TableView) -> list[ft.Control]:
         ),
         tool(phrase("More"), _Icons.MORE_HORIZ_ROUNDED, partial(_more, table)),
     ]
-
-
-def _hint(table: TableView) -> None:
-    host, player = table.host, table.round.to_play
-    if player in host.view.preferences.learners:
-        host.page_state.go(SharedLearnerScreen(host, player))
-    else:
-        open_phones(host)
 
 
 def _more(table: TableView) -> None:

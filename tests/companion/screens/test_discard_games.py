@@ -8,7 +8,6 @@ from tests.companion.screens.driving import (
     sees,
     set_up_match,
     shown,
-    switch,
     tap,
     tap_in,
     upload,
@@ -68,8 +67,7 @@ def test_an_american_round_by_touch_is_coached_scored_and_reviewed(server, visit
     set_up_match(page, "Ann", "Ben")
     choose_rules(page, "American")
     tap(page, "No timer", "Done", "Start the match", "Start round 1", "Hint")
-    switch(page, "Hints for Ann")
-    tap(page, "Close", "Hint")
+    tap(page, "Yes, give hints")
     rack = save_photo(tmp_path / "rack.png", "r7-13 | b7-13 | o13")
     upload(page, "Photo of your rack", rack)
     sees(page, " and go out.")

@@ -217,7 +217,7 @@ def test_an_evenings_ordinary_events(server, visit, monkeypatch):
 def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
     host = visit(server.url)
     set_up_match(host, "Ann", "Ben")
-    tap(host, "Start the match", "Start round 1", "Hint")
+    tap(host, "Start the match", "Start round 1", "More", "Hints and phones")
     for name in ("Ann", "Ben"):
         switch(host, f"Hints for {name}")
     tap(host, "Ann's phone")
