@@ -17,30 +17,38 @@ from datasets.render.camera import Camera
 from engine.notation import parse_row, parse_table
 from tests.browser import LAPTOP, PATIENCE, launched, new_page, running_server, wake
 from tests.companion.filmed_rounds import ANN, BEN, CY, PLAYERS
-from tests.companion.screens.driving import sees, set_up_match, tap
+from tests.companion.screens.driving import gone, sees, set_up_match, shown, tap
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
-SHOT_GAP = 0.8  # seconds of film
+THOUGHT = 5  # seconds before each turn
+SHOT_GAP = 1.5  # seconds of film
 PAINT = 0.6  # seconds that the browser is given
 SIZE = 960, 600
 UPRIGHT, ON_ITS_SIDE = (390, 720), (720, 390)
 GAP = 24  # pixels between pictures
-BEST_MOMENT = 15.0  # seconds of film
+BEST_MOMENT = 29.0  # seconds of film
 
 
 def short_round():
-    film = RoundFilm(len(PLAYERS), Studio(Camera(1280, 720, 34, 12, focal=1.4), pool=0), pace=1.3)
+    film = RoundFilm(len(PLAYERS), Studio(Camera(1280, 800, 38, 12, focal=1.4), pool=0), pace=1.3)
     acting = film.acting
-    acting.wait(2)
-    acting.play(ANN, parse_table("k10 b10 o10"))
-    acting.draw(BEN)
-    acting.play(CY, parse_table("k10 b10 o10 | r9-12"))
-    acting.draw(ANN)
-    acting.draw(BEN)
-    acting.play(CY, parse_table("k10 b10 o10 r10 | r9-13"))
+    turns = (
+        (ANN, "k10 b10 o10"),
+        (BEN, None),
+        (CY, "k10 b10 o10 | r9-12"),
+        (ANN, None),
+        (BEN, None),
+        (CY, "k10 b10 o10 r10 | r9-13"),
+    )
+    for seat, table in turns:
+        acting.wait(THOUGHT)
+        if table:
+            acting.play(seat, parse_table(table))
+        else:
+            acting.draw(seat)
     acting.wait(2)
     acting.show([parse_row("k1 b5 o9 r4"), parse_row("o2 k4 b12 k8 b1 o6 r2 k6"), ()])
-    acting.wait(3)
+    acting.wait(6)
     return film.frames()
 
 
@@ -64,13 +72,24 @@ def save(name, *shots):
     whole.save(IMAGES / name, optimize=True)
 
 
+def show_where_ann_sits(page):
+    tap(page, "Show where")
+    sees(page, "Tap their rack")
+    shot(page)
+    box = shown(page, "The table as the camera sees it").bounding_box()
+    page.mouse.click(box["x"] + 0.55 * box["width"], box["y"] + 0.95 * box["height"])
+    gone(page, "Where does Ann sit?")
+
+
 def picture_a_round(page, feed):
     set_up_match(page, *PLAYERS)
     tap(page, "A phone", "Done", "Start the match", "Start round 1")
     sees(page, "Needs 30")
-    shots, taken = [], 0.0
+    shots, taken = [], -SHOT_GAP
     for frame in short_round():
         feed.show(frame)
+        if feed.settled and not shots:
+            show_where_ann_sits(page)
         if frame.time - taken >= SHOT_GAP and feed.settled:
             if taken < BEST_MOMENT <= frame.time:
                 save("phone.png", shot(page, UPRIGHT), shot(page, ON_ITS_SIDE))

@@ -1,4 +1,4 @@
-"""Who may have hints, and letting devices in: players' phones, a main screen and a camera."""
+"""Letting devices in: players' phones, a main screen and a camera."""
 
 import sys
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import flet as ft
 
 from companion.cameras.names import PHONE
-from companion.match.commands import Prefer
 from companion.screens.flet_support.localisation import keeping_order
 from companion.screens.host import Host
 from companion.screens.kit import controls as c
@@ -54,27 +53,21 @@ def open_phones(host: Host) -> None:
     phones = host.platform.phones
 
     def draw() -> list[ft.Control]:
-        hints = [_hints(host)] if host.view.players else []
         if phones is None:
-            return [*hints, w.quiet(NEEDS_A_COMPUTER)]
+            return [w.quiet(NEEDS_A_COMPUTER)]
         if not host.is_computer:
-            return [*hints, w.quiet(phrase("Devices are let in at the computer."))]
+            return [w.quiet(phrase("Devices are let in at the computer."))]
         seats = ((host.app.seats.seat_of(name), name) for name in host.view.players)
         devices = [_players_phone(seat, name) for seat, name in seats if seat is not None]
         devices.append(MAIN_SCREEN)
         if host.view.camera.source == PHONE or phones.has_link(CAMERA):
             devices.append(CAMERA_PHONE)
-        return [
-            *hints,
-            w.section(phrase("Devices"), *(_entry(host, phones, device) for device in devices)),
-            *_choices(phones),
-        ]
+        return [*(_entry(host, phones, device) for device in devices), *_choices(phones)]
 
     def watching() -> object:
         return phones and [phones.is_here(role) for role in PHONE_ROLES]
 
-    title = phrase("Hints and phones") if host.view.players else phrase("Phones and tablets")
-    host.page_state.open(Sheet(title, draw, watching=watching))
+    host.page_state.open(Sheet(phrase("Phones and tablets"), draw, watching=watching))
 
 
 def show_camera_code(host: Host, then: Action | None = None) -> None:
@@ -88,20 +81,6 @@ def _players_phone(seat: int, name: str) -> Device:
         phrase("{player}'s phone", player=name),
         phrase("Only {player} should scan this. It opens their rack.", player=name),
     )
-
-
-def _hints(host: Host) -> ft.Control:
-    def allow(name: str, allowed: bool) -> None:
-        others = tuple(each for each in host.view.preferences.learners if each != name)
-        host.app.submit(Prefer({"learners": (*others, name) if allowed else others}))
-
-    learners = host.view.preferences.learners
-    switches = (
-        c.toggle(phrase("Hints for {player}", player=name), name in learners, partial(allow, name))
-        for name in host.view.players
-    )
-    where = w.quiet(phrase("On their own phone, or on this screen in their turn."))
-    return w.section(phrase("Hints"), where, w.column(*switches, gap=0))
 
 
 def _entry(host: Host, phones: "Phones", device: Device) -> ft.Control:

@@ -13,6 +13,7 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.frame import sheet_width
 from companion.screens.kit.page_state import Action, Sheet
+from companion.screens.learning.handicaps import learners_button
 from companion.screens.learning.learner import open_hint
 from companion.screens.rules_in_force import rules_button
 from companion.screens.scoring import scoreboard
@@ -80,7 +81,8 @@ def _more(table: TableView) -> None:
             item(phrase("Score the round now"), score, _Icons.FLAG_ROUNDED),
             item(phrase("Standings"), standings, _Icons.LEADERBOARD_ROUNDED) if standings else None,
             None if now.has_picture else photo,
-            item(phrase("Hints and phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
+            learners_button(host, lambda: match.game.players, c.Weight.LISTED),
+            item(phrase("Phones and tablets"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED),
             item(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
             record_button(host, c.Weight.LISTED) if host.view.camera.recording else None,
             item(phrase("Settings"), partial(open_settings, host), _Icons.TUNE_ROUNDED),

@@ -78,7 +78,7 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
     played(tmp_path, turns=0)
     with running_server(tmp_path) as server:
         host = visit(server.url)
-        tap(host, "More", "Hints and phones", "A tablet or TV as the main screen")
+        tap(host, "More", "Phones and tablets", "A tablet or TV as the main screen")
         sees(host, "connection is not private")
         switch(host, "Plain links")
         sees(host, "could see a rack")
@@ -90,7 +90,7 @@ def test_a_tablet_runs_the_match_but_the_computers_matters_stay_with_it(tmp_path
         usual = button(tablet, "Ann draws a tile").bounding_box()["height"]
         tap(tablet, "Ann draws a tile")
         assert eventually(lambda: match_state(server)["round"]["to_play"] == "Ben")
-        tap(tablet, "More", "Hints and phones")
+        tap(tablet, "More", "Phones and tablets")
         sees(tablet, "Devices are let in at the computer")
         tap(tablet, "Close", "More", "Camera")
         sees(tablet, "The camera is chosen at the computer")

@@ -217,10 +217,13 @@ def test_an_evenings_ordinary_events(server, visit, monkeypatch):
 def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
     host = visit(server.url)
     set_up_match(host, "Ann", "Ben")
-    tap(host, "Start the match", "Start round 1", "More", "Hints and phones")
+    tap(host, "Learners")
     for name in ("Ann", "Ben"):
-        switch(host, f"Hints for {name}")
-    tap(host, "Ann's phone")
+        switch(host, f"{name} is a learner")
+        sees(host, f"{name}'s initial meld")
+    tap(host, "Done", "Start the match", "Start round 1")
+    sees(host, "Needs 30")
+    tap(host, "More", "Phones and tablets", "Ann's phone")
     sees(host, "QR code")
     anns_link, bens_link = server.link(player(0)), server.link(player(1))
 
@@ -252,8 +255,8 @@ def test_a_rack_and_its_hints_reach_that_player_only(server, visit, tmp_path):
     tap(host, "Close", "Hint")
     sees(host, "Photograph your rack")
 
-    tap(host, "Back", "More", "Hints and phones")
-    switch(host, "Hints for Ann")
+    tap(host, "Back", "More", "Learners: Ann and Ben")
+    switch(host, "Ann is a learner")
     gone(ann, "Step 1")
     gone(ann, "red 12")
     assert ann.request.get(f"{site}/player/0/api/rack").status == 403
