@@ -60,20 +60,24 @@ def seat_list(table: TableView, height: float) -> ft.Control:
 
 
 def seat_chips(table: TableView, width: float) -> ft.Control:
-    """Side by side, for a phone."""
+    """Side by side, for a phone. On its side there is the height for two rows of large ones."""
     seats = list(_seats(table))
-    across = math.ceil(len(seats) / math.ceil(len(seats) / (width // NARROWEST_CHIP)))
+    lines, height = math.ceil(len(seats) / (width // NARROWEST_CHIP)), 68
+    if w.is_on_its_side():
+        lines, height = 2, 92
+    across = math.ceil(len(seats) / lines)
+    figures = min(height * 0.55, width / across * 0.48)
 
     def chip(seat: _Seat) -> ft.Control:
         ink = seat.tone[1]
         dot = ft.Container(width=9, height=9, bgcolor=seat.colour, border_radius=5)
         name = ft.Row(
-            [dot, w.loose(w.strong(seat.name, 15, ink, one_line=True))],
+            [dot, w.loose(w.strong(seat.name, max(figures * 0.4, 15), ink, one_line=True))],
             spacing=4,
             alignment=ft.MainAxisAlignment.CENTER,
         )
-        both = w.column(name, w.middle(w.strong(seat.count, 34, ink)), gap=0)
-        return w.grow(_box(seat, both, 68, 2))
+        both = w.column(name, w.middle(w.strong(seat.count, figures, ink)), gap=0)
+        return w.grow(_box(seat, both, height, 2))
 
     rows = (seats[first : first + across] for first in range(0, len(seats), across))
     return w.column(*(w.line(*map(chip, row), gap=GAP) for row in rows), gap=GAP)

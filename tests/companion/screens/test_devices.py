@@ -66,7 +66,7 @@ def test_players_take_their_own_turns_and_show_their_own_racks(tmp_path, visit):
         corner = Image.open(BytesIO(ann.screenshot())).convert("L").getpixel((2, 2))
         assert corner < 40  # dark, as the host chose
 
-        tap(host, "Players")
+        tap(host, "More", "Players")
         type_in(host, "Player 2", "Benn")
         tap(host, "Remove player 1", "Save", "Yes, rename")
         tap(ben, "Back")
