@@ -71,10 +71,11 @@ class PracticeRoundScreen(TileScreen):
         self._shows_hints &= not self.hand.picked
         tools = []
         if not self.is_wide:
-            switch = partial(setattr, self, "_shows_hints", not self._shows_hints)
-            hints = Tool(phrase("Help"), icons.LIGHTBULB_OUTLINE_ROUNDED, switch)
-            table = Tool(phrase("Table"), icons.GRID_VIEW_ROUNDED, switch)
-            tools.append(table if self._shows_hints else hints)
+            ask = None if self.tiles.is_locked else self._ask_for_hint
+            hint = Tool(phrase("Hint"), icons.LIGHTBULB_OUTLINE_ROUNDED, ask)
+            hide = partial(setattr, self, "_shows_hints", False)
+            table = Tool(phrase("Table"), icons.GRID_VIEW_ROUNDED, hide)
+            tools.append(table if self._shows_hints else hint)
         return self.page(
             title,
             words,
@@ -86,6 +87,11 @@ class PracticeRoundScreen(TileScreen):
             new=() if self.hand.is_changed else self._new,
             pointed_at=self.ladder.pointed_at(self._situation) or self._drawn,
         )
+
+    def _ask_for_hint(self) -> None:
+        self.hand.let_go()
+        self.ladder.ask_for_hint(self._situation)
+        self._shows_hints = True
 
     def _status(self) -> Status:
         position = self._situation.position

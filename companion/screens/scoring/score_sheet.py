@@ -107,7 +107,8 @@ class ScoreForm:
         """On a screen of its own."""
         title = c.titled(phrase("Score round {number}", number=self.sheet.number), back)
         if not (self._has_camera and self.sheet.ending_is_known):
-            return w.centred(w.column(title, self.card()), CARD_WIDTH)
+            widest = CARD_WIDTH * (2 if w.is_on_its_side() else 1)
+            return w.centred(w.column(title, self.card()), widest)
         width = w.inside_card(w.half(min(self.host.page_state.width, 2 * CARD_WIDTH)))
         camera = w.card(
             w.middle(live_view(self.host.viewfinder, width, width * 9 / 16)),
@@ -117,7 +118,7 @@ class ScoreForm:
                 )
             ),
         )
-        body = w.beside(self.card(), camera)
+        body = (w.column if w.is_on_its_side() else w.beside)(self.card(), camera)
         return w.centred(w.column(title, body), 2 * CARD_WIDTH + w.COLUMN_GAP)
 
     def card(self) -> ft.Control:
@@ -136,29 +137,26 @@ class ScoreForm:
         asked = sheet.fields if sheet.as_scores else (*sheet.fields, *sheet.holders)
         listed = (name for name in sheet.round.players if name in asked)
         rows = (part for name in listed for part in self._player(name))
-        rules = sheet.round.rules
-        blocked = None if sheet.gone_out else w.notice(blocked_in_words(rules), theme.PLAIN)
-        return w.card(
-            w.heading(question, 20),
-            went_out,
-            # As one part: Flet would make the keys anew, and lose taps, if their index changed.
-            w.column(blocked, *self._kind_of_win(), *rows, gap=8),
-            self._status(),
-            self._keys(),
-            *self._remarks(),
-            w.flow(
-                c.button(
-                    phrase("Type what the racks are worth")
-                    if sheet.as_scores
-                    else phrase("Type your own scores instead"),
-                    partial(self._change, lambda it: it.typing_scores(not sheet.as_scores)),
-                    weight=c.Weight.SLIGHT,
-                    size=14,
-                ),
-                rules_button(rules),
-            ),
-            gap=8,
+        # As one part: Flet would make the keys anew, and lose taps, if their index changed.
+        racks = [w.heading(question, 20), went_out, w.column(*self._kind_of_win(), *rows, gap=8)]
+        keys, rules = [self._status(), self._keys()], sheet.round.rules
+        own_scores = c.button(
+            phrase("Type what the racks are worth")
+            if sheet.as_scores
+            else phrase("Type your own scores instead"),
+            partial(self._change, lambda it: it.typing_scores(not sheet.as_scores)),
+            weight=c.Weight.SLIGHT,
+            size=14,
         )
+        remarks = [
+            *self._remarks(),
+            None if sheet.gone_out else w.notice(blocked_in_words(rules), theme.PLAIN),
+            w.flow(own_scores, rules_button(rules)),
+        ]
+        if w.is_on_its_side():
+            halves = w.column(*racks, *remarks, gap=8), w.column(*keys, gap=0)
+            return w.card(w.line(*map(w.grow, halves), gap=w.COLUMN_GAP, top=True))
+        return w.card(*racks, *keys, *remarks, gap=8)
 
     @cached_property
     def _outcome(self) -> RoundScore | str:
