@@ -28,8 +28,8 @@ LABELS_FROM = 330  # pixels of width, below which a tool is only its icon
 SORTED_FROM = 7  # tiles; a shorter rack needs no button to sort it
 HOW_TO_MOVE = phrase("Drag the tiles. Or tap some, and then where they should go.")
 KEYS = phrase(
-    "By keyboard: the arrows move, Space picks up, and Enter puts down. "
-    "N makes a new row, S sorts, and Backspace undoes."
+    "By keyboard: the arrows go to any tile, and down to the big button. Space picks up, and "
+    "Enter puts down. N makes a new row, S sorts, and Backspace undoes."
 )
 
 _serials = count()
