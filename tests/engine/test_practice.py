@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from engine.errors import BadInput
@@ -6,6 +8,7 @@ from engine.lesson import LESSON, Exercise
 from engine.notation import parse_row, parse_table
 from engine.practice import COMPUTER, PLAYER, PracticeRound, Strength
 from engine.rules import PRESETS, STANDARD
+from engine.rules.describe import blocked_in_words
 from engine.tiles import sorted_tiles, tiles_of
 
 EXERCISES = [topic for topic in LESSON if isinstance(topic, Exercise)]
@@ -57,3 +60,15 @@ def test_an_illegal_turn_or_a_second_draw_changes_nothing():
     with pytest.raises(BadInput, match="not your turn"):
         game.draw()
     assert len(game.racks[PLAYER]) == 15
+
+
+@pytest.mark.parametrize(
+    ("rules", "said"),
+    [
+        (STANDARD, "has passed. Whoever's tiles add up to the least wins. The others lose the"),
+        (replace(STANDARD, whole_racks_when_blocked=True), "lose what their tiles add up to"),
+        (PRESETS["international"], "before anybody went out. Each scores their own rack"),
+    ],
+)
+def test_a_blocked_round_is_explained_by_the_rules_in_force(rules, said):
+    assert said in blocked_in_words(rules)

@@ -53,6 +53,8 @@ def test_the_lesson_and_a_puzzle_are_dragged_through_on_a_phone(server, visit, m
         for line in lines:
             if len(line) > 1:
                 drag(page, line[0].split(" + "), *line[1:])
+        if topic.title == "The deal":
+            assert middle(button(page, "Your red 6"))[0] < middle(button(page, "Your red 9"))[0]
         if (main := "Check" if len(lines[-1]) > 1 else lines[-1][0]) != "Next":
             expect(button(page, main)).to_be_in_viewport(ratio=1)
             tap(page, main)
@@ -103,6 +105,7 @@ def test_a_practice_round_is_won_by_keyboard_and_another_is_blocked(server, visi
     short_round(monkeypatch, "r10-13", "k11 b11 o11 k2", "o1 r9")
     page = visit(server.url)
     tap(page, "Learn to play", "Steady", "Deal")
+    sees(page, "You start")
     sees(page, "Standard rules")
     keys(page, "ArrowDown", "ArrowDown", "Enter")
     sees(page, "You drew red 9. The computer played 3 tiles.")
