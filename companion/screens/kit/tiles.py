@@ -20,7 +20,6 @@ SEAM = 2  # pixels between the tiles of a row
 LINE_GAP = 8  # pixels
 ROW_GAP = 0.55  # tile widths between rows side by side, or they read as one from across the table
 ROW_PADDING = 5  # pixels, with the row's outline
-EXTRA_LENGTH = 4  # tiles' worth of room for a button among the rows
 SMALLEST = 30  # pixels of width; a longer row wraps instead
 NO_TILES = phrase("No tiles on the table yet")
 
@@ -98,18 +97,17 @@ def felt(
     marks: Marks | None = None,
     largest: float = 44,
     empty: str = NO_TILES,
-    extra: ft.Control | None = None,
 ) -> ft.Control:
     """A table on green felt, with its tiles as large as the room allows."""
     padding = 12
     room = None if height is None else height - 2 * padding
-    lengths = [len(laid) for laid in layout.rows] + [EXTRA_LENGTH] * bool(extra)
+    lengths = [len(laid) for laid in layout.rows]
     size = fitting(lengths, width - 2 * padding, room, largest)
     rows = [
         _meld(layout, index, size, tap, index in faulty, marks or {})
         for index in range(len(layout.rows))
     ]
-    content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), extra, gap=LINE_GAP)
+    content = w.flow(*(rows or [w.text(empty, 17, theme.ON_FELT)]), gap=LINE_GAP)
     content.spacing = ROW_GAP * size
     content.alignment = ft.MainAxisAlignment.CENTER
     # The strut gives a least height: a table too full for it grows rather than hide a row.
