@@ -47,7 +47,10 @@ def moments(result: Result, turns: Sequence[ReviewedTurn], coached: Sequence[str
     A move that merely differs from the best is no miss.
     """
     misses = [miss for name in coached for miss in _misses(result, name, turns)]
-    misses.sort(key=lambda miss: (miss.kind, -len(miss.turn.best.played), miss.turn.number))
+    # Of those that make no puzzle yet, a player's last is the one whose draws can be remembered.
+    vague = {miss.turn.player: miss for miss in misses if not miss.puzzle}
+    misses = [miss for miss in misses if miss.puzzle or miss is vague[miss.turn.player]]
+    misses.sort(key=lambda miss: (miss.kind, -len(miss.tiles), miss.turn.number))
     # Every player's worst comes before anybody's second.
     worst = {miss.turn.player: miss for miss in reversed(misses)}
     few = sorted(misses, key=lambda miss: miss is not worst[miss.turn.player])[:MOST_MISSES]
@@ -137,11 +140,7 @@ def _missed_play(turn: ReviewedTurn, at: Position) -> Moment | None:
     certain, doubtful = _numbered(rack.certain), _numbered(rack.doubtful)
     if not _plays_without_any(at, certain, doubtful, rack.drawn_later):
         return None
-    text = Message(
-        "missed-whichever",
-        "{player} played nothing, and could have, whichever tiles the draws gave.",
-        player=player,
-    )
+    text = Message("missed-a-move", "{player} played nothing, but had a move.", player=player)
     return Moment(kind, turn, text)
 
 

@@ -1,10 +1,14 @@
 from playwright.sync_api import expect
 
-from tests.browser import PHONE
+from companion.storage.store import Store
+from tests.browser import PHONE, running_server
+from tests.companion.match.family import Family
 from tests.companion.screens.driving import (
     Table,
+    gone,
     save_photo,
     sees,
+    shown,
     tap,
     upload,
 )
@@ -37,3 +41,20 @@ def test_check_a_photo_on_a_phone_answers_truly_in_sight_and_keeps_the_work(
     sees(page, "No tiles found")
     tap(page, "Back", "Check a photo")
     sees(page, "24 short of 30")
+
+
+def test_a_hint_is_one_tap_with_the_rack_under_the_camera(tmp_path, visit):
+    Family(Store(tmp_path), learners=("Ann",), house={"rack_size": 5})
+    with running_server(tmp_path) as server:
+        page, table = visit(server.url, viewport=PHONE), Table(server)
+        table.shows("", "")
+        table.shows("r11 k2 r13 o5 r12", "")
+        sees(page, "orange 5")
+        tap(page, "Hint")
+        expect(shown(page, "Step 1: Lay red 11-12-13")).to_be_in_viewport()
+        sees(page, "Enough for 30")
+
+        table.shows("", "")
+        server.api.post("/turn/end")
+        sees(page, "Ben's turn")
+        gone(page, "orange 5")
