@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 
 from engine.game.match import Result
@@ -54,7 +54,16 @@ def moments(result: Result, turns: Sequence[ReviewedTurn], coached: Sequence[str
     # Every player's worst comes before anybody's second.
     worst = {miss.turn.player: miss for miss in reversed(misses)}
     few = sorted(misses, key=lambda miss: miss is not worst[miss.turn.player])[:MOST_MISSES]
-    return sorted(few, key=lambda miss: miss.kind) + list(_big_play(turns))
+    return [*map(_tidied, sorted(few, key=lambda miss: miss.kind)), *_big_play(turns)]
+
+
+def _tidied(miss: Moment) -> Moment:
+    """The way to play the same tiles that breaks few melds is slow to find, so it comes last."""
+    if not (puzzle := miss.puzzle):
+        return miss
+    at = puzzle.position
+    move = hint(at if puzzle.solution.goes_out else at.offering(puzzle.solution.played))
+    return replace(miss, puzzle=replace(puzzle, solution=move))
 
 
 def _misses(result: Result, player: str, turns: Sequence[ReviewedTurn]) -> Iterator[Moment]:
@@ -91,15 +100,14 @@ def _missed_win(turn: ReviewedTurn, at: Position, turns_early: int) -> Moment:
             turns_early,
             player=turn.player,
         )
-    move = hint(at)
-    return Moment(Kind.MISSED_WIN, turn, text, Puzzle(at, move) if move.played else None)
+    return Moment(Kind.MISSED_WIN, turn, text, Puzzle(at, turn.best) if turn.best.played else None)
 
 
 def _points_kept(turn: ReviewedTurn, at: Position) -> Moment | None:
     """In the last turn of a player who lost."""
     if len(turn.played) != turn.laid or not turn.best.played:
         return None
-    move = hint(at, Goal.POINTS)
+    move = hint(at, Goal.POINTS, quick=True)
     thrown = turn.after.discards[-1:] * at.rules.turn.kept_back
     more = rack_value(move.played, at.rules) - rack_value(turn.played + thrown, at.rules)
     if more <= 0:
@@ -118,7 +126,8 @@ def _missed_play(turn: ReviewedTurn, at: Position) -> Moment | None:
     """To draw rather than spend a joker is no mistake."""
     rack, player = turn.rack, turn.player
     kind = Kind.MISSED_OPENING if at.opening else Kind.MISSED_PLAY
-    if turn.best.played and (move := hint(at.offering(_numbered(rack.certain)))).played:
+    certain, doubtful = _numbered(rack.certain), _numbered(rack.doubtful)
+    if turn.best.played and (move := hint(at.offering(certain), quick=True)).played:
         if at.opening:
             text = Message(
                 "missed-opening", "{player} could have made the initial meld.", player=player
@@ -137,7 +146,6 @@ def _missed_play(turn: ReviewedTurn, at: Position) -> Moment | None:
     in_sight = Counter(tiles_of(at.table) + rack.certain + rack.doubtful)
     if not in_sight <= at.rules.game.tile_set:  # one of them was misread
         return None
-    certain, doubtful = _numbered(rack.certain), _numbered(rack.doubtful)
     if not _plays_without_any(at, certain, doubtful, rack.drawn_later):
         return None
     text = Message("missed-a-move", "{player} played nothing, but had a move.", player=player)

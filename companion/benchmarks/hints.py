@@ -18,6 +18,7 @@ from engine.game.match import Result
 from engine.hints import Position, hint
 from engine.melds import CLASSIC
 from engine.messages import Message, joined, phrase
+from engine.moments import moments
 from engine.notation import format_row, format_table
 from engine.review import review_round
 from engine.rules import PRESETS, STANDARD, Rules, preset
@@ -94,9 +95,15 @@ def _review(count: int) -> Figure:
     for seed in range(SEED, SEED + max(count // POSITIONS_PER_HARDEST, 1)):
         game = SelfPlayedRound(STANDARD, [beginner] * STANDARD.most_players, seed)
         result = Result(game.state, game.score, events.RoundScored(1, game.racks))
-        times.append(milliseconds(partial(review_round, result)) * REVIEWED_TURNS / len(game.turns))
+        times.append(
+            milliseconds(partial(_review_with_moments, result)) * REVIEWED_TURNS / len(game.turns)
+        )
     name = phrase("a review of {count} turns, slowest", count=REVIEWED_TURNS)
     return Figure(name, max(times), "ms", at_most=2000)
+
+
+def _review_with_moments(result: Result) -> None:
+    moments(result, review_round(result), result.round.players)
 
 
 def _peer_times(positions: Sequence[Position]) -> list[float]:

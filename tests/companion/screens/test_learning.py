@@ -6,6 +6,7 @@ from tests.companion.match.family import Family
 from tests.companion.screens.driving import (
     Table,
     gone,
+    match_state,
     save_photo,
     sees,
     shown,
@@ -55,6 +56,6 @@ def test_a_hint_is_one_tap_with_the_rack_under_the_camera(tmp_path, visit):
         sees(page, "Enough for 30")
 
         table.shows("", "")
-        server.api.post("/turn/end")
+        server.api.post("/match/end-turn", json={"revision": match_state(server)["revision"]})
         sees(page, "Ben's turn")
         gone(page, "orange 5")
