@@ -9,13 +9,12 @@ from engine.game.match import Result
 from engine.hints import Goal, Position, hint
 from engine.messages import Message
 from engine.puzzles import Aim, Puzzle
-from engine.review import ReviewedTurn
+from engine.review import Held, ReviewedTurn
 from engine.scores import rack_value
 from engine.tiles import Row, jokers_in, tiles_of, without
 
 MOST_MISSES = 4
 FEWEST_IN_BIG_PLAY = 5  # tiles
-MOST_DRAWS_WEIGHED = 2  # each multiplies the racks that a player may have held
 
 
 class Kind(IntEnum):
@@ -47,9 +46,6 @@ def moments(result: Result, turns: Sequence[ReviewedTurn], coached: Sequence[str
     A move that merely differs from the best is no miss.
     """
     misses = [miss for name in coached for miss in _misses(result, name, turns)]
-    # Of those that make no puzzle yet, a player's last is the one whose draws can be remembered.
-    vague = {miss.turn.player: miss for miss in misses if not miss.puzzle}
-    misses = [miss for miss in misses if miss.puzzle or miss is vague[miss.turn.player]]
     misses.sort(key=lambda miss: (miss.kind, -len(miss.tiles), miss.turn.number))
     # Every player's worst comes before anybody's second.
     worst = {miss.turn.player: miss for miss in reversed(misses)}
@@ -126,8 +122,8 @@ def _missed_play(turn: ReviewedTurn, at: Position) -> Moment | None:
     """To draw rather than spend a joker is no mistake."""
     rack, player = turn.rack, turn.player
     kind = Kind.MISSED_OPENING if at.opening else Kind.MISSED_PLAY
-    certain, doubtful = _numbered(rack.certain), _numbered(rack.doubtful)
-    if turn.best.played and (move := hint(at.offering(certain), quick=True)).played:
+    numbered = at.offering(_numbered(rack.certain))
+    if turn.best.played and (move := hint(numbered, quick=True)).played:
         if at.opening:
             text = Message(
                 "missed-opening", "{player} could have made the initial meld.", player=player
@@ -141,26 +137,20 @@ def _missed_play(turn: ReviewedTurn, at: Position) -> Moment | None:
             player=player,
         )
         return Moment(kind, turn, text, Puzzle(at, move))
-    if not 0 < rack.drawn_later <= MOST_DRAWS_WEIGHED:
-        return None
-    in_sight = Counter(tiles_of(at.table) + rack.certain + rack.doubtful)
-    if not in_sight <= at.rules.game.tile_set:  # one of them was misread
-        return None
-    if not _plays_without_any(at, certain, doubtful, rack.drawn_later):
-        return None
-    text = Message("missed-a-move", "{player} played nothing, but had a move.", player=player)
-    return Moment(kind, turn, text)
+    if rack.drawn_later == 1 and _plays_whichever_was_drawn(at, rack):
+        text = Message("missed-a-move", "{player} played nothing, but had a move.", player=player)
+        return Moment(kind, turn, text)
+    return None
 
 
-def _plays_without_any(at: Position, certain: Row, doubtful: Row, absent: int) -> bool:
-    """Whether there is a move, whichever of the doubtful tiles are absent."""
-    if not (played := at.solve(rack=certain + doubtful).played):
+def _plays_whichever_was_drawn(at: Position, rack: Held) -> bool:
+    tiles = rack.certain + rack.doubtful
+    if not Counter(tiles_of(at.table) + tiles) <= at.rules.game.tile_set:  # one was misread
         return False
-    # Only the loss of one of its own tiles can spoil that move.
-    return not absent or all(
-        _plays_without_any(at, certain, without(doubtful, [tile]), absent - 1)
-        for tile in set(played).intersection(doubtful)
-    )
+    played = at.solve(rack=_numbered(tiles)).played
+    # Only the lack of one of its own tiles can spoil that move.
+    racks = (without(_numbered(tiles), [tile]) for tile in set(played) & set(rack.doubtful))
+    return bool(played) and all(at.solve(rack=each).played for each in racks)
 
 
 def _numbered(tiles: Row) -> Row:
