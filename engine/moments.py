@@ -71,7 +71,7 @@ def _misses(result: Result, player: str, turns: Sequence[ReviewedTurn]) -> Itera
         miss, at = None, turn.position
         if at and turn.best.goes_out and turn.after.racks[player]:
             miss = _missed_win(turn, at, later if result.round.gone_out == player else 0)
-        elif at and not (later or has_won):
+        elif at and result.round.is_over and not (later or has_won):
             miss = _points_kept(turn, at)
         if at and not miss and not turn.laid and at.rules.turn.idle(player, 0):
             miss = _missed_play(turn, at)

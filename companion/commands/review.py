@@ -9,6 +9,7 @@ from companion.storage.exchange import MOST_BYTES, parse_match
 from engine.errors import BadInput
 from engine.game.match import Result
 from engine.messages import Message, joined, phrase, plural_phrase
+from engine.moments import moments
 from engine.notation import row_as_list
 from engine.review import ReviewedTurn, review_round
 from engine.words import tiles_in_words
@@ -26,8 +27,11 @@ def run(args: argparse.Namespace) -> int:
     for number, result in _rounds(args.match, args.round).items():
         if not args.json:
             print(phrase("Round {number}", number=number))
-        for turn in review_round(result):
+        turns = review_round(result)
+        for turn in turns:
             print(json_line(_as_json(number, turn)) if args.json else _in_words(turn))
+        for moment in () if args.json else moments(result, turns, result.round.players):
+            print(joined(phrase("Turn {turn}", turn=moment.turn.number), moment.text, between=": "))
     return 0
 
 

@@ -122,6 +122,8 @@ def test_the_command_reviews_an_exported_match(tmp_path):
         "best": ["r10", "r11", "r12", "r13"],
         "could_go_out": True,
     }
-    assert tilesight("review", str(path)).out.count("would have won the round") == 1
+    plain = tilesight("review", str(path)).out
+    assert plain.count("would have won the round") == 1
+    assert plain.endswith("Turn 1: Ann could have gone out 1 turn earlier.\n")
     refused = tilesight("review", str(path), "--round", "2")
     assert (refused.status, "no finished round 2" in refused.err) == (2, True)

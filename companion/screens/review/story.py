@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from engine.game.match import Result
-from engine.messages import phrase
+from engine.messages import joined, phrase
 from engine.moments import Moment, moments
 from engine.review import Recalled, ReviewedTurn, review_round
 from engine.tiles import Row
@@ -40,6 +40,8 @@ class Story:
     def outcome(self) -> str:
         if out := self.result.round.gone_out:
             return phrase("{player} went out in turn {turn}.", player=out, turn=len(self.turns))
-        if winners := self.result.score.winners:
-            return phrase("Nobody went out. Won by {players}.", players=listed(winners))
-        return phrase("Nobody went out.")
+        winners = self.result.score.winners
+        return joined(
+            phrase("Nobody went out.") if self.result.round.is_blocked else "",
+            phrase("Won by {players}.", players=listed(winners)) if winners else "",
+        )
