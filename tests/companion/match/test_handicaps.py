@@ -50,10 +50,11 @@ def test_the_camera_alone_follows_an_initial_meld_that_a_handicap_allows(store):
 
 def test_a_rack_that_is_laid_under_the_camera_for_a_hint_and_taken_back_is_no_move(store):
     family, run = Watched(store, learners=("Ben",), house={"rack_size": 5}), "r10 r11 r12"
+    family.draws("Ann", "Ben", "Cy")
     family.plays("Ann", run)
     assert family.app.view.round.to_play == "Ben"  # though Ann's play is only a guess so far
     family.plays("Ben", f"{run} | r11 k2 r13 o5 b1", then=20)
     assert format_row(family.turn.play.new_tiles.tiles) == "r11 k2 r13 o5 b1"
     family.plays("Ben", run)
     family.draws("Ben", "Cy")
-    assert (family.shown, family.asked) == ([f"Ann {run}", "Ben Drew", "Cy Drew"], [])
+    assert (family.shown[3:], family.asked) == ([f"Ann {run}", "Ben Drew", "Cy Drew"], [])
