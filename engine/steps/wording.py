@@ -45,10 +45,11 @@ def _steps(table: Table, plan: Plan, melds: Melds) -> Iterator[Step]:
                 known[id(line)] = row_of(line), tuple([piece.origin for piece in line])
         rows = [known[id(line)] for line in handful.lines]
         tiles = row_of(handful.pieces)
-        text, moves = _text(handful, melds), list(_joker_moves(handful, meant, melds))
+        text = _text(handful)
+        notes = list(_joker_moves(handful, meant, melds)) or _result(handful, melds)
         yield Step(
             handful.action,
-            joined(text, *moves) if moves else text,
+            joined(text, *notes) if notes else text,
             tiles,
             table=tuple([row for row, _ in rows]),
             used=tuple([row_of(old) for old, _ in handful.changes if old]),
@@ -80,7 +81,7 @@ def _joker_moves(handful: Handful, meant: dict[Place, Meaning], melds: Melds) ->
                 meant[origin] = meaning
 
 
-def _text(handful: Handful, melds: Melds) -> str:
+def _text(handful: Handful) -> str:
     pieces, (old, (new, *_)) = handful.pieces, handful.changes[-1]
     row = _name(old) if old else ""
     match handful.action:
@@ -102,19 +103,26 @@ def _text(handful: Handful, melds: Melds) -> str:
         case Action.LAY if handful.own == pieces:
             return Message("lay", "Lay {row} from your rack.", row=_name(new))
         case Action.LAY:
-            text = _gathering(handful)
+            return _gathering(handful)
         case Action.ADD:
-            text = Message("add", "Add your {tiles} to {row}.", tiles=_each(pieces), row=row)
+            return Message("add", "Add your {tiles} to {row}.", tiles=_each(pieces), row=row)
         case Action.JOIN:
             source = _name(handful.changes[0][0])
-            text = Message("join", "Join {source} to {row}.", source=source, row=row)
+            return Message("join", "Join {source} to {row}.", source=source, row=row)
         case Action.MOVE:
             taken = _from(pieces, handful.changes[0][0])
-            text = Message("move", "Move {tiles} to {row}.", tiles=taken, row=row)
-    # Where a joker lies decides what it means, so the result is spelt out.
-    if jokers_in(row_of(new)) and melds.is_meld(row_of(new)):
-        return joined(text, Message("makes", "That makes {row}.", row=_name(new)))
-    return text
+            return Message("move", "Move {tiles} to {row}.", tiles=taken, row=row)
+    raise ValueError(f"A plan has no {handful.action}")
+
+
+def _result(handful: Handful, melds: Melds) -> list[str]:
+    """Where a joker lies decides what it means, so a meld that has one is spelt out."""
+    _, (new, *_) = handful.changes[-1]
+    is_gathered = handful.action is Action.LAY and handful.own != handful.pieces
+    is_built = is_gathered or handful.action in (Action.ADD, Action.JOIN, Action.MOVE)
+    if is_built and jokers_in(row_of(new)) and melds.is_meld(row_of(new)):
+        return [Message("makes", "That makes {row}.", row=_name(new))]
+    return []
 
 
 def _gathering(handful: Handful) -> str:

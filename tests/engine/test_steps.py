@@ -62,18 +62,14 @@ def carry_out(table, steps):
             "r4-6 | k9-11 J",
             [
                 "Replace the joker in red 4-joker-6 with your red 5.",
-                "Move the loose joker to black 9-10-11. That makes black 9-10-11-joker. "
-                "The joker moves: it is now black 12.",
+                "Move the loose joker to black 9-10-11. The joker moves: it is now black 12.",
             ],
         ),
         ("r4 r5 J", "r3-5 J", ["Add your red 3 to red 4-5-joker. That makes red 3-4-5-joker."]),
         (
             "r4 r5 J",
             "r4-6 J",
-            [
-                "Add your red 6 to red 4-5-joker. That makes red 4-5-6-joker. "
-                "The joker moves: it is now red 7."
-            ],
+            ["Add your red 6 to red 4-5-joker. The joker moves: it is now red 7."],
         ),
         (
             "k8-10 | k9-11",

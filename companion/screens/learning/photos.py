@@ -48,8 +48,8 @@ class PhotosScreen(Screen):
 
     @property
     def place(self) -> str:
-        """On a phone the answer comes first once there is one, and is scrolled to."""
-        return "move" if self._has_answer else "photos"
+        """On a phone the answer comes first once there is one, and each new one is scrolled to."""
+        return f"move {hash(self.rack.file)}" if self._has_answer else "photos"
 
     async def try_example(self) -> None:
         if any(
