@@ -31,14 +31,6 @@ from engine.tiles import Row, Tile
 WIDEST = 1100  # pixels
 
 
-def hint_button(host: Host, size: float = 16) -> ft.Control | None:
-    """While it is a learner's turn."""
-    state = host.view.round
-    if not state or state.is_over or state.to_play not in host.view.preferences.learners:
-        return None
-    return c.button(HINT, partial(open_hint, host), ft.Icons.LIGHTBULB_ROUNDED, size=size)
-
-
 async def open_hint(host: Host) -> None:
     """On the main screen, for the player to move. A rack that is under the camera is read."""
     if not (state := host.view.round):
@@ -237,7 +229,3 @@ class HintScreen(Screen):
             rack.card(state, width, pointed_at),
         )
         return w.centred(page, WIDEST)
-
-
-def SharedLearnerScreen(host: Host, player: str) -> HintScreen:  # noqa: N802
-    return HintScreen(LearnersTiles(host, player, on_phone=False))

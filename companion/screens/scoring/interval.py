@@ -157,12 +157,14 @@ class Interval:
             self.game.rules,
         )
         tool = partial(c.button, size=15)
-        phones = tool(phrase("Phones"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED)
+        phones = tool(
+            phrase("Phones and tablets"), partial(open_phones, host), _Icons.QR_CODE_ROUNDED
+        )
         tools = w.flow(
             reviews_button(host, match.game, host.go_to_match) if match.game.results[1:] else None,
             players_button(host, match),
             learners_button(host, lambda: self.game.players, c.Weight.USUAL),
-            phones if host.platform.is_served else None,
+            phones,
             tool(phrase("Camera"), partial(open_camera, host), _Icons.VIDEOCAM_ROUNDED),
             tool(lost_tiles_label(self.game.lost), lost, _Icons.SEARCH_OFF_ROUNDED),
             tool(
