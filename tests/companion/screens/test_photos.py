@@ -35,7 +35,7 @@ def test_two_photos_and_a_corrected_tile_give_a_hint(server, visit, tmp_path):
     sees(page, "Play 2 tiles")
     sees(page, "Add your black 12 to black 8-9-10-11")
 
-    tap(page, "More", "Try an example", "Yes, show it")
+    tap(page, "Try an example", "Yes, show it")
     gone(page, "Play 2 tiles")
     sees(page, "Step 1: ")
 
