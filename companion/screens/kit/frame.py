@@ -70,10 +70,10 @@ def ticking(name: str, read: Callable[[], object], draw: Callable[[], ft.Control
     return draw()
 
 
-def pinned(body: ft.Control, foot: ft.Control | None) -> ft.Control:
+def pinned(body: ft.Control, foot: ft.Control | None, gap: float = 8) -> ft.Control:
     """For a screen to draw: the body scrolls, and the foot stays in view under it."""
     page_state = PageState.current()
-    return ft.Container(w.above(body, foot), height=page_state.height - 2 * page_state.margin)
+    return ft.Container(w.above(body, foot, gap), height=page_state.height - 2 * page_state.margin)
 
 
 def _offer_text_sizes(page_state: PageState) -> None:

@@ -50,8 +50,12 @@ def heading(words: str, size: float = 22, colour: ft.ColorValue = theme.INK) -> 
 
 def size_to_fit(words: str, room: float, smallest: float, largest: float) -> float:
     """The size of heavy type at which the words take about one line of so many pixels."""
-    letters = len(translated(words, PageState.current().language))
-    return max(min(largest, room / (LETTER_WIDTH * letters)), smallest)
+    return max(min(largest, room / width_of(words, 1)), smallest)
+
+
+def width_of(words: str, size: float) -> float:
+    """About how many pixels they take in heavy type, in the page's language."""
+    return LETTER_WIDTH * size * len(translated(words, PageState.current().language))
 
 
 def announced(words: ft.Control) -> ft.Control:

@@ -51,9 +51,19 @@ def turn_timer(host: Host, match: MatchView, width: float) -> ft.Control | None:
 
     key = ft.Container(
         w.column(
-            w.middle(w.loose(w.strong(whose, 28, "#FFFFFF", one_line=True))),
+            w.middle(
+                w.loose(
+                    w.strong(
+                        whose, w.size_to_fit(whose, width - 24, 16, 28), "#FFFFFF", one_line=True
+                    )
+                )
+            ),
             w.middle(ticking("clock", left, face)),
-            w.middle(w.loose(w.strong(how, 16, "#FFFFFF", one_line=True))),
+            w.middle(
+                w.loose(
+                    w.strong(how, w.size_to_fit(how, width - 24, 12, 16), "#FFFFFF", one_line=True)
+                )
+            ),
             gap=2,
         ),
         bgcolor=scoreboard.colours(match.game)[player],

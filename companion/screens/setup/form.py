@@ -16,7 +16,9 @@ WIDEST = 1000  # pixels
 Cards = Sequence[ft.Control | None]
 
 
-def form(title: str, back: Action, left: Cards, right: Cards, label: str, go: Action) -> ft.Control:
+def form(
+    title: str, back: Action | None, left: Cards, right: Cards, label: str, go: Action
+) -> ft.Control:
     """Two columns where there is room. A phone on its side has the button beside the title."""
     columns = [w.column(*cards) for cards in (left, right)]
     body = w.beside(*columns, even_on_its_side=True)

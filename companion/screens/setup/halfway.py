@@ -11,13 +11,12 @@ from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.page_state import Screen
 from companion.screens.kit.tile_panel import TilePanel
+from companion.screens.setup.form import column_width, form
 from companion.snapshot import Snapshot
 from engine.game import Game, events
 from engine.messages import joined, phrase
 from engine.referee import check_table
 from engine.tiles import Tile
-
-WIDEST = 1080  # pixels
 
 
 class HalfwayScreen(Screen):
@@ -43,7 +42,7 @@ class HalfwayScreen(Screen):
 
     def draw(self) -> ft.Control:
         host, rules = self.host, self.rules
-        width = w.inside_card(w.half(min(host.page_state.width, WIDEST)))
+        width = w.inside_card(column_width())
         shown = TilePanel(
             self.table, self._correct, host.viewfinder, phrase("the table"), False, rules
         )
@@ -90,17 +89,9 @@ class HalfwayScreen(Screen):
                 phrase("To play"),
             ),
             *counts,
-            c.button(
-                phrase("Carry on from here"),
-                self._start,
-                ft.Icons.PLAY_ARROW_ROUNDED,
-                c.Weight.MAIN,
-                size=20,
-            ),
         )
-        return w.centred(
-            w.column(c.titled(phrase("Join halfway"), self.back), w.beside(table, players)), WIDEST
-        )
+        go_on = phrase("Carry on from here")
+        return form(phrase("Join halfway"), self.back, [table], [players], go_on, self._start)
 
     def _correct(self, table: Snapshot) -> None:
         self.told = table

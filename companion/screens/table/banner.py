@@ -38,7 +38,7 @@ def banner(table: TableView, width: float) -> ft.Control:
     return ft.Container(
         w.line(w.grow(said), timer, gap=GAP),
         bgcolor=theme.NOBODYS if is_nobodys else scoreboard.colours(table.match.game)[about],
-        padding=ft.Padding.only(left=padding, right=padding, top=2, bottom=padding * 0.6),
+        padding=ft.Padding(padding, padding * 0.25, padding, padding * 0.45),
         border_radius=w.RADIUS,
     )
 

@@ -38,6 +38,8 @@ def counted_tiles(table: TableView) -> ft.Control | None:
         "{count} tiles played, but not tapped in",
         state.unseen,
     )
+    if w.is_a_phone():
+        return w.line(w.text(words, 14, expand=True), button)
     blanks = w.flow(*(_blank() for _ in range(min(state.unseen, MOST_BLANKS))), gap=2)
     return w.flow(blanks, w.text(words, 15), button, gap=10)
 

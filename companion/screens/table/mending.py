@@ -10,6 +10,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme, tiles
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
+from companion.screens.kit.frame import pinned
 from companion.screens.kit.page_state import Action, Screen
 from engine.errors import BadInput
 from engine.game import Round, amendments
@@ -65,11 +66,10 @@ class MendingScreen(Screen):
             w.flow(add),
             *said,
             *(w.notice(fault.message, theme.FAULT) for fault in verdict.faults),
-            c.button(
-                phrase("Save the correction"), save, ft.Icons.CHECK_ROUNDED, c.Weight.MAIN, size=20
-            ),
         )
-        return w.centred(page, WIDEST)
+        label, icon = phrase("Save the correction"), ft.Icons.CHECK_ROUNDED
+        keep = c.button(label, save, icon, c.Weight.MAIN, size=16 if w.is_on_its_side() else 20)
+        return w.centred(pinned(page, keep), WIDEST)
 
     def _redraft(self, layout: Layout) -> None:
         self.draft = layout

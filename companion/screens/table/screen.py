@@ -14,6 +14,7 @@ from companion.screens.kit import controls as c
 from companion.screens.kit import theme
 from companion.screens.kit import widgets as w
 from companion.screens.kit.editor import Editor
+from companion.screens.kit.frame import pinned
 from companion.screens.kit.page_state import PageState
 from companion.screens.kit.tile_panel import unsure_notice
 from companion.screens.setup.camera import open_camera
@@ -42,7 +43,8 @@ GAP, PHONES_GAP = 14, 6  # pixels
 FELT_PADDING = 10  # pixels
 LOWEST_FELT = 130  # pixels for the melds; the page scrolls rather than give them less
 ROW_HEIGHT = 56  # pixels for a row of buttons, with its gap
-ADD_WIDTH, SWITCH_WIDTH = 130, 50  # pixels for the buttons on the felt
+ICON_WIDTH = 60  # pixels for a button's icon and edges
+NARROWEST_MOVE = 200  # pixels for the last move's words; for more, a button gives up its own
 
 Over = Callable[[float, float], list[ft.Control]]  # layers for a picture of that width and height
 
@@ -51,7 +53,8 @@ class TableLayout:
     """All is in view at once: the other parts report their heights, and the felt has the rest."""
 
     def __init__(self) -> None:
-        self.heights = {"head": 140.0, "last move": 48.0, "foot": 80.0}  # pixels; guesses at first
+        # Pixels, as guessed until they are reported.
+        self.heights = {"head": 140.0, "last move": 48.0, "foot": 0.0, "buttons": 108.0}
         self.shows_picture: bool | None = None  # on a phone, in place of the melds; None if unsaid
         self.recorded = Layout()  # as it last lay, so that it can be put back in its places
 
@@ -62,18 +65,23 @@ class TableLayout:
             self.recorded = table.play.layout
         elif not same_rows(self.recorded.table, table.round.table):
             self.recorded = Layout.of(table.round.table)
-        asked = _asked(table, editor)
+        counted = None if table.match.phase is Phase.MISMATCH else counted_tiles(table)
+        asked = _asked(table, editor, None if w.is_on_its_side() else counted)
 
         if w.is_on_its_side():
             side, gap = max(whole * PHONES_SIDE_SHARE, 240), PHONES_GAP
             width = whole - side - gap
-            main = self._around_felt(table, editor, banner(table, width), None, width, height)
+            main = self._around_felt(table, editor, banner(table, width), counted, width, height)
             news = w.column(asked, seat_chips(table, side), gap=gap)
             aside: ft.Control = ft.Container(w.above(news, _buttons(table), gap), height=height)
         elif host.page_state.narrow:
             head = w.column(banner(table, whole), seat_chips(table, whole), gap=PHONES_GAP)
-            foot = w.column(asked, _buttons(table), gap=PHONES_GAP)
-            return self._around_felt(table, editor, head, foot, whole, height)
+            foot: ft.Control = ft.Container(
+                w.column(asked), padding=ft.Padding.only(bottom=PHONES_GAP * asked.visible)
+            )
+            left = height - self.heights["buttons"]
+            main = self._around_felt(table, editor, head, foot, whole, left)
+            return pinned(main, self._measured("buttons", _buttons(table)), gap=0)
         else:
             side, gap = max(whole * SIDE_SHARE, 280), GAP
             width = whole - side - gap
@@ -148,11 +156,16 @@ class TableLayout:
 def _top_of_felt(
     table: TableView, editor: Editor, width: float, switch: ft.Control | None
 ) -> ft.Control:
-    add = None
-    if not table.has_picture and table.match.phase not in SHOWS_THE_RECORD:
+    add: ft.Control | None = None
+    width -= ICON_WIDTH * bool(switch)
+    if not (table.has_picture or table.round.is_over or table.match.phase in SHOWS_THE_RECORD):
         label, icon = phrase("Add tiles"), ft.Icons.ADD_ROUNDED
+        taken = w.width_of(label, 14) + ICON_WIDTH
         add = c.button(label, editor.add_tiles, icon, c.Weight.ON_FELT, size=14)
-    said = last_move(table, width - ADD_WIDTH * bool(add) - SWITCH_WIDTH * bool(switch))
+        if table.round.last_turn and width - taken < NARROWEST_MOVE:
+            add, taken = c.icon_button(label, icon, editor.add_tiles, "#FFFFFF"), ICON_WIDTH
+        width -= taken
+    said = last_move(table, width)
     strut = ft.Container(height=44 if w.is_a_phone() else 48, width=4)
     return w.line(strut, w.grow(said), add, switch, gap=2)
 
@@ -164,9 +177,9 @@ def _picture_and_seats(table: TableView, editor: Editor, width: float, height: f
     return w.column(w.line(*tools(table), gap=0), view, seat_list(table, left), gap=8)
 
 
-def _asked(table: TableView, editor: Editor) -> ft.Control:
+def _asked(table: TableView, editor: Editor, counted: ft.Control | None) -> ft.Control:
     """It is there even if empty: Flet makes what follows anew, and loses taps, if that moves up."""
-    parts = [*cards(table), *_notes(table, editor)]
+    parts = [*cards(table), *_notes(table, editor), *filter(None, [counted])]
     if table.has_discard_pile and not table.round.is_over:
         parts.append(discard_card(table))
     stack = w.column(*parts, gap=PHONES_GAP)
@@ -184,7 +197,7 @@ def _notes(table: TableView, editor: Editor) -> list[ft.Control]:
     host, sight = table.host, table.host.view.camera.sight
     notes = [w.notice(table.turn.problem, theme.FAULT)] if table.turn.problem else []
     notes += filter(None, [question_notice(host, table.match) or seat_notice(host, table.match)])
-    notes += filter(None, [open_round_notice(host, table.match), counted_tiles(table)])
+    notes += filter(None, [open_round_notice(host, table.match)])
     notes += unsure_notice(editor) if table.match.phase is not Phase.DEALING else []
     if sight and table.has_discard_pile and sight.discards is None:
         mark = c.button(phrase("Mark it"), partial(open_camera, host, "discard"), size=14)

@@ -2,6 +2,7 @@ from datetime import timedelta
 from itertools import product
 
 import pytest
+from playwright.sync_api import expect
 
 from companion.match.preferences import Preferences
 from companion.screens.setup.names import Names
@@ -9,7 +10,14 @@ from companion.screens.setup.rule_books import JOKER_QUESTIONS, RulesChoice
 from engine.referee import judge
 from tests.browser import PHONE, running_server
 from tests.companion.match.family import played
-from tests.companion.screens.driving import choose_rules, match_state, sees, set_up_match, tap
+from tests.companion.screens.driving import (
+    button,
+    choose_rules,
+    match_state,
+    sees,
+    set_up_match,
+    tap,
+)
 
 
 @pytest.mark.parametrize("book", ["relaxed", "standard", "pressman-2009", "locked-jokers"])
@@ -63,7 +71,8 @@ def test_a_second_evening_starts_in_three_taps_though_the_first_was_never_ended(
     with running_server(tmp_path) as server:
         page = visit(server.url, viewport=PHONE)
         tap(page, "Play again", "Yes, leave it", "Start round 1")
-        sees(page, "Ann draws a tile")
+        for name in ("Ann draws a tile", "Wrong?"):
+            expect(button(page, name)).to_be_in_viewport(ratio=1)
         match = match_state(server)
     assert (match["id"], match["rules"]["name"]) == (2, "standard")
     assert match["round"]["racks"] == {"Ann": 14, "Ben": 14, "Cy": 14}
