@@ -37,6 +37,10 @@ class Backlog:
             frames.popleft()
             self._dropped = frame.time
 
+    def note_dropped(self, moment: float) -> None:
+        """For frames that were dropped before they got here."""
+        self._dropped = moment
+
     def take(self) -> Frame | None:
         return self._frames.popleft() if self._frames else None
 

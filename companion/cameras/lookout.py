@@ -83,11 +83,13 @@ class Lookout(Watching):
             self._switch(source)
         self._tell()
 
-    def offer(self, frame: Frame) -> None:
-        """Hand over a frame and return at once."""
+    def offer(self, frame: Frame, *, is_late: bool = False) -> None:
+        """Hand over a frame and return at once. `is_late`: some before it had to be left out."""
         with self._state:
             self._take(frame)
             self._backlog.add(frame)
+            if is_late:
+                self._backlog.note_dropped(frame.time)
             self._state.notify()
 
     def show(self, frame: Frame) -> None:

@@ -14,8 +14,9 @@ import page_js
 from pyodide.ffi import to_js
 
 from companion.calibration import open_reader
+from companion.cameras.backlog import LONGEST_SKIP
 from companion.cameras.host import News
-from companion.cameras.lookout import UNREADABLE, Lookout
+from companion.cameras.lookout import SILENCE_SECONDS, UNREADABLE, Lookout
 from companion.cameras.preview import marks
 from companion.web.messages import SET_FOLDER, Attend, Done, Job, Order, Update, Use
 from engine.errors import BadInput
@@ -56,6 +57,7 @@ class VisionWorker:
         self._news: list[News] = []
         self._lookout.subscribe(self._news.append)
         self._uses, self._clock_offset = 0, 0.0
+        self._last_frame = -math.inf
         self._shown: tuple[object, ...] = ()
         self._shown_at, self._was_moving = -math.inf, False
 
@@ -67,7 +69,8 @@ class VisionWorker:
     def offer(self, bitmap: Any, moment: float) -> None:
         frame = Frame(_pixels(bitmap), moment + self._clock_offset)
         if self._lookout.status.source:
-            self._lookout.offer(frame)
+            gap, self._last_frame = frame.time - self._last_frame, frame.time
+            self._lookout.offer(frame, is_late=2 * LONGEST_SKIP < gap < SILENCE_SECONDS)
 
     def camera_failed(self, cause: str) -> None:
         self._lookout.set_problem(_CAMERA_FAULTS.get(cause, CAMERA_BUSY))

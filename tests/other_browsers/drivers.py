@@ -65,6 +65,17 @@ class Browser(ABC):
             click = f"{button}?.dispatchEvent(new MouseEvent('click')) != null"
             eventually(lambda click=click: self.run(click))
 
+    def type_in(self, label, text):
+        """Flutter listens to a field only some frames after it gains the focus."""
+        field = f"document.querySelector('input[aria-label={json.dumps(label)}]')"
+        eventually(lambda: self.run(f"({field}?.focus(), document.activeElement == {field})"))
+        typing = f"""(window.typed = false, requestAnimationFrame(() => requestAnimationFrame(() => {{
+            {field}.value = {json.dumps(text)};
+            window.typed = {field}.dispatchEvent(new Event("input"));
+        }})))"""
+        self.run(typing)
+        eventually(lambda: self.run("window.typed"))
+
     def box_of(self, words):
         """Where the words are on the page, once they are: left, top, right and bottom."""
         part = FIND % ("*", f"words.includes({json.dumps(words)})")

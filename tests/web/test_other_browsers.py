@@ -1,6 +1,8 @@
 import pytest
 
 from tests.other_browsers.drivers import firefox, webkit
+from tests.other_browsers.test_pictures import EXAMPLE, shows
+from tests.waiting import eventually
 
 pytestmark = pytest.mark.web
 
@@ -9,12 +11,15 @@ pytestmark = pytest.mark.web
 def test_the_pad_outlasts_a_reload_and_photos_give_a_hint(start, url, tmp_path):
     with start(tmp_path) as browser:
         browser.open(url)
-        browser.tap("Just keep score", "Start scoring", "Went out: Player 1", "7")
-        browser.box_of("Player 1 +7")
+        browser.tap("Just keep score")
+        browser.type_in("Player 1", "Ann")
+        browser.type_in("Player 2", "Ben")
+        browser.tap("Start scoring", "Went out: Ann", "7")
+        browser.box_of("Ann +7")
         browser.tap("Save the scores")
-        browser.box_of("Place 1: Player 1, 7 points")
+        browser.box_of("Place 1: Ann, 7 points")
         browser.open(url)
-        browser.box_of("Place 1: Player 1, 7 points")
+        browser.box_of("Place 1: Ann, 7 points")
         browser.tap("Back", "More", "Try an example")
+        assert eventually(lambda: shows(browser.pixels_of("The photo of the table"), EXAMPLE))
         browser.box_of("Step 1")
-        assert browser.pixels_of("Step 1").size
