@@ -69,12 +69,12 @@ class Browser(ABC):
         """Flutter listens to a field only some frames after it gains the focus."""
         field = f"document.querySelector('input[aria-label={json.dumps(label)}]')"
         eventually(lambda: self.run(f"({field}?.focus(), document.activeElement == {field})"))
-        typing = f"""(window.typed = false, requestAnimationFrame(() => requestAnimationFrame(() => {{
+        typing = f"""(typed = false, requestAnimationFrame(() => requestAnimationFrame(() => {{
             {field}.value = {json.dumps(text)};
-            window.typed = {field}.dispatchEvent(new Event("input"));
+            typed = {field}.dispatchEvent(new Event("input"));
         }})))"""
         self.run(typing)
-        eventually(lambda: self.run("window.typed"))
+        eventually(lambda: self.run("typed"))
 
     def box_of(self, words):
         """Where the words are on the page, once they are: left, top, right and bottom."""
