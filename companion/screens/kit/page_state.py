@@ -18,7 +18,6 @@ from engine.errors import BadInput, check_bytes
 from engine.messages import Language, phrase
 
 NARROW = 820  # pixels; below this the page is laid out for a phone held upright
-ROOMY = 1150  # pixels of content, from which three cards fit side by side
 NARROWEST = 300  # pixels; a page is not enlarged so far that less than this fits across
 WIDE_ENOUGH = 1.2  # of NARROW, for the wide layout to be worth enlarging
 WIDEST = 1680  # pixels
@@ -116,10 +115,6 @@ class PageState:
     @property
     def narrow(self) -> bool:
         return self.whole_width < NARROW
-
-    @property
-    def roomy(self) -> bool:
-        return self.width >= ROOMY
 
     @property
     def margin(self) -> float:
