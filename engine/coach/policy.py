@@ -7,6 +7,8 @@ as long as the round is likely to last.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from math import ceil
 
 from engine.coach.danger import danger
 from engine.hints import Advice, Goal, Hint, Position, hint
@@ -26,12 +28,12 @@ from engine.words import tiles_in_words
 SECONDS_PER_STEP = 7  # for a learner who is following the steps
 MOST_STEPS = 8
 MOST_STEPS_TO_WIN = 16  # where the timer allows
+MOST_SHORTENINGS = 5  # of a move that is too long; each is a search
 # A learner is never told to draw with a move this large in hand, though self-play says it pays.
 BIG_MOVE, BIG_SHARE = 6, 0.6  # tiles, and of the rack
 # Set by self-play.
 NEARLY_OUT = 1  # tiles on another rack
 MOST_KEPT, HIGHEST_KEPT = 2, 7  # partners of tiles that can't be played, and their number
-LONG_RACK = 12  # tiles more than were dealt: from then on, opening is worth a joker
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +41,15 @@ class Style:
     """How to play for what a match is ranked by."""
 
     most_danger: float  # beyond which nothing is kept back
-    is_patient: bool  # draws rather than open with a joker
+    patience: int  # tiles more than were dealt, from which opening is worth a joker
 
 
 STYLES: Mapping[MatchRanking, Style] = {
-    MatchRanking.WINS: Style(0.9, is_patient=True),
-    MatchRanking.POINTS: Style(0.3, is_patient=False),
-    MatchRanking.LOWEST_TOTAL: Style(0.1, is_patient=False),
+    MatchRanking.WINS: Style(0.5, 7),
+    MatchRanking.POINTS: Style(0.3, 0),
+    MatchRanking.LOWEST_TOTAL: Style(0.1, 0),
 }
+DUEL = Style(0.9, 12)  # two who play for wins are seldom level, so their points hardly count
 
 
 def advise(
@@ -61,7 +64,8 @@ def advise(
     """
     if position.pool != pool:
         position = replace(position, pool=pool)
-    style = STYLES[ranking or position.rules.match_ranking]
+    ranking = ranking or position.rules.match_ranking
+    style = DUEL if ranking is MatchRanking.WINS and len(rack_sizes) == 1 else STYLES[ranking]
     return as_far_as_shown(position, _advice(position, rack_sizes, style))
 
 
@@ -77,7 +81,8 @@ def _advice(position: Position, rack_sizes: Sequence[int], style: Style) -> Advi
         return _play(move, _why_shed(position, move))
     may_draw = len(most) < max(BIG_MOVE, BIG_SHARE * position.rack_size)
     if position.opening:
-        return _open(position, may_wait=style.is_patient and may_draw)
+        drawn = max(position.rack_size - position.rules.rack_size, 0)
+        return _open(position, may_wait=may_draw and drawn < style.patience)
     numbered = position.offering(without(position.rack, jokers_in(position.rack)))
     playable = _most_points(numbered) if jokers_in(most) else most
     if not playable and may_draw:
@@ -130,8 +135,7 @@ def _open(position: Position, *, may_wait: bool) -> Advice:
         # With no initial meld to make, the first tiles may go onto the table.
         text = Message("opens-anyway", "Play: it counts as your initial meld.")
         return _play(_within_reach(position, hint(position)), text)
-    is_long = position.rack_size >= position.rules.rack_size + LONG_RACK
-    if jokers_in(least.played) and may_wait and not is_long:
+    if jokers_in(least.played) and may_wait:
         text = Message(
             "draw-to-open", "Draw: you can open only with your joker, which is worth more later."
         )
@@ -157,11 +161,28 @@ def _without_partners(position: Position, playable: Row, most: Row) -> Position:
 
 
 def _within_reach(position: Position, move: Hint) -> Hint:
-    """The move, or else as much of it as a learner can carry out in a turn."""
-    allowed = _steps_allowed(position.rules, MOST_STEPS)
+    """The move, or else the most points of it that a learner can lay in a turn.
+
+    Its lowest tiles are given up a few at a time, and the beginning of each way is tried.
+    """
+    allowed, rules = _steps_allowed(position.rules, MOST_STEPS), position.rules
     if len(move.steps) <= allowed:
         return move
-    for count in range(allowed, 0, -1):
+    points = partial(rack_value, rules=rules)
+    best = _beginning(position, move, allowed)
+    for _ in range(MOST_SHORTENINGS):
+        by_value = sorted(move.played, key=rules.scoring.tile_value)
+        higher = tuple(by_value[ceil((len(move.steps) - allowed) / 2) :])
+        if len(move.steps) <= allowed or points(higher) <= points(best.played):
+            break
+        move = hint(position.offering(higher), Goal.POINTS)
+        best = max(best, _beginning(position, move, allowed), key=lambda each: points(each.played))
+    return best if best.played else simplest_hint(position)
+
+
+def _beginning(position: Position, move: Hint, most_steps: int) -> Hint:
+    """The longest that is a legal turn."""
+    for count in range(min(most_steps, len(move.steps)), 0, -1):
         steps = move.steps[:count]
         table = steps[-1].table
         verdict = judge(
@@ -173,7 +194,7 @@ def _within_reach(position: Position, move: Hint) -> Hint:
         )
         if verdict.legal:
             return Hint(sorted_tiles(verdict.played), table, steps)
-    return simplest_hint(position)
+    return Hint((), position.table)
 
 
 def _steps_allowed(rules: Rules, most: int) -> int:

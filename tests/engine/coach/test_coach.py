@@ -50,6 +50,12 @@ def test_the_coach_weighs_the_state_of_the_round(at, rack_sizes, pool, played, r
     assert (advice.hint and format_row(advice.hint.played)) == played
 
 
+def test_of_a_move_that_is_too_long_the_highest_tiles_are_played():
+    at = position(TEN_ROWS, "k4 k12 b8 o12 r13", "relaxed")
+    hurried = replace(at, rules=replace(at.rules, turn_seconds=14))
+    assert format_row(advise(hurried, [9], 0).hint.played) == "k12 o12"
+
+
 def test_the_coach_plays_for_what_the_match_is_ranked_by():
     at = position("", "k10 b10 J r6", opening=True)
     assert advise(at, [9], 40, MatchRanking.WINS).hint is None
