@@ -30,7 +30,10 @@ export async function share(name, content) {
 // Over the app, since on the home screen there are no tabs to come back by.
 export function showPage(html) {
   const printed = document.getElementById("printed");
-  printed.querySelector("iframe").srcdoc = html;
+  // Its fonts are in the site's folder, which need not be the host's root.
+  printed.querySelector("iframe").srcdoc = html.replace(/<style>[^<]*/, (style) =>
+    style.replaceAll("url(/own/", "url(own/"),
+  );
   printed.querySelector("button").onclick = () => (printed.hidden = true);
   printed.hidden = false;
 }

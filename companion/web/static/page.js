@@ -80,8 +80,10 @@ async function start() {
   await import("../lib/flutter.js");
   const build = { compileTarget: "dart2js", renderer: "canvaskit", mainJsPath: "lib/main.dart.js" };
   _flutter.buildConfig = { builds: [build] };
+  // For a letter that it lacks, Flutter asks for another font until it gets one. Any will stop it.
+  const fontFallbackBaseUrl = "own/Heebo.ttf?";
   await _flutter.loader.load({
-    config: { canvasKitBaseUrl: "lib/", canvasKitVariant: "full", fontFallbackBaseUrl: "no-fonts/" },
+    config: { canvasKitBaseUrl: "lib/", canvasKitVariant: "full", fontFallbackBaseUrl },
   });
 }
 
