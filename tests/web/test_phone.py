@@ -77,7 +77,7 @@ def test_offline_a_match_outlasts_a_reload_and_photos_give_a_score_and_a_hint(
     with page.expect_download() as download:
         tap(page, "Match (JSON)")
     match = exchange.parse_match(download.value.path().read_bytes())
-    assert [dict(each.score.points)["Ann"] for each in match.game.results] == [12, -7, 25]
+    assert [each.score.scores["Ann"] for each in match.game.results] == [12, -7, 25]
 
 
 def test_one_tab_has_the_games_and_a_full_device_or_an_update_loses_none(site, phone, tmp_path):

@@ -5,6 +5,13 @@ import { openCV } from "./opencv.js";
 
 export const SITE = new URL("..", import.meta.url);
 
+// WebKit hangs or crashes in Pyodide's faster way of calling C, which Pyodide avoids only on an
+// iPhone. In a worker it can't tell an iPad from a Mac, and WebKit elsewhere has the fault too.
+const { userAgent } = navigator;
+if (userAgent.includes("AppleWebKit") && !userAgent.includes("Chrome/")) {
+  Object.defineProperty(navigator, "userAgent", { value: `${userAgent} like iPhone` });
+}
+
 export async function startPython(archives) {
   const fetching = archives.map(async (name) => {
     const answer = await fetch(new URL(name, SITE));
