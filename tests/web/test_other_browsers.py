@@ -8,7 +8,8 @@ pytestmark = pytest.mark.web
 
 
 @pytest.mark.parametrize("start", [webkit, firefox])
-def test_the_pad_outlasts_a_reload_and_photos_give_a_hint(start, url, tmp_path):
+def test_the_pad_outlasts_a_reload_and_photos_give_a_hint(start, url, tmp_path, monkeypatch):
+    monkeypatch.setattr("tests.waiting.PATIENCE", 180)  # they compile and draw on the processor
     with start(tmp_path) as browser:
         browser.open(url)
         browser.tap("Just keep score")

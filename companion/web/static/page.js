@@ -96,7 +96,9 @@ addEventListener("flutter-first-frame", async () => {
   performance.mark("first screen");
 });
 
-// Flutter stops painting in a page that Safari brings back from its cache.
+// WebKit keeps a page that was left in its cache. Its worker would hold on to the games, and
+// Flutter would not paint when it came back.
+addEventListener("pagehide", () => workers.forEach((each) => each.terminate()));
 addEventListener("pageshow", (shown) => shown.persisted && location.reload());
 
 if (IS_FIT) {

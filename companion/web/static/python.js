@@ -5,8 +5,8 @@ import { openCV } from "./opencv.js";
 
 export const SITE = new URL("..", import.meta.url);
 
-// WebKit hangs or crashes in Pyodide's faster way of calling C, which Pyodide avoids only on an
-// iPhone. In a worker it can't tell an iPad from a Mac, and WebKit elsewhere has the fault too.
+// Pyodide avoids its faster way of calling C on an iPhone, where it crashes. WebKitGTK often failed
+// to start with it too, and in a worker Pyodide can't tell an iPad from a Mac.
 const { userAgent } = navigator;
 if (userAgent.includes("AppleWebKit") && !userAgent.includes("Chrome/")) {
   Object.defineProperty(navigator, "userAgent", { value: `${userAgent} like iPhone` });
