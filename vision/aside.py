@@ -1,24 +1,25 @@
 """Rows that are in a picture but not in play: on a rack, printed on the box, or behind the rack.
 
-Hiding an illegal row would be worse than showing a rack. So a row must be plainly out of the plane,
-or else lie on something unlike the melds' table and be a jumble or unlike their tiles as well.
+Hiding an illegal row would be worse than showing a rack, so a row must plainly be one of these.
 """
 
-from itertools import pairwise
 from statistics import median_low
 
 import numpy as np
 
-from engine.melds import SHORTEST_MELD, Melds
-from engine.tiles import Row
+from engine.melds import SHORTEST_MELD
+from vision.outputs import logit
 from vision.plane import fit_plane
 from vision.poses import Floats, clusters, distances, leave
 from vision.reading import Picture, Reading
 from vision.spots import ABOVE_AND_BELOW, levels_at
 
-# Misfits to the plane; see Plane.misfit. On other ground less will do.
-_OFF_THE_TABLE, _OFF_THE_RACK, _ODD_MELD, _ODD_ROW = 0.3, 0.24, 0.25, 0.15
-_JUMBLE = 4  # faults among rows that lie together; a mistaken meld has two or three
+_OFF_THE_TABLE, _OFF_THE_RACK = 0.3, 0.24  # misfits to the plane; see Plane.misfit
+_ON_OTHER_GROUND = 0.25  # less will do there
+_STRAINED = 0.06  # with no worse misfit, the plane has not been tilted to suit a stray row
+_MELD, _NO_MELD = -1.0, 1.0  # logits added to the detector's, that a row is on a rack
+_ONLY_MELDS = -2.5  # more, if every row that lies with it is a meld too
+_BY_MISFIT = (0.03, 0.18), (-1.5, 1.5)  # likewise, from a row that fits the plane to one that leans
 _CLEAR = 1.1  # half-axes from every tile's middle, beyond which a spot is not on a tile
 _OTHER_GROUND = 0.35  # natural logarithm of two levels' ratio, in the channel that differs most
 _NOISE = 12  # levels added to each, as the ratio of two dark ones says little
@@ -27,20 +28,41 @@ _OWN_GROUND = 0.4  # share of the spots round a row; above a rack's top row the 
 _SAMPLES = 32  # spots round melds, which stand for the table
 
 
-def set_aside(reading: Reading, picture: Picture, misfit: Floats) -> np.ndarray:
-    """For each of the reading's tiles, whether it is out of play."""
+def set_aside(reading: Reading, picture: Picture, misfit: Floats, racked: Floats) -> np.ndarray:
+    """For each of the reading's tiles, whether it is out of play.
+
+    `racked` is the detector's probability that each stands on a rack.
+    """
     lengths, misfits = [len(row) for row in reading.rows], misfit.tolist()
     usual = np.repeat([median_low(misfits[at] for at in row) for row in reading.rows], lengths)
     aside = usual > (_OFF_THE_RACK if reading.is_rack else _OFF_THE_TABLE)
-    if not reading.is_rack:
-        aside |= _on_something_else(reading, picture, np.repeat(range(len(lengths)), lengths))
+    if reading.is_rack:
+        return np.asarray(aside & ~aside.all())
+    rows = np.repeat(range(len(lengths)), lengths)
+    faulty = np.repeat([fault is not None for fault in reading.faults], lengths)
+    if usual.max() > _STRAINED:
+        aside |= _on_the_box(reading.poses, picture, rows, ~faulty)
+    if racked.max() > 0.5:
+        # Against the table, a rack's top row looks like any row, so its neighbours have a say.
+        groups = clusters(reading.poses)
+        own, shared = (logit(_means(racked, labels)) for labels in (rows, groups))
+        odds = np.where(faulty, _NO_MELD, _MELD) + _ONLY_MELDS * (_means(faulty, groups) == 0)
+        odds += np.interp(usual, *_BY_MISFIT)
+        on_a_rack = (own + 2 * shared) / 3 + odds > 0
+        aside |= on_a_rack & ~on_a_rack.all()
     return np.asarray(aside & ~aside.all())
 
 
-def _on_something_else(reading: Reading, picture: Picture, row_of: np.ndarray) -> np.ndarray:
-    poses, found = reading.poses, np.zeros(len(row_of), bool)
-    faults = np.array([_faults(row, reading.melds) for row in reading.table])
-    melded = faults[row_of] == 0
+def _means(values: np.ndarray, labels: np.ndarray) -> Floats:
+    """For each value, the mean of those with its label."""
+    return np.asarray(np.bincount(labels, values)[labels] / np.bincount(labels)[labels], np.float32)
+
+
+def _on_the_box(
+    poses: Floats, picture: Picture, row_of: np.ndarray, melded: np.ndarray
+) -> np.ndarray:
+    """Tiles that lie on something unlike the melds' table, and are of another size than theirs."""
+    found = np.zeros(len(row_of), bool)
     spots, strange = _ground(picture, poses, row_of, melded)
     own_ground = np.bincount(row_of, strange) > _OWN_GROUND * np.bincount(row_of, spots)
     if not own_ground.any():
@@ -50,12 +72,11 @@ def _on_something_else(reading: Reading, picture: Picture, row_of: np.ndarray) -
     for group in (suspects[labels == label] for label in np.unique(labels)):
         table = np.setdiff1d(np.flatnonzero(melded), group)
         on_table = strange[group].sum() <= _OWN_GROUND * spots[group].sum()
-        if on_table or min(len(group), len(table)) < SHORTEST_MELD:
+        if on_table or not SHORTEST_MELD <= len(group) < len(table):
             continue
         # Fitted with the group, the plane could tilt to suit it.
         misfit = np.median(fit_plane(poses[table]).misfit(poses[group]))
-        odd = len(table) > len(group) and misfit > (_ODD_MELD if melded[group].all() else _ODD_ROW)
-        found[group] = odd or faults[np.unique(row_of[group])].sum() >= _JUMBLE
+        found[group] = misfit > _ON_OTHER_GROUND
     return found
 
 
@@ -74,14 +95,3 @@ def _ground(
     )
     strange = bare & ((alike & others).sum(axis=0) < _RARE * others.sum(axis=0))
     return bare.reshape(len(poses), -1).sum(axis=1), strange.reshape(len(poses), -1).sum(axis=1)
-
-
-def _faults(row: Row, melds: Melds) -> int:
-    """One if it is no meld, and one more for each two neighbours that could be so in none."""
-    if melds.is_meld(row):
-        return 0
-    return 1 + sum(
-        not (one.is_joker or other.is_joker)
-        and abs(one.number - other.number) != (one.colour == other.colour)
-        for one, other in pairwise(row)
-    )

@@ -7,13 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.network import Network
-from vision.outputs import MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS, softmax
+from vision.outputs import (
+    COVERED,
+    MIRRORED,
+    NO_TILE,
+    NUDGE_UNIT,
+    SHAPES,
+    SIDEWAYS,
+    SYMBOLS,
+    softmax,
+)
 from vision.palette import Faces
 from vision.poses import (
     TALLNESS,
-    corners_of,
     half_turned,
-    leave,
     mirrored,
     nudged,
     quarter_turned,
@@ -28,7 +35,6 @@ CROP_WIDTH, CROP_HEIGHT = 40, 48
 _SIZE = np.array([CROP_WIDTH, CROP_HEIGHT])
 # A crop reaches a little past the tile, in half-axes, so that it shows the edges.
 REACH = np.array([1.22, 1.16], np.float32)
-_PAST_REACH = np.array([[1], [1.4], [1.4]], np.float32)
 # From a crop's x, y and 1 to weights on a pose's centre and half-axes.
 _FROM_CROP = np.vstack([(0, 0, 1), np.c_[np.diag(2 * REACH / _SIZE), -REACH * (1 - 1 / _SIZE)]])
 # Sampling a tile wider than this, in pixels, would skip detail rather than average it.
@@ -39,12 +45,12 @@ _MOST_NUDGE = 0.35  # half-axes
 _HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
 _MIRROR_SHARE = 0.3  # of tiles, to try the picture mirrored: only lopsided numerals show it
 _LEGIBLE = 12, 30  # pixels of a tile in deep ink, from the worst that is read to plainly seen
-_HOTTEST = 1.9  # divides the logits of the worst
+_HOTTEST = 1.5  # divides the logits of the worst
 _DEEP_INK = 0.45  # share of the light that it takes
 _WELL_LIT = 70  # level of a tile's body, below which a camera's noise tells
 _LUMA = np.array([0.11, 0.59, 0.3], np.float32)
 _CHUNK = 128  # crops in one run, which bounds the memory
-_TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE : MIRRORED + 1]  # the shapes, a half turn on
+_TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE:SHAPES]  # the shapes, a half turn on
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +91,11 @@ class Classified:
     def tileness(self) -> Floats:
         """The probability that it is a tile's face at all."""
         return np.asarray(softmax(self.shapes)[:, :NO_TILE].sum(axis=1))
+
+    @property
+    def covered(self) -> Floats:
+        """The probability that it is a tile, but too much hidden to tell which."""
+        return softmax(self.shapes)[:, COVERED]
 
     @property
     def clarity(self) -> Floats:
@@ -147,25 +158,26 @@ class Classifier:
 
 def crop(picture: Picture, poses: Floats) -> Picture:
     """N x height x width x 3 upright crops. What lies outside the picture is black."""
+    crops = np.zeros((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
     warps = np.ascontiguousarray(poses.transpose(0, 2, 1) @ _FROM_CROP)
-    crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    # Each is cut from its own part of the picture, as in a browser OpenCV copies what it is given.
+    reach = REACH @ np.abs(poses[:, 1:]) + 2
+    ends = np.hstack([poses[:, 0] - reach, poses[:, 0] + reach]).astype(int)
+    boxes = ends.clip(0, picture.shape[1::-1] * 2)
+    warps[:, :, 2] -= boxes[:, :2]
     # OpenCV is a third slower with a black border, which only crops at the picture's edge need.
-    borders = np.where(
-        leave(picture.shape, corners_of(poses * _PAST_REACH)),
-        cv2.BORDER_CONSTANT,
-        cv2.BORDER_REPLICATE,
-    )
-    each = zip(crops, warps, sizes(poses).tolist(), borders.tolist(), strict=True)
-    for out, warp, width, border in each:
+    borders = np.where((boxes == ends).all(axis=1), cv2.BORDER_REPLICATE, cv2.BORDER_CONSTANT)
+    size, flags = (CROP_WIDTH, CROP_HEIGHT), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    each = zip(crops, warps, boxes.tolist(), sizes(poses).tolist(), borders.tolist(), strict=True)
+    for out, warp, (left, top, right, bottom), width, border in each:
+        if not (part := picture[top:bottom, left:right]).size:
+            continue
         if width <= _SHARPEST:
-            cv2.warpAffine(picture, warp, (CROP_WIDTH, CROP_HEIGHT), out, flags, border)
+            cv2.warpAffine(part, warp, size, out, flags, border)
             continue
         times = 2 if width <= 2 * _SHARPEST else 4
         fine = warp / (times, times, 1)
         fine[:, 2] -= (fine[:, 0] + fine[:, 1]) * (times - 1) / 2
-        large = cv2.warpAffine(
-            picture, fine, (CROP_WIDTH * times, CROP_HEIGHT * times), None, flags, border
-        )
-        cv2.resize(large, (CROP_WIDTH, CROP_HEIGHT), out, interpolation=cv2.INTER_AREA)
+        large = cv2.warpAffine(part, fine, (size[0] * times, size[1] * times), None, flags, border)
+        cv2.resize(large, size, out, interpolation=cv2.INTER_AREA)
     return crops

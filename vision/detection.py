@@ -5,7 +5,7 @@ all or they are seen from low down, warped to their plane.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -13,8 +13,8 @@ import cv2
 import numpy as np
 
 from vision.network import Network
-from vision.outputs import STRIDE, cell_centres, decode_poses, logit
-from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane
+from vision.outputs import FACE, MARKS, POSE, STRIDE, cell_centres, decode_poses, logit, sigmoid
+from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane, say_in_table
 from vision.poses import Floats, beside, distances, median, sizes
 from vision.reading import Picture
 
@@ -28,15 +28,14 @@ _OVERHEAD_PIXELS = 1_500_000
 _EASY_SPANS = (13, 56)  # pixels across a tile's width, whichever way; beyond these it is warped
 _SQUEEZED = 1.6  # one span over the other, from which a view is low: 51 degrees from overhead
 _NEARBY = 5  # tile widths from the tiles found, within which others are expected
-_GLIMPSED, _FAINT, _STRONG = 0.04, 0.2, 0.7  # scores; a glimpse counts only beside a strong tile
+_GLIMPSED, _FAINT, _STRONG = 0.04, 0.15, 0.7  # scores; a glimpse counts only beside a strong tile
 _CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _FEW = 3  # fewer leave the scale in doubt
 _REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitted again
-_MOST_CELLS = 2500
+_MOST_CELLS, _MOST_FACE_CELLS = 2500, 10_000
+OWN_FACE = 1.15  # half-axes from a tile's middle, within which a piece of face is its own
 _SAME_TILE = 1.0  # half-axes between two centres
-_UNDER_ANOTHER = 0.2  # the least score of a half-covered tile
-_OWN_PLACE, _SEAM = 0.7, 1.4  # half-axes from a find
 _ORIGIN = np.zeros(2, np.float32)
 _PLUS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
@@ -47,9 +46,11 @@ _GRID = np.stack(np.meshgrid(*[np.linspace(0, 1, 33, dtype=np.float32)] * 2), -1
 class Detections:
     poses: Floats
     scores: Floats
+    marks: Floats  # N x 2 probabilities: it lies on or under another tile; it stands on a rack
+    pieces: Floats  # poses of the cells that show some tile's face, but no strong find's
 
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
-        return Detections(self.poses[chosen], self.scores[chosen])
+        return Detections(self.poses[chosen], self.scores[chosen], self.marks[chosen], self.pieces)
 
     @cached_property
     def strong(self) -> Floats:
@@ -73,10 +74,20 @@ class Detections:
     def plus(self, others: "Detections") -> "Detections":
         """These, and those of the others that lie where none of these does."""
         new = others[distances(self.poses, others.poses[:, 0]).min(axis=0, initial=9) > _SAME_TILE]
-        return Detections(np.vstack([self.poses, new.poses]), np.r_[self.scores, new.scores])
+        return Detections(
+            np.vstack([self.poses, new.poses]),
+            np.r_[self.scores, new.scores],
+            np.vstack([self.marks, new.marks]),
+            self.pieces,
+        )
+
+    def plane(self, *, rack: bool) -> Plane:
+        """That of the strong ones: of the table if any lie on it, unless the rack is wanted."""
+        racked = self.marks[self.scores > _STRONG, 1]
+        return fit_plane(self.strong, None if rack else say_in_table(racked), rack=rack)
 
 
-_NOTHING = Detections(np.empty((0, 3, 2), np.float32), np.empty(0, np.float32))
+_NOTHING = Detections(*(np.empty((0, *shape), np.float32) for shape in ((3, 2), (), (2,), (3, 2))))
 
 
 def detect(
@@ -101,16 +112,15 @@ def _closer_look(
     """At the scale or in the plane that suits what was found at this scale."""
     if not len(found.strong):
         return found
-    plane = fit_plane(found.strong, rack=rack)
+    plane = found.plane(rack=rack)
     easy = _EASY_WIDTHS[0] <= found.width * scale <= _EASY_WIDTHS[1]
     best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_MOST_PIXELS))
     if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
         return found if best == scale else _detect_scaled(network, pyramid, best)
     warped = _detect_warped(network, pyramid, plane)
-    if len(strong := warped.plus(found).strong) and (
-        np.percentile(plane.misfit(strong, rack=rack), 75) > _REFIT
-    ):
-        warped = _detect_warped(network, pyramid, fit_plane(strong, rack=rack)).plus(warped)
+    both = warped.plus(found)
+    if len(both.strong) and np.percentile(plane.misfit(both.strong, rack=rack), 75) > _REFIT:
+        warped = _detect_warped(network, pyramid, both.plane(rack=rack)).plus(warped)
     return warped.plus(found)
 
 
@@ -234,7 +244,7 @@ def _found_in(network: Network, padded: Picture, view: Picture, back: Homography
     if not (kept := found.scores > _FAINT).all():
         kept[~kept] = beside(found.strong, found.poses[~kept]).any(axis=0)
         found = found[kept]
-    return Detections(carried(found.poses, back), found.scores)
+    return replace(found, poses=carried(found.poses, back), pieces=carried(found.pieces, back))
 
 
 def gathered(cells: Floats, least: float = _FAINT) -> Detections:
@@ -245,35 +255,29 @@ def gathered(cells: Floats, least: float = _FAINT) -> Detections:
         return _NOTHING
     firing = firing[np.argsort(-logits[firing])[:_MOST_CELLS]]
     votes = cells.reshape(len(cells), -1).take(firing, axis=1)
-    scores, codes = 1 / (1 + np.exp(-votes[0])), votes[1:].T
+    scores, codes = sigmoid(votes[0]), votes[POSE].T
     # From here on, the codes give a centre from the view's origin, not from their own cell.
     codes[:, :2] += cell_centres(*np.divmod(firing, cells.shape[2])) / STRIDE
     # Those that beat their four neighbours are few enough to be compared with all the rest.
     peaks = np.flatnonzero(votes[0] >= cv2.dilate(cells[0], _PLUS).take(firing))
     away = distances(decode_poses(codes[peaks], _ORIGIN), codes[:, :2] * STRIDE)
     leading = _are_first(away[:, peaks])
-    away = away[leading]
-    weights = (away < _SAME_TILE / 2) * scores**2
-    agreed = weights @ codes / weights.sum(axis=1, keepdims=True)
-    found = Detections(decode_poses(agreed, _ORIGIN), scores[peaks[leading]])
-    return _with_covered(found, codes, scores, away)
+    weights = (away[leading] < _SAME_TILE / 2) * scores**2
+    weights /= weights.sum(axis=1, keepdims=True)
+    poses, marks = decode_poses(weights @ codes, _ORIGIN), sigmoid(weights @ votes[MARKS].T)
+    scores = scores[peaks[leading]]
+    return Detections(poses, scores, marks, _pieces(cells[FACE], poses[scores > _STRONG]))
+
+
+def _pieces(faces: Floats, tiles: Floats) -> Floats:
+    """From each cell's logit of showing a face: the poses of those that show none of these."""
+    centres = cell_centres(*np.nonzero(faces > 0))[:_MOST_FACE_CELLS]
+    centres = centres[distances(tiles, centres).min(axis=0, initial=9) > OWN_FACE]
+    pieces = np.zeros((len(centres), 3, 2), np.float32)
+    pieces[:, 0], pieces[:, 1, 0], pieces[:, 2, 1] = centres, STRIDE / 2, STRIDE / 2
+    return pieces
 
 
 def _are_first(away: Floats) -> np.ndarray:
     """Given the distances among finds, those that lie on no earlier one."""
     return np.asarray((away < _SAME_TILE).argmax(axis=0) == np.arange(len(away)))
-
-
-def _with_covered(found: Detections, codes: Floats, scores: Floats, away: Floats) -> Detections:
-    """A tile under another has no peak of its own, but its cells vote for a place of their own.
-
-    Codes and scores are the cells', and away is finds x cells. A vote between two finds is only a
-    cell on their seam.
-    """
-    stray = (scores > _UNDER_ANOTHER) & (away.min(axis=0) > _OWN_PLACE)
-    stray[stray] = (away[:, stray] < _SEAM).sum(axis=0) == 1
-    if not stray.any():
-        return found
-    votes = Detections(decode_poses(codes[stray], _ORIGIN), scores[stray])
-    votes = votes[_are_first(distances(votes.poses, votes.poses[:, 0]))]
-    return Detections(np.vstack([found.poses, votes.poses]), np.r_[found.scores, votes.scores])

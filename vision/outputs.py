@@ -6,12 +6,16 @@ from vision.poses import Floats
 
 STRIDE = 8  # pixels between the detector's cells
 USUAL_HALF_AXIS = 16.0  # pixels; lengths are coded as logarithms of their share of this
-CELL_OUTPUTS = 8  # a score, then a coded pose
+# A cell gives a score and a coded pose; logits that the tile overlaps another and that it is on a
+# rack; and the logit that the cell itself shows some tile's face.
+POSE, MARKS, FACE = slice(1, 8), slice(8, 10), 10
+CELL_OUTPUTS = 11
 
 # The classifier's "shape": a joker or a number upright, the same upside down, then these.
 SYMBOLS = 14
 NO_TILE, SIDEWAYS, MIRRORED = 28, 29, 30
-SHAPES = 31
+COVERED = 31  # a tile with too much of its numeral hidden to tell which
+SHAPES = 32
 NUDGE_UNIT = 0.1  # half-axes
 
 
@@ -45,6 +49,10 @@ def cell_centres(rows: np.ndarray, columns: np.ndarray) -> Floats:
 def logit(probabilities: Floats) -> Floats:
     bounded = probabilities.clip(1e-6, 1 - 1e-4)
     return np.asarray(np.log(bounded / (1 - bounded)))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
 
 def softmax(logits: Floats) -> Floats:

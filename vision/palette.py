@@ -6,6 +6,7 @@ yellower is orange, and of two cool ones the bluer is blue. One ink alone may st
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -32,6 +33,7 @@ _DULL = 0.53  # share of its deepest channel that a red ink takes in red, when a
 _ORANGE_BRIGHTNESS = (0, 33), (0, 0.3)  # over these hues, an ink takes this much less of it
 _PER_DULLNESS, _MOST_WEAR = 25, 5.0  # logits
 _DULLER, _WITNESSES = 0.35, 3  # beyond the usual of so many warm inks, an ink is hardly warm
+_YELLOW_LIGHT = (0.5, 0.75), (0.4, 0.003)  # odds of its effect, by a body's blue over its red
 _SIGNS = np.array([[1], [-1]], np.float32)
 _WORN_BIAS = 4.0, 0.0  # logits by which the classifier takes a worn blue for black; a red is right
 # Distances between inks as unit vectors: as far as other light moves one; and that taken for a
@@ -52,6 +54,9 @@ class Faces:
     bodies: Floats  # N x 3 levels
     inks: Floats  # N x 3: the share of the body's light that the ink takes
 
+    def __getitem__(self, chosen: np.ndarray) -> "Faces":
+        return Faces(self.bodies[chosen], self.inks[chosen])
+
 
 @dataclass(frozen=True, eq=False)
 class Palette:
@@ -67,25 +72,27 @@ class _Pair:
     """Two inks that differ along one scale, with every likely place for the two of them."""
 
     def __init__(
-        self, places: tuple[Floats, Floats], fresh: Floats, worn: Floats, scatter: float
+        self, places: tuple[Floats, Floats], priors: Sequence[Floats], scatter: float
     ) -> None:
-        """How likely each two places are in a fresh and in a worn set, and one ink's scatter."""
+        """How likely each two places are if the set is fresh, worn or in yellow light; and one
+        ink's scatter."""
         self._places, self._scatters = places, _SCATTERS[:, None, None] * scatter
-        self._fresh, self._worn = fresh / fresh.sum(), worn / worn.sum()
+        self._priors = np.stack([prior / prior.sum() for prior in priors], axis=-1)
 
     def second(
-        self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray, wear: float
+        self, tones: Floats, hints: Floats, weights: Floats, differing: np.ndarray, odds: Floats
     ) -> Floats:
         """Each tile's probability of the second ink, over all places that the inks may have.
 
-        Differing is 2 x M: the indices of the pairs of tiles that ought to differ.
+        Differing is 2 x M: the indices of the pairs of tiles that ought to differ. Odds are
+        those of the three priors.
         """
         hints = hints.clip(-_MOST_HINT, _MOST_HINT)
         lean = np.exp(hints * min(1, _HINTS / max(float(weights.sum()), 1e-3)) / 2)
         first, second = (self._likelihood(tones, places) for places in self._places)
         second = (second * lean)[:, None]
         either = (first / lean)[:, :, None] + second
-        prior = np.log(self._fresh + self._worn * math.exp(wear) + 1e-30)
+        prior = np.log(self._priors @ odds + 1e-30)
         # For few tiles, OpenBLAS's product can warn of an invalid value that is not there.
         logits = (np.einsum("...n,n", np.log(either), weights) + prior).ravel()
         shares = (second / either).reshape(-1, len(tones))
@@ -105,12 +112,16 @@ def _bell(values: Floats, middle: float, spread: float) -> Floats:
 
 
 def _cool_pair() -> _Pair:
-    """Black lies about 0, less if grimy. Blue lies about 1.6, but wears down to grey."""
-    black, blue = np.arange(-1, 0.9, 0.12, dtype="f4"), np.arange(-0.3, 2.4, 0.12, dtype="f4")
+    """Black lies about 0, less if grimy. Blue lies about 1.6, but wears down to grey.
+
+    Against a body that the light has turned yellow, a black that shines with the sky seems blue.
+    """
+    black, blue = np.arange(-1, 1.9, 0.12, dtype="f4"), np.arange(-0.3, 2.8, 0.12, dtype="f4")
     apart = blue - black[:, None]
     fresh = _bell(black, 0, 0.32)[:, None] * _bell(blue, 1.6, 0.36) * (apart > 0.55)
     worn = _bell(black, -0.45, 0.22)[:, None] * _bell(apart, 0.8, 0.4) * (apart > 0.3)
-    return _Pair((black, blue), fresh, worn, 0.09)
+    yellowed = _bell(black, 0.8, 0.5)[:, None] * _bell(blue, 2.1, 0.36) * (apart > 0.45)
+    return _Pair((black, blue), (fresh, worn, yellowed), 0.09)
 
 
 def _warm_pair() -> _Pair:
@@ -121,7 +132,8 @@ def _warm_pair() -> _Pair:
     apart = orange - red[:, None]
     distinct = _bell(np.minimum(apart, 18), 18, 3) * (apart > 8)
     worn = _bell(red, 6, 9)[:, None] * _bell(orange, 33, 9)
-    return _Pair((red, orange), reds[:, None] * oranges * distinct, worn * distinct, 1.8)
+    fresh = reds[:, None] * oranges * distinct
+    return _Pair((red, orange), (fresh, worn * distinct, fresh), 1.8)
 
 
 _PAIRS = _cool_pair(), _warm_pair()
@@ -149,7 +161,7 @@ def _mean(pixels: Floats, weights: np.ndarray) -> Floats:
 
 
 def name_inks(
-    inks: Floats,
+    faces: Faces,
     logits: Floats,
     numbered: Floats,
     grouped: np.ndarray,
@@ -163,11 +175,13 @@ def name_inks(
     trusted, and the palette only sways them.
     """
     known, paired = known or _UNKNOWN, logits.reshape(-1, 2, 2)
-    scales = _tones(inks)
+    scales = _tones(inks := faces.inks)
     dullness = np.zeros_like(numbered) if taught else _dullness(inks, scales[1])
     cool, warm = np.logaddexp(*paired.T)
     families = _warm_or_cool(inks, warm - cool, numbered, dullness)
     wear = _wear(dullness, families[:, 1] * numbered, known.wear)
+    blue, _, red = faces.bodies.sum(axis=0).tolist()
+    odds = np.array([1, math.exp(wear), np.interp(blue / red, *_YELLOW_LIGHT)], np.float32)
     pairs = np.array(np.divmod(np.flatnonzero(grouped), len(inks)))
     pairs, colours, learnt = pairs[:, pairs[0] < pairs[1]], [], []
     for at, (pair, measured) in enumerate(zip(_PAIRS, scales, strict=True)):
@@ -179,7 +193,7 @@ def name_inks(
         if matter.any():
             differing = matter.cumsum()[pairs[:, (weights[pairs] > 0.5).all(axis=0)]] - 1
             second[matter] = pair.second(
-                tones[matter], hints[matter], weights[matter], differing, wear
+                tones[matter], hints[matter], weights[matter], differing, odds
             )
         shares = np.array([1 - second, second]) * weights
         tiles = shares.sum(axis=1)

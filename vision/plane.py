@@ -25,6 +25,7 @@ _PULL = np.diag([1.0, 1.0, 0])
 _RACK_FLATNESS = 30.0  # up a rack, whose rows differ in how much of their feet they show
 _HIDDEN_FOOT = 0.35  # natural logarithm of how much shorter that makes a racked tile
 _OUTLIER = 0.12  # the misfit at which a tile has half a say
+_RACKED_SAY = 0.01  # so that a picture of nothing but a rack still has a plane
 _ROUNDS = 4
 _TO_WIDTHS = np.array([[2], [2 / TALLNESS]])  # from half-axes
 
@@ -96,6 +97,11 @@ def fit_plane(poses: Floats, weights: Floats | None = None, *, rack: bool = Fals
             break
         say = weights / (1 + (misfit / _OUTLIER) ** 4)
     return plane
+
+
+def say_in_table(racked: Floats) -> Floats:
+    """Weights for `fit_plane`, from the probability that each tile stands on a rack."""
+    return np.asarray((1 - racked) ** 2 + _RACKED_SAY, np.float32)
 
 
 def _least_squares(poses: Floats, weights: Floats, rack: bool) -> Plane:

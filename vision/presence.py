@@ -5,16 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from vision.classification import Classified, Classifier
-from vision.outputs import logit
+from vision.outputs import logit, sigmoid
 from vision.palette import Faces, faces_in
-from vision.plane import Plane, fit_plane
+from vision.plane import Plane, fit_plane, say_in_table
 from vision.poses import Floats, beside, distances, median, next_door
 from vision.reading import Picture
 from vision.spots import body_and_ink, is_like
 
-# Beliefs are logits. Most tiles start above 10; keys and print that get this far, below 6.
-_SURE, _PLAIN = 5, 7.5
-_DETECTOR_SAY, _CLASSIFIER_SAY = 1.5, 0.7  # how much each one's own logit counts
+# Beliefs are logits. Most tiles start above 10; keys, cards and print that get this far, below 9.
+_SURE, _PLAIN = 5, 9
+_DETECTOR_SAY, _CLASSIFIER_SAY = 1.0, 0.9  # how much each one's own logit counts
 _IN_ROW, _ALONE = 1, -3.5
 # The belief from which a find puts its neighbour in a row. In a far row none is sure, so less will
 # do among so many plain tiles; elsewhere that would let the numbers on a score pad back each other.
@@ -50,7 +50,7 @@ class Presence:
     plane: Plane | None
 
 
-def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
+def presence(seen: Classified, racked: Floats, known: Plane | None, *, rack: bool) -> Presence:
     belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tileness) * _CLASSIFIER_SAY
     sure, faces = belief > _SURE, faces_in(seen.crops)
     plain = np.count_nonzero(belief > _PLAIN)
@@ -60,9 +60,9 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if plain else _NONE_PLAIN)
     if sure.sum() >= _WITNESSES:
         belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
-    resemblance, plane = _probability(belief), known
+    resemblance, plane = sigmoid(belief), known
     if not plane and sure.any():
-        say = None if rack else _say(numbers, neighbours)[sure]
+        say = None if rack else (_say(numbers, neighbours) * say_in_table(racked))[sure]
         plane = fit_plane(seen.poses[sure], say, rack=rack)
     misfit = np.zeros_like(belief)
     if plane and (known or sure.sum() >= _WITNESSES):
@@ -70,11 +70,7 @@ def presence(seen: Classified, known: Plane | None, *, rack: bool) -> Presence:
         cost = _STEEPNESS * np.maximum(misfit - _FIT_LEEWAY, 0)
         belief -= np.where(in_row & sure, np.minimum(cost, _MOST_IN_ROW), cost)
     belief[_second_finds(seen.poses, numbers, belief)] = -_CERTAIN
-    return Presence(_probability(belief), resemblance, misfit, faces, plane)
-
-
-def _probability(belief: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-belief.clip(-_CERTAIN, _CERTAIN))), np.float32)
+    return Presence(sigmoid(belief), resemblance, misfit, faces, plane)
 
 
 def _say(numbers: np.ndarray, neighbours: np.ndarray) -> Floats:

@@ -12,9 +12,9 @@ from engine.tiles import FACES, Colour
 from vision import warnings
 from vision.aside import set_aside
 from vision.classification import Classified, Classifier
-from vision.covered import stick_out, with_overlaps
+from vision.covered import overlaps
 from vision.decide import SURE, decide
-from vision.detection import Detections, detect
+from vision.detection import detect
 from vision.jokers import kinds_by_ink
 from vision.network import Network
 from vision.palette import Palette, match_inks, name_inks
@@ -28,9 +28,7 @@ from vision.teaching.profile import Profile
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or else warned of
 _APART = 1.2  # half-axes from every reported tile, beyond which a doubtful find is another
-_UNDER = 0.7, 1.6  # half-axes from a reported tile, between which a find lies partly under it
-_SHAPE_OF_A_TILE = 0.25  # the detector's score from which that is warned of, numeral or none
-_FITS = 0.2  # and its greatest misfit to the plane; a poor find of the top tile has more
+_PART_SEEN = 0.85  # on the confidence in a tile that may be partly covered: half of a 12 is a 1
 _SMALL = 19  # pixels of tile width
 # See Plane.detail. Below the first, tiles may be missed; below the second, it explains a guess.
 _TOO_FAR, _FAR = 8.0, 15.0
@@ -81,11 +79,13 @@ class Reader:
         if not len(found.poses):
             return replace(empty, warnings=(warnings.nothing_found(picture),))
         seen = self.classifier.classify(picture, found.poses, found.scores)
-        present = presence(seen, plane, rack=rack)
+        stacked, racked = found.marks.T
+        present = presence(seen, racked, plane, rack=rack)
         sure = seen.poses[present.probability > _PRESENT]
         if any(missed := beyond_row_ends(self.classifier, picture, sure)):
             seen = seen.joined(*missed)
-            present = presence(seen, plane, rack=rack)
+            stacked, racked = found.marks[distances(found.poses, seen.poses[:, 0]).argmin(0)].T
+            present = presence(seen, racked, plane, rack=rack)
         cut = leave(picture.shape, corners_of(seen.poses * _INSET))
         kept = present.probability > _PRESENT
         if cut.any():
@@ -96,14 +96,17 @@ class Reader:
         # A part of a picture may have no colour in it, but a palette shows that the camera has.
         grey = palette is None and warnings.is_grey(picture)
         blank = replace(empty, plane=present.plane)
-        chosen = np.flatnonzero(kept)
-        reading, chosen = self._named(blank, seen, present, cut, chosen, copies, grey)
-        aside = set_aside(reading, picture, present.misfit[chosen])
+        piled, goes_on = np.zeros((2, len(seen)), bool)
+        piled[kept], goes_on[kept] = overlaps(
+            picture.shape, seen.poses[kept], stacked[kept] * (not rack), found.pieces
+        )
+        present.probability[piled] *= _PART_SEEN
+        reading, chosen = self._named(blank, seen, present, cut, np.flatnonzero(kept), copies, grey)
+        aside = set_aside(reading, picture, present.misfit[chosen], racked[chosen])
         if aside.any():
             blank = replace(blank, aside=tuple(reading.tiles[at] for at in np.flatnonzero(aside)))
             reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
-        reading, covered = with_overlaps(reading, picture)
-        left_out = _left_out(picture, found, seen, present, kept, cut, covered)
+        left_out = _left_out(picture, seen, present, kept, cut, piled, goes_on)
         said = [warnings.GREY] * grey + left_out + _burnt_out(picture, seen, present, kept)
         return replace(reading, warnings=(*said, *_doubts(picture, reading)))
 
@@ -129,7 +132,9 @@ class Reader:
             if profile:
                 logits = logits + profile.lessons.colour_logits(inks)
             grouped, numbered = _grouped([] if rack else lines, symbols), 1 - symbols[:, 0]
-            colours, palette = name_inks(inks, logits, numbered, grouped, palette, taught)
+            colours, palette = name_inks(
+                present.faces[chosen], logits, numbered, grouped, palette, taught
+            )
             drawn = match_inks(inks, palette)
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
         kinds = kinds_by_ink(drawn, blank.melds)
@@ -172,32 +177,25 @@ def _grouped(lines: list[Line], symbols: Floats) -> np.ndarray:
 
 def _left_out(
     picture: Picture,
-    found: Detections,
     seen: Classified,
     present: Presence,
     kept: np.ndarray,
     cut: np.ndarray,
-    covered: Floats,
+    piled: np.ndarray,
+    goes_on: np.ndarray,
 ) -> list[Message]:
     """Warnings of whatever looks like a tile and is not reported as one."""
-    if kept.all() and not len(covered):
+    if kept.all() and not (piled | goes_on).any():
         return []
-    nearest = distances(seen.poses[kept], seen.poses[:, 0]).min(axis=0)
-    possible = (nearest > _APART) & (present.resemblance > _POSSIBLE)
-    beyond = cut & (possible | ((nearest > _APART) & (seen.scores > _PRESENT)))
-    # The classifier pulls a covered tile towards the numeral on top, so this goes by the detector.
-    away = distances(seen.poses[kept], found.poses[:, 0]).min(axis=0)
-    under = np.zeros_like(kept)
-    under[: len(away)] = (away > _UNDER[0]) & (away < _UNDER[1]) & (found.scores > _SHAPE_OF_A_TILE)
-    if present.plane and under.any():
-        under[: len(away)] &= present.plane.misfit(found.poses) < _FITS
-    if len(finds := found.poses[under[: len(away)]]):
-        under[under] = stick_out(picture, seen.poses[kept], finds)
     centres = seen.poses[:, 0]
+    nearest = distances(seen.poses[kept], centres).min(axis=0)
+    hidden = ~kept & (seen.covered * seen.scores > _POSSIBLE)
+    possible = (nearest > _APART) & (hidden | (present.resemblance > _POSSIBLE))
+    beyond = cut & (possible | ((nearest > _APART) & (seen.scores > _PRESENT)))
     kinds = (
-        (warnings.cut_off, centres[beyond]),
-        (warnings.covered, np.concatenate([centres[under & ~cut & ~kept], covered])),
-        (warnings.unread, centres[possible & ~cut & ~under]),
+        (warnings.cut_off, centres[beyond | goes_on]),
+        (warnings.covered, centres[piled]),
+        (warnings.unread, centres[possible & ~cut]),
     )
     return [warning(picture, places) for warning, places in kinds if len(places)]
 

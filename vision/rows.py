@@ -120,9 +120,10 @@ def _split(line: Line, usual: float, tiles: Sequence[Tile] | None, melds: Melds)
         return [chain]
 
     def flaw(row: list[int]) -> float:
-        return _DOUBT * (
-            tiles is not None and not melds.is_meld(tuple(tiles[index] for index in row))
-        )
+        """By length, so that two illegal rows cost no more than one. A lone tile pays all."""
+        if tiles is None or melds.is_meld(tuple(tiles[index] for index in row)):
+            return 0
+        return _DOUBT * (len(row) / len(chain) if len(row) > 1 else 1)
 
     best: dict[int, tuple[float, list[list[int]]]] = {0: (0.0, [])}
     for end in [*starts[1:], len(chain)]:

@@ -8,7 +8,7 @@ from vision.poses import Floats
 from vision.reading import Picture
 
 _THUMBNAIL = 96  # pixels each way
-_DARK = 45  # level of a picture's lightest parts
+_DARK, _LIT = 45, 0.005  # a picture is dark unless this level is reached in this share of it
 _GREY = 3.0  # levels between a pixel's channels, at the most colourful parts
 _THIRDS = (
     (
@@ -34,7 +34,7 @@ SMALL = Message(
 
 
 def nothing_found(picture: Picture) -> Message:
-    if np.percentile(_thumbnail(picture), 99.5) < _DARK:
+    if (_thumbnail(picture) >= _DARK).mean() < _LIT:
         return Message(
             "photo-dark",
             "No tiles found: the photo is very dark. Switch on a light and take it again.",

@@ -32,6 +32,12 @@ VIEWS: dict[trials.View, int] = {
     trials.close_up: 3,
     trials.full_table: 1,
     trials.no_tiles: 3,
+    trials.look_alikes: 4,
+    trials.in_odd_light: 4,
+    trials.end_to_end: 2,
+    trials.half_covered: 6,
+    trials.behind_a_rack: 3,
+    trials.heap: 1,
 }
 _COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows", "rows_right")
 _BANDS = (0, 0.5, 0.9, 0.99, 0.999)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from datasets.render.camera import Camera
-from datasets.render.clutter import THINGS
+from datasets.render.clutter import LOOK_ALIKES, THINGS
 from datasets.render.labels import Label
 from datasets.render.layout import Tabletop, lay_row
-from datasets.render.lens import photograph
+from datasets.render.lens import odd_light, photograph
 from datasets.render.paint import Rng, pick
-from datasets.render.scene import Scene, render
+from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Style
 from datasets.render.surface import SURFACES, white
 from datasets.render.variety import random_rack
@@ -67,15 +67,17 @@ def _setting(style: Style, camera: Camera, rng: Rng) -> Scene:
     return Scene(style, camera, surface=pick(rng, SURFACES), seed=int(rng.integers(2**31)))
 
 
-def _laid(scene: Scene, rng: Rng, rows: list[Row], things: int = 2) -> Trial:
+def _laid(scene: Scene, rng: Rng, rows: list[Row], harshness: float = HARSHNESS) -> Trial:
     table = Tabletop(scene.camera, scene.style.aspect, rng, margin=4)
-    spots = [table.room(5, 5, 0) for _ in range(rng.integers(things + 1))]
+    spots = [table.room(5, 5, 0) for _ in range(rng.integers(3))]
     heading, spread = pick(rng, (0, 0, 180, rng.uniform(0, 360))), pick(rng, (4, 15, 60))
     laid = [table.add_row(row, heading + rng.normal(0, spread), 0.6, 1.6) for row in rows]
     tiles = (replace(t, angle=t.angle + 180 * (rng.random() < 0.03)) for row in laid for t in row)
     clutter = tuple((pick(rng, THINGS), *spot) for spot in spots if spot)
     scene = replace(scene, tiles=tuple(tiles), clutter=clutter)
-    return _shot(scene, rng, [row for row, placed in zip(rows, laid, strict=True) if placed])
+    return _shot(
+        scene, rng, [row for row, placed in zip(rows, laid, strict=True) if placed], harshness
+    )
 
 
 def _above(rng: Rng, tilts: tuple[float, float] = (0, 40)) -> Camera:
@@ -183,6 +185,72 @@ def no_tiles(style: Style, rng: Rng) -> Trial:
     clutter = tuple((pick(rng, THINGS), *spot) for spot in spots if spot)
     pool = [tile for _ in range(12) for tile in room.add_row([None], rng.uniform(0, 360), 0, 0)]
     return _shot(replace(_setting(style, camera, rng), clutter=clutter, tiles=tuple(pool)), rng, [])
+
+
+def look_alikes(style: Style, rng: Rng) -> Trial:
+    """No tiles, but letter tiles, cards, stains and an empty rack."""
+    camera = _above(rng)
+    room = Tabletop(camera, style.aspect, rng)
+    spots = [room.room(7, 7, 0) for _ in range(4)]
+    clutter = tuple((pick(rng, LOOK_ALIKES), *spot) for spot in spots if spot)
+    empty = replace(random_rack(rng, style, []), rows=((None,) * 11,) * 2, y=6)
+    scene = replace(_setting(style, camera, rng), clutter=clutter, racks=(empty,))
+    return replace(_shot(scene, rng, []), is_rack=False)
+
+
+def in_odd_light(style: Style, rng: Rng) -> Trial:
+    """Low sun, a hard blue shadow, overexposure, or a white that is not balanced."""
+    clean = _laid(_setting(style, _above(rng), rng), rng, melds(rng, 40), harshness=0)
+    return replace(clean, picture=photograph(odd_light(clean.picture, rng), rng, 45, 0.4))
+
+
+def _in_lines(rows: list[Row], rng: Rng, gap: float, lines: int = 3) -> list[Placed]:
+    """Two rows end to end in each line."""
+    tiles = []
+    for line, (left, right) in enumerate(list(zip(rows[::2], rows[1::2], strict=False))[:lines]):
+        y = 2.6 * line - 4.5
+        tiles += lay_row(left, -(len(left) + gap) / 2, y, 0, rng, 0)
+        tiles += lay_row(right, (len(right) + gap) / 2, y, 0, rng, 0)
+    return tiles
+
+
+def end_to_end(style: Style, rng: Rng) -> Trial:
+    """Rows half a tile apart, of which half are no melds."""
+    rows = [*melds(rng, 30)[:3], *_dealt(rng, rng.integers(2, 6, 3).tolist())]
+    rows = [rows[at] for at in rng.permutation(len(rows))]
+    scene = replace(_setting(style, _above(rng), rng), tiles=tuple(_in_lines(rows, rng, 0.5)))
+    return _shot(scene, rng, rows)
+
+
+def half_covered(style: Style, rng: Rng) -> Trial:
+    """Melds, with one more tile dropped half over one of theirs. Both must be accounted for."""
+    tiles, way = _in_lines(melds(rng, 40), rng, 2), rng.normal(0, 1, 2)
+    under, (x, y) = pick(rng, tiles), way / np.abs(way).max() * rng.uniform(0.4, 0.65)
+    top = Placed(pick(rng, NUMBERED), under.x + x, under.y + y * style.aspect, rng.normal(0, 20))
+    tiles.append(replace(top, on_top=True))
+    shot = _shot(replace(_setting(style, _above(rng), rng), tiles=tuple(tiles)), rng, [])
+    return replace(shot, labels=tuple(replace(label, shown=1) for label in shot.labels))
+
+
+def behind_a_rack(style: Style, rng: Rng) -> Trial:
+    """From a player's seat: a meld or two, beyond a full rack that is to be left out."""
+    stand = replace(random_rack(rng, style, [*map(list, _dealt(rng, [12, 12]))]), y=4)
+    rows = melds(rng, 20)[: rng.integers(1, 3)]
+    laid = (lay_row(row, rng.normal(0, 2), -1.5 - 2.5 * at, 0, rng) for at, row in enumerate(rows))
+    camera = Camera(1280, 960, rng.uniform(48, 60), rng.uniform(35, 55), rng.normal(0, 3), 0.7)
+    scene = replace(_setting(style, camera, rng), racks=(stand,))
+    shot = _shot(replace(scene, tiles=tuple(tile for row in laid for tile in row)), rng, rows)
+    lying = tuple(label for label in shot.labels if not label.racked)
+    return replace(shot, labels=lying, is_rack=False)
+
+
+def heap(style: Style, rng: Rng) -> Trial:
+    """Loose tiles close together beside melds, all of which are in play."""
+    camera = _above(rng)
+    room, rows = Tabletop(camera, style.aspect, rng, margin=4), _dealt(rng, [1] * 14)
+    tiles = [tile for row in rows for tile in room.add_row(row, rng.uniform(0, 360), 0, 0)]
+    tiles += [tile for row in melds(rng, 16) for tile in room.add_row(row, 0, 0.5, 1.6)]
+    return _shot(replace(_setting(style, camera, rng), tiles=tuple(tiles)), rng, [])
 
 
 def laid_in_order(style: Style, rng: Rng) -> Trial:

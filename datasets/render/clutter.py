@@ -1,6 +1,9 @@
 """What else lies on a table: keys, cards, dice, score pads, boxes, snacks and hands."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress, product
+from string import ascii_uppercase
 
 import cv2
 import numpy as np
@@ -26,6 +29,8 @@ from datasets.render.surface import patterned
 
 PX = 40  # per tile width, in the pictures of these things
 LETTERS = "ACEFGHKMNPRTUVWXYadefhkmnrstuvwxy#%&?+="
+_LIKE_NUMERALS = "BGIOQSZ"
+_PIPS = (0.25, 0.2), (0.58, 0.2), (0.42, 0.35), (0.25, 0.5), (0.58, 0.5), (0.42, 0.63), (0.42, 0.15)
 
 Thing = Callable[[Rng, float, float], list[Slab]]
 
@@ -182,4 +187,92 @@ def hand(rng: Rng, x: float, y: float) -> list[Slab]:
     return [Slab(sheet, alpha, centre, right, down)]
 
 
+def letter_tiles(rng: Rng, x: float, y: float) -> list[Slab]:
+    """Words that cross, on the bare table or on a board."""
+    side, font = int(rng.uniform(0.75, 1.3) * PX), _font(rng)
+    height = int(side * (1 + 0.2 * rng.random() ** 2))
+    paint = pick(rng, (pale_paint(rng), pale_paint(rng), hsv(36, rng.uniform(0.2, 0.5), 0.88)))
+    ink = pick(rng, ((28, 28, 28), (28, 28, 28), dimmed(any_paint(rng), 0.5)))
+    tall, scored = side * rng.uniform(0.36, 0.62), rng.random() < 0.75
+    angle, corner, thick = rng.uniform(0, 360), rng.uniform(0.02, 0.15), rng.uniform(0.1, 0.3)
+    pitch, turn = 1 + 0.25 * rng.random() ** 2, np.exp(1j * np.radians(angle))
+    places: set[tuple[int, int]] = set()
+    for _ in range(rng.integers(1, 6)):
+        (across, down), downwards = rng.integers(-3, 2, 2).tolist(), rng.random() < 0.35
+        word = range(rng.integers(1, 7))
+        places |= {(across, down + at) if downwards else (across + at, down) for at in word}
+
+    def laid(sheet: Array, across: int, down: int, corner: float, thick: float) -> Slab:
+        at = complex(x, y) + complex(across * side, down * height) * pitch / PX * turn
+        return _slab(sheet, at.real, at.imag, angle, corner, thick)
+
+    slabs = []
+    if rng.random() < 0.35:
+        paints = [pale_paint(rng), any_paint(rng), any_paint(rng)]
+        for across, down in sorted(set(product(range(-3, 4), repeat=2)) - places):
+            square = filled(side, height, paints[bonus := pick(rng, (0, 0, 0, 1, 2))])
+            for line in range(3 * bool(bonus)):
+                text = _text(rng, ascii_uppercase + "23", 5)
+                _write(square, font, text, 4, 5 + line * side / 4, side / 6, ink)
+            slabs.append(laid(square, across, down, 0.01, 0))
+    for across, down in sorted(places):
+        sheet, letter = filled(side, height, paint), pick(rng, _LIKE_NUMERALS + ascii_uppercase)
+        wide = _letter(font, letter, round(tall)).shape[1]
+        left, top = max(0, (side - wide) / 2 - scored), (height - tall) * rng.uniform(0.3, 0.5)
+        _write(sheet, font, letter, left, top, tall, ink)
+        if scored:
+            _write(sheet, font, pick(rng, "11123458"), 0.76 * side, 0.74 * height, side / 6, ink)
+        slabs.append(laid(sheet, across, down, corner, thick))
+    return slabs
+
+
+def card_fan(rng: Rng, x: float, y: float) -> list[Slab]:
+    """Each card shows a strip with its number, about as wide as a tile."""
+    width, font, paper = int(rng.uniform(1.2, 4) * PX), _font(rng), pale_paint(rng)
+    height, tall = int(width * 1.45), width * rng.uniform(0.13, 0.26)
+    angle, spread, step = rng.uniform(0, 360), rng.uniform(0, 14), rng.uniform(0.15, 1.1)
+    at, cards = complex(x, y), []
+    for number in range(rng.integers(1, 7)):
+        sheet, ink = filled(width, height, paper), pick(rng, ((35, 30, 200), (30,) * 3))
+        rank, suit = pick(rng, (*"A23456789JQK", "10")), pick(rng, "♠♥♦♣")
+        pips = rng.random(7) < rng.uniform(0.1, 0.9)
+        for _ in range(2):
+            _write(sheet, font, rank, 0.05 * width, 0.06 * width, tall, ink)
+            _write(sheet, SYMBOLS, suit, 0.05 * width, 0.1 * width + tall, 0.7 * tall, ink)
+            for left, top in compress(_PIPS, pips):
+                _write(sheet, SYMBOLS, suit, left * width, top * width, width * 0.19, ink)
+            sheet = sheet[::-1, ::-1].copy()
+        if rank in "JQK":
+            court = sheet[width // 5 : -width // 5, width // 4 : -width // 4]
+            court[:] = cv2.resize(patterned(rng, 96), court.shape[1::-1])
+        cv2.rectangle(sheet, (0, 0), (width - 1, height - 1), dimmed(paper, 0.7))
+        cards.append(_slab(sheet, at.real, at.imag, angle + number * spread, 0.06, 0.02))
+        at += step * width / PX * np.exp(1j * np.radians(angle + number * spread))
+    return cards
+
+
+def stains(rng: Rng, x: float, y: float) -> list[Slab]:
+    """Rings and blots, on the table or on scraps of paper."""
+    slabs = []
+    for _ in range(rng.integers(1, 5)):
+        side = int(rng.uniform(0.7, 2) * PX)
+        height = int(side * rng.uniform(1, 1.5))
+        down, across = np.ogrid[:height, :side]
+        away = np.hypot(across - side / 2, down - height * rng.uniform(0.35, 0.5)) / side
+        away = away + rng.uniform(0.01, 0.1) * clouds(rng, side, height, 5, 5)
+        radius, ring = rng.uniform(0.12, 0.36), rng.random() < 0.4
+        depth = 0.04 - np.abs(away - radius) if ring else radius - away
+        mottle = np.clip(0.8 + rng.uniform(0, 0.6) * clouds(rng, side, height, 8, 8), 0, 1)
+        blot = (np.clip(depth * rng.uniform(8, 40), 0, 1) * mottle).astype(np.float32)
+        sheet = filled(side, height, dimmed(any_paint(rng), 0.6))
+        left, top = rng.normal((x, y), 1.5)
+        if rng.random() < 0.5:
+            sheet = blend(filled(side, height, pale_paint(rng)), sheet, blot)
+            slabs.append(_slab(sheet, left, top, rng.uniform(0, 360), 0.06, 0.1 * rng.random()))
+        else:
+            slabs.append(replace(_slab(sheet, left, top, rng.uniform(0, 360), 0, 0), alpha=blot))
+    return slabs
+
+
 THINGS: tuple[Thing, ...] = (keyboard, score_pad, box, card, domino, phone, snacks, mug)
+LOOK_ALIKES: tuple[Thing, ...] = (letter_tiles, letter_tiles, letter_tiles, card_fan, stains)

@@ -13,6 +13,7 @@ class Label:
     tile: Tile
     corners: Floats  # 4 x 2 pixels, clockwise from the tile's own top left
     shown: float = 1.0  # share of the numeral that is in the picture and uncovered
+    racked: bool = False
 
     @property
     def readable(self) -> bool:

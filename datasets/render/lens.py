@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from datasets.render.paint import Array, Rng, clouds, lit, log_uniform
+from datasets.render.paint import Array, Rng, blend, clouds, lit, log_uniform, pick
 from vision.reading import Picture
 
 _COARSE = 96  # pixels; light varies slowly, so it is worked out this small
@@ -21,10 +21,38 @@ def photograph(picture: Picture, rng: Rng, tile_px: float, harshness: float = 1.
     return np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_COLOR), np.uint8)
 
 
-def off_white(picture: Picture, rng: Rng) -> Picture:
-    """A camera that has not balanced its white: blue in daylight, or green under a strip light."""
-    cast = rng.uniform(-0.25, 0.25) * np.array([1, 0, -1]) + rng.normal(0, 0.06, 3)
-    return np.asarray(cv2.transform(picture, np.diag(np.exp(cast - cast.max()))), np.uint8)
+def odd_light(picture: Picture, rng: Rng) -> Picture:
+    """Light that the camera does not make up for, to go before `photograph`."""
+    change = pick(rng, (_off_white, _off_white, _low_sun, _low_sun, _overexposed, _blue_shadow))
+    return np.asarray(change(picture, rng), np.uint8)
+
+
+def _off_white(image: Array, rng: Rng) -> Array:
+    """Blue in daylight, or green under a strip light."""
+    cast = rng.uniform(-0.3, 0.25) * np.array([-1, 0, 1]) + rng.normal(0, 0.06, 3)
+    return cv2.transform(image, np.diag(np.exp(cast - cast.max())))
+
+
+def _low_sun(image: Array, rng: Rng) -> Array:
+    """Or a bare bulb. What is pale turns yellow, while black shines with the sky or a screen."""
+    warmth = rng.uniform(0.25, 0.95)
+    gain = np.exp([-warmth, -warmth * rng.uniform(0, 0.45), 0]) * rng.uniform(0.7, 1.3)
+    sheen = rng.uniform(0, 42) * np.array([1, rng.uniform(0, 0.7), rng.uniform(0, 0.6)])
+    black = rng.uniform(0, 25)  # cameras deepen it
+    return cv2.transform(image, np.c_[np.diag(gain + (black - sheen) / 255), sheen - black])
+
+
+def _overexposed(image: Array, rng: Rng) -> Array:
+    return cv2.convertScaleAbs(image, alpha=rng.uniform(1.15, 1.75), beta=rng.uniform(0, 15))
+
+
+def _blue_shadow(image: Array, rng: Rng) -> Array:
+    """Sun with a hard edge, and only the sky's light beyond it."""
+    height, width = image.shape[:2]
+    edge = np.clip(clouds(rng, width, height, 3, 4) * log_uniform(rng, 5, 60), 0, 1)
+    cast = rng.uniform(0.05, 0.3) * np.array([1, 0, -1])
+    sun = cv2.transform(image, np.diag(np.exp(-cast * rng.random()) * rng.uniform(0.9, 1.3)))
+    return blend(sun, cv2.transform(image, np.diag(np.exp(cast) * rng.uniform(0.3, 0.65))), edge)
 
 
 def _shadows(image: Array, rng: Rng, harshness: float) -> Array:

@@ -129,4 +129,4 @@ def _label(canvas: Canvas, tile: Tile, drawn: _Drawn) -> Label:
         )
         foot = 0.04 + float(heights[canvas.shows(drawn.slab, line) | beyond].max(initial=0))
     outline = drawn.slab.at(np.array([[-1, -1], [1, -1], [1, foot], [-1, foot]]))
-    return Label(tile, canvas.camera.project(outline), float(shown.mean()))
+    return Label(tile, canvas.camera.project(outline), float(shown.mean()), drawn.racked)

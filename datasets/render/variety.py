@@ -3,36 +3,42 @@
 Their rows are random tiles, never melds, so that no network learns to guess from the rules.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from datasets.render.camera import Camera
-from datasets.render.clutter import THINGS
+from datasets.render.clutter import LOOK_ALIKES, THINGS
 from datasets.render.labels import Labelled
 from datasets.render.layout import Tabletop, lay_row
-from datasets.render.lens import off_white, photograph
+from datasets.render.lens import odd_light, photograph
 from datasets.render.paint import Array, Rng, any_paint, hsv, log_uniform, pale_paint, pick
 from datasets.render.rack import Rack
 from datasets.render.scene import Placed, Scene, render
 from datasets.render.style import Style, random_style
-from datasets.render.surface import SURFACES
+from datasets.render.surface import SURFACES, Surface
 from engine.tiles import JOKER, NUMBERED, Tile
 
 SIDE = 352  # pixels
 TILE_PX = (21, 54)
 _STEEP = 45  # degrees from overhead
-_KINDS = ("rows",) * 5 + ("loose",) * 2 + ("grid",) * 2 + ("rack",) * 3 + ("empty",) * 2
+_KINDS = ("rows",) * 5 + ("loose",) * 2 + ("grid",) * 2 + ("rack",) * 3 + ("empty",) * 3
 _DECK = (*NUMBERED, *[JOKER] * 4, *(tile for tile in NUMBERED if tile.number in (6, 9)))
 
 
-def training_picture(seed: int) -> Labelled:
+def training_picture(seed: int, backdrops: Sequence[Surface] = ()) -> Labelled:
+    """Backdrops are real photos with no tiles, so that being drawn is no sign of being a tile."""
     rng = np.random.default_rng([1, seed])
     scene = random_scene(rng)
+    if backdrops and rng.random() < 0.15:
+        scene = replace(scene, surface=pick(rng, backdrops))
     clean = render(scene)
     harshness = 1.0 if rng.random() < 0.7 else rng.random()
-    lit = off_white(clean.picture, rng) if rng.random() < 0.25 else clean.picture
+    lit = clean.picture
+    if rng.random() < 0.42:
+        lit, harshness = odd_light(lit, rng), rng.uniform(0.2, 0.9)
     # From low down a numeral is few pixels high, and the usual blur would wipe it out.
     softness = scene.camera.scale * min(1, 1.6 * np.cos(np.radians(scene.camera.tilt)))
     shot = replace(clean, picture=photograph(lit, rng, softness, harshness))
@@ -70,7 +76,7 @@ def random_scene(rng: Rng) -> Scene:
     clutter = []
     for _ in range(rng.integers(3, 9) if kind == "empty" else pick(rng, (0, 0, 0, 1, 1, 2))):
         if centre := table.room(2.5, 2.5, 0):
-            clutter.append((pick(rng, THINGS), *centre))
+            clutter.append((pick(rng, THINGS + LOOK_ALIKES), *centre))
     hands = [rng.normal(0, 3, 2).tolist() for _ in range(rng.random() < 0.12)]
     scene = Scene(
         style,
@@ -85,12 +91,22 @@ def random_scene(rng: Rng) -> Scene:
         if rng.random() < 0.35:  # seen from one side
             rack = replace(rack, angle=rng.uniform(-55, 55))
         tilt = float(np.clip(rack.lean + rng.uniform(-32, 12), 5, 66))
-        return replace(scene, racks=(rack,), camera=replace(camera, tilt=tilt))
+        scene = replace(scene, racks=(rack,), camera=replace(camera, tilt=tilt))
+        return _beside_rows(scene, rng) if rng.random() < 0.35 else scene
     lay = {"rows": _rows, "loose": _loose, "grid": _grid, "empty": _pool}[kind]
     tiles = lay(table, rng)
-    if tiles and kind != "empty" and rng.random() < 0.2:
+    if tiles and kind != "empty" and rng.random() < 0.4:
         tiles += _dropped(tiles, style, rng)
     return replace(scene, tiles=_mixed(tiles, style, rng))
+
+
+def _beside_rows(scene: Scene, rng: Rng) -> Scene:
+    """The rack as a view of the table catches it: from any height, with rows lying beyond it."""
+    rack = scene.racks[0]
+    rack = replace(rack, rows=rack.rows[:2], y=2, angle=rng.normal(0, 9))
+    rows = (lay_row(_tiles(rng, 5), rng.normal(0, 2), y, rng.normal(0, 6), rng) for y in (-2, -4))
+    camera = replace(scene.camera, tilt=rng.uniform(15, 62))
+    return replace(scene, racks=(rack,), tiles=tuple(t for row in rows for t in row), camera=camera)
 
 
 def random_rack(rng: Rng, style: Style, rows: list[list[Tile]]) -> Rack:
@@ -136,13 +152,13 @@ def _loose(table: Tabletop, rng: Rng) -> list[Placed]:
 def _dropped(tiles: list[Placed], style: Style, rng: Rng) -> list[Placed]:
     """Tiles that each lie half over another, and clear of each other."""
     dropped: list[Placed] = []
-    for under in (pick(rng, tiles) for _ in range(3)):
+    for under in (pick(rng, tiles) for _ in range(5)):
         way = np.exp(2j * np.pi * rng.random())
-        way *= rng.uniform(0.5, 0.8) / max(abs(way.real), abs(way.imag))
+        way *= rng.uniform(0.3, 0.75) / max(abs(way.real), abs(way.imag))
         step = complex(way.real, way.imag * style.aspect) * np.exp(1j * np.radians(under.angle))
         x, y = under.x + step.real, under.y + step.imag
-        if all(np.hypot(x - other.x, y - other.y) > 2 for other in dropped):
-            angle = under.angle + rng.normal(0, pick(rng, (8, 40)))
+        if all(np.hypot(x - other.x, y - other.y) > 1.8 for other in dropped):
+            angle = under.angle + rng.normal(0, pick(rng, (3, 10, 50)))
             dropped.append(Placed(pick(rng, _DECK), x, y, angle, under.seed + 1, on_top=True))
     return dropped
 

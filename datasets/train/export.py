@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
+from safetensors.torch import save_file
 from torch import nn
 
 from datasets.render.paint import Array
@@ -17,6 +18,12 @@ TOLERANCE = 2e-3
 
 class ExportMismatchError(RuntimeError):
     """The ONNX file does not compute what the trained network does."""
+
+
+def save_weights(network: nn.Module, path: Path) -> None:
+    """In half precision, for a later training to go on from."""
+    weights = network.state_dict().items()
+    save_file({name: each.half().contiguous() for name, each in weights if each.ndim}, path)
 
 
 def export(

@@ -32,7 +32,7 @@ class Stage(Generic[T]):
     real_share: float = 0.0
 
     def draw(self, rng: Rng) -> list[T]:
-        real = round(self.batch * self.real_share)
+        real = round(self.batch * self.real_share) if self.real else 0
         pools = [self.real] * real + [self.rendered] * (self.batch - real)
         return [pick(rng, pool) for pool in pools]
 

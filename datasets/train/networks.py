@@ -8,6 +8,8 @@ from vision.classification import CROP_HEIGHT, CROP_WIDTH
 from vision.outputs import CELL_OUTPUTS, SHAPES
 
 FEATURES = 128
+_FOLD = 4  # pixels side by side that the detector takes as one
+_BALANCE = 0.65  # how much of the light's colour is taken out of a crop
 
 
 def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -16,20 +18,25 @@ def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Seq
 
 
 class Detector(nn.Module):
-    """For each cell of 8 pixels: does a tile's middle lie here, and in what pose."""
+    """For each cell of 8 pixels: does a tile's middle lie here, in what pose, and on what."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(
-            layer(3, 16, 2), layer(16, 32, 2), layer(32, 32), layer(32, 64, 2), layer(64, 64)
+        # In int8, onnxruntime is quick only on channels that come in fours. Folding costs nothing.
+        self.stem = nn.Sequential(
+            nn.Conv2d(3 * _FOLD, 32, (5, 2), (_FOLD, 1), (2, 1), bias=False),
+            nn.BatchNorm2d(32),
+            nn.ReLU(inplace=True),
         )
+        self.fine = nn.Sequential(layer(32, 64, 2), layer(64, 64))
         self.coarse = nn.Sequential(
             layer(64, 80, 2), layer(80, 80), layer(80, 80), layer(80, 64, kernel=1)
         )
         self.head = nn.Sequential(layer(64, 48), nn.Conv2d(48, CELL_OUTPUTS, 1))
 
     def forward(self, pictures: Tensor) -> Tensor:
-        fine = self.fine((pictures.permute(0, 3, 1, 2).float() - 128) / 64)
+        folded = pictures.reshape(*pictures.shape[:2], -1, 3 * _FOLD)
+        fine = self.fine(self.stem(folded.float().permute(0, 3, 1, 2))[..., :-1])
         cells: Tensor = self.head(fine + functional.interpolate(self.coarse(fine), scale_factor=2))
         return cells
 
@@ -40,11 +47,10 @@ class Classifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            layer(3, 32, 2, kernel=5),
-            layer(32, 32),
-            layer(32, 64, 2),
-            layer(64, 64),
-            layer(64, 96, 2),
+            layer(3, 32, 2),
+            layer(32, 48, 2),
+            layer(48, 48),
+            layer(48, 96, 2),
             layer(96, 96),
             nn.Flatten(),
             nn.Linear(96 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), FEATURES, bias=False),
@@ -57,8 +63,10 @@ class Classifier(nn.Module):
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         pixels = crops.permute(0, 3, 1, 2).float()
-        # Dividing by the tile's own body colour takes out the lamp and the exposure.
+        # Dividing by the tile's own body colour takes out the exposure and most of the lamp. The
+        # rest tells the network how far to trust an ink's colour.
         middle = functional.avg_pool2d(pixels[:, :, 8:-8, 8:-8], 4)
         body = functional.max_pool2d(middle, (CROP_HEIGHT // 4 - 4, CROP_WIDTH // 4 - 4))
-        features = self.body((pixels * (3 / (body + 4))).clamp(max=4.5) - 2.2)
+        white = _BALANCE * body + (1 - _BALANCE) * body.amax(dim=1, keepdim=True)
+        features = self.body((pixels * (3 / (white + 4))).clamp(max=4.5))
         return self.shape(features), self.colour(features), self.nudge(features), features

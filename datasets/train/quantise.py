@@ -12,28 +12,31 @@ from datasets.train.export import ExportMismatchError
 from vision.network import session
 
 TOLERANCE = 0.05  # root mean square error of an output, as a share of its own
+_BATCHES = 16  # a layer's range is the mean of theirs, which one stray value hardly stretches
+_BYTES = {"scale": np.array(1, np.float32), "zero_point": np.array(0, np.uint8)}
 
 
 class _Pictures(quantization.CalibrationDataReader):  # type: ignore[misc]
     def __init__(self, pictures: Array) -> None:
-        self._feeds = ({"pictures": picture[None]} for picture in pictures)
+        batches = np.array_split(pictures, min(_BATCHES, len(pictures)))
+        self._feeds = ({"pictures": batch} for batch in batches)
 
     def get_next(self) -> dict[str, Array] | None:
         return next(self._feeds, None)
 
 
-def quantise(source: Path, pictures: Array, path: Path) -> None:
+def quantise(source: Path, pictures: Array, path: Path, exact_layers: int) -> None:
     """To int8, which runs in well under half the time.
 
-    The pictures give each layer's range, and then check the result.
-
-    The first layer stays float32, which is no slower and leaves the inks exact. So do those that
-    give the outputs. Weights have seven bits, as eight can overflow on a processor without VNNI.
+    The pictures give each layer's range, and then check the result. So many layers at the start
+    stay float32, as do those that give the outputs. Weights have seven bits, as eight can overflow
+    on a processor without VNNI.
     """
-    nodes = onnx.load(source).graph.node
-    first = next(at for at, node in enumerate(nodes) if node.op_type == "Conv")
-    used = {name for node in nodes for name in node.input}
-    last = [node for node in nodes if used.isdisjoint(node.output)]
+    graph = onnx.load(source).graph
+    nodes, used = graph.node, {name for node in graph.node for name in node.input}
+    first = [at for at, node in enumerate(nodes) if node.op_type == "Conv"][exact_layers]
+    exact = [*nodes[:first], *(node for node in nodes if used.isdisjoint(node.output))]
+    given = {} if exact_layers else {nodes[first].input[0]: [_BYTES]}
     partial = path.with_suffix(".part")
     logging.disable(logging.WARNING)  # it advises steps that these small graphs don't need
     try:
@@ -41,15 +44,38 @@ def quantise(source: Path, pictures: Array, path: Path) -> None:
             source,
             partial,
             _Pictures(pictures),
-            op_types_to_quantize=["Conv", "Relu", "Resize", "Add"],
-            nodes_to_exclude=[node.name for node in (*nodes[: first + 2], *last)],
+            op_types_to_quantize=["Conv", "Relu", "Resize", "Add", "Slice", "Gemm"],
+            nodes_to_exclude=[node.name for node in exact],
             per_channel=True,
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,
+            extra_options={"CalibMovingAverage": True, "TensorQuantOverrides": given},
         )
     finally:
         logging.disable(logging.NOTSET)
+    if not exact_layers:
+        kernel = next(each for each in graph.initializer if each.name == nodes[first].input[1])
+        _feed_bytes(partial, onnx.numpy_helper.to_array(kernel), kernel.name)
     _replace_if_alike(source, partial, pictures, path)
+
+
+def _feed_bytes(path: Path, kernel: Array, name: str) -> None:
+    """Give the picture's own bytes to the first layer, whose float32 kernel has this name."""
+    model = onnx.load(path)
+    cast = next(node for node in model.graph.node if node.op_type == "Cast")
+    rounding = next(node for node in model.graph.node if node.op_type == "QuantizeLinear")
+    constants = {each.name: each for each in model.graph.initializer}
+    for node in (cast, rounding):  # they would make floats only to round them to the same bytes
+        node.CopyFrom(onnx.helper.make_node("Identity", node.input[:1], node.output))
+    del model.graph.value_info[:]
+    # Rounding running sums keeps each filter's total in each colour, so a plain table stays plain.
+    steps = kernel / onnx.numpy_helper.to_array(constants[f"{name}_scale"])[:, None, None, None]
+    by_pixel = steps.transpose(0, 2, 3, 1)
+    sums = by_pixel.reshape(len(kernel), -1, 3).cumsum(axis=1).round()
+    rounded = np.diff(sums, axis=1, prepend=0).reshape(by_pixel.shape).transpose(0, 3, 1, 2)
+    stored = constants[f"{name}_quantized"]
+    stored.CopyFrom(onnx.numpy_helper.from_array(rounded.clip(-64, 64).astype("i1"), stored.name))
+    onnx.save(model, path)
 
 
 def halve(source: Path, pictures: Array, path: Path) -> None:

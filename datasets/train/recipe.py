@@ -1,30 +1,26 @@
-"""How each network is made: rendered scenes first, then real photos mixed in if there are any."""
+"""How the detector and the classifier are made, from pictures to the files that ship."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import nn
 
 import models
 from datasets.render.paint import Array
-from datasets.train import classifier, detector, warm_start
-from datasets.train.export import export
+from datasets.train import classifier, detector
+from datasets.train.export import export, save_weights
 from datasets.train.loop import Loss, Stage, train
 from datasets.train.networks import Classifier, Detector
 from datasets.train.quantise import quantise
 from datasets.train.shards import Sample
 
-SCENES = 16_000
-REAL_WINDOWS = 2_000
-WARM_SHARE = 0.5  # of those, when carrying on from trained models
-SCOUT_EFFORT = 0.06  # of the detector's steps, for a copy that finds hard negatives
-_RATE, _TUNING_RATE = 4e-3, 8e-4
-_WARM_RATE, _WARM_REAL_SHARE = 1.6e-3, 0.1  # when carrying on from trained models
-_TUNING = 0.12  # steps with real photos, as a share of those without
-_REAL_SHARE = 0.19  # of a batch; more would teach the one set that the photos show
+SHIPPED = Path(__file__).parent  # holds the weights of the models that ship
+_RATE, _LATER_RATE = 3e-3, 1.4e-3  # from nothing, and from trained weights
+_REAL_SHARE = 0.25  # of a batch; more would teach the one set that the photos show
 
 
 @dataclass(frozen=True)
@@ -34,72 +30,48 @@ class Recipe:
     loss: Loss[Sample]
     batch: int
     steps: int
-    warm_steps: int  # when carrying on from a trained model
     inputs: Callable[[Sequence[Sample]], Array]
     free_axes: tuple[int, ...]
     outputs: tuple[str, ...]
+    exact_layers: int  # see quantise
+
+    @property
+    def weights(self) -> Path:
+        return Path(self.file).with_suffix(".safetensors")
+
+    def trained(self, folder: Path) -> nn.Module:
+        network = self.network()
+        network.load_state_dict(load_file(folder / self.weights))
+        return network.eval()
 
     def make(
         self,
+        start: Path | None,
         rendered: Sequence[Sample],
         real: Sequence[Sample],
         work: Path,
         out: Path,
         effort: float,
     ) -> None:
-        """Also leaves the network that saw rendered scenes alone in work/rendered-only."""
-        work.mkdir(parents=True, exist_ok=True)
+        """Train on from the weights in a folder, or from nothing. The new ones stay in work."""
+        for folder in (work, out):
+            folder.mkdir(parents=True, exist_ok=True)
         torch.manual_seed(0)
-        network, name = self.network(), Path(self.file).stem
+        network = self.trained(start) if start else self.network()
         stage = Stage(
-            checkpoint=work / f"{name}.pt",
+            checkpoint=work / self.weights.with_suffix(".pt"),
             steps=max(1, round(self.steps * effort)),
-            rate=_RATE,
-            batch=self.batch,
-            rendered=rendered,
-        )
-        train(network, self.loss, stage)
-        self._export(network, rendered, work / "rendered-only")
-        if real:
-            steps, checkpoint = max(1, round(stage.steps * _TUNING)), work / f"{name}-real.pt"
-            stage = replace(stage, checkpoint=checkpoint, steps=steps, rate=_TUNING_RATE)
-            train(network, self.loss, replace(stage, real=real, real_share=_REAL_SHARE))
-        self._ship(network, rendered, work, out)
-
-    def tune(
-        self,
-        start: Path,
-        rendered: Sequence[Sample],
-        real: Sequence[Sample],
-        work: Path,
-        out: Path,
-        effort: float,
-    ) -> None:
-        """Carry on from the model in a folder, with any real photos mixed in throughout."""
-        work.mkdir(parents=True, exist_ok=True)
-        network = self.network()
-        warm_start.load(network, start / self.file, torch.from_numpy(self.inputs(rendered)))
-        stage = Stage(
-            checkpoint=work / f"{Path(self.file).stem}-tuned.pt",
-            steps=max(1, round(self.warm_steps * effort)),
-            rate=_WARM_RATE,
+            rate=_LATER_RATE if start else _RATE,
             batch=self.batch,
             rendered=rendered,
             real=real,
-            real_share=_WARM_REAL_SHARE if real else 0,
+            real_share=_REAL_SHARE,
         )
         train(network, self.loss, stage)
-        self._ship(network, rendered, work, out)
-
-    def _ship(self, network: nn.Module, samples: Sequence[Sample], work: Path, out: Path) -> None:
-        """The float32 model stays in work/float32, as only that can be trained further."""
-        self._export(network, samples, work / "float32")
-        out.mkdir(parents=True, exist_ok=True)
-        quantise(work / "float32" / self.file, self.inputs(samples), out / self.file)
-
-    def _export(self, network: nn.Module, samples: Sequence[Sample], folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        export(network, self.inputs(samples), self.free_axes, [*self.outputs], folder / self.file)
+        save_weights(network, work / self.weights)
+        pictures = self.inputs(rendered)
+        export(network, pictures, self.free_axes, [*self.outputs], work / self.file)
+        quantise(work / self.file, pictures, out / self.file, self.exact_layers)
 
 
 DETECTOR = Recipe(
@@ -107,20 +79,20 @@ DETECTOR = Recipe(
     Detector,
     detector.loss,
     detector.BATCH,
-    16_000,
-    2_400,
-    lambda samples: np.stack([sample.picture[:320] for sample in samples[:32]]),
+    18_000,
+    lambda samples: np.stack([sample.picture[:320] for sample in samples[:64]]),
     (0, 1, 2),
     ("cells",),
+    exact_layers=0,
 )
 CLASSIFIER = Recipe(
     models.CLASSIFIER,
     Classifier,
     classifier.loss,
     classifier.BATCH,
-    10_000,
-    3_600,
-    lambda samples: classifier.examples(samples[:128], np.random.default_rng(0))[0],
+    18_000,
+    lambda samples: classifier.examples(samples[:256], np.random.default_rng(0))[0],
     (0,),
     ("shape", "colour", "nudge", "features"),
+    exact_layers=1,  # on three channels float32 is no slower, and it leaves the inks exact
 )

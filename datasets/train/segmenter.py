@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -18,7 +18,7 @@ import models
 from datasets.render.paint import Array, Rng, pick
 from datasets.train import arm_scenes
 from datasets.train.arm_scenes import Person, Sample, Size
-from datasets.train.export import export
+from datasets.train.export import export, save_weights
 from datasets.train.hand_photos import Cutout, OutlinedFrame, cut_out, load_cutouts, load_frames
 from datasets.train.loop import Stage, train
 from datasets.train.mobilenet import Segmenter
@@ -73,10 +73,9 @@ def surfaces(listing: Path) -> list[Array]:
 
 
 def write(network: Segmenter, pictures: Array, work: Path, out: Path) -> None:
-    weights = {name: each.half().contiguous() for name, each in network.state_dict().items()}
-    save_file({n: each for n, each in weights.items() if each.ndim}, work / WEIGHTS.name)
+    save_weights(network, work / WEIGHTS.name)
     export(network, pictures, (0, 1, 2), ["cells"], work / models.SEGMENTER)
-    # In int8 its depthwise layers are no faster, and its outputs a seventh out.
+    # In int8 it takes a third less time, but rounds filmed from a laptop are followed worse.
     halve(work / models.SEGMENTER, pictures, out / models.SEGMENTER)
 
 

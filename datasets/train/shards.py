@@ -24,6 +24,7 @@ class Sample:
     poses: Floats
     faces: Array
     shown: Floats
+    racked: Array
     hard_negatives: Floats = field(default_factory=lambda: np.empty((0, 3, 2), np.float32))
 
 
@@ -47,21 +48,23 @@ def _write(path: Path, pictures: list[Labelled]) -> None:
     corners, facts = [], []
     for number, each in enumerate(pictures):
         corners += [label.corners for label in each.labels] + list(each.decoys)
-        facts += [(number, label.tile.face, label.shown) for label in each.labels]
-        facts += [(number, DECOY, 0)] * len(each.decoys)
+        facts += [(number, label.tile.face, label.shown, label.racked) for label in each.labels]
+        facts += [(number, DECOY, 0, False)] * len(each.decoys)
     np.save(path.with_suffix(".npy"), np.stack([each.picture for each in pictures]))
     # The labels go last and whole, since they mark the shard as done.
     with path.with_suffix(".part").open("wb") as file:
-        np.savez(file, poses=poses_of(np.array(corners)), facts=np.reshape(facts, (-1, 3)))
+        np.savez(file, poses=poses_of(np.array(corners)), facts=np.reshape(facts, (-1, 4)))
     path.with_suffix(".part").replace(path.with_suffix(".npz"))
 
 
 def _read(path: Path) -> list[Sample]:
     with np.load(path.with_suffix(".npz")) as labels:
-        poses, (owners, faces, shown) = labels["poses"], labels["facts"].T
+        poses, (owners, faces, shown, racked) = labels["poses"], labels["facts"].T
     pictures = np.asarray(np.load(path.with_suffix(".npy"), mmap_mode="r"))
     return [
-        Sample(picture, poses[own], faces[own].astype(int), shown[own].astype(np.float32))
+        Sample(
+            picture, poses[own], faces[own].astype(int), shown[own].astype("f4"), racked[own] > 0
+        )
         for number, picture in enumerate(pictures)
         for own in [owners == number]
     ]

@@ -25,7 +25,7 @@ def first_round(film):
     acting.point(CY, 2)
     acting.play(BEN, parse_table("r10 r11 r12 r13"), pause=lambda: 1)
     acting.wait(2)
-    acting.show([parse_row("k1 b5 o9 k2 r4"), (), parse_row("o2 k4 b12 k8")])
+    acting.show([parse_row("k1 b7 o7 k2 r4"), (), parse_row("o2 k4 b12 k8")])
     acting.wait(6)
     return film.frames()
 

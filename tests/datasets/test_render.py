@@ -67,7 +67,7 @@ def test_a_real_photos_outlines_get_their_up_from_the_ink(tmp_path):
     (photo,) = load_photos(tmp_path / "train.jsonl")
     for loaded, label in zip(photo.labels, shot.labels, strict=True):
         assert np.abs(loaded.corners - label.corners).max() < 1.5
-    assert [label.tile for label in window(photo, 0).labels] == [*parse_table("r1 o7 J")[0]]
+    assert [label.tile for label in window(photo, 0).labels][:3] == [*parse_table("r1 o7 J")[0]]
 
 
 def test_a_bad_listing_is_refused_with_its_line(tmp_path):

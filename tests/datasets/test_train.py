@@ -12,15 +12,15 @@ from safetensors.torch import load_file  # noqa: E402
 
 import models  # noqa: E402
 from datasets.render.variety import training_picture  # noqa: E402
-from datasets.train import arm_scenes, loop, warm_start  # noqa: E402
-from datasets.train.export import ExportMismatchError, check_same, export  # noqa: E402
+from datasets.train import arm_scenes, loop  # noqa: E402
+from datasets.train.export import ExportMismatchError, check_same  # noqa: E402
 from datasets.train.hand_photos import load_cutouts  # noqa: E402
 from datasets.train.mobilenet import Segmenter  # noqa: E402
-from datasets.train.recipe import CLASSIFIER, DETECTOR  # noqa: E402
+from datasets.train.quantise import TOLERANCE  # noqa: E402
+from datasets.train.recipe import CLASSIFIER, DETECTOR, SHIPPED  # noqa: E402
 from datasets.train.segmenter import WEIGHTS  # noqa: E402
 from datasets.train.shards import samples  # noqa: E402
 from datasets.train.tabletops import tabletop  # noqa: E402
-from engine.errors import BadInput  # noqa: E402
 from vision.live.arms import Output  # noqa: E402
 from vision.network import Network  # noqa: E402
 from vision.outputs import decode_poses, encode_poses  # noqa: E402
@@ -69,25 +69,28 @@ def test_a_run_that_is_stopped_and_resumed_ends_as_one_that_was_not(
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
 def test_an_export_holds_no_paths_and_its_check_notices_another_network(pictures, tmp_path):
-    CLASSIFIER.make(pictures, (), tmp_path, tmp_path / "out", effort=1e-4)
-    model = (tmp_path / "out" / CLASSIFIER.file).read_bytes()
+    DETECTOR.make(SHIPPED, pictures, (), tmp_path, tmp_path / "out", effort=1e-4)
+    model = (tmp_path / "out" / DETECTOR.file).read_bytes()
     assert b"networks.py" not in model
     assert str(tmp_path).encode() not in model
     assert b"QuantizeLinear" in model
     with pytest.raises(ExportMismatchError):
-        check_same(CLASSIFIER.network().eval(), model, CLASSIFIER.inputs(pictures))
+        check_same(DETECTOR.network().eval(), model, DETECTOR.inputs(pictures))
 
 
-@pytest.mark.filterwarnings("ignore::FutureWarning")
-def test_training_can_carry_on_from_a_float32_model_but_not_from_an_int8_one(pictures, tmp_path):
-    inputs, trained = DETECTOR.inputs(pictures[:2]), DETECTOR.network()
-    trained(torch.from_numpy(inputs))  # gives its norms statistics of their own
-    export(trained, inputs, DETECTOR.free_axes, ["cells"], tmp_path / "a.onnx")
-    network = DETECTOR.network()
-    warm_start.load(network, tmp_path / "a.onnx", torch.from_numpy(inputs))
-    check_same(network, (tmp_path / "a.onnx").read_bytes(), inputs)
-    with pytest.raises(BadInput, match="not a float32 model"):
-        warm_start.load(network, models.FOLDER / models.DETECTOR, torch.from_numpy(inputs))
+@pytest.mark.parametrize("recipe", [DETECTOR, CLASSIFIER], ids=lambda recipe: recipe.file)
+def test_training_goes_on_from_the_weights_of_the_shipped_model(recipe, pictures):
+    network, inputs = recipe.trained(SHIPPED), recipe.inputs(pictures)
+    shipped = Network(models.FOLDER / recipe.file, threads=1)(inputs)[0]
+    with torch.no_grad():
+        ours = network(torch.from_numpy(inputs))
+        trained, untrained = (
+            recipe.loss(each, pictures, np.random.default_rng(0))
+            for each in (network, recipe.network())
+        )
+    ours = (ours[0] if isinstance(ours, tuple) else ours).numpy()
+    assert np.linalg.norm(ours - shipped) < TOLERANCE * np.linalg.norm(shipped)
+    assert trained < untrained / 3
 
 
 def test_a_staged_hand_is_labelled_on_its_arm_with_the_way_to_its_elbow(tmp_path):

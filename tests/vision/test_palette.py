@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.pictures import PLAIN, laid, picture_of, reader, rows_in, rows_of
-from vision.palette import name_inks
+from vision.palette import Faces, name_inks
 
 BLACK, BLUE = (0.12, 0.12, 0.13), (0.03, 0.36, 0.68)
 RED, DARK_ORANGE = (0.83, 0.12, 0.17), (0.89, 0.32, 0.19)
@@ -28,13 +28,21 @@ def orange(inks, logits, known=None):
     """Each tile's probability of orange, and the palette."""
     count, taken = len(inks), 1 - np.array(inks, np.float32)[:, ::-1]
     hints, apart = np.tile(np.float32(logits), (count, 1)), np.zeros((count, count), bool)
-    colours, palette = name_inks(taken, hints, np.ones(count, np.float32), apart, known)
+    faces = Faces(np.full((count, 3), 200, np.float32), taken)
+    colours, palette = name_inks(faces, hints, np.ones(count, np.float32), apart, known)
     return colours[:, 3], palette
 
 
 @pytest.mark.parametrize("inks", SETS.values(), ids=SETS)
 def test_a_set_with_unusual_inks_is_read_untaught(inks):
     assert rows_of(read(MIXED, inks)) == rows_in(MIXED)
+
+
+def test_black_stays_black_in_a_low_sun_that_yellows_the_tiles_but_not_their_ink():
+    picture = picture_of(laid(MIXED), style=replace(PLAIN, inks=((50, 45, 48), *PLAIN.inks[1:])))
+    paleness = (picture.min(axis=2, keepdims=True) / 200).clip(0, 1)
+    sunlit = picture * (1 + paleness * np.array([-0.5, 0.03, 0.05]))
+    assert rows_of(reader().read(sunlit.clip(0, 255).astype(np.uint8))) == rows_in(MIXED)
 
 
 def test_of_two_warm_inks_the_yellower_is_orange_though_the_classifier_says_red():

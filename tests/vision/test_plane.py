@@ -98,6 +98,13 @@ def test_a_rack_in_a_tables_photo_is_set_aside_and_said_to_be():
     assert tuple(seen.tile for seen in reading.aside) == held
 
 
+def test_a_lone_meld_behind_a_large_rack_is_the_table():
+    held = parse_table("k2 b5 o8 r12 k13 b1 o3 o4 o5 r7 | r1 k4 b7 b8 b9 o11 k11 r3 b12 o13")
+    picture = shot(Camera(1280, 960, 55, 45, focal=0.7), laid("r4-7"), racks=(Rack(held, y=5),))
+    reading = reader().read(picture)
+    assert (rows_of(reading), len(reading.aside)) == (rows_in("r4-7"), 20)
+
+
 def test_a_jumble_on_the_table_itself_stays_in_play():
     text = "r1-4 | k7 b7 o7 | k2 b5 o8 r12 k13 b1"
     assert rows_of(reader().read(picture_of(laid(text), tilt=35))) == rows_in(text)

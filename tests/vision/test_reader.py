@@ -112,6 +112,14 @@ def test_a_cluttered_table_with_no_tiles_says_what_to_try():
     assert reading.warnings[0].startswith("No tiles found. Lay them face up")
 
 
+@pytest.mark.parametrize("thing", [clutter.letter_tiles, clutter.card_fan, clutter.stains])
+def test_things_that_look_like_tiles_are_left_and_the_meld_beside_them_is_read(thing):
+    picture = picture_of(
+        laid("b4 b5 b6"), clutter=((thing, -7, -1), (thing, 6, 2)), size=(1200, 600)
+    )
+    assert rows_of(reader().read(picture)) == ["b4 b5 b6"]
+
+
 def test_a_dark_picture_is_called_dark():
     assert "very dark" in reader().read(np.full((300, 400, 3), 6, np.uint8)).warnings[0]
 

@@ -31,3 +31,10 @@ def test_at_most_three_real_tiles_in_a_thousand_are_wrong_and_none_silently():
         errors, tiles = errors + max(missed, invented), tiles + truth.total()
     assert tiles > 1000
     assert errors <= 0.003 * tiles
+
+
+def test_the_photos_that_were_once_misread_are_read_exactly():
+    folder = PHOTOS.parent / "cases" / "photos"
+    for photo in map(json.loads, (folder / "labels.jsonl").read_text().splitlines()):
+        table = reader().read(load_photo(folder / photo["image"])).table
+        assert [[str(tile) for tile in row] for row in table] == photo.get("rows", [])

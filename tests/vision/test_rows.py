@@ -45,6 +45,8 @@ def test_rows_follow_the_layout_however_it_is_turned(places, rows, turn):
         (0.25, "r1 r2 r3 k5 b5 o5", 2),
         (0.45, "r1 r2 r3 r4 r5 J", 2),
         (0.25, "r1 r2 r3 r4 r5 r6", 1),
+        (0.42, "r1 r2 r9 k5 b5 o8", 2),
+        (0.3, "r1 r2 r3 k5 b5 o8", 2),
         (0.0, "r1 r2 r3 k5 b5 o5", 1),
     ],
 )
