@@ -3,6 +3,7 @@
 It goes by how they look, and keeps no background in which a ghost could stay.
 """
 
+import cmath
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,7 +15,9 @@ import numpy as np
 
 import models
 from vision.live.geometry import Mask, Size
+from vision.live.thumbnail import resized
 from vision.network import Network
+from vision.outputs import sigmoid
 from vision.reading import Floats, Picture
 
 Point = complex  # x + iy from the middle of the picture, in lengths of its long side
@@ -25,6 +28,9 @@ AREA = 320 * 192  # pixels of the input, whatever the picture's shape
 # The network's probabilities, from which a hand is taken up, and down to which it is kept.
 NEW_HAND, KNOWN_HAND = 0.65, 0.35
 JOINED = 0.4  # share of a forearm's length behind a hand that must be arm
+_STEPS = np.arange(5)
+_TURNS = np.exp(1j * np.radians(np.arange(-60, 61, 3)))  # from the network's guess at the elbow
+_LINES = _TURNS[:, None] * np.linspace(0.3, 3.5, 20)  # points along each, in hands' widths
 
 
 class Output(IntEnum):
@@ -61,6 +67,12 @@ class Arms:
     cover: Mask  # those, and heads, bodies and mugs
     face_down: Floats  # the probability that a face-down tile shows
 
+    def farthest_move(self, since: "Arms") -> float:
+        """Of any hand, in long sides. One that has just come has moved without limit."""
+        places = [hand.centre for hand in since.hands]
+        moves = (min((abs(h.centre - at) for at in places), default=math.inf) for h in self.hands)
+        return max(moves, default=0)
+
     def pixel(self, point: Point) -> Floats:
         pixel = point * max(self.size) + complex(*self.size) / 2
         return np.array([pixel.real, pixel.imag], np.float32)
@@ -84,11 +96,10 @@ class Segmenter:
         self._network = network or (lambda pictures: _shipped()(pictures))
         self._last: tuple[Hand, ...] = ()
 
-    def see(self, picture: Picture, time: float, size: Size | None = None) -> Arms:
-        """`size` is that of the frame, if the picture is a smaller copy."""
-        size = size or (picture.shape[1], picture.shape[0])
+    def see(self, picture: Picture, time: float) -> Arms:
+        size = picture.shape[1], picture.shape[0]
         cells = self._cells(picture)
-        arm, cover, _, face_down, centre = 0.5 + 0.5 * np.tanh(cells[: Output.SIZE] / 2)
+        arm, cover, _, face_down, centre = sigmoid(cells[: Output.SIZE])
         cover = np.maximum(arm, cover)
         hands, lost = list[Hand](), set(self._last)
         for hand in _peaks(centre, arm, cells, size):
@@ -99,17 +110,18 @@ class Segmenter:
                 hands.append(hand)
                 lost -= {was} if is_known else set()
         self._last = tuple(hands)
-        _, things = cv2.connectedComponents((cover > 0.3).view(np.uint8))
-        palms = [_cell_of(hand.centre, size, things.shape) for hand in hands]
-        mask = (arm > 0.5) & np.isin(things, [things[palm] for palm in palms if things[palm]])
+        count, things = cv2.connectedComponents((cover > 0.3).view(np.uint8))
+        has_hand = np.zeros(count, np.bool_)
+        has_hand[[things[_cell_of(hand.centre, size, things.shape)] for hand in hands]] = True
+        mask = (arm > 0.5) & has_hand.take(things)
         return Arms(time, size, self._last, mask, cover > 0.5, face_down)
 
     def _cells(self, picture: Picture) -> Floats:
         """Stretching the picture a little keeps its edges where the network expects arms."""
         shape = np.array(picture.shape[1::-1])
         blocks = np.rint(shape * math.sqrt(AREA / shape.prod()) / MULTIPLE).clip(1).astype(int)
-        small = cv2.resize(picture, (blocks * MULTIPLE).tolist(), interpolation=cv2.INTER_AREA)
-        return np.asarray(self._network(np.asarray(small, np.uint8)[None])[0][0])
+        width, height = (blocks * MULTIPLE).tolist()
+        return np.asarray(self._network(resized(picture, (width, height))[None])[0][0])
 
 
 def _cell_of(point: Point, size: Size, shape: tuple[int, ...]) -> tuple[int, int]:
@@ -124,9 +136,13 @@ def _peaks(centre: Floats, arm: Floats, cells: Floats, size: Size) -> Iterator[H
     peaks = (centre >= cv2.dilate(centre, np.ones((3, 3)))) & (centre > KNOWN_HAND)
     for row, column in np.argwhere(peaks)[np.argsort(-centre[peaks])].tolist():
         rows, columns = (slice(max(at - 2, 0), at + 3) for at in (row, column))
-        weights = centre[rows, columns] ** 2 / (centre[rows, columns] ** 2).sum()
-        y, x = (np.indices(centre.shape)[:, rows, columns] * weights).sum(axis=(1, 2)) + 0.5
-        mean = (cells[:, rows, columns] * weights).sum(axis=(1, 2)).tolist()
+        weights = centre[rows, columns] ** 2
+        weights /= weights.sum()
+        y, x = (
+            around.start + 0.5 + float(shares @ _STEPS[: len(shares)])
+            for around, shares in ((rows, weights.sum(axis=1)), (columns, weights.sum(axis=0)))
+        )
+        mean = (cells[:, rows, columns].reshape(len(cells), -1) @ weights.ravel()).tolist()
         place, width = complex(x * across, y * down) - corner, 8 * math.exp(mean[Output.SIZE])
         grip = complex(mean[Output.GRIP_X] * across, mean[Output.GRIP_Y] * down) * width
         way, on_arm = _along_arm(arm, complex(x, y), complex(*mean[Output.ELBOW_X :]), width)
@@ -150,13 +166,13 @@ def _along_arm(arm: Floats, hand: complex, guess: complex, width: float) -> tupl
     The network's guess is rough, so the line that keeps to the arm decides. Beyond the picture it
     counts as what it left by.
     """
-    turns = np.radians(np.arange(-60, 61, 3))
-    ways = np.exp(1j * (np.angle(guess) + turns))
-    points = hand + ways[:, None] * np.linspace(0.3, 3.5, 20) * width
-    rows = points.imag.astype(int).clip(0, arm.shape[0] - 1)
-    columns = points.real.astype(int).clip(0, arm.shape[1] - 1)
-    on_arm = arm[rows, columns].mean(axis=1)
-    return complex(ways @ ((on_arm + 0.01) ** 8 * np.cos(turns) ** 2)), float(on_arm.max())
+    heading = cmath.rect(1, cmath.phase(guess))
+    points = hand + _LINES * (heading * width)
+    rows, columns = points.imag.astype(int), points.real.astype(int)
+    on_arm = arm.take(np.ravel_multi_index((rows, columns), arm.shape, "clip")).sum(axis=1)
+    on_arm /= _LINES.shape[1]
+    way = heading * complex(_TURNS @ ((on_arm + 0.01) ** 8 * _TURNS.real**2))
+    return way, float(on_arm.max())
 
 
 def _to_edge(place: Point, way: Point, corner: Point) -> float:

@@ -29,7 +29,7 @@ def inverse(warp: Homography) -> Homography:
 
 
 def is_unmoved(warp: Homography) -> bool:
-    return bool(np.abs(warp - UNMOVED).max() < 1e-6)
+    return warp is UNMOVED or bool(np.abs(warp - UNMOVED).max() < 1e-6)
 
 
 def scaling(factor: float) -> Homography:

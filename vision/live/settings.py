@@ -38,6 +38,12 @@ class TrackerSettings:
     explained: float = 0.4  # share of a change that a camera movement explains; an arm's does not
     camera_check_frames: int = 10  # of movement, between checks that a steady camera still is
 
+    # When to look for hands again.
+    hand_jitter: float = 0.008  # long sides; while a hand moves more, every frame is looked at
+    stirring_pixels: int = 40  # of the thumbnail that must change, for a look at a frame otherwise
+    reaching_pixels: int = 1000  # likewise, for a look at the next too, though no hand was seen
+    arms_seconds: float = 0.55  # between looks, at most
+
     # Registration.
     most_landmarks: int = 120
     least_landmarks: int = 8

@@ -8,6 +8,7 @@ import numpy as np
 from vision.live.geometry import (
     Homography,
     Mask,
+    Size,
     carry,
     footprints,
     frame_outline,
@@ -16,6 +17,7 @@ from vision.live.geometry import (
     scaling,
 )
 from vision.live.settings import TrackerSettings
+from vision.poses import median
 from vision.reading import Floats, Picture
 
 LONG_SIDE = 480  # pixels
@@ -24,13 +26,17 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def shrink(picture: Picture, long_side: int) -> Picture:
-    """The picture, made no longer than this. Halving first is many times quicker than one step."""
+    """The picture, made no longer than this."""
     height, width = picture.shape[:2]
     factor = long_side / max(height, width)
     if factor >= 1:
         return picture
-    size = max(1, round(width * factor)), max(1, round(height * factor))
-    while picture.shape[1] >= 2 * size[0] and picture.shape[0] >= 2 * size[1]:
+    return resized(picture, (max(1, round(width * factor)), max(1, round(height * factor))))
+
+
+def resized(picture: Picture, size: Size) -> Picture:
+    """Halving until one linear step is left is many times quicker than averaging over areas."""
+    while picture.shape[1] > 2 * size[0] and picture.shape[0] > 2 * size[1]:
         half = picture.shape[1] // 2, picture.shape[0] // 2
         picture = np.asarray(cv2.resize(picture, half), np.uint8)
     return picture if picture.shape[1::-1] == size else np.asarray(cv2.resize(picture, size))
@@ -43,7 +49,7 @@ def flipped(picture: Picture) -> Picture:
 def light_gain(before: Picture, after: Picture) -> Floats:
     """How much brighter each channel has become, going by most of the picture."""
     ratios = (after[::12, ::12] + np.float32(2)) / (before[::12, ::12] + np.float32(2))
-    return np.asarray(np.median(ratios.reshape(-1, 3), axis=0), np.float32)
+    return median(ratios.reshape(-1, 3))
 
 
 def relit(picture: Picture, gain: Floats) -> Picture:
@@ -59,6 +65,15 @@ def relief_of(picture: Picture) -> Picture:
     """Grey levels relative to their surroundings, which lamps and shadows leave alone."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY).astype(np.float32) + 20
     return np.asarray(cv2.convertScaleAbs(grey / cv2.blur(grey, (21, 21)), alpha=128), np.uint8)
+
+
+def _around(mask: Mask) -> tuple[slice, slice] | None:
+    """The rectangle that holds a mask, of one channel or three, with a margin for filters."""
+    rows = np.flatnonzero(mask.reshape(len(mask), -1).any(axis=1)).tolist()
+    if not rows:
+        return None
+    left, right = np.nonzero(mask[rows[0] : rows[-1] + 1].any(axis=0))[0][[0, -1]].tolist()
+    return np.s_[max(0, rows[0] - 4) : rows[-1] + 5, max(0, left - 4) : right + 5]
 
 
 class Thumbnail:
@@ -90,11 +105,14 @@ class Thumbnail:
         lamp's bands or a shift of one pixel."""
         before, seen = earlier.seen_from(self, warp)
         before = relit(before, light_gain(before, self.small))
-        changed = self._differ(before, self.small) & seen
-        if changed.any():
-            left, top, width, height = cv2.boundingRect(changed.view(np.uint8))
-            box = np.s_[max(0, top - 4) : top + height + 4, max(0, left - 4) : left + width + 4]
-            changed[box] &= self._differ(before[box], self._lit_as(before[box], self.small[box]))
+        changed = np.zeros(seen.shape, np.bool_)
+        # Each test is dearer than the last, and looks only where that one found something.
+        box = _around(cv2.absdiff(before, self.small) > self.settings.least_change)
+        if box:
+            before, now, part = before[box], self.small[box], changed[box]
+            part[:] = self._differ(before, now) & seen[box]
+            if box := _around(part):
+                part[box] &= self._differ(before[box], self._lit_as(before[box], now[box]))
         return changed
 
     @cached_property

@@ -38,7 +38,7 @@ from vision.live.settings import TrackerSettings
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
 from vision.live.table import Overlay, TrackedTable
-from vision.live.thumbnail import LONG_SIDE, Thumbnail, flipped, shrink
+from vision.live.thumbnail import Thumbnail, flipped
 from vision.live.zones import Zones
 from vision.plane import FINDABLE, Plane
 from vision.reading import Floats, Picture, Reading
@@ -67,7 +67,8 @@ class Tracker:
         self._tracked = TrackedTable(settings, self._registration.size)
         self._keyframe: Keyframe | None = None
         self._pins: tuple[Pin, ...] = ()  # for the first table after a restart
-        self._time = self._whole_read_at = -math.inf
+        self._time = self._whole_read_at = self._segmented_at = -math.inf
+        self._hands_move = False
         self._is_blind = False  # the last frame that was read was dark, or not of this table
         self._elsewhere_since: float | None = None
         self._moving: bool | None = None
@@ -102,13 +103,15 @@ class Tracker:
         """The table, if with this frame it has settled on something new."""
         if 0 <= frame.time - self._time < self.settings.frame_seconds and not frame.is_photo:
             if frame.time - self.arms.time >= self.settings.frame_seconds / 2:  # hands are quick
-                small = shrink(frame.picture, LONG_SIDE)
-                small = flipped(small) if self._registration.mirrored else small
-                self.arms = self._segmenter.see(small, frame.time, frame.picture.shape[1::-1])
+                self._see_arms(frame, self._hands_move)
             return None
         self._time, self._moving = frame.time, None
         picture, thumbnail, changed = self._registration.follow(frame.picture)
-        self.arms = self._segmenter.see(thumbnail.small, frame.time, thumbnail.size)
+        changes = int(np.count_nonzero(changed))
+        is_stirred = changes >= self.settings.stirring_pixels
+        is_stale = not 0 <= frame.time - self._segmented_at < self.settings.arms_seconds
+        self._see_arms(frame, self._hands_move or is_stirred or is_stale or frame.is_photo)
+        self._hands_move |= changes >= self.settings.reaching_pixels  # one may have been missed
         if self.settled is None and self._keyframe is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
         tile, is_steady = self._tile_pixels()[0], is_unmoved(self._registration.warp)
@@ -164,6 +167,16 @@ class Tracker:
         self.is_confirmed, self._moving = False, None
         self._stillness.forget()
 
+    def _see_arms(self, frame: Frame, afresh: bool) -> None:
+        """The segmenter is the dearest part of a frame, so hands at rest are taken to stay so."""
+        if not afresh:
+            self.arms = replace(self.arms, time=frame.time)
+            return
+        picture = flipped(frame.picture) if self._registration.mirrored else frame.picture
+        before, self.arms = self.arms, self._segmenter.see(picture, frame.time)
+        self._hands_move = self.arms.farthest_move(before) > self.settings.hand_jitter
+        self._segmented_at = frame.time
+
     def _is_routine_due(self) -> bool:
         """Now and then all of the picture is read, in case a change was too slight to notice."""
         settings, still = self.settings, self._stillness.still
@@ -216,7 +229,7 @@ class Tracker:
             self._adopt(self._tracked.carried(camera.warp, camera.size))
             self._keyframe = Keyframe(view.picture, view.thumbnail)
         if camera.mirrored != was_mirrored:
-            self.arms = self._segmenter.see(view.thumbnail.small, frame.time, view.thumbnail.size)
+            self._see_arms(frame, afresh=True)
         if view.lost or view.afresh or camera.mirrored != was_mirrored:
             stillness.drop_observations()
         return view

@@ -30,8 +30,8 @@ def rows(table):
 def marking(arms=NO_ARMS.mask, cover=NO_ARMS.cover, face_down=0.0):
     """A segmenter that marks these cells, whatever the picture shows."""
 
-    def see(_, time, size):
-        hidden = arms | cover
+    def see(picture, time):
+        hidden, size = arms | cover, picture.shape[1::-1]
         return Arms(time, size, (), arms, hidden, np.full(hidden.shape, face_down, np.float32))
 
     return SimpleNamespace(see=see)

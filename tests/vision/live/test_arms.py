@@ -1,12 +1,14 @@
 """The shipped segmenter on drawn scenes, and how its outputs become hands."""
 
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
 
 from datasets.film.props import with_mug, with_shadow
 from engine.notation import parse_table
-from tests.vision.live.rig import CAMERA, TABLE, Rig, small_film
+from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, rows, small_film
 from vision.live.arms import Output, Segmenter
 
 PICTURE = np.zeros((192, 320, 3), np.uint8)  # of 80 x 48 cells
@@ -72,3 +74,14 @@ def test_a_mug_hides_the_table_and_a_shadow_does_not_and_neither_is_a_hand():
     cover = cv2.resize(arms.cover.view(np.uint8), arms.size)
     assert arms.hands == ()
     assert (cover[mug[1], mug[0]], cover[shadow[1], shadow[0]]) == (1, 0)
+
+
+def test_the_segmenter_rests_with_the_table_and_sees_every_frame_of_a_moving_hand():
+    segmenter, times = Segmenter(), []
+    counted = SimpleNamespace(see=lambda *frame: times.append(frame[1]) or segmenter.see(*frame))
+    rig = Rig(segmenter=counted)
+    times.clear()
+    rig.play(rig.film.rest(2))
+    assert 2 <= len(times) <= 5
+    assert rig.move(NEXT) == [rows(NEXT)]
+    assert np.count_nonzero(np.diff(times) < 0.15) >= 5
