@@ -61,4 +61,4 @@ def run(short: bool) -> Iterator[Figure]:
     )
     yield Figure(phrase("12-megapixel JPEG, with decoding"), photo, "ms", at_most=300)
     yield Figure(phrase("bare YOLOv8n-sized network at 640 px"), bare, "ms")
-    yield Figure(phrase("that, over the frame's time"), bare / whole, TIMES, at_least=2)
+    yield Figure(phrase("that, over the frame's time"), bare / whole, TIMES, at_least=2.5)
