@@ -62,3 +62,10 @@ def check_bytes(count: int, most: int, name: str) -> None:
                 "too-large", "{name} is too large: the limit is {limit}.", name=name, limit=limit
             )
         )
+
+
+def cut_off(name: str) -> BadInput:
+    """For a file that was chosen on a screen."""
+    return BadInput(
+        Message("upload-cut-off", "{name} did not arrive whole. Choose it again.", name=name)
+    )

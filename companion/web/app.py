@@ -17,8 +17,7 @@ from companion.server.language import note_language
 from companion.storage.store import Store
 from companion.web.messages import SET_FOLDER
 from companion.web.remote import CAMERAS, RemoteLookout
-from engine.errors import BadInput
-from engine.messages import Message
+from engine.errors import cut_off
 
 DRAWING_SECONDS = 0.02
 
@@ -32,11 +31,7 @@ class ChosenFiles:
     async def fetch(self, name: str, size: int, send_to: Callable[[str], Awaitable[None]]) -> bytes:
         page_js.post("readFile")
         if len(content := await self._arrivals.get()) != size:
-            raise BadInput(
-                Message(
-                    "upload-cut-off", "{name} did not arrive whole. Choose it again.", name=name
-                )
-            )
+            raise cut_off(name)
         return content
 
     def arrived(self, content: Any) -> None:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, HTTPException, Request
 
 from companion.server.bodies import read_body
 from companion.server.limits import SILENCE_TIMEOUT
-from engine.errors import BadInput
+from engine.errors import cut_off
 from engine.messages import Message, phrase
 
 
@@ -43,11 +43,7 @@ class Uploads:
         finally:
             self._expected.pop(ticket, None)
         if content is None:
-            raise BadInput(
-                Message(
-                    "upload-cut-off", "{name} did not arrive whole. Choose it again.", name=name
-                )
-            )
+            raise cut_off(name)
         return content
 
     async def _take(self, request: Request, ticket: str) -> None:

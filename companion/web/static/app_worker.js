@@ -53,7 +53,7 @@ async function start() {
     clock: () => (performance.timeOrigin + performance.now()) / 1000,
   });
   const { BrowserApp } = python.pyimport("companion.web.app");
-  let app, loadingOpenCV;
+  let app;
   return {
     async open(languages, canShare) {
       app = await BrowserApp.opened(GAMES, languages, canShare);
@@ -62,9 +62,7 @@ async function start() {
     flet: (packet) => flet.send(packet),
     file: (content) => app.files.arrived(content),
     // The screens work out hulls and outlines of what vision has seen.
-    async visionStarted() {
-      await (loadingOpenCV ??= opencv.load());
-    },
+    visionStarted: opencv.load,
     jobDone: (message) => app.camera.job_done(message),
     update: (message) => app.camera.update(message),
     visionFailed: () => app.camera.fail(),
