@@ -37,8 +37,10 @@ def profile_path(data_dir: Path) -> Path:
     return data_dir / "my-set.npz"
 
 
-def open_reader(data_dir: Path) -> Reader:
-    reader, profile = Reader(), _load(profile_path(data_dir))
+def open_reader(data_dir: Path, threads: int = 1) -> Reader:
+    """One thread does the least work, which suits a table that is watched all evening. For the
+    quickest answer, 0 takes several."""
+    reader, profile = Reader(threads=threads), _load(profile_path(data_dir))
     if profile and profile.classifier != reader.classifier.network.digest:
         profile = teach(reader.classifier, profile.lessons).profile
         with suppress(BadInput):  # in a folder that cannot be written, it is fitted at each start

@@ -19,8 +19,10 @@ from vision.poses import Floats, beside, distances, median, sizes
 from vision.reading import Picture
 
 _FIRST_PIXELS = 400_000  # pixels in the picture as the detector first sees it
+_NEARLY = 0.15  # a first scale this near to a halving is taken as that, which saves a resize
 _MOST_PIXELS = 2_400_000
 _SCOUTING = (1 / 2.6, 1 / 6.8)  # further runs, for close-ups, as shares of the first one's scale
+_LEAST_VIEW = 40  # pixels across; a smaller one has no room for a tile that the first look missed
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
 _OVERHEAD_WIDTH = 25  # a warped view has all its tiles one size, so it needs less margin
@@ -36,6 +38,7 @@ _REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitte
 _MOST_CELLS, _MOST_FACE_CELLS = 2500, 10_000
 OWN_FACE = 1.15  # half-axes from a tile's middle, within which a piece of face is its own
 _SAME_TILE = 1.0  # half-axes between two centres
+_EXACT = 1.001  # so that a halving is made straight into the view
 _ORIGIN = np.zeros(2, np.float32)
 _PLUS = np.array([[0, 1, 0], [1, 1, 1], [0, 1, 0]], np.uint8)
 _BRIGHT = 200  # a darker picture is brightened until its lightest parts reach this
@@ -149,11 +152,15 @@ class _Pyramid:
 def _scout(network: Network, pyramid: _Pyramid) -> dict[float, Detections]:
     """What a picture of which nothing is known shows, at each scale that is worth trying."""
     first = pyramid.scale_for(_FIRST_PIXELS)
+    if abs(first / (halved := 2.0 ** round(math.log2(first))) - 1) < _NEARLY:
+        first = halved
     found = _detect_scaled(network, pyramid, first)
     runs = {first: found}
     if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
         return runs
-    runs |= {first * share: _detect_scaled(network, pyramid, first * share) for share in _SCOUTING}
+    scales = (first * share for share in _SCOUTING)
+    roomy = (scale for scale in scales if scale * pyramid.size.min() >= _LEAST_VIEW)
+    runs |= {scale: _detect_scaled(network, pyramid, scale) for scale in roomy}
     if any(len(run.strong) for run in runs.values()):
         return runs
     if pyramid.size.prod() <= 2 * _FIRST_PIXELS:
@@ -188,7 +195,7 @@ def _detect_in_plane(network: Network, pyramid: _Pyramid, plane: Plane) -> Detec
 def _detect_scaled(network: Network, pyramid: _Pyramid, scale: float) -> Detections:
     size = [max(1, round(side * scale)) for side in pyramid.size.tolist()]
     padded, view = _blank(*size)
-    cv2.resize(pyramid.at_least(scale), size, view)
+    cv2.resize(pyramid.at_least(scale * _EXACT), size, view)
     return _found_in(network, padded, view, pyramid.enlarging(view))
 
 
@@ -240,7 +247,10 @@ def _found_in(network: Network, padded: Picture, view: Picture, back: Homography
     lightest = float(cv2.blur(view[::6, ::6, 1], (2, 2)).max())
     if lightest < 0.7 * _BRIGHT:
         cv2.convertScaleAbs(padded, padded, _BRIGHT / max(lightest, 25))
-    found = gathered(network(padded[None])[0][0], _GLIMPSED)
+    cells = network(padded[None])[0][0]
+    if cells[0].max() <= _logit(_FAINT):
+        return _NOTHING
+    found = gathered(cells, _GLIMPSED)
     if not (kept := found.scores > _FAINT).all():
         kept[~kept] = beside(found.strong, found.poses[~kept]).any(axis=0)
         found = found[kept]
@@ -250,7 +260,7 @@ def _found_in(network: Network, padded: Picture, view: Picture, back: Homography
 def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     """Several cells fire on each tile; their votes, averaged, place it better than any one."""
     logits = cells[0].ravel()
-    firing = np.flatnonzero(logits > math.log(least / (1 - least)))
+    firing = np.flatnonzero(logits > _logit(least))
     if not len(firing):
         return _NOTHING
     firing = firing[np.argsort(-logits[firing])[:_MOST_CELLS]]
@@ -267,6 +277,10 @@ def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     poses, marks = decode_poses(weights @ codes, _ORIGIN), sigmoid(weights @ votes[MARKS].T)
     scores = scores[peaks[leading]]
     return Detections(poses, scores, marks, _pieces(cells[FACE], poses[scores > _STRONG]))
+
+
+def _logit(score: float) -> float:
+    return math.log(score / (1 - score))
 
 
 def _pieces(faces: Floats, tiles: Floats) -> Floats:

@@ -34,8 +34,8 @@ class Network:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or min(cv2.getNumberOfCPUs(), MOST_THREADS)
         options.log_severity_level = 3
-        # Idle threads would otherwise spin, and a still table should cost next to nothing.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Threads spin between layers, which is quicker than waking them, but not between runs.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         # A plan for each size of picture would make memory grow over an evening.
         options.enable_mem_pattern = False
         try:

@@ -50,7 +50,7 @@ POOLS = PoolKind.HEAP, PoolKind.STACKS, PoolKind.HEAP, PoolKind.STACKS, PoolKind
 
 
 def run(short: bool) -> Iterator[Figure]:
-    totals, reader = Counter[str](), Reader()
+    totals, reader = Counter[str](), Reader(threads=1)
     for name, (rounds, few, most_turns) in GAMES.items():
         films = _filmed(preset(name), most_turns, 0, POOLS[:2])
         for each in islice(films, few if short else rounds):
@@ -152,7 +152,7 @@ def main() -> None:
     )
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
-    hands, reader = load_hands(args.hands) if args.hands else (), Reader()
+    hands, reader = load_hands(args.hands) if args.hands else (), Reader(threads=1)
     first = FIRST_LOGGED * (1 + args.hasty)
     films = _filmed(preset("relaxed"), 18, first, POOLS, hands, is_hasty=args.hasty)
     for at, each in enumerate(islice(films, args.rounds)):

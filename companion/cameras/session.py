@@ -72,8 +72,9 @@ class TableSession:
         was_observing, self._is_observing = self._is_observing, observe and not frame.is_photo
         reports: list[Report] = []
         if self._is_observing and tracker.arms is not arms:
+            picture = frame.picture if tracker.looked_at == frame.time else None
             reports += self._observer.see(
-                frame.picture, frame.time, tracker.arms, tracker.overlay, is_moving=tracker.moving
+                picture, frame.time, tracker.arms, tracker.overlay, is_moving=tracker.moving
             )
         if settled:
             return reports + self._reported(settled)

@@ -6,12 +6,14 @@ import re
 import time
 from collections.abc import Generator
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import cv2
 import numpy as np
+import simplejpeg
 
 from companion.cameras.names import find_webcam, is_file, is_webcam, webcam_name
 from companion.cameras.webcams import BACKEND, is_allowed, list_webcams, number_of
@@ -19,6 +21,7 @@ from engine.errors import BadInput, quoted
 from engine.messages import Message, joined
 from engine.words import is_one_line
 from vision.live.frame import Frame
+from vision.reading import Picture
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
 FALLBACK_SIZE = 1280, 720
@@ -30,6 +33,7 @@ USUAL_FPS = 25.0
 BREATH = 0.004  # seconds
 MOST_FAILURES = 10  # to get the picture of a grabbed frame, in a row
 FRAME_GAP = 0.1  # seconds; more frames would cost more and tell no more
+PACKETS = -1  # the format in which OpenCV hands on what FFmpeg has read, undecoded
 FEWEST_FRAMES = 2  # in a video; FFmpeg also opens a photo
 WAKING_SECONDS = 6.0  # for a Mac's camera to give its first frame
 # A stream's address without its scheme. It may hold a password, so it is never repeated.
@@ -128,6 +132,7 @@ def _file(path: Path) -> Frames:
     try:
         _check_size(capture)
         capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)  # OpenCV 4.11 lays a phone's on its side
+        _keep_jpegs_packed(capture)
         fps = capture.get(cv2.CAP_PROP_FPS)
         step = 1 / (fps if math.isfinite(fps) and fps > 0 else USUAL_FPS)
         moment, pace, played = -step, _Pace(), 0
@@ -227,7 +232,9 @@ def _stream_host(url: str) -> str | None:
 def _stream(url: str) -> Frames:
     timeouts = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
     timeouts += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, STREAM_TIMEOUT_MS]
-    yield from _live(cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts))
+    capture = cv2.VideoCapture(url, cv2.CAP_FFMPEG, timeouts)
+    _keep_jpegs_packed(capture)
+    yield from _live(capture)
     # Only the host is named: the rest of the address may hold a password.
     raise CameraTrouble(
         Message(
@@ -261,7 +268,10 @@ def _live(capture: cv2.VideoCapture, waking_seconds: float = 0) -> Frames:
 
 
 def _check_size(capture: cv2.VideoCapture) -> None:
-    width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+    _check_pixels(capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT))
+
+
+def _check_pixels(width: float, height: float) -> None:
     if width * height > MOST_PIXELS:
         raise BadInput(
             Message(
@@ -273,6 +283,30 @@ def _check_size(capture: cv2.VideoCapture) -> None:
         )
 
 
+def _keep_jpegs_packed(capture: cv2.VideoCapture) -> None:
+    """FFmpeg decodes every frame, but those of Motion JPEG stand alone, and most are not needed."""
+    is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
+    if is_jpeg and not capture.get(cv2.CAP_PROP_ORIENTATION_META):
+        capture.set(cv2.CAP_PROP_FORMAT, PACKETS)
+
+
 def _retrieve(capture: cv2.VideoCapture, moment: float) -> Frame | None:
-    decoded, picture = capture.retrieve()
-    return Frame(np.asarray(picture, np.uint8), moment) if decoded else None
+    retrieved, content = capture.retrieve()
+    if not retrieved:
+        return None
+    if content.ndim == 3:
+        return Frame(np.asarray(content, np.uint8), moment)
+    try:
+        height, width, *_ = simplejpeg.decode_jpeg_header(content.ravel(), strict=False)
+    except ValueError:
+        return None
+    _check_pixels(width, height)
+    return Frame(partial(_decoded, content.ravel(), width, height), moment)
+
+
+def _decoded(jpeg: np.ndarray, width: int, height: int) -> Picture:
+    """What can't be made out is black, as if the lens were covered for a moment."""
+    try:
+        return np.asarray(simplejpeg.decode_jpeg(jpeg, "BGR", fastupsample=True, strict=False))
+    except ValueError:
+        return np.zeros((height, width, 3), np.uint8)

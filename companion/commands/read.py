@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    rules, reader, status = chosen_rules(args), open_reader(args.data_dir), 0
+    rules, reader, status = chosen_rules(args), open_reader(args.data_dir, threads=0), 0
     names = expanded(args.photos)
     # None shows the bar on a terminal only, so that scripts get nothing but errors on stderr.
     hidden = None if len(names) >= _PROGRESS_FROM else True

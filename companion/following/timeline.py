@@ -293,10 +293,14 @@ class Timeline:
         return draws
 
     def _in_pool(self, moved_tiles: Collection[Reach]) -> Iterator[Reach]:
-        """A hand that moves a tile beside the pool may also have paused above it."""
+        """A hand that moves a tile beside the pool may also have paused above it.
+
+        Face-up tiles look a little like backs, so a faint sign of the pool must lie well clear.
+        """
         for reach in self._reaches:
             if reach.face_down >= LEAST_FACE_DOWN and reach.start >= self.start:
-                is_on_tile = any(t.widths_to(reach.place) < GRIP / 2 for t in reach.tiles or ())
+                clearance = GRIP * (1.5 - reach.face_down)
+                is_on_tile = any(t.widths_to(reach.place) < clearance for t in reach.tiles or ())
                 if not is_on_tile and not any(_is_one_stop(reach, each) for each in moved_tiles):
                     yield reach
 

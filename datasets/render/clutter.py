@@ -35,17 +35,20 @@ _PIPS = (0.25, 0.2), (0.58, 0.2), (0.42, 0.35), (0.25, 0.5), (0.58, 0.5), (0.42,
 Thing = Callable[[Rng, float, float], list[Slab]]
 
 
-def _write(sheet: Array, font: str, text: str, x: float, y: float, tall: float, ink: Paint) -> None:
-    shape = np.hstack([_letter(font, letter, max(3, round(tall))) for letter in text])
+def _write(
+    sheet: Array, font: str, text: str, x: float, y: float, tall: float, ink: Paint, wide: float = 1
+) -> None:
+    """`wide` is the letters' width, as a share of their own."""
+    shape = np.hstack([_letter(font, letter, max(3, round(tall)), wide) for letter in text])
     patch = sheet[int(y) : int(y) + shape.shape[0], int(x) : int(x) + shape.shape[1]]
     if patch.size:
         height, width = patch.shape[:2]
         patch[:] = blend(patch, filled(width, height, ink), shape[:height, :width])
 
 
-def _letter(font: str, letter: str, tall: int) -> Array:
+def _letter(font: str, letter: str, tall: int, share: float = 1) -> Array:
     ink = glyph(font, letter)
-    wide = int(np.clip(tall * ink.shape[1] / ink.shape[0], 1, 1.3 * tall))
+    wide = int(np.clip(share * tall * ink.shape[1] / ink.shape[0], 1, 1.3 * tall))
     small = cv2.resize(ink, (wide, tall), interpolation=cv2.INTER_AREA)
     return np.pad(small, ((0, 0), (0, 1 + tall // 10))).astype(np.float32) / 255
 
@@ -227,27 +230,39 @@ def letter_tiles(rng: Rng, x: float, y: float) -> list[Slab]:
 
 
 def card_fan(rng: Rng, x: float, y: float) -> list[Slab]:
-    """Each card shows a strip with its number, about as wide as a tile."""
-    width, font, paper = int(rng.uniform(1.2, 4) * PX), _font(rng), pale_paint(rng)
-    height, tall = int(width * 1.45), width * rng.uniform(0.13, 0.26)
-    angle, spread, step = rng.uniform(0, 360), rng.uniform(0, 14), rng.uniform(0.15, 1.1)
+    """Each card shows a strip with its number and suit, about as wide as a tile."""
+    width, font, paper = int(rng.uniform(1.4, 4.4) * PX), _font(rng), pale_paint(rng)
+    height, tall = int(width * 1.45), width * rng.uniform(0.13, 0.28)
+    angle, spread = rng.uniform(0, 360), 16 * rng.random() ** 2
+    step = rng.uniform(0.75, 2.2) * tall if rng.random() < 0.7 else rng.uniform(0.3, 1.1) * width
+    narrowing, suit_size, edge = rng.uniform(0.5, 1), rng.uniform(0.68, 1), rng.uniform(0.7, 1.1)
+    margin, gap, is_framed = (
+        rng.uniform(0.15, 0.4) * tall,
+        rng.uniform(0.08, 0.35),
+        rng.random() < 0.4,
+    )
     at, cards = complex(x, y), []
-    for number in range(rng.integers(1, 7)):
+    for number in range(rng.integers(1, 8)):
         sheet, ink = filled(width, height, paper), pick(rng, ((35, 30, 200), (30,) * 3))
-        rank, suit = pick(rng, (*"A23456789JQK", "10")), pick(rng, "♠♥♦♣")
+        rank, suit = pick(rng, (*"A23456789JQK", "10", "10")), pick(rng, "♠♥♦♣")
         pips = rng.random(7) < rng.uniform(0.1, 0.9)
         for _ in range(2):
-            _write(sheet, font, rank, 0.05 * width, 0.06 * width, tall, ink)
-            _write(sheet, SYMBOLS, suit, 0.05 * width, 0.1 * width + tall, 0.7 * tall, ink)
+            _write(sheet, font, rank, margin, margin, tall, ink, narrowing / len(rank) ** 0.6)
+            _write(
+                sheet, SYMBOLS, suit, 0.7 * margin, margin + (1 + gap) * tall, suit_size * tall, ink
+            )
             for left, top in compress(_PIPS, pips):
                 _write(sheet, SYMBOLS, suit, left * width, top * width, width * 0.19, ink)
             sheet = sheet[::-1, ::-1].copy()
+        court = sheet[width // 5 : -width // 5, width // 4 : -width // 4]
         if rank in "JQK":
-            court = sheet[width // 5 : -width // 5, width // 4 : -width // 4]
             court[:] = cv2.resize(patterned(rng, 96), court.shape[1::-1])
-        cv2.rectangle(sheet, (0, 0), (width - 1, height - 1), dimmed(paper, 0.7))
-        cards.append(_slab(sheet, at.real, at.imag, angle + number * spread, 0.06, 0.02))
-        at += step * width / PX * np.exp(1j * np.radians(angle + number * spread))
+        if is_framed:
+            court[[0, -1]] = court[:, [0, -1]] = dimmed(paper, 0.5)
+        sheet[[0, -1]] = sheet[:, [0, -1]] = dimmed(paper, min(edge, 1))
+        thick = 0.02 * (edge < 0.9)
+        cards.append(_slab(sheet, at.real, at.imag, angle + number * spread, 0.06, thick))
+        at += complex(step, rng.normal(0, 0.2) * tall) / PX * np.exp(1j * np.radians(angle))
     return cards
 
 
@@ -275,4 +290,4 @@ def stains(rng: Rng, x: float, y: float) -> list[Slab]:
 
 
 THINGS: tuple[Thing, ...] = (keyboard, score_pad, box, card, domino, phone, snacks, mug)
-LOOK_ALIKES: tuple[Thing, ...] = (letter_tiles, letter_tiles, letter_tiles, card_fan, stains)
+LOOK_ALIKES: tuple[Thing, ...] = (*[letter_tiles, card_fan] * 3, stains)

@@ -9,6 +9,7 @@ from onnxruntime import quantization  # noqa: TID251  (see __init__.py)
 
 from datasets.render.paint import Array
 from datasets.train.export import ExportMismatchError
+from datasets.train.rounding import round_again
 from vision.network import session
 
 TOLERANCE = 0.05  # root mean square error of an output, as a share of its own
@@ -32,7 +33,8 @@ def quantise(source: Path, pictures: Array, path: Path, exact_layers: int) -> No
     stay float32, as do those that give the outputs. Weights have seven bits, as eight can overflow
     on a processor without VNNI.
     """
-    graph = onnx.load(source).graph
+    original = onnx.load(source)
+    graph = original.graph
     nodes, used = graph.node, {name for node in graph.node for name in node.input}
     first = [at for at, node in enumerate(nodes) if node.op_type == "Conv"][exact_layers]
     exact = [*nodes[:first], *(node for node in nodes if used.isdisjoint(node.output))]
@@ -53,42 +55,21 @@ def quantise(source: Path, pictures: Array, path: Path, exact_layers: int) -> No
         )
     finally:
         logging.disable(logging.NOTSET)
+    model = onnx.load(partial)
+    round_again(original, model, pictures)
     if not exact_layers:
-        kernel = next(each for each in graph.initializer if each.name == nodes[first].input[1])
-        _feed_bytes(partial, onnx.numpy_helper.to_array(kernel), kernel.name)
+        _feed_bytes(model)
+    onnx.save(model, partial)
     _replace_if_alike(source, partial, pictures, path)
 
 
-def _feed_bytes(path: Path, kernel: Array, name: str) -> None:
-    """Give the picture's own bytes to the first layer, whose float32 kernel has this name."""
-    model = onnx.load(path)
+def _feed_bytes(model: onnx.ModelProto) -> None:
+    """Give the picture's own bytes to the first layer."""
     cast = next(node for node in model.graph.node if node.op_type == "Cast")
     rounding = next(node for node in model.graph.node if node.op_type == "QuantizeLinear")
-    constants = {each.name: each for each in model.graph.initializer}
     for node in (cast, rounding):  # they would make floats only to round them to the same bytes
         node.CopyFrom(onnx.helper.make_node("Identity", node.input[:1], node.output))
     del model.graph.value_info[:]
-    # Rounding running sums keeps each filter's total in each colour, so a plain table stays plain.
-    steps = kernel / onnx.numpy_helper.to_array(constants[f"{name}_scale"])[:, None, None, None]
-    by_pixel = steps.transpose(0, 2, 3, 1)
-    sums = by_pixel.reshape(len(kernel), -1, 3).cumsum(axis=1).round()
-    rounded = np.diff(sums, axis=1, prepend=0).reshape(by_pixel.shape).transpose(0, 3, 1, 2)
-    stored = constants[f"{name}_quantized"]
-    stored.CopyFrom(onnx.numpy_helper.from_array(rounded.clip(-64, 64).astype("i1"), stored.name))
-    onnx.save(model, path)
-
-
-def halve(source: Path, pictures: Array, path: Path) -> None:
-    """Store the kernels in float16. onnxruntime casts them back once, as it loads the model."""
-    model = onnx.load(source)
-    for kernel in model.graph.initializer:
-        if len(kernel.dims) == 4:
-            name, values = kernel.name, onnx.numpy_helper.to_array(kernel).astype(np.float16)
-            kernel.CopyFrom(onnx.numpy_helper.from_array(values, f"{name}.half"))
-            cast = onnx.helper.make_node("Cast", [kernel.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, cast)
-    onnx.save(model, partial := path.with_suffix(".part"))
-    _replace_if_alike(source, partial, pictures, path)
 
 
 def _replace_if_alike(source: Path, partial: Path, pictures: Array, path: Path) -> None:

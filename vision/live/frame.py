@@ -1,12 +1,18 @@
 """A picture and its moment."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from vision.reading import Picture
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    picture: Picture
+    content: Picture | Callable[[], Picture]  # or a way to decode it, as many are never looked at
     time: float  # seconds, from any start
     is_photo: bool = False  # taken on purpose, so there is no waiting for it to keep still
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self.content() if callable(self.content) else self.content

@@ -14,10 +14,13 @@ class TrackerSettings:
     grace_seconds: float = 0.6  # more while anything else moves: a leaving arm may uncover more
     carrying_seconds: float = 4.0  # the same, for a tile that may be on its way to another place
     waiting_seconds: float = 0.9  # between readings of a place that is held up or only flickers
+    fidgeting_seconds: float = 3.0  # the same, away from the tiles, where hands mostly are
     whole_seconds: float = 0.5  # between readings of the whole picture that find no change
     first_look_seconds: float = 4.0  # for which the first reading waits for all to keep still
     routine_seconds: float = 8.0  # between those of a table that shows no need for one
     wary_routine_seconds: float = 3.0  # the same, if the camera moves
+    occupancy_seconds: float = 20.0  # over which that is judged
+    occupied: float = 0.4  # share of that time
     restless_seconds: float = 8.0  # of an arm or movement in one place, before it is ignored
     blackout_seconds: float = 2.5  # without a frame, after which anything may have happened
     new_table_seconds: float = 8.0  # of seeing a meld's worth of tiles in a strange place

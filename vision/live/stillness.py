@@ -4,6 +4,7 @@ A place that changes is unsettled. Once it keeps still it is read, and if it sho
 already, that is all. Otherwise it is a candidate, and is read again until it can be weighed.
 """
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -12,6 +13,7 @@ import numpy as np
 from vision.live.association.observations import Observation
 from vision.live.geometry import Grid, Mask, Size, dilated, grown, stacked
 from vision.live.settings import TrackerSettings
+from vision.live.thumbnail import resized
 from vision.reading import Floats
 
 CELL = 4  # pixels of a thumbnail along a cell's side: about a third of a tile's width
@@ -26,12 +28,14 @@ class Stillness:
         self._now = LONG_AGO
         self._tile = 1.0  # its width in the frame's pixels
         self.table: Mask = np.ones((1, 1), np.bool_)  # where tiles can lie, so movement counts
+        self.in_play: Mask = np.zeros((1, 1), np.bool_)  # on and around the tiles in play
         self._begin((1, 1), (1, 1))
 
     def _begin(self, size: Size, shape: tuple[int, ...]) -> None:
         self.grid, self.began = Grid(size, shape), self._now
+        self._fidgeting_read_at = LONG_AGO
         if self.table.shape != shape:
-            self.table = np.ones(shape, np.bool_)
+            self.table, self.in_play = np.ones(shape, np.bool_), np.zeros(shape, np.bool_)
         self.observations: list[Observation] = []
         self.differences = stacked([])  # outlines of the tiles lately read otherwise than known
         self.candidates: Mask = np.zeros(shape, np.bool_)  # the cells around those
@@ -39,6 +43,7 @@ class Stillness:
         self._moved_at = np.full(shape, LONG_AGO)
         self._moving_since = np.full(shape, LONG_AGO)
         self._read_at = np.full(shape, LONG_AGO)
+        self._occupancy = np.zeros(shape, np.float32)  # share of late time with an arm or movement
         self._disturbed_at = np.full(shape, self._now, np.float64)  # by what may be a hand
         self._changed_at = np.full(shape, self._now, np.float64)
         self._unsettled: Mask = np.ones(shape, np.bool_)
@@ -54,10 +59,12 @@ class Stillness:
         """
         settings = self._settings
         interrupted = not 0 <= time - self._now < settings.blackout_seconds
+        fading = math.exp(-abs(time - self._now) / settings.occupancy_seconds)
         self._now, self._tile = time, tile
         if interrupted or size != self.grid.size:
             self._begin(size, tuple(max(1, round(side / CELL)) for side in changed.shape))
             return
+        self._occupancy *= fading
         if not changed.any() and not arms.any():
             return
         solid = cv2.erode(changed.view(np.uint8), np.ones((3, 3), np.uint8))  # no mere edge
@@ -68,6 +75,7 @@ class Stillness:
         moved = moved | arms
         self._moving_since[busy & (time - self._moved_at > settings.settling_seconds)] = time
         self._moved_at[busy] = time
+        self._occupancy += busy * np.float32(1 - fading)
         self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
         # Too slight or too constant to be waited out, but it may be a tile all the same.
         stirred = self._around(changed, settings.least_changed_pixels, settings.change_reach)
@@ -90,11 +98,19 @@ class Stillness:
 
     @property
     def due(self) -> Mask:
-        """Where one is needed. An arm's trail falls still by slivers, which wait for each other."""
+        """Where one is needed. An arm's trail falls still by slivers, which wait for each other.
+
+        So do, for longer, the places away from the tiles where hands rest and fidget all evening.
+        """
         settings, still = self._settings, self.still
         is_time = self._now - self._read_at >= settings.waiting_seconds
-        wanted = self._unsettled & still & (self._unread | is_time)
-        overdue = wanted & (self._now - self._changed_at >= settings.settling_seconds)
+        wanted, waited = (
+            self._unsettled & still & (self._unread | is_time),
+            self._now - self._changed_at,
+        )
+        if self._now - self._fidgeting_read_at < settings.fidgeting_seconds:
+            wanted &= ~self._fidgeting
+        overdue = wanted & (waited >= settings.settling_seconds)
         repeated = self.candidates & self._unsettled & still & ~self._held
         return np.asarray(repeated | wanted if still.all() or overdue.any() else repeated)
 
@@ -109,6 +125,11 @@ class Stillness:
         recent = self._now - self._disturbed_at < self._settings.settling_seconds
         return recent | (self.candidates & self._touched)
 
+    def stirring(self, changed: Mask) -> int:
+        """How many of a thumbnail's changed pixels are not where hands mostly fidget."""
+        fidgeting = cv2.resize(self._fidgeting.view(np.uint8), changed.shape[::-1])
+        return int(np.count_nonzero(changed & (fidgeting == 0)))
+
     def pending(self, cover: Mask) -> Mask:
         """Where the frame may not show the settled table."""
         return self._unsettled | self._fitted(cover)
@@ -122,6 +143,8 @@ class Stillness:
             full &= ~earlier.cells
         self._keep([*kept, observation])
         self._read_at[observation.cells] = self._now
+        if (observation.cells & self._fidgeting & ~self.candidates).any():
+            self._fidgeting_read_at = self._now
         self._unsettled |= observation.cells
 
     def ready(self, disputed: Floats) -> Mask:
@@ -159,6 +182,10 @@ class Stillness:
         return self._disturbed_at > self._read_at
 
     @property
+    def _fidgeting(self) -> Mask:
+        return (self._occupancy > self._settings.occupied) & ~self.in_play
+
+    @property
     def _counts(self) -> np.ndarray:
         return sum((each.cells for each in self.observations), np.zeros(self.grid.shape, np.uint8))
 
@@ -188,7 +215,6 @@ class Stillness:
 
     def _around(self, pixels: Mask, least: int, reach: float) -> Mask:
         """The cells within so many tile widths of one that has at least so many of the pixels."""
-        counts = pixels.view(np.uint8) * np.uint8(CELL * CELL)
-        shrunk = cv2.resize(counts, self.grid.shape[::-1], interpolation=cv2.INTER_AREA)
+        shrunk = resized(pixels.view(np.uint8) * np.uint8(CELL * CELL), self.grid.shape[::-1])
         cells = reach * self._tile * self.grid.scale
         return self.table & dilated(np.asarray(shrunk >= least), cells)

@@ -24,6 +24,7 @@ from vision.live.geometry import (
     carry,
     dilated,
     frame_outline,
+    grown,
     inverse,
     is_unmoved,
     pair_up,
@@ -82,6 +83,11 @@ class Tracker:
         return self._moving and not self._is_blind
 
     @property
+    def looked_at(self) -> float:
+        """The time of the last frame whose picture was needed."""
+        return max(self._time, self._segmented_at)
+
+    @property
     def has_table(self) -> bool:
         """Whether a table has settled since the last restart."""
         return self._keyframe is not None and not self._keyframe.is_blank
@@ -107,11 +113,11 @@ class Tracker:
             return None
         self._time, self._moving = frame.time, None
         picture, thumbnail, changed = self._registration.follow(frame.picture)
-        changes = int(np.count_nonzero(changed))
-        is_stirred = changes >= self.settings.stirring_pixels
+        may_reach = np.count_nonzero(changed) >= self.settings.reaching_pixels
+        is_stirred = may_reach or self._stillness.stirring(changed) >= self.settings.stirring_pixels
         is_stale = not 0 <= frame.time - self._segmented_at < self.settings.arms_seconds
         self._see_arms(frame, self._hands_move or is_stirred or is_stale or frame.is_photo)
-        self._hands_move |= changes >= self.settings.reaching_pixels  # one may have been missed
+        self._hands_move |= bool(may_reach)  # one may have been missed
         if self.settled is None and self._keyframe is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
         tile, is_steady = self._tile_pixels()[0], is_unmoved(self._registration.warp)
@@ -198,15 +204,19 @@ class Tracker:
         settings, grid, camera = self.settings, self._stillness.grid, self._registration
         margin = settings.patch_margin * self._tile_pixels()[1] * grid.scale
         boxes = grid.boxes(dilated(due, margin))
-        is_located = camera.confirm(thumbnail, self._keyframe, self._time)
-        if is_located is False or (is_located is None and not is_unmoved(camera.warp)):
+        is_steady = is_unmoved(camera.warp)
+        if not is_steady and not camera.confirm(thumbnail, self._keyframe, self._time):
             return None
         reading = self._reader.patches(picture, boxes, self.plane)
-        if is_mirrored(reading):
+        known = carry(self._tracked.outlines, camera.warp)
+        known = known[grid.at(due, known)]
+        if not is_steady or not (reading.tiles or len(known)):  # else it matters where they lie
+            is_located: bool | None = True
+        else:
+            is_located = camera.confirm(thumbnail, self._keyframe, self._time)
+        if is_located is False or is_mirrored(reading):
             return None
         if is_located is None:
-            known = carry(self._tracked.outlines, camera.warp)
-            known = known[grid.at(due, known)]
             found = pair_up(known, stacked(t.corners for t in reading.tiles), settings.same_place)
             if 2 * (len(known) - len(found)) > len(self._tracked.outlines):
                 return None
@@ -331,6 +341,8 @@ class Tracker:
         stillness.table[:] = (
             plane.detail(grid.centres).reshape(grid.shape) >= FINDABLE if plane else True
         )
+        in_play = stacked(track.corners for track in after.in_play)
+        stillness.in_play = grid.mask(grown(in_play, self.settings.disturbance_reach))
         stillness.settle(scope)
         self._keyframe = self._keyframe.followed_by(
             view.picture, view.thumbnail, after.outlines, warp, stillness.pending(self.arms.cover)

@@ -16,6 +16,8 @@ USUAL_TILE = 0.022  # long sides wide
 PATCH = 64  # pixels a side
 LEAST_STEP = 0.05  # in the logarithm of brightness, for an edge to have come or gone
 
+Rows = list[list[float]]
+
 
 @dataclass(frozen=True, eq=False)
 class Viewpoint:
@@ -24,14 +26,15 @@ class Viewpoint:
     to_pixels: Homography
 
     @cached_property
-    def _to_table(self) -> Homography:
-        return inverse(self.to_pixels)
+    def _rows(self) -> tuple[Rows, Rows]:
+        """Of the warp and its inverse. For one point, plain numbers are quicker than an array."""
+        return self.to_pixels.tolist(), inverse(self.to_pixels).tolist()
 
     def place(self, pixel: complex) -> Point:
-        return _warped(pixel, self._to_table)
+        return _warped(pixel, self._rows[1])
 
     def pixel(self, place: Point) -> complex:
-        return _warped(place, self.to_pixels)
+        return _warped(place, self._rows[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +93,7 @@ def changed(before: list[Floats], after: list[Floats]) -> float:
     return float((steps > LEAST_STEP).sum() / (TALLNESS * tile_px**2))
 
 
-def _warped(point: complex, warp: Homography) -> complex:
-    x, y, w = (warp @ (point.real, point.imag, 1)).tolist()
-    return complex(x / w, y / w)
+def _warped(point: complex, warp: Rows) -> complex:
+    (a, b, c), (d, e, f), (g, h, i) = warp
+    x, y = point.real, point.imag
+    return complex(a * x + b * y + c, d * x + e * y + f) / (g * x + h * y + i)

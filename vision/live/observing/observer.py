@@ -65,9 +65,12 @@ class Observer:
         self._calm = self._watermark = -math.inf
 
     def see(
-        self, picture: Picture, time: float, arms: Arms, overlay: Overlay, *, is_moving: bool
+        self, picture: Picture | None, time: float, arms: Arms, overlay: Overlay, *, is_moving: bool
     ) -> list[Observation]:
-        """`is_moving` is the tracker's word that the table has yet to settle."""
+        """`is_moving` is the tracker's word that the table has yet to settle.
+
+        A frame that the tracker had no need to look at may come without its picture.
+        """
         news: list[Observation] = []
         if self._time is not None and not 0 <= time - self._time <= LONGEST_STEP:
             news.append(Gap(time, self._time))
@@ -79,7 +82,8 @@ class Observer:
             for h in arms.hands
         ]
         self._watched += map(self._watch, self._paths.follow(sightings, time))
-        if not self._keyframes or time - self._keyframes[-1].time >= KEYFRAME_SECONDS:
+        is_due = not self._keyframes or time - self._keyframes[-1].time >= KEYFRAME_SECONDS
+        if is_due and picture is not None:
             picture = flipped(picture) if overlay.mirrored else picture
             grey = np.ascontiguousarray(picture[..., 1])
             last = self._keyframes[-1].face_down if self._keyframes else arms.face_down
@@ -87,7 +91,7 @@ class Observer:
             face_down = np.where(dilated(arms.cover, 1), hidden, arms.face_down)
             self._keyframes.append(Keyframe(time, grey, viewpoint, arms.cover, face_down))
             news += self._look(self._keyframes[-1], picture)
-        while time - self._keyframes[0].time > LOOK_SECONDS:
+        while self._keyframes and time - self._keyframes[0].time > LOOK_SECONDS:
             self._keyframes.popleft()
         self._calm = max(time - LOOK_SECONDS, self._calm) if is_moving else time
         reported = min(self._calm, *(each.stop.sightings[-1].time for each in self._watched), time)
@@ -122,7 +126,8 @@ class Observer:
             (width, height), long_side = overlay.size, max(overlay.size)
             first = np.array([[long_side, 0, width / 2], [0, long_side, height / 2], [0, 0, 1]])
             self._origin = np.linalg.inv(overlay.from_reference) @ first
-        return Viewpoint(overlay.from_reference @ self._origin)
+        to_pixels, last = overlay.from_reference @ self._origin, self.viewpoint
+        return last if last and np.array_equal(last.to_pixels, to_pixels) else Viewpoint(to_pixels)
 
     def _watch(self, stop: Stop) -> _Watched:
         place = stop.place

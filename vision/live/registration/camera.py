@@ -70,7 +70,10 @@ class Registration:
         if self.size == (1, 1):
             self._settled_size = thumbnail.size
         resized, self.size = thumbnail.size != self.size, thumbnail.size
-        self.warp = self._unmoved if resized else step @ self.warp
+        if resized:
+            self.warp = self._unmoved
+        elif step is not UNMOVED:
+            self.warp = step @ self.warp
         return picture, thumbnail, changed
 
     def settle(self) -> None:
@@ -167,16 +170,16 @@ class _Motion:
             return UNMOVED, np.ones(thumbnail.small.shape[:2], np.bool_)
         shake, changed = before, thumbnail.changed_since(rest, before)
         least = self._settings.least_changed_pixels
-        if changed.sum() >= least and self._is_check_due():
+        if np.count_nonzero(changed) >= least and self._is_check_due():
             found = warp_between(rest, thumbnail, before)
             if found is not None and not is_unmoved(found @ inverse(before)):
                 unexplained = thumbnail.changed_since(rest, found)
                 if unexplained.sum() <= (1 - self._settings.explained) * changed.sum():
                     shake, changed, self._steady = found, unexplained, 0
         drifted = np.abs(shake[:2, 2]).max() > max(thumbnail.size) * _DRIFT
-        is_new = changed.sum() >= least or drifted
+        is_new = np.count_nonzero(changed) >= least or drifted
         self._rest, self._shake = (thumbnail, UNMOVED) if is_new else (rest, shake)
-        return shake @ inverse(before), changed
+        return UNMOVED if shake is before else shake @ inverse(before), changed
 
     def _is_check_due(self) -> bool:
         """Following landmarks is dear, and most cameras stand still all evening."""

@@ -1,0 +1,81 @@
+"""Rounding a layer's weights to integers so that its outputs change least.
+
+A layer's inputs are much alike, so the errors of rounding each weight alone add up. Here each
+error is made good by the weights yet to be rounded, and the last by the bias. The method is that of
+Frantar, Ashkboos, Hoefler and Alistarh, "GPTQ", 2023.
+"""
+
+import numpy as np
+import onnx
+from numpy.lib.stride_tricks import sliding_window_view
+from onnx import numpy_helper
+
+from datasets.render.paint import Array
+from vision.network import session
+
+_MOST = 64  # steps either way, which is seven bits
+_DAMPING = 0.003  # share of the inputs' usual variance that is added to each one's
+_PATCHES = 20_000  # of a layer's input, from which its statistics are taken
+
+
+def round_again(exact: onnx.ModelProto, quantised: onnx.ModelProto, pictures: Array) -> None:
+    """Replace the kernels and biases that onnxruntime has rounded, keeping their scales."""
+    floats = {each.name: numpy_helper.to_array(each) for each in exact.graph.initializer}
+    stored = {each.name: each for each in quantised.graph.initializer}
+    layers = [
+        node
+        for node in exact.graph.node
+        if node.op_type == "Conv" and f"{node.input[1]}_quantized" in stored
+    ]
+
+    def store(name: str, values: Array) -> None:
+        old = stored[f"{name}_quantized"]
+        shaped = values.reshape(old.dims).astype(numpy_helper.to_array(old).dtype)
+        old.CopyFrom(numpy_helper.from_array(shaped, old.name))
+
+    for layer, inputs in zip(layers, _inputs(exact, layers, pictures), strict=True):
+        _, kernel, bias = layer.input
+        patches = _patches(layer, floats[kernel].shape, inputs)
+        groups, _, width = patches.shape
+        step = numpy_helper.to_array(stored[f"{kernel}_scale"]).reshape(groups, -1, 1)
+        wanted = floats[kernel].reshape(groups, -1, width) / step
+        rounded = _rounded(wanted, patches)
+        drift = (wanted - rounded) * step @ patches.mean(axis=1)[..., None]
+        bias_step = numpy_helper.to_array(stored[f"{bias}_quantized_scale"])
+        store(kernel, rounded)
+        store(bias, np.rint((floats[bias] + drift.ravel()) / bias_step))
+
+
+def _inputs(model: onnx.ModelProto, layers: list[onnx.NodeProto], pictures: Array) -> list[Array]:
+    probe, names = onnx.ModelProto(), list(dict.fromkeys(layer.input[0] for layer in layers))
+    probe.CopyFrom(model)
+    del probe.graph.output[:]
+    probe.graph.output.extend(map(onnx.helper.make_empty_tensor_value_info, names))
+    outputs = session(probe.SerializeToString()).run(None, {"pictures": pictures})
+    return [outputs[names.index(layer.input[0])] for layer in layers]
+
+
+def _patches(layer: onnx.NodeProto, kernel: tuple[int, ...], inputs: Array) -> Array:
+    """Groups x patches x weights: what each group's filters see, at places picked at random."""
+    pads = next(each.ints for each in layer.attribute if each.name == "pads")
+    padded = np.pad(inputs, ((0, 0), (0, 0), pads[::2], pads[1::2]))
+    windows = sliding_window_view(padded, kernel[2:], axis=(2, 3)).transpose(0, 2, 3, 1, 4, 5)
+    places = np.random.default_rng(0).integers(windows.shape[:3], size=(_PATCHES, 3))
+    picked = windows[tuple(places.T)].reshape(_PATCHES, -1, int(np.prod(kernel[1:])))
+    return np.ascontiguousarray(picked.transpose(1, 0, 2))
+
+
+def _rounded(weights: Array, patches: Array) -> Array:
+    """Weights are groups x filters x weights, in steps."""
+    centred = patches - patches.mean(axis=1, keepdims=True)
+    spread = (centred.transpose(0, 2, 1) @ centred).astype(np.float64)
+    width = spread.shape[-1]
+    usual = np.trace(spread, axis1=1, axis2=2)[:, None, None] / width
+    spread += (_DAMPING * usual + 1e-6) * np.eye(width)
+    shares = np.linalg.cholesky(np.linalg.inv(spread))
+    weights = weights.astype(np.float64)
+    for at in range(width):
+        error = weights[..., at] - np.rint(weights[..., at]).clip(-_MOST, _MOST)
+        passed_on = shares[:, at:, at] / shares[:, at, at, None]
+        weights[..., at:] -= error[..., None] * passed_on[:, None]
+    return np.rint(weights)
