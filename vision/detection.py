@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from vision.network import Network
-from vision.outputs import FACE, MARKS, POSE, STRIDE, cell_centres, decode_poses, logit, sigmoid
+from vision.outputs import MARKS, PIECE, POSE, STRIDE, cell_centres, decode_poses, logit, sigmoid
 from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane, say_in_table
 from vision.poses import Floats, beside, distances, median, sizes
 from vision.reading import Picture
@@ -35,8 +35,8 @@ _CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _FEW = 3  # fewer leave the scale in doubt
 _REFIT = 0.2  # a plane that a quarter of the tiles misfit by this much is fitted again
-_MOST_CELLS, _MOST_FACE_CELLS = 2500, 10_000
-OWN_FACE = 1.15  # half-axes from a tile's middle, within which a piece of face is its own
+_MOST_CELLS = 2500
+_FAINT_PIECE = 0.1  # probability
 _SAME_TILE = 1.0  # half-axes between two centres
 _EXACT = 1.001  # so that a halving is made straight into the view
 _ORIGIN = np.zeros(2, np.float32)
@@ -50,7 +50,7 @@ class Detections:
     poses: Floats
     scores: Floats
     marks: Floats  # N x 2 probabilities: it lies on or under another tile; it stands on a rack
-    pieces: Floats  # poses of the cells that show some tile's face, but no strong find's
+    pieces: Floats  # poses of what shows of tiles that lie under others, or that the frame cuts
 
     def __getitem__(self, chosen: np.ndarray) -> "Detections":
         return Detections(self.poses[chosen], self.scores[chosen], self.marks[chosen], self.pieces)
@@ -275,21 +275,20 @@ def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     weights = (away[leading] < _SAME_TILE / 2) * scores**2
     weights /= weights.sum(axis=1, keepdims=True)
     poses, marks = decode_poses(weights @ codes, _ORIGIN), sigmoid(weights @ votes[MARKS].T)
-    scores = scores[peaks[leading]]
-    return Detections(poses, scores, marks, _pieces(cells[FACE], poses[scores > _STRONG]))
+    return Detections(poses, scores[peaks[leading]], marks, _pieces(cells[PIECE]))
 
 
 def _logit(score: float) -> float:
     return math.log(score / (1 - score))
 
 
-def _pieces(faces: Floats, tiles: Floats) -> Floats:
-    """From each cell's logit of showing a face: the poses of those that show none of these."""
-    centres = cell_centres(*np.nonzero(faces > 0))[:_MOST_FACE_CELLS]
-    centres = centres[distances(tiles, centres).min(axis=0, initial=9) > OWN_FACE]
-    pieces = np.zeros((len(centres), 3, 2), np.float32)
-    pieces[:, 0], pieces[:, 1, 0], pieces[:, 2, 1] = centres, STRIDE / 2, STRIDE / 2
-    return pieces
+def _pieces(logits: Floats) -> Floats:
+    """A square for each cell that may show one, whose area is the cell's by that probability."""
+    cells = np.nonzero(logits > _logit(_FAINT_PIECE))
+    pieces = np.zeros((len(cells[0]), 3, 2), np.float32)
+    pieces[:, 0] = cell_centres(*cells)
+    pieces[:, 1, 0] = pieces[:, 2, 1] = STRIDE / 2 * np.sqrt(sigmoid(logits[cells]))
+    return pieces[:_MOST_CELLS]
 
 
 def _are_first(away: Floats) -> np.ndarray:

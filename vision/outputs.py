@@ -7,8 +7,8 @@ from vision.poses import Floats
 STRIDE = 8  # pixels between the detector's cells
 USUAL_HALF_AXIS = 16.0  # pixels; lengths are coded as logarithms of their share of this
 # A cell gives a score and a coded pose; logits that the tile overlaps another and that it is on a
-# rack; and the logit that the cell itself shows some tile's face.
-POSE, MARKS, FACE = slice(1, 8), slice(8, 10), 10
+# rack; and the logit that the cell itself shows a piece of a tile that is covered or cut.
+POSE, MARKS, PIECE = slice(1, 8), slice(8, 10), 10
 CELL_OUTPUTS = 11
 
 # The classifier's "shape": a joker or a number upright, the same upside down, then these.

@@ -1,4 +1,4 @@
-"""Which finds are tiles. Those of one set are alike, lie in one plane, and mostly lie in rows."""
+"""Which finds are tiles. Those of one set lie in one plane, and mostly in rows."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from vision.classification import Classified, Classifier
 from vision.outputs import logit, sigmoid
 from vision.palette import Faces, faces_in
 from vision.plane import Plane, fit_plane, say_in_table
-from vision.poses import Floats, beside, distances, median, next_door
+from vision.poses import Floats, beside, distances, next_door
 from vision.reading import Picture
 from vision.spots import body_and_ink, is_like
 
@@ -22,10 +22,8 @@ _VOUCHES, _VOUCHES_AMONG_TILES, _MANY = 4, 2, 6
 _CERTAIN = 20
 _NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
-# Both are natural logarithms of a ratio to what is usual; beyond them, doubt begins.
-_FIT_LEEWAY, _TINT_LEEWAY = 0.2, 0.3
+_FIT_LEEWAY = 0.2  # the misfit beyond which doubt begins; see Plane.misfit
 _STEEPNESS = 30  # logits lost for each unit beyond the leeway
-_MOST_FOR_TINT = 4  # logits; a tile from another set, standing in for a lost one, is still a tile
 _MOST_IN_ROW = 4  # logits that misfit costs beside a sure tile: there the whole row is judged
 _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 _SAME_TILE = 0.8  # likewise; between the two, a plain tile may lie on one of another number
@@ -58,8 +56,6 @@ def presence(seen: Classified, racked: Floats, known: Plane | None, *, rack: boo
     neighbours = beside(seen.poses, seen.poses) & vouching[:, None]
     in_row, numbers = neighbours.any(axis=0), seen.symbols.sum(axis=1).argmax(axis=1)
     belief += np.where(in_row, _IN_ROW, _ALONE) + (0 if plain else _NONE_PLAIN)
-    if sure.sum() >= _WITNESSES:
-        belief -= np.minimum(_STEEPNESS * _tint_misfit(faces.bodies, sure), _MOST_FOR_TINT)
     resemblance, plane = sigmoid(belief), known
     if not plane and sure.any():
         say = None if rack else (_say(numbers, neighbours) * say_in_table(racked))[sure]
@@ -88,14 +84,6 @@ def _second_finds(poses: Floats, numbers: np.ndarray, belief: Floats) -> np.ndar
     close = np.minimum(away, away.T) < np.where(another, _SAME_TILE, _OVERLAP)
     rank = np.argsort(np.argsort(belief))
     return np.asarray((close & (rank[None] > rank[:, None])).any(axis=1))
-
-
-def _tint_misfit(bodies: Floats, sure: np.ndarray) -> Floats:
-    """Shadows change a body's brightness, but hardly its tint."""
-    body = np.log(bodies)
-    tint = body - body.mean(axis=1, keepdims=True)
-    away = np.linalg.norm(tint - median(tint[sure]), axis=1)
-    return np.asarray(np.maximum(away - _TINT_LEEWAY, 0), np.float32)
 
 
 def beyond_row_ends(classifier: Classifier, picture: Picture, poses: Floats) -> list[Classified]:

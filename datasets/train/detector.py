@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from datasets.render.paint import Array, Rng, log_uniform
 from datasets.train.shards import DECOY, Sample
-from vision.outputs import FACE, MARKS, POSE, STRIDE, cell_centres, encode_poses
+from vision.outputs import MARKS, PIECE, POSE, STRIDE, cell_centres, encode_poses
 from vision.poses import distances, mirrored, seen_from, sizes
 
 BATCH = 16
@@ -21,6 +21,7 @@ _CELLS = cell_centres(*np.indices((_SIDE // STRIDE,) * 2)).reshape(-1, 2)
 _CORE, _HALO = 0.48, 0.78
 # Shares of the numeral: above the first a tile must be found, below the second it must not be.
 _SHOWN, _HIDDEN = 0.8, 0.25
+_COVERED = 0.7  # likewise; below it, what shows of a tile under another is a piece
 _ON_TOP = 1.1  # half-axes to the middle of another tile, within which one find will do for both
 _POSE_WEIGHTS = torch.tensor([1, 1, 1.5, 1.5, 3, 3, 2])
 _MARK_WEIGHTS = torch.tensor([2, 0.8])  # stacked, racked
@@ -28,8 +29,8 @@ _MARK_WEIGHTS = torch.tensor([2, 0.8])  # stacked, racked
 # the overlap must be told of; beyond the last, too little of the lower one shows.
 _TOUCHING, _OVERLAPPING = 0.08, (0.2, 0.86)
 _SPOTS = np.array([[1, x, y] for x in (-0.8, -0.4, 0, 0.4, 0.8) for y in np.arange(-5, 6, 2) / 6])
-_FACE_WEIGHT = 2.0
-_PIECE_WEIGHT = 5  # for what shows of a tile under another, which is rare and easily missed
+_PIECING = 30.0  # in the loss
+_PIECE_WEIGHT = 3  # more for a cell that shows one, as they are rare and easily missed
 _RIM = 14  # pixels from a window's edge, within which the other tile may be out of sight
 _ANY = -1
 
@@ -55,7 +56,7 @@ def _to_find(sample: Sample) -> tuple[Array, Array, Array]:
 
 
 def example(sample: Sample, rng: Rng) -> tuple[Array, ...]:
-    """A window of the picture and, for each cell, its face, score, pose, marks and weight."""
+    """A window of the picture and, for each cell, its piece, score, pose, marks and weight."""
     scale, side = log_uniform(rng, 0.66, 1.1), len(sample.picture)
     span = min(round(_SIDE / scale), side)
     left, top = (np.clip(rng.normal(0.5, 0.3, 2), 0, 1) * (side - span)).astype(int)
@@ -73,26 +74,44 @@ def example(sample: Sample, rng: Rng) -> tuple[Array, ...]:
     if rng.random() < 0.3:
         picture, poses = cv2.transpose(picture), mirrored(poses[:, :, ::-1])
     poses[:, 0] += _SIDE / 2 - 0.5
-    if rng.random() < 0.1:  # as in a dithered picture, or from a sensor that is not cleaned up
+    if rng.random() < 0.15:
+        picture = _under_a_dim_lamp(picture, rng)
+    elif rng.random() < 0.1:  # as in a dithered picture, or from a sensor that is not cleaned up
         grain = rng.standard_normal((_SIDE, _SIDE, 3), np.float32) * np.float32(rng.uniform(3, 22))
         picture = cv2.add(picture, grain, dtype=cv2.CV_8U)
     mixing = np.eye(3) * rng.uniform(0.75, 1.15) + rng.normal(0, 0.025, (3, 3))
-    faces, found = _faces(poses, shown, marks[:, 0] == 1), shown > _HIDDEN
+    pieces, found = _pieces(poses, shown, marks[:, 0] == 1), shown > _HIDDEN
     return (
         cv2.transform(picture, mixing),
-        faces,
+        pieces,
         *_targets(poses[found], shown[found], marks[found]),
     )
 
 
-def _faces(poses: Array, shown: Array, stacked: Array) -> Array:
-    """Cells x 2: how much of each shows a face, and its weight: none where a hand may hide one."""
+def _under_a_dim_lamp(picture: Array, rng: Rng) -> Array:
+    """And brightened again, as the reader does. The grain hides the seams between tiles."""
+    warmth, level = rng.uniform(0, 0.8), rng.uniform(0.45, 0.9)
+    dim = cv2.transform(picture, np.diag(level * np.exp([-warmth, -warmth / 2.6, 0])))
+    grain = rng.standard_normal((_SIDE, _SIDE, 3), np.float32) * np.float32(rng.uniform(2, 7))
+    dim = cv2.add(cv2.GaussianBlur(dim, (0, 0), rng.uniform(0.3, 0.9)), grain, dtype=cv2.CV_8U)
+    jpeg = cv2.imencode(".jpg", dim, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(65, 95))])[1]
+    return cv2.convertScaleAbs(np.asarray(cv2.imdecode(jpeg, 1)), alpha=rng.uniform(1, 1.2 / level))
+
+
+def _pieces(poses: Array, shown: Array, stacked: Array) -> Array:
+    """Cells x 2: how much of each shows a tile that lies under another, or mostly beyond the
+    window; and its weight, which is none where a hand may hide one."""
     depths = (1 - distances(poses, _CELLS)) * sizes(poses)[:, None] / (2 * STRIDE)
-    shares, hidden = np.clip(depths + 0.5, 0, 1), (shown < _SHOWN) & ~stacked
-    faces, whole = (np.minimum(shares[some].sum(axis=0), 1) for some in (~hidden, shown >= _SHOWN))
-    weights = 1 + _PIECE_WEIGHT * (faces - whole)
-    weights[shares[hidden].any(axis=0) & (faces < 1)] = 0
-    return np.stack([faces, weights], axis=1, dtype=np.float32)
+    shares, whole = np.clip(depths + 0.5, 0, 1), shown >= _SHOWN
+    beyond = (np.abs(poses[:, 0] - _SIDE / 2) > _SIDE / 2).any(axis=1)
+    under = stacked & (shown < _COVERED)
+    pieces, found = (
+        np.minimum(shares[some].sum(axis=0), 1)
+        for some in (under | whole & beyond, whole & ~beyond)
+    )
+    pieces *= 1 - found
+    weights = (1 + _PIECE_WEIGHT * pieces) * ~shares[~whole & ~under].any(axis=0)
+    return np.stack([pieces, weights], axis=1, dtype=np.float32)
 
 
 def _targets(poses: Array, shown: Array, marks: Array) -> tuple[Array, ...]:
@@ -114,7 +133,7 @@ def _targets(poses: Array, shown: Array, marks: Array) -> tuple[Array, ...]:
 
 def loss(network: nn.Module, samples: Sequence[Sample], rng: Rng) -> Tensor:
     examples = [example(sample, rng) for sample in samples]
-    pictures, faces, scores, codes, marks, weights = (
+    pictures, pieces, scores, codes, marks, weights = (
         torch.from_numpy(np.stack(part)) for part in zip(*examples, strict=True)
     )
     cells = network(pictures).float().flatten(2).transpose(1, 2)
@@ -128,8 +147,8 @@ def loss(network: nn.Module, samples: Sequence[Sample], rng: Rng) -> Tensor:
     )
     each = (error * _POSE_WEIGHTS).sum(dim=2) + marking.sum(dim=2)
     placing = (each * weights).sum() / weights.sum().clamp(min=10)
-    covering = functional.binary_cross_entropy_with_logits(
-        cells[..., FACE], faces[..., 0], faces[..., 1], reduction="sum"
-    ) / faces[..., 0].sum().clamp(min=100)
-    total: Tensor = 3 * finding + placing + _FACE_WEIGHT * covering
+    piecing = functional.binary_cross_entropy_with_logits(
+        cells[..., PIECE], pieces[..., 0], pieces[..., 1]
+    )
+    total: Tensor = 3 * finding + placing + _PIECING * piecing
     return total

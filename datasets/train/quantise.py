@@ -9,7 +9,7 @@ from onnxruntime import quantization  # noqa: TID251  (see __init__.py)
 
 from datasets.render.paint import Array
 from datasets.train.export import ExportMismatchError
-from datasets.train.rounding import round_again
+from datasets.train.rounding import equalise, round_again, too_uneven
 from vision.network import session
 
 TOLERANCE = 0.05  # root mean square error of an output, as a share of its own
@@ -34,16 +34,19 @@ def quantise(source: Path, pictures: Array, path: Path, exact_layers: int) -> No
     on a processor without VNNI.
     """
     original = onnx.load(source)
+    equalise(original, pictures)
     graph = original.graph
     nodes, used = graph.node, {name for node in graph.node for name in node.input}
     first = [at for at, node in enumerate(nodes) if node.op_type == "Conv"][exact_layers]
     exact = [*nodes[:first], *(node for node in nodes if used.isdisjoint(node.output))]
+    exact += too_uneven(original, pictures)
     given = {} if exact_layers else {nodes[first].input[0]: [_BYTES]}
     partial = path.with_suffix(".part")
+    onnx.save(original, partial)
     logging.disable(logging.WARNING)  # it advises steps that these small graphs don't need
     try:
         quantization.quantize_static(
-            source,
+            partial,
             partial,
             _Pictures(pictures),
             op_types_to_quantize=["Conv", "Relu", "Resize", "Add", "Slice", "Gemm"],

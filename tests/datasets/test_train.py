@@ -12,8 +12,8 @@ from safetensors.torch import load_file  # noqa: E402
 
 import models  # noqa: E402
 from datasets.render.variety import training_picture  # noqa: E402
-from datasets.train import arm_scenes, loop  # noqa: E402
-from datasets.train.export import ExportMismatchError, check_same  # noqa: E402
+from datasets.train import arm_scenes, loop, quantise  # noqa: E402
+from datasets.train.export import ExportMismatchError, check_same, export  # noqa: E402
 from datasets.train.hand_photos import load_cutouts  # noqa: E402
 from datasets.train.mobilenet import Segmenter  # noqa: E402
 from datasets.train.quantise import TOLERANCE  # noqa: E402
@@ -78,6 +78,28 @@ def test_an_export_holds_no_paths_and_its_check_notices_another_network(pictures
         check_same(DETECTOR.network().eval(), model, DETECTOR.inputs(pictures))
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+def test_int8_keeps_a_faint_channel_that_matters_and_rounds_better_than_weight_by_weight(
+    pictures, tmp_path, monkeypatch
+):
+    network, inputs = CLASSIFIER.trained(SHIPPED), CLASSIFIER.inputs(pictures)
+    with torch.no_grad():  # the same network, with half of a layer's channels faint
+        for weight in network.body[1][1].parameters():
+            weight[::2] /= 12
+        network.body[2][0].weight[:, ::2] *= 12
+    export(network, inputs, (0,), [*CLASSIFIER.outputs], exact := tmp_path / "exact.onnx")
+    monkeypatch.setattr(quantise, "TOLERANCE", 1)
+
+    def error(*left_out):
+        with monkeypatch.context() as patch:
+            for step in left_out:
+                patch.setattr(quantise, step, lambda *_: None)
+            quantise.quantise(exact, inputs, rough := tmp_path / "rough.onnx", 1)
+        return np.linalg.norm(Network(rough, 1)(inputs)[0] - Network(exact, 1)(inputs)[0])
+
+    assert error() < 0.9 * error("equalise") < 0.9**2 * error("equalise", "round_again")
+
+
 @pytest.mark.parametrize("recipe", [DETECTOR, CLASSIFIER], ids=lambda recipe: recipe.file)
 def test_training_goes_on_from_the_weights_of_the_shipped_model(recipe, pictures):
     network, inputs = recipe.trained(SHIPPED), recipe.inputs(pictures)
@@ -111,9 +133,9 @@ def test_a_staged_hand_is_labelled_on_its_arm_with_the_way_to_its_elbow(tmp_path
     assert np.mean(on_arm) > 0.85
 
 
-def test_the_weights_that_training_goes_on_from_are_those_of_the_shipped_segmenter():
-    network, picture = Segmenter().eval(), training_picture(0).picture[None]
+def test_the_weights_that_training_goes_on_from_are_those_of_the_shipped_segmenter(pictures):
+    network, picture = Segmenter().eval(), np.stack([each.picture for each in pictures])
     network.load_state_dict(load_file(WEIGHTS))
     shipped = Network(models.FOLDER / models.SEGMENTER, threads=1)(picture)[0]
     ours = network(torch.from_numpy(picture)).detach().numpy()
-    assert np.linalg.norm(ours - shipped) < 0.01 * np.linalg.norm(shipped)
+    assert np.linalg.norm(ours - shipped) < 2 * TOLERANCE * np.linalg.norm(shipped)

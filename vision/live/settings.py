@@ -21,6 +21,7 @@ class TrackerSettings:
     wary_routine_seconds: float = 3.0  # the same, if the camera moves
     occupancy_seconds: float = 20.0  # over which that is judged
     occupied: float = 0.4  # share of that time
+    fidgeting_reach: float = 2.0  # around such a place
     restless_seconds: float = 8.0  # of an arm or movement in one place, before it is ignored
     blackout_seconds: float = 2.5  # without a frame, after which anything may have happened
     new_table_seconds: float = 8.0  # of seeing a meld's worth of tiles in a strange place

@@ -43,7 +43,10 @@ class Stillness:
         self._moved_at = np.full(shape, LONG_AGO)
         self._moving_since = np.full(shape, LONG_AGO)
         self._read_at = np.full(shape, LONG_AGO)
-        self._occupancy = np.zeros(shape, np.float32)  # share of late time with an arm or movement
+        self._occupancy = np.zeros(
+            shape, np.float32
+        )  # share of the time lately with an arm or movement
+        self._occupied: Mask = np.zeros(shape, np.bool_)  # around where that is high
         self._disturbed_at = np.full(shape, self._now, np.float64)  # by what may be a hand
         self._changed_at = np.full(shape, self._now, np.float64)
         self._unsettled: Mask = np.ones(shape, np.bool_)
@@ -71,11 +74,15 @@ class Stillness:
         moved = self._around(np.asarray(solid > 0), 1, settings.disturbance_reach)
         arms = self.table & self._fitted(arms)
         # An arm's outline flickers, which must not start its time afresh.
-        busy = moved | dilated(arms, 2 * settings.disturbance_reach * tile * self.grid.scale)
+        across = tile * self.grid.scale  # cells
+        busy = moved | dilated(arms, 2 * settings.disturbance_reach * across)
         moved = moved | arms
         self._moving_since[busy & (time - self._moved_at > settings.settling_seconds)] = time
         self._moved_at[busy] = time
-        self._occupancy += busy * np.float32(1 - fading)
+        self._occupancy += moved * np.float32(1 - fading)
+        self._occupied = dilated(
+            self._occupancy > settings.occupied, settings.fidgeting_reach * across
+        )
         self._disturb(moved & (time - self._moving_since < settings.restless_seconds))
         # Too slight or too constant to be waited out, but it may be a tile all the same.
         stirred = self._around(changed, settings.least_changed_pixels, settings.change_reach)
@@ -183,7 +190,7 @@ class Stillness:
 
     @property
     def _fidgeting(self) -> Mask:
-        return (self._occupancy > self._settings.occupied) & ~self.in_play
+        return self._occupied & ~self.in_play
 
     @property
     def _counts(self) -> np.ndarray:

@@ -120,7 +120,7 @@ def test_a_rack_shown_while_paused_is_read_and_is_no_move(feed, film):
 @pytest.mark.parametrize("shape", [(16, 16), (16, 2000), (2000, 16)])
 def test_frames_of_odd_shapes_are_taken_in_stride(feed, film, shape):
     odd = np.random.default_rng(0).integers(0, 255, (*shape, 3), np.uint8)
-    show(feed, (replace(frame, picture=odd) for frame in film.rest()))
+    show(feed, (replace(frame, content=odd) for frame in film.rest()))
     assert feed.preview()
     show(feed, film.rest(2))
     assert rows(feed.settled.table) == rows(TABLE)

@@ -1,7 +1,9 @@
+import re
 import threading
 import time
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import Mock
 
 import cv2
 import numpy as np
@@ -12,8 +14,9 @@ from companion.cameras.feed import Feed
 from companion.cameras.names import Webcam
 from companion.cameras.sources import frames_of
 from engine.errors import BadInput
-from tests.pictures import reader
+from tests.pictures import EXAMPLES, reader
 from tests.waiting import eventually
+from vision.photo import load_photo
 
 GREY = np.full((90, 160, 3), 120, np.uint8)
 
@@ -53,6 +56,34 @@ def test_a_video_with_too_many_pixels_is_refused_before_its_first_frame(tmp_path
     monkeypatch.setattr(sources, "MOST_PIXELS", 160 * 90 - 1)
     with pytest.raises(BadInput, match="160 by 90 pixels; the limit"):
         next(frames_of(str(grey_video(tmp_path / "game.avi", 10, 0.3))))
+
+
+def test_motion_jpeg_is_decoded_only_where_it_is_looked_at_and_as_ffmpeg_would(
+    tmp_path, monkeypatch
+):
+    video, picture = tmp_path / "game.avi", load_photo(EXAMPLES / "table.jpg")[:360, :640].copy()
+    writer = cv2.VideoWriter(str(video), cv2.VideoWriter.fourcc(*"MJPG"), 10, (640, 360))
+    for shift in range(4):
+        writer.write(np.roll(picture, 50 * shift, axis=1))
+    writer.release()
+    decode = Mock(wraps=sources.simplejpeg.decode_jpeg)
+    monkeypatch.setattr(sources.simplejpeg, "decode_jpeg", decode)
+    first, *_ = frames_of(str(video))
+    assert decode.call_count == 0
+    assert cv2.absdiff(first.picture, cv2.VideoCapture(str(video)).read()[1]).mean() < 1
+    assert (first.picture.shape, decode.call_count) == (picture.shape, 1)
+
+
+@pytest.mark.parametrize("marker", [b"\xff\xc0", b"\xff\xc4", b"\xff\xda"], ids=bytes.hex)
+def test_a_damaged_frame_does_not_end_a_video(tmp_path, marker):
+    video = grey_video(tmp_path / "game.avi", 10, 1)
+    content = bytearray(video.read_bytes())
+    third = [found.end() for found in re.finditer(marker, content)][2]
+    content[third + 2 : third + 20] = b"\x7f" * 18
+    video.write_bytes(content)
+    frames = list(frames_of(str(video)))
+    assert {frame.picture.shape for frame in frames} == {GREY.shape}
+    assert (len(frames) >= 9, frames[-1].time) == (True, pytest.approx(0.9))
 
 
 def test_a_file_plays_in_the_app_and_says_when_it_ends(feed, tmp_path):

@@ -37,6 +37,16 @@ def test_a_pause_does_not_split_a_turn_and_leaves_no_correction_to_undo(family):
     assert all(not isinstance(entry.event, events.MovesAmended) for entry in family.ledger.log)
 
 
+def test_a_hand_beside_a_meld_that_looks_faintly_like_the_pool_draws_nothing(family):
+    family.plays("Ann", RUN)
+    last = max(family.tiles.values(), key=lambda each: each.place.real)
+    family.reach("Ben", last.place + 1.6 * last.across, face_down=0.3)
+    family.wait(9)
+    assert family.shown[3:] == [f"Ann {RUN}"]
+    family.draws("Ben")
+    assert family.shown[4:] == ["Ben Drew"]
+
+
 def test_a_prompt_neighbour_is_not_merged_into_the_turn_before(family):
     family.plays("Ann", RUN, report=False, then=0)
     family.plays("Ben", f"{RUN} | {ELEVENS}", seconds=3)

@@ -52,7 +52,7 @@ class Rig:
 
     def play(self, frames, spoil=None):
         """The tables reported during these frames, whose pictures may be spoilt on the way."""
-        spoilt = (replace(f, picture=spoil(f.picture)) if spoil else f for f in frames)
+        spoilt = (replace(f, content=spoil(f.picture)) if spoil else f for f in frames)
         return [rows(settled.table) for settled in filter(None, map(self.tracker.see, spoilt))]
 
     def move(self, table, spoil=None, **how):

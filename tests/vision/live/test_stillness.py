@@ -90,3 +90,12 @@ def test_a_soft_shadow_that_reaches_in_does_not_hold_up_a_take_back():
     rig, light = Rig(NEXT), np.ones((CAMERA.height, CAMERA.width), np.float32)
     light = cv2.GaussianBlur(cv2.circle(light, (560, 440), 120, 0.7, -1), (0, 0), 12)
     assert rig.move(TABLE, lambda picture: lit(picture, light)) == [rows(TABLE)]
+
+
+def test_hands_that_fidget_away_from_the_tiles_are_read_seldom_and_a_move_is_still_prompt():
+    rig, spoil = Rig(), finger(np.array([CAMERA.width - 40, 25]))
+    rig.play(rig.film.rest(14), spoil)
+    rig.reads = 0
+    rig.play(rig.film.rest(6), spoil)
+    assert 1 <= rig.reads <= 4
+    assert rig.move(NEXT, spoil) == [rows(NEXT)]

@@ -6,7 +6,6 @@ Lengths are in long sides of the picture.
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 
 from vision.live.observing.observations import Point
 
@@ -68,7 +67,7 @@ class Path:
     def extend(self, seen: Sighting) -> Stop | None:
         """The stop that this shows to have begun, if any. At a few frames a second, a hand that
         turns back is all that can be seen of one."""
-        recent, stop = [*islice(reversed(self.sightings), 2)][::-1] + [seen], self.stop
+        recent, stop = [*list(self.sightings)[-2:], seen], self.stop
         self.sightings.append(seen)
         while seen.time - self.sightings[0].time > HISTORY_SECONDS:
             self.sightings.popleft()
