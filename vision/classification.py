@@ -1,12 +1,14 @@
 """What each candidate looks like on its own: the classifier, with a second look where in doubt."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.network import Network
+from vision.network import MOST_THREADS, Network
 from vision.outputs import (
     COVERED,
     MIRRORED,
@@ -32,11 +34,8 @@ from vision.teaching.profile import Profile
 Chosen = NDArray[np.bool_] | NDArray[np.intp] | slice
 
 CROP_WIDTH, CROP_HEIGHT = 40, 48
-_SIZE = np.array([CROP_WIDTH, CROP_HEIGHT])
 # A crop reaches a little past the tile, in half-axes, so that it shows the edges.
 REACH = np.array([1.22, 1.16], np.float32)
-# From a crop's x, y and 1 to weights on a pose's centre and half-axes.
-_FROM_CROP = np.vstack([(0, 0, 1), np.c_[np.diag(2 * REACH / _SIZE), -REACH * (1 - 1 / _SIZE)]])
 # Sampling a tile wider than this, in pixels, would skip detail rather than average it.
 _SHARPEST = 58
 _SURE = 0.98  # probability at which one look is enough
@@ -50,6 +49,7 @@ _DEEP_INK = 0.45  # share of the light that it takes
 _WELL_LIT = 70  # level of a tile's body, below which a camera's noise tells
 _LUMA = np.array([0.11, 0.59, 0.3], np.float32)
 _CHUNK = 128  # crops in one run, which bounds the memory
+_FEWEST_SHARED = 6  # crops for each thread
 _TURNED = np.r_[SYMBOLS:NO_TILE, :SYMBOLS, NO_TILE:SHAPES]  # the shapes, a half turn on
 
 
@@ -112,6 +112,7 @@ class Classified:
 class Classifier:
     network: Network
     profile: Profile | None = None
+    threads: int = 1  # each cuts and reads its own crops, as one crop is too small to share
 
     def classify(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
         seen = self._once(picture, poses, scores)
@@ -140,8 +141,15 @@ class Classifier:
         )
 
     def _once(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
-        crops = crop(picture, poses)
-        shapes, colours, nudges, features = self.outputs(crops)
+        def look(part: Floats) -> list[np.ndarray]:
+            return [crops := crop(picture, part), *self.outputs(crops)]
+
+        first, *rest = np.array_split(
+            poses, max(min(self.threads, len(poses) // _FEWEST_SHARED), 1)
+        )
+        others = [_helpers().submit(look, part) for part in rest]
+        looks = look(first), *(each.result() for each in others)
+        crops, shapes, colours, nudges, features = map(np.concatenate, zip(*looks, strict=True))
         if self.profile:
             shapes, colours = self.profile.adjust(shapes, colours, features)
         nudges = (nudges * NUDGE_UNIT).clip(-_MOST_NUDGE, _MOST_NUDGE)
@@ -156,28 +164,29 @@ class Classifier:
         return [np.concatenate(output) for output in zip(*runs, strict=True)]
 
 
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(MOST_THREADS - 1, "classifier")
+
+
 def crop(picture: Picture, poses: Floats) -> Picture:
     """N x height x width x 3 upright crops. What lies outside the picture is black."""
-    crops = np.zeros((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
-    warps = np.ascontiguousarray(poses.transpose(0, 2, 1) @ _FROM_CROP)
-    # Each is cut from its own part of the picture, as in a browser OpenCV copies what it is given.
-    reach = REACH @ np.abs(poses[:, 1:]) + 2
-    ends = np.hstack([poses[:, 0] - reach, poses[:, 0] + reach]).astype(int)
-    boxes = ends.clip(0, picture.shape[1::-1] * 2)
-    warps[:, :, 2] -= boxes[:, :2]
-    # OpenCV is a third slower with a black border, which only crops at the picture's edge need.
-    borders = np.where((boxes == ends).all(axis=1), cv2.BORDER_REPLICATE, cv2.BORDER_CONSTANT)
-    size, flags = (CROP_WIDTH, CROP_HEIGHT), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    each = zip(crops, warps, boxes.tolist(), sizes(poses).tolist(), borders.tolist(), strict=True)
-    for out, warp, (left, top, right, bottom), width, border in each:
-        if not (part := picture[top:bottom, left:right]).size:
-            continue
-        if width <= _SHARPEST:
-            cv2.warpAffine(part, warp, size, out, flags, border)
-            continue
-        times = 2 if width <= 2 * _SHARPEST else 4
-        fine = warp / (times, times, 1)
-        fine[:, 2] -= (fine[:, 0] + fine[:, 1]) * (times - 1) / 2
-        large = cv2.warpAffine(part, fine, (size[0] * times, size[1] * times), None, flags, border)
-        cv2.resize(large, size, out, interpolation=cv2.INTER_AREA)
+    crops = np.empty((len(poses), CROP_HEIGHT, CROP_WIDTH, 3), np.uint8)
+    fineness = 2 ** np.searchsorted((_SHARPEST, 2 * _SHARPEST), sizes(poses))
+    for times in set(fineness.tolist()):
+        own = fineness == times
+        x, y = poses[own].transpose(2, 0, 1) @ _samples(times)
+        column = cv2.remap(picture, x, y, cv2.INTER_LINEAR).reshape(-1, CROP_WIDTH * times, 3)
+        if times > 1:
+            size = CROP_WIDTH, len(column) // times
+            column = cv2.resize(column, size, interpolation=cv2.INTER_AREA)
+        crops[own] = column.reshape(-1, *crops.shape[1:])
     return crops
+
+
+@cache
+def _samples(times: int) -> Floats:
+    """Weights on a pose's centre and half-axes, for each pixel of a crop so many times as fine."""
+    down, across = np.indices((CROP_HEIGHT * times, CROP_WIDTH * times)).reshape(2, -1) + 0.5
+    places = (np.c_[across, down] / (CROP_WIDTH * times, CROP_HEIGHT * times) * 2 - 1) * REACH
+    return np.ascontiguousarray([np.ones(len(places)), *places.T], np.float32)

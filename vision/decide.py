@@ -3,9 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import itemgetter
-
-import numpy as np
 
 from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.tiles import FACES, JOKER, Tile
@@ -58,16 +55,18 @@ def decide(
 def _by_rows(
     alone: Floats, probabilities: Floats, rows: Sequence[Sequence[int]], melds: Melds
 ) -> list[Decision]:
-    best = probabilities.max(axis=1)
-    weighed = np.flatnonzero(probabilities > _FAINTEST * best[:, None])
-    options: list[_Options] = [[] for _ in range(len(probabilities))]
-    for at, probability in zip(weighed.tolist(), probabilities.take(weighed).tolist(), strict=True):
-        options[at // len(FACES)].append((probability, at % len(FACES)))
-    chosen = [max(each, key=itemgetter(0)) for each in options]
+    faces, best = probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist()
+    chosen = list(zip(best, faces, strict=True))
+
+    def options(at: int) -> _Options:
+        if best[at] >= 1 - _FAINTEST:
+            return [chosen[at]]
+        each = enumerate(probabilities[at].tolist())
+        return [(p, face) for face, p in each if p > _FAINTEST * best[at]]
+
     for row in rows:
-        if len(row) >= SHORTEST_MELD and any(chosen[at][0] < 1 - _FAINTEST for at in row):
-            likeliest = _likeliest([options[at] for at in row], melds)
-            for at, option in zip(row, likeliest, strict=True):
+        if len(row) >= SHORTEST_MELD and any(best[at] < 1 - _FAINTEST for at in row):
+            for at, option in zip(row, _likeliest([*map(options, row)], melds), strict=True):
                 chosen[at] = option
     each = zip(chosen, alone.argmax(axis=1).tolist(), strict=True)
     return [

@@ -15,20 +15,20 @@ import numpy as np
 from vision.network import Network
 from vision.outputs import MARKS, PIECE, POSE, STRIDE, cell_centres, decode_poses, logit, sigmoid
 from vision.plane import FINDABLE, Homography, Plane, carried, fit_plane, say_in_table
-from vision.poses import Floats, beside, distances, median, sizes
+from vision.poses import TALLNESS, Floats, beside, distances, median, sizes
 from vision.reading import Picture
 
 _FIRST_PIXELS = 400_000  # pixels in the picture as the detector first sees it
 _NEARLY = 0.15  # a first scale this near to a halving is taken as that, which saves a resize
 _MOST_PIXELS = 2_400_000
 _SCOUTING = (1 / 2.6, 1 / 6.8)  # further runs, for close-ups, as shares of the first one's scale
-_LEAST_VIEW = 40  # pixels across; a smaller one has no room for a tile that the first look missed
 _EASY_WIDTHS = (20, 44)  # pixels; when tiles are outside these, it looks again at the best width
 _BEST_WIDTH = 29
 _OVERHEAD_WIDTH = 25  # a warped view has all its tiles one size, so it needs less margin
 _OVERHEAD_PIXELS = 1_500_000
 _EASY_SPANS = (13, 56)  # pixels across a tile's width, whichever way; beyond these it is warped
 _SQUEEZED = 1.6  # one span over the other, from which a view is low: 51 degrees from overhead
+_CROWD, _ALIKE = 20, 1.5  # tiles, and their longest span over their shortest
 _NEARBY = 5  # tile widths from the tiles found, within which others are expected
 _GLIMPSED, _FAINT, _STRONG = 0.04, 0.15, 0.7  # scores; a glimpse counts only beside a strong tile
 _CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
@@ -115,8 +115,10 @@ def _closer_look(
     """At the scale or in the plane that suits what was found at this scale."""
     if not len(found.strong):
         return found
-    plane = found.plane(rack=rack)
     easy = _EASY_WIDTHS[0] <= found.width * scale <= _EASY_WIDTHS[1]
+    if easy and _is_from_above(found.strong):
+        return found
+    plane = found.plane(rack=rack)
     best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_MOST_PIXELS))
     if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
         return found if best == scale else _detect_scaled(network, pyramid, best)
@@ -158,9 +160,7 @@ def _scout(network: Network, pyramid: _Pyramid) -> dict[float, Detections]:
     runs = {first: found}
     if len(found.strong) >= _PLENTY and found.width * first <= _EASY_WIDTHS[1]:
         return runs
-    scales = (first * share for share in _SCOUTING)
-    roomy = (scale for scale in scales if scale * pyramid.size.min() >= _LEAST_VIEW)
-    runs |= {scale: _detect_scaled(network, pyramid, scale) for scale in roomy}
+    runs |= {first * share: _detect_scaled(network, pyramid, first * share) for share in _SCOUTING}
     if any(len(run.strong) for run in runs.values()):
         return runs
     if pyramid.size.prod() <= 2 * _FIRST_PIXELS:
@@ -175,6 +175,12 @@ def _nearby(plane: Plane, poses: Floats, size: Floats) -> Floats:
     low, high = places.min(axis=0) - _NEARBY, places.max(axis=0) + _NEARBY
     corners = np.array([low, high, (low[0], high[1]), (high[0], low[1])], np.float32)
     return np.asarray(np.clip(plane.to_picture(corners), 0, size), np.float32)
+
+
+def _is_from_above(poses: Floats) -> bool:
+    """Whether many tiles are so alike, whichever way they are measured, that no plane is needed."""
+    spans = np.hypot(poses[:, 1:, 0], poses[:, 1:, 1]) / (1, TALLNESS)
+    return len(poses) >= _CROWD and bool(spans.max() < _ALIKE * spans.min())
 
 
 def _is_even(spans: Floats) -> bool:

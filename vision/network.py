@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import threading
 import time
 from pathlib import Path
 
@@ -28,11 +29,18 @@ def session(
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
+def usual_threads() -> int:
+    return min(cv2.getNumberOfCPUs(), MOST_THREADS)
+
+
+class _Clock(threading.local):
+    seconds = 0.0
+
+
 class Network:
-    def __init__(self, path: Path, threads: int = 0) -> None:
-        """With no threads named, it takes one for each core, up to MOST_THREADS."""
+    def __init__(self, path: Path, threads: int = 1) -> None:
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or min(cv2.getNumberOfCPUs(), MOST_THREADS)
+        options.intra_op_num_threads = threads
         options.log_severity_level = 3
         # Threads spin between layers, which is quicker than waking them, but not between runs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
@@ -50,10 +58,15 @@ class Network:
                 )
             ) from error
         self.digest = hashlib.sha256(model).hexdigest()
-        self.seconds = 0.0
+        self._clock = _Clock()
+
+    @property
+    def seconds(self) -> float:
+        """For which the thread that asks has waited for it."""
+        return self._clock.seconds
 
     def __call__(self, pictures: Picture) -> list[Floats]:
         start = time.perf_counter()
         outputs: list[Floats] = self._session.run(None, {"pictures": pictures})
-        self.seconds += time.perf_counter() - start
+        self._clock.seconds += time.perf_counter() - start
         return outputs

@@ -16,7 +16,7 @@ from vision.covered import overlaps
 from vision.decide import SURE, decide
 from vision.detection import detect
 from vision.jokers import kinds_by_ink
-from vision.network import Network
+from vision.network import Network, usual_threads
 from vision.palette import Palette, match_inks, name_inks
 from vision.plane import Plane
 from vision.poses import Floats, corners_of, distances, leave, median, sizes
@@ -43,8 +43,10 @@ class Reader:
     """Safe to share between threads."""
 
     def __init__(self, *, threads: int = 0, folder: Path = models.FOLDER) -> None:
+        """With no threads named, it takes one for each core, up to four."""
+        threads = threads or usual_threads()
         self.detector = Network(folder / models.DETECTOR, threads)
-        self.classifier = Classifier(Network(folder / models.CLASSIFIER, threads))
+        self.classifier = Classifier(Network(folder / models.CLASSIFIER), threads=threads)
 
     @property
     def profile(self) -> Profile | None:
@@ -135,7 +137,8 @@ class Reader:
             colours, palette = name_inks(
                 present.faces[chosen], logits, numbered, grouped, palette, taught
             )
-            drawn = match_inks(inks, palette)
+            if len(blank.melds.jokers) > 1:
+                drawn = match_inks(inks, palette)
         faces = (colours[:, :, None] * symbols[:, None, 1:]).reshape(len(poses), -1)
         kinds = kinds_by_ink(drawn, blank.melds)
         probabilities = np.column_stack([faces, symbols[:, :1] * kinds])

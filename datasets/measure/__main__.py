@@ -39,6 +39,11 @@ VIEWS: dict[trials.View, int] = {
     trials.behind_a_rack: 3,
     trials.heap: 1,
 }
+_DOUBTFUL: dict[trials.View, int] = {
+    trials.no_tiles: 20,
+    trials.look_alikes: 30,
+    trials.half_covered: 25,
+}
 _COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows", "rows_right")
 _BANDS = (0, 0.5, 0.9, 0.99, 0.999)
 
@@ -50,9 +55,11 @@ def _print(title: str, tallies: Mapping[str, Tally], columns: Sequence[str] = _C
         print(f"{name:28}{accuracy}", *(f"{count[column]:10}" for column in columns))
 
 
-def _pictures(style: Style, views: Mapping[trials.View, int]) -> Iterable[tuple[str, Trial]]:
+def _pictures(
+    style: Style, views: Mapping[trials.View, int], first: int = 0
+) -> Iterable[tuple[str, Trial]]:
     for view, count in views.items():
-        yield from ((view.__name__, trial(view, style, seed)) for seed in range(count))
+        yield from ((view.__name__, trial(view, style, first + seed)) for seed in range(count))
 
 
 def measure_reading(reader: Reader) -> None:
@@ -76,6 +83,18 @@ def measure_reading(reader: Reader) -> None:
             print(
                 f"confidence from {low:5}: {within.sum():5} tiles, {right[within].mean():.4f} right"
             )
+
+
+def measure_doubts(reader: Reader) -> None:
+    """On other pictures than those of `measure_reading`, by which thresholds are set."""
+    tallies = defaultdict[str, Tally](Tally)
+    for style in tqdm((HELD_OUT | UNUSUAL_INKS).values(), unit="set", leave=False):
+        for view, each in _pictures(style, _DOUBTFUL, first=100):
+            count = tally(each, reader.read(each.picture))
+            tallies[view].update(
+                pictures=1, silently=count["silent"] > 0, invented=count["invented"]
+            )
+    _print("view", tallies, ("pictures", "silently", "invented"))
 
 
 def measure_teaching(reader: Reader) -> None:
@@ -106,15 +125,19 @@ def measure_twist(reader: Reader) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m datasets.measure", description=__doc__)
     parser.add_argument("--models", type=Path, default=models.FOLDER, metavar="DIR")
-    parser.add_argument("--teaching", action="store_true", help="measure the gain from teaching")
-    parser.add_argument("--twist", action="store_true", help="measure the kinds of Twist's jokers")
+    for flag, measure, what in (
+        ("--doubts", measure_doubts, "how often it is sure and wrong of no tile, or a covered one"),
+        ("--teaching", measure_teaching, "the gain from teaching"),
+        ("--twist", measure_twist, "the kinds of Twist's jokers"),
+    ):
+        parser.add_argument(
+            flag, action="store_const", dest="measure", const=measure, help=f"measure {what}"
+        )
+    parser.set_defaults(measure=measure_reading)
     args = parser.parse_args()
     if missing := missing_packages():
         parser.error(f"the sets need their fonts: apt-get install {' '.join(missing)}")
-    measure = (
-        measure_teaching if args.teaching else measure_twist if args.twist else measure_reading
-    )
-    measure(Reader(folder=args.models))
+    args.measure(Reader(folder=args.models))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The two networks. Both take pictures as OpenCV holds them: bytes, height x width x 3."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,6 +16,18 @@ _BALANCE = 0.65  # how much of the light's colour is taken out of a crop
 def layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
     convolution = nn.Conv2d(inputs, outputs, kernel, stride, kernel // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def doubled(maps: Tensor) -> Tensor:
+    """By copying whole pixels and rows, as in int8 onnxruntime's Resize is far slower."""
+    count, channels, height, width = maps.shape
+    pixels = maps.permute(0, 2, 3, 1)
+    rows = torch.cat([pixels, pixels], dim=3).reshape(count, height, 2 * width * channels)
+    return (
+        torch.cat([rows, rows], dim=2)
+        .reshape(count, 2 * height, 2 * width, channels)
+        .permute(0, 3, 1, 2)
+    )
 
 
 class Detector(nn.Module):
@@ -37,7 +50,7 @@ class Detector(nn.Module):
     def forward(self, pictures: Tensor) -> Tensor:
         folded = pictures.reshape(*pictures.shape[:2], -1, 3 * _FOLD)
         fine = self.fine(self.stem(folded.float().permute(0, 3, 1, 2))[..., :-1])
-        cells: Tensor = self.head(fine + functional.interpolate(self.coarse(fine), scale_factor=2))
+        cells: Tensor = self.head(fine + doubled(self.coarse(fine)))
         return cells
 
 

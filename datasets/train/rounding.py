@@ -50,6 +50,8 @@ def too_uneven(model: onnx.ModelProto, pictures: Array) -> list[onnx.NodeProto]:
     for node, values in zip(
         sums, _values(model, [n.output[0] for n in sums], pictures), strict=True
     ):
+        if values.ndim < 4:  # it is a length
+            continue
         highest = np.abs(values).max(axis=(0, 2, 3))
         if highest.max() > _UNEVEN * np.median(highest):
             found |= {node.output[0], node.input[1]}

@@ -43,9 +43,7 @@ class Stillness:
         self._moved_at = np.full(shape, LONG_AGO)
         self._moving_since = np.full(shape, LONG_AGO)
         self._read_at = np.full(shape, LONG_AGO)
-        self._occupancy = np.zeros(
-            shape, np.float32
-        )  # share of the time lately with an arm or movement
+        self._occupancy = np.zeros(shape, np.float32)  # share of recent time with hands in it
         self._occupied: Mask = np.zeros(shape, np.bool_)  # around where that is high
         self._disturbed_at = np.full(shape, self._now, np.float64)  # by what may be a hand
         self._changed_at = np.full(shape, self._now, np.float64)
@@ -73,8 +71,8 @@ class Stillness:
         solid = cv2.erode(changed.view(np.uint8), np.ones((3, 3), np.uint8))  # no mere edge
         moved = self._around(np.asarray(solid > 0), 1, settings.disturbance_reach)
         arms = self.table & self._fitted(arms)
-        # An arm's outline flickers, which must not start its time afresh.
         across = tile * self.grid.scale  # cells
+        # An arm's outline flickers, which must not start its time afresh.
         busy = moved | dilated(arms, 2 * settings.disturbance_reach * across)
         moved = moved | arms
         self._moving_since[busy & (time - self._moved_at > settings.settling_seconds)] = time
@@ -111,13 +109,10 @@ class Stillness:
         """
         settings, still = self._settings, self.still
         is_time = self._now - self._read_at >= settings.waiting_seconds
-        wanted, waited = (
-            self._unsettled & still & (self._unread | is_time),
-            self._now - self._changed_at,
-        )
+        wanted = self._unsettled & still & (self._unread | is_time)
         if self._now - self._fidgeting_read_at < settings.fidgeting_seconds:
             wanted &= ~self._fidgeting
-        overdue = wanted & (waited >= settings.settling_seconds)
+        overdue = wanted & (self._now - self._changed_at >= settings.settling_seconds)
         repeated = self.candidates & self._unsettled & still & ~self._held
         return np.asarray(repeated | wanted if still.all() or overdue.any() else repeated)
 

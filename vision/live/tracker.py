@@ -210,10 +210,9 @@ class Tracker:
         reading = self._reader.patches(picture, boxes, self.plane)
         known = carry(self._tracked.outlines, camera.warp)
         known = known[grid.at(due, known)]
-        if not is_steady or not (reading.tiles or len(known)):  # else it matters where they lie
-            is_located: bool | None = True
-        else:
-            is_located = camera.confirm(thumbnail, self._keyframe, self._time)
+        if not (reading.tiles or len(known)):  # so it hardly matters where the camera points
+            return ReadFrame(picture, thumbnail, reading)
+        is_located = not is_steady or camera.confirm(thumbnail, self._keyframe, self._time)
         if is_located is False or is_mirrored(reading):
             return None
         if is_located is None:
