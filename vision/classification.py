@@ -22,6 +22,7 @@ from vision.outputs import (
 from vision.palette import Faces
 from vision.poses import (
     TALLNESS,
+    distances,
     half_turned,
     mirrored,
     nudged,
@@ -39,6 +40,7 @@ REACH = np.array([1.22, 1.16], np.float32)
 # Sampling a tile wider than this, in pixels, would skip detail rather than average it.
 _SHARPEST = 58
 _SURE = 0.98  # probability at which one look is enough
+_LIKELY = 0.5
 _CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
 _MOST_NUDGE = 0.35  # half-axes
 _HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
@@ -124,10 +126,22 @@ class Classifier:
         if (sideways := seen.shapes.argmax(axis=1) == SIDEWAYS).any():
             turned = quarter_turned(poses[sideways])
             seen.put(sideways, self._once(picture, turned, scores[sideways]))
+        self._like_their_neighbours(picture, seen)
         again = ((seen.clarity < _SURE) | (seen.moved > _CENTRED)) & (seen.tileness > _HOPELESS)
         if again.any():
             seen.put(again, self._both_ways(picture, seen.poses[again], scores[again]))
         return seen
+
+    def _like_their_neighbours(self, picture: Picture, seen: Classified) -> None:
+        """The detector may be sure of a tile and wrong about its axes, as when it looks square."""
+        is_read = seen.tileness + seen.covered > _LIKELY
+        lost = np.flatnonzero(~is_read & (seen.scores > _LIKELY))
+        if len(lost) and is_read.any():
+            poses, centres = seen.poses[is_read], seen.poses[lost, 0]
+            poses = poses[distances(poses, centres).argmin(axis=0)]
+            poses[:, 0] = centres
+            anew = self._once(picture, poses, seen.scores[lost])
+            seen.put(lost[anew.tileness > _SURE], anew[anew.tileness > _SURE])
 
     def _both_ways(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
         twice = np.concatenate([poses, half_turned(poses)]), np.concatenate([scores, scores])

@@ -30,7 +30,8 @@ _EASY_SPANS = (13, 56)  # pixels across a tile's width, whichever way; beyond th
 _SQUEEZED = 1.6  # one span over the other, from which a view is low: 51 degrees from overhead
 _CROWD, _ALIKE = 20, 1.5  # tiles, and their longest span over their shortest
 _NEARBY = 5  # tile widths from the tiles found, within which others are expected
-_GLIMPSED, _FAINT, _STRONG = 0.04, 0.15, 0.7  # scores; a glimpse counts only beside a strong tile
+_GLIMPSED, _FAINT, _STRONG = 0.015, 0.15, 0.7  # scores; a glimpse counts only where a row goes on
+_MOST_GLIMPSES = 3  # in a row, beyond its last find
 _CERTAIN = 0.99  # a higher score adds nothing to what a find is worth
 _PLENTY = 6  # strong tiles that settle the scale with no further look
 _FEW = 3  # fewer leave the scale in doubt
@@ -258,7 +259,10 @@ def _found_in(network: Network, padded: Picture, view: Picture, back: Homography
         return _NOTHING
     found = gathered(cells, _GLIMPSED)
     if not (kept := found.scores > _FAINT).all():
-        kept[~kept] = beside(found.strong, found.poses[~kept]).any(axis=0)
+        glimpsed = ~kept
+        neighbours = beside(found.poses, found.poses[glimpsed])
+        for _ in range(_MOST_GLIMPSES):
+            kept[glimpsed] = neighbours[kept].any(axis=0)
         found = found[kept]
     return replace(found, poses=carried(found.poses, back), pieces=carried(found.pieces, back))
 

@@ -12,8 +12,6 @@ TALLNESS = 1.4  # a usual tile's height over its width
 
 _CLUSTERED = 4.4  # half-axes between centres, which spans one empty place
 _SAME_SIZE = 0.4  # natural logarithm of one length over another
-_PITCH = 2.06  # half-axes from a tile's centre to its neighbour's
-_NEXT_DOOR = np.array([[[[1, step, 0], [0, 1, 0], [0, 0, 1]]] for step in (_PITCH, -_PITCH)], "f4")
 _CORNERS = np.array([[1, -1, -1], [1, 1, -1], [1, 1, 1], [1, -1, 1]], np.float32)
 _HALF_TURN = np.array([[1], [-1], [-1]], np.float32)
 _MIRROR = np.array([[1], [-1], [1]], np.float32)
@@ -58,11 +56,6 @@ def mirrored(poses: Floats) -> Floats:
 def nudged(poses: Floats, nudges: Floats) -> Floats:
     """Move each centre and axis by so much of the pose's own axes."""
     return poses + nudges @ poses[:, 1:]
-
-
-def next_door(poses: Floats) -> Floats:
-    """2N poses: the place to the right of each in its row, then the place to the left of each."""
-    return np.asarray((_NEXT_DOOR @ poses).reshape(-1, 3, 2))
 
 
 def leave(shape: tuple[int, ...], points: Floats) -> np.ndarray:

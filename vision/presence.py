@@ -4,13 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vision.classification import Classified, Classifier
+from vision.classification import Classified
 from vision.outputs import logit, sigmoid
 from vision.palette import Faces, faces_in
 from vision.plane import Plane, fit_plane, say_in_table
-from vision.poses import Floats, beside, distances, next_door
-from vision.reading import Picture
-from vision.spots import body_and_ink, is_like
+from vision.poses import Floats, beside, distances
 
 # Beliefs are logits. Most tiles start above 10; keys, cards and print that get this far, below 9.
 _SURE, _PLAIN = 5, 9
@@ -28,13 +26,6 @@ _MOST_IN_ROW = 4  # logits that misfit costs beside a sure tile: there the whole
 _OVERLAP = 1.15  # half-axes between centres; tiles that only touch are 2 apart
 _SAME_TILE = 0.8  # likewise; between the two, a plain tile may lie on one of another number
 _MELDED = 4  # the say in the plane of a tile whose neighbour would suit a meld, against 1
-
-_TAKEN = 1.4  # half-axes; a place this near to a tile's centre has no room for another
-_SAME_BODY = 0.14  # see is_like
-_INKED = 0.8  # share of the body's level, below which a spot may be ink
-_CLEAR = 0.97  # with no word from the detector, the classifier must be this sure
-_NO_SCORE = 0.5
-_MOST_STEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,31 +75,3 @@ def _second_finds(poses: Floats, numbers: np.ndarray, belief: Floats) -> np.ndar
     close = np.minimum(away, away.T) < np.where(another, _SAME_TILE, _OVERLAP)
     rank = np.argsort(np.argsort(belief))
     return np.asarray((close & (rank[None] > rank[:, None])).any(axis=1))
-
-
-def beyond_row_ends(classifier: Classifier, picture: Picture, poses: Floats) -> list[Classified]:
-    """A second chance for tiles that the detector missed: those plainly next to known ones."""
-    found, newest = [], poses
-    for _ in range(_MOST_STEPS):
-        places = _open_places(picture, newest, poses)
-        if not len(places):
-            break
-        seen = classifier.classify(picture, places, np.full(len(places), _NO_SCORE, np.float32))
-        found.append(seen[seen.clarity > _CLEAR])
-        newest = found[-1].poses
-        poses = np.concatenate([poses, newest])
-    return found
-
-
-def _open_places(picture: Picture, tiles: Floats, taken: Floats) -> Floats:
-    """The free places on either side of the tiles that have a tile's colour, and some ink."""
-    if not len(tiles):
-        return tiles
-    places = next_door(tiles)
-    free = np.flatnonzero(distances(taken, places[:, 0]).min(axis=0) > _TAKEN)
-    if not len(free):
-        return tiles[:0]
-    bodies, inks = body_and_ink(picture, np.concatenate([tiles[free % len(tiles)], places[free]]))
-    (here, there), ink = bodies.reshape(2, -1, 3), inks[len(free) :]
-    inked = (ink < _INKED * there).any(axis=1)
-    return np.asarray(places[free[is_like(there, here, _SAME_BODY) & inked]])

@@ -20,7 +20,7 @@ from vision.network import Network, usual_threads
 from vision.palette import Palette, match_inks, name_inks
 from vision.plane import Plane
 from vision.poses import Floats, corners_of, distances, leave, median, sizes
-from vision.presence import Presence, beyond_row_ends, presence
+from vision.presence import Presence, presence
 from vision.reading import Picture, Reading, SeenTile
 from vision.rows import Line, find_lines, rows_in, upright
 from vision.spots import ABOVE_AND_BELOW, levels_at
@@ -83,11 +83,6 @@ class Reader:
         seen = self.classifier.classify(picture, found.poses, found.scores)
         stacked, racked = found.marks.T
         present = presence(seen, racked, plane, rack=rack)
-        sure = seen.poses[present.probability > _PRESENT]
-        if any(missed := beyond_row_ends(self.classifier, picture, sure)):
-            seen = seen.joined(*missed)
-            stacked, racked = found.marks[distances(found.poses, seen.poses[:, 0]).argmin(0)].T
-            present = presence(seen, racked, plane, rack=rack)
         cut = leave(picture.shape, corners_of(seen.poses * _INSET))
         kept = present.probability > _PRESENT
         if cut.any():
@@ -191,14 +186,15 @@ def _left_out(
     if kept.all() and not (piled | goes_on).any():
         return []
     centres = seen.poses[:, 0]
-    nearest = distances(seen.poses[kept], centres).min(axis=0)
+    away = distances(seen.poses[kept], centres)
+    nearest, is_told = away.min(axis=0), piled[kept][away.argmin(axis=0)]
     hidden = ~kept & (seen.covered * seen.scores > _POSSIBLE)
     possible = (nearest > _APART) & (hidden | (present.resemblance > _POSSIBLE))
     beyond = cut & (possible | ((nearest > _APART) & (seen.scores > _PRESENT)))
     kinds = (
         (warnings.cut_off, centres[beyond | goes_on]),
         (warnings.covered, centres[piled]),
-        (warnings.unread, centres[possible & ~cut]),
+        (warnings.unread, centres[possible & ~cut & ~(hidden & is_told)]),
     )
     return [warning(picture, places) for warning, places in kinds if len(places)]
 

@@ -24,12 +24,12 @@ _SHOWN, _HIDDEN = 0.8, 0.25
 _COVERED = 0.7  # likewise; below it, what shows of a tile under another is a piece
 _ON_TOP = 1.1  # half-axes to the middle of another tile, within which one find will do for both
 _POSE_WEIGHTS = torch.tensor([1, 1, 1.5, 1.5, 3, 3, 2])
-_MARK_WEIGHTS = torch.tensor([2, 0.8])  # stacked, racked
+_MARK_WEIGHTS = torch.tensor([3, 1])  # stacked, racked
 # Shares of a face under or over another: below the first they only touch; between the next two
 # the overlap must be told of; beyond the last, too little of the lower one shows.
 _TOUCHING, _OVERLAPPING = 0.08, (0.2, 0.86)
 _SPOTS = np.array([[1, x, y] for x in (-0.8, -0.4, 0, 0.4, 0.8) for y in np.arange(-5, 6, 2) / 6])
-_PIECING = 30.0  # in the loss
+_PIECING = 45.0  # in the loss
 _PIECE_WEIGHT = 3  # more for a cell that shows one, as they are rare and easily missed
 _RIM = 14  # pixels from a window's edge, within which the other tile may be out of sight
 _ANY = -1
@@ -59,11 +59,14 @@ def example(sample: Sample, rng: Rng) -> tuple[Array, ...]:
     """A window of the picture and, for each cell, its piece, score, pose, marks and weight."""
     scale, side = log_uniform(rng, 0.66, 1.1), len(sample.picture)
     span = min(round(_SIDE / scale), side)
-    left, top = (np.clip(rng.normal(0.5, 0.3, 2), 0, 1) * (side - span)).astype(int)
+    poses, shown, marks = (each.copy() for each in _to_find(sample))
+    corner = rng.normal(0.5, 0.3, 2) * (side - span)
+    if len(stacks := poses[marks[:, 0] == 1, 0]) and rng.random() < 0.7:  # they are few
+        corner = rng.choice(stacks) - rng.uniform(0.25, 0.75, 2) * span
+    left, top = corner.clip(0, side - span).astype(int)
     picture: Array = cv2.resize(
         sample.picture[top : top + span, left : left + span], (_SIDE, _SIDE)
     )
-    poses, shown, marks = (each.copy() for each in _to_find(sample))
     poses[:, 0] += 0.5 - np.array([left, top])
     poses *= _SIDE / span
     poses[:, 0] -= _SIDE / 2

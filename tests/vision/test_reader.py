@@ -18,8 +18,6 @@ from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import tiles_of
 from tests.pictures import EXAMPLES, PLAIN, laid, picture_of, reader, rows_in, rows_of
 from vision.photo import load_photo
-from vision.poses import poses_of
-from vision.presence import beyond_row_ends
 from vision.reader import Reader
 
 TABLE = "r6 r7 r8 r9 | k9 b9 o9 | b11 J b13"
@@ -164,8 +162,23 @@ def test_a_missing_model_is_named(tmp_path):
         Reader(folder=tmp_path)
 
 
-def test_tiles_that_the_detector_missed_are_found_where_their_row_goes_on():
-    shot = render(Scene(PLAIN, Camera(800, 600, 48), (*laid("b3 b4 b5"), Placed(None, -2.1, 0))))
-    known = poses_of(shot.labels[0].corners)
-    found = beyond_row_ends(reader().classifier, shot.picture, known)
-    assert [n for seen in found for n in seen.symbols.sum(axis=1).argmax(axis=1)] == [4, 5]
+def test_tiles_that_the_detector_only_glimpses_count_where_their_row_goes_on_and_not_alone():
+    def doubtful_on_the_right(pictures):
+        [cells] = reader().detector(pictures)
+        logits = cells[0, 0, :, cells.shape[3] // 2 :]
+        logits[:] = np.where(logits > 0, logits / 100 - 2.5, -9)
+        return [cells]
+
+    tiles = (*laid("b3 b4 b5 b6", ragged=0), Placed(parse_tile("r9"), 5, 3))
+    picture = render(Scene(PLAIN, Camera(800, 600, 40), tiles)).picture
+    dim_sighted = Reader(threads=1)
+    dim_sighted.detector = doubtful_on_the_right
+    assert sorted(rows_of(reader().read(picture))) == ["b3 b4 b5 b6", "r9"]
+    assert rows_of(dim_sighted.read(picture)) == ["b3 b4 b5 b6"]
+
+
+def test_threads_read_what_one_alone_reads():
+    picture = trials.full_table(PLAIN, np.random.default_rng(1), 40, 0.3).picture
+    alone, shared = (Reader(threads=count).read(picture) for count in (1, 3))
+    assert (len(shared.tiles), shared.table) == (40, alone.table)
+    assert np.allclose(shared.poses, alone.poses, atol=0.01)
