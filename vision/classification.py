@@ -156,7 +156,8 @@ class Classifier:
 
     def _once(self, picture: Picture, poses: Floats, scores: Floats) -> Classified:
         def look(part: Floats) -> list[np.ndarray]:
-            return [crops := crop(picture, part), *self.outputs(crops)]
+            own = crop(picture, part)
+            return [own, *self.outputs(own)]
 
         first, *rest = np.array_split(
             poses, max(min(self.threads, len(poses) // _FEWEST_SHARED), 1)

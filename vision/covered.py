@@ -9,7 +9,7 @@ _BESIDE = 3.0  # half-axes from a tile's middle, within which a piece is counted
 # Alone, a piece may be a tile's side and a mark may be noise, so the two are multiplied. These are
 # added first, to the pieces in tiles' worth and to the mark, so that plenty of either will do.
 _LEAST_PIECES, _LEAST_MARK = 0.01, 0.02
-_ANOTHER = 0.007  # the product from which there is another tile
+_ANOTHER = 0.008  # the product from which there is another tile
 _RIM = 0.5  # tile widths from the picture's edge, within which a piece is of a tile that it cuts
 _CUT = 0.1  # tiles' worth of those, from which a row goes on
 

@@ -217,6 +217,7 @@ class Stillness:
 
     def _around(self, pixels: Mask, least: int, reach: float) -> Mask:
         """The cells within so many tile widths of one that has at least so many of the pixels."""
-        shrunk = resized(pixels.view(np.uint8) * np.uint8(CELL * CELL), self.grid.shape[::-1])
+        down, across = self.grid.shape
+        shrunk = resized(pixels.view(np.uint8) * np.uint8(CELL * CELL), (across, down))
         cells = reach * self._tile * self.grid.scale
         return self.table & dilated(np.asarray(shrunk >= least), cells)

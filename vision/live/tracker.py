@@ -113,11 +113,11 @@ class Tracker:
             return None
         self._time, self._moving = frame.time, None
         picture, thumbnail, changed = self._registration.follow(frame.picture)
-        may_reach = np.count_nonzero(changed) >= self.settings.reaching_pixels
+        may_reach = int(np.count_nonzero(changed)) >= self.settings.reaching_pixels
         is_stirred = may_reach or self._stillness.stirring(changed) >= self.settings.stirring_pixels
         is_stale = not 0 <= frame.time - self._segmented_at < self.settings.arms_seconds
         self._see_arms(frame, self._hands_move or is_stirred or is_stale or frame.is_photo)
-        self._hands_move |= bool(may_reach)  # one may have been missed
+        self._hands_move |= may_reach  # one may have been missed
         if self.settled is None and self._keyframe is None:
             self._adopt(replace(self._tracked, size=thumbnail.size))
         tile, is_steady = self._tile_pixels()[0], is_unmoved(self._registration.warp)
