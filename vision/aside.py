@@ -19,6 +19,7 @@ _ON_OTHER_GROUND = 0.25  # less will do there
 _STRAINED = 0.06  # with no worse misfit, the plane has not been tilted to suit a stray row
 _MELD, _NO_MELD = -1.0, 1.0  # logits added to the detector's, that a row is on a rack
 _ONLY_MELDS = -2.5  # more, if every row that lies with it is a meld too
+_JUMBLE = 5  # tiles in a row; a hard shadow across a short one looks like a rack
 _BY_MISFIT = (0.03, 0.18), (-1.5, 1.5)  # likewise, from a row that fits the plane to one that leans
 _CLEAR = 1.1  # half-axes from every tile's middle, beyond which a spot is not on a tile
 _OTHER_GROUND = 0.35  # natural logarithm of two levels' ratio, in the channel that differs most
@@ -44,8 +45,11 @@ def set_aside(reading: Reading, picture: Picture, misfit: Floats, racked: Floats
         aside |= _on_the_box(reading.poses, picture, rows, ~faulty)
     if racked.max() > 0.5:
         # Against the table, a rack's top row looks like any row, so its neighbours have a say.
+        # If it is no meld, a long jumble that is plainly on a rack speaks for them all.
         groups = clusters(reading.poses)
         own, shared = (logit(_means(racked, labels)) for labels in (rows, groups))
+        speaks = (groups[:, None] == groups) & faulty & (np.repeat(lengths, lengths) >= _JUMBLE)
+        shared = np.maximum(shared, np.where(speaks & faulty[:, None], own, -np.inf).max(axis=1))
         odds = np.where(faulty, _NO_MELD, _MELD) + _ONLY_MELDS * (_means(faulty, groups) == 0)
         odds += np.interp(usual, *_BY_MISFIT)
         on_a_rack = (own + 2 * shared) / 3 + odds > 0

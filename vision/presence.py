@@ -19,6 +19,8 @@ _IN_ROW, _ALONE = 1, -3.5
 _VOUCHES, _VOUCHES_AMONG_TILES, _MANY = 4, 2, 6
 _CERTAIN = 20
 _NONE_PLAIN = -4  # a picture of tiles has at least one that is beyond doubt
+# Short of one such belief, what looks like a few tiles may all be print, so none of them is sure.
+_CONVINCING, _UNCONVINCED = 10.5, 0.85
 _WITNESSES = 3  # sure tiles that it takes to say what is usual
 _FIT_LEEWAY = 0.2  # the misfit beyond which doubt begins; see Plane.misfit
 _STEEPNESS = 30  # logits lost for each unit beyond the leeway
@@ -41,6 +43,7 @@ class Presence:
 
 def presence(seen: Classified, racked: Floats, known: Plane | None, *, rack: bool) -> Presence:
     belief = logit(seen.scores) * _DETECTOR_SAY + logit(seen.tileness) * _CLASSIFIER_SAY
+    ceiling = 1 if known or belief.max() > _CONVINCING else _UNCONVINCED
     sure, faces = belief > _SURE, faces_in(seen.crops)
     plain = np.count_nonzero(belief > _PLAIN)
     vouching = belief > (_VOUCHES_AMONG_TILES if plain >= _MANY else _VOUCHES)
@@ -57,7 +60,7 @@ def presence(seen: Classified, racked: Floats, known: Plane | None, *, rack: boo
         cost = _STEEPNESS * np.maximum(misfit - _FIT_LEEWAY, 0)
         belief -= np.where(in_row & sure, np.minimum(cost, _MOST_IN_ROW), cost)
     belief[_second_finds(seen.poses, numbers, belief)] = -_CERTAIN
-    return Presence(sigmoid(belief), resemblance, misfit, faces, plane)
+    return Presence(np.minimum(sigmoid(belief), ceiling), resemblance, misfit, faces, plane)
 
 
 def _say(numbers: np.ndarray, neighbours: np.ndarray) -> Floats:
