@@ -18,6 +18,8 @@ from vision.poses import Floats
 
 _MARGIN = 4  # pixels of a half-size crop that may show something other than the face
 _INKED = 0.25  # share of a face's deepest colour from which a pixel counts as ink
+_DARKENED, _MOST_INK = 0.25, 0.35  # a numeral takes that share of the light from less of a face
+_STROKE = np.ones((9, 9), np.uint8)  # pixels of a half-size crop; wider than any
 _ALIKE = 0.09  # distance between two inks as unit vectors, within which they vote alike
 _UNSEEN, _UNSEEN_VOTES = 0.25, 0.3  # how well an ink matches a family that the picture lacks
 _MOST_SWAY = 4.0  # logits by which similar inks move a tile
@@ -145,14 +147,26 @@ def faces_in(crops: np.ndarray) -> Faces:
     """Ink is averaged over the whole numeral, as blur and JPEG spread its colour."""
     count, height, width, _ = crops.shape
     half = cv2.resize(crops.reshape(-1, width, 3), None, fx=0.5, fy=0.5)
-    inside = half.reshape(count, height // 2, -1, 3)[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-    pixels = np.ascontiguousarray(inside.reshape(count, -1, 3).transpose(2, 0, 1), np.float32)
+    half = half.reshape(count, height // 2, -1, 3)
+    pixels = _inside(half)
     darkest = pixels.min(axis=0)
     bodies = _mean(pixels, darkest >= darkest.mean(axis=1, keepdims=True) - 0.01) + 1
     taken = 1 - pixels / bodies[..., None]
     depth = taken.max(axis=0)
+    # A shadow across a face would pass for ink, so there each pixel is held against those near it.
+    if (shaded := (depth > _DARKENED).mean(axis=1) > _MOST_INK).any():
+        blank = cv2.morphologyEx(np.concatenate(half[shaded]), cv2.MORPH_CLOSE, _STROKE)
+        around = _inside(blank.reshape(-1, *half.shape[1:])) + 1
+        taken[:, shaded] = 1 - pixels[:, shaded] / around
+        depth = taken.max(axis=0)
     inked = np.maximum(depth - _INKED * depth.max(axis=1, keepdims=True), 0)
     return Faces(bodies.T, _mean(taken, inked).T)
+
+
+def _inside(halves: np.ndarray) -> Floats:
+    """3 x N x pixels: the faces in some half-size crops."""
+    inside = halves[:, _MARGIN:-_MARGIN, _MARGIN:-_MARGIN].reshape(len(halves), -1, 3)
+    return np.ascontiguousarray(inside.transpose(2, 0, 1), np.float32)
 
 
 def _mean(pixels: Floats, weights: np.ndarray) -> Floats:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 from tests.pictures import PLAIN, laid, picture_of, reader, rows_in, rows_of
-from vision.palette import Faces, name_inks
+from vision.palette import Faces, faces_in, name_inks
 
 BLACK, BLUE = (0.12, 0.12, 0.13), (0.03, 0.36, 0.68)
 RED, DARK_ORANGE = (0.83, 0.12, 0.17), (0.89, 0.32, 0.19)
@@ -77,3 +78,12 @@ def test_a_colourless_part_of_a_colour_picture_keeps_its_black():
     part = picture_of(laid("k4 k5 k6"))[..., [1, 1, 1]].copy()
     assert rows_of(later := reader().read(part, palette=palette)) == ["k4 k5 k6"]
     assert (later.warnings, any(seen.unsure for seen in later.tiles)) == ((), False)
+
+
+@pytest.mark.parametrize("ink", [(20, 20, 20), (30, 140, 240)], ids=["black", "orange"])
+def test_the_edge_of_a_blue_shadow_across_a_face_is_not_taken_for_ink(ink):
+    face = cv2.putText(np.full((48, 40, 3), 235, np.uint8), "7", (11, 26), 0, 0.8, ink, 3)
+    shaded = face.copy()
+    shaded[:30] = shaded[:30] * (0.6, 0.45, 0.35)
+    lit, in_shade = faces_in(np.stack([face, shaded])).inks
+    assert in_shade == pytest.approx(lit, abs=0.06)

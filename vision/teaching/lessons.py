@@ -25,7 +25,8 @@ HOW_TO_LAY_OUT = Message(
     "If they don't fit in one photo, two will do, with two colours in each.",
 )
 
-_FOUND = 0.5  # the detector's score. It alone decides, as the classifier may not know these tiles.
+# The detector's score and the classifier's. Either will do, as the other may not know these tiles.
+_FOUND, _A_TILE = 0.5, 0.99
 _PLAIN = 0.99  # probabilities of a number beyond which it is not the classifier that is wrong
 _NUMBERED = 0.9  # the probability of one number, from which a tile is no joker
 _BLANK = 0.2  # share of the light that ink takes, below which a face has none
@@ -97,10 +98,10 @@ def _rows_of(reader: Reader, picture: Picture) -> list[Classified]:
     """Each row with its crops upright."""
     _check_colour(picture)
     found = detect(reader.detector, picture)
-    strong = found.scores > _FOUND
-    if not strong.any():
+    if not (found.scores > _FOUND).any():
         raise _badly_laid(Message("layout-empty", "No tiles found."))
-    seen = reader.classifier.classify(picture, found.poses[strong], found.scores[strong])
+    seen = reader.classifier.classify(picture, found.poses, found.scores)
+    seen = seen[(seen.scores > _FOUND) | (seen.tileness > _A_TILE)]
     rows = find_rows(corners_of(seen.poses))
     poses, _ = upright(seen.poses, seen.symbols, rows, rack=False)
     seen = reader.classifier.classify(picture, poses, seen.scores)
