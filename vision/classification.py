@@ -127,7 +127,8 @@ class Classifier:
             turned = quarter_turned(poses[sideways])
             seen.put(sideways, self._once(picture, turned, scores[sideways]))
         self._like_their_neighbours(picture, seen)
-        again = ((seen.clarity < _SURE) | (seen.moved > _CENTRED)) & (seen.tileness > _HOPELESS)
+        hope = seen.tileness * np.minimum(scores / _LIKELY, 1)
+        again = ((seen.clarity < _SURE) | (seen.moved > _CENTRED)) & (hope > _HOPELESS)
         if again.any():
             seen.put(again, self._both_ways(picture, seen.poses[again], scores[again]))
         return seen
@@ -190,7 +191,7 @@ def crop(picture: Picture, poses: Floats) -> Picture:
     fineness = 2 ** np.searchsorted((_SHARPEST, 2 * _SHARPEST), sizes(poses))
     for times in set(fineness.tolist()):
         own = fineness == times
-        x, y = poses[own].transpose(2, 0, 1) @ _samples(times)
+        x, y = np.ascontiguousarray(poses[own].transpose(2, 0, 1)) @ _samples(times)
         column = cv2.remap(picture, x, y, cv2.INTER_LINEAR).reshape(-1, CROP_WIDTH * times, 3)
         if times > 1:
             size = CROP_WIDTH, len(column) // times

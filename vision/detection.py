@@ -118,7 +118,7 @@ def _closer_look(
         return found
     easy = _EASY_WIDTHS[0] <= found.width * scale <= _EASY_WIDTHS[1]
     if easy and _is_from_above(found.strong):
-        return found
+        return found[np.abs(np.log(sizes(found.poses) / found.width)) < math.log(_ALIKE)]
     plane = found.plane(rack=rack)
     best = scale if easy else min(_BEST_WIDTH / found.width, pyramid.scale_for(_MOST_PIXELS))
     if _is_even(plane.spans(_nearby(plane, found.strong, pyramid.size)) * best):
