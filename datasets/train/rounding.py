@@ -1,4 +1,4 @@
-"""Steps before and after onnxruntime's own, by which a network loses less in int8."""
+"""Two steps, before and after onnxruntime's own, by which a network loses less in int8."""
 
 import numpy as np
 import onnx
@@ -10,7 +10,6 @@ from vision.network import session
 
 _MOST = 64  # steps either way, which is seven bits
 _MOST_GAIN = 16  # of a channel; one that is fainter still is as good as dead
-_UNEVEN = 8  # times the usual channel's range
 _DAMPING = 0.003  # share of the inputs' usual variance that is added to each one's
 _PATCHES = 20_000  # of a layer's input, from which its statistics are taken
 
@@ -41,21 +40,6 @@ def equalise(model: onnx.ModelProto, pictures: Array) -> None:
         multiply(before.input[1], gain[:, None])
         multiply(before.input[2], gain.ravel())
         multiply(after.input[1], 1 / (gain[:, None] if is_depthwise else gain))
-
-
-def too_uneven(model: onnx.ModelProto, pictures: Array) -> list[onnx.NodeProto]:
-    """The nodes around each sum in which a few channels dwarf the rest, so no one step suits."""
-    nodes, found = model.graph.node, set[str]()
-    sums = [node for node in nodes if node.op_type == "Add"]
-    for node, values in zip(
-        sums, _values(model, [n.output[0] for n in sums], pictures), strict=True
-    ):
-        if values.ndim < 4:  # it is a length
-            continue
-        highest = np.abs(values).max(axis=(0, 2, 3))
-        if highest.max() > _UNEVEN * np.median(highest):
-            found |= {node.output[0], node.input[1]}
-    return [node for node in nodes if not found.isdisjoint((*node.input, *node.output))]
 
 
 def round_again(exact: onnx.ModelProto, quantised: onnx.ModelProto, pictures: Array) -> None:
