@@ -118,7 +118,8 @@ class Thumbnail:
     @cached_property
     def brightness(self) -> float:
         """That of its brightest parts."""
-        return float(np.percentile(brightest(self.small[::3, ::3]), 99.5))
+        levels = np.sort(brightest(self.small[::3, ::3]), axis=None, kind="stable")
+        return float(levels[int(0.995 * (len(levels) - 1))])
 
     @cached_property
     def relief(self) -> Picture:

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from vision.live.corrections import Correction, Pin
 from vision.live.frame import Frame
 from vision.live.geometry import (
     Box,
+    Grid,
     Mask,
     carry,
     dilated,
@@ -358,8 +360,7 @@ class Tracker:
 
     @property
     def _middle(self) -> Mask:
-        grid = self._stillness.grid
-        return grid.mask(frame_outline(grid.size, self.settings.rim)[None])
+        return _within_rim(self._stillness.grid, self.settings.rim)
 
     def _watched(self) -> Mask:
         """Where a movement may be a move: around the tiles in play, and any that may join them.
@@ -410,3 +411,8 @@ class Tracker:
             self.settled, time=before.time, added=before.added, removed=before.removed
         )
         return None
+
+
+@lru_cache(maxsize=1)
+def _within_rim(grid: Grid, rim: float) -> Mask:
+    return grid.mask(frame_outline(grid.size, rim)[None])

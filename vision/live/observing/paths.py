@@ -67,8 +67,9 @@ class Path:
     def extend(self, seen: Sighting) -> Stop | None:
         """The stop that this shows to have begun, if any. At a few frames a second, a hand that
         turns back is all that can be seen of one."""
-        recent, stop = [*list(self.sightings)[-2:], seen], self.stop
         self.sightings.append(seen)
+        recent = [self.sightings[at] for at in range(-min(3, len(self.sightings)), 0)]
+        stop = self.stop
         while seen.time - self.sightings[0].time > HISTORY_SECONDS:
             self.sightings.popleft()
         if stop and abs(seen.place - stop.place) < STOP_RADIUS:
