@@ -72,10 +72,6 @@ class Classified:
     def __getitem__(self, chosen: Chosen) -> "Classified":
         return Classified(*(part[chosen] for part in vars(self).values()))
 
-    def joined(self, *others: "Classified") -> "Classified":
-        columns = zip(*(vars(each).values() for each in (self, *others)), strict=True)
-        return Classified(*map(np.concatenate, columns))
-
     def put(self, chosen: Chosen, others: "Classified") -> None:
         for name, part in vars(self).items():
             part[chosen] = getattr(others, name)

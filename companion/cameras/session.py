@@ -72,9 +72,8 @@ class TableSession:
         was_observing, self._is_observing = self._is_observing, observe and not frame.is_photo
         reports: list[Report] = []
         if self._is_observing and tracker.arms is not arms:
-            picture = frame.picture if tracker.looked_at == frame.time else None
             reports += self._observer.see(
-                picture, frame.time, tracker.arms, tracker.overlay, is_moving=tracker.moving
+                frame, tracker.arms, tracker.overlay, is_moving=tracker.moving
             )
         if settled:
             return reports + self._reported(settled)

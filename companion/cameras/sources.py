@@ -284,7 +284,7 @@ def _check_pixels(width: float, height: float) -> None:
 
 
 def _keep_jpegs_packed(capture: cv2.VideoCapture) -> None:
-    """FFmpeg decodes every frame, but those of Motion JPEG stand alone, and most are not needed."""
+    """FFmpeg decodes every frame, but those of Motion JPEG stand alone, and many are not needed."""
     is_jpeg = capture.get(cv2.CAP_PROP_FOURCC) == cv2.VideoWriter.fourcc(*"MJPG")
     if is_jpeg and not capture.get(cv2.CAP_PROP_ORIENTATION_META):
         capture.set(cv2.CAP_PROP_FORMAT, PACKETS)

@@ -85,11 +85,6 @@ class Tracker:
         return self._moving and not self._is_blind
 
     @property
-    def looked_at(self) -> float:
-        """The time of the last frame whose picture was needed."""
-        return max(self._time, self._segmented_at)
-
-    @property
     def has_table(self) -> bool:
         """Whether a table has settled since the last restart."""
         return self._keyframe is not None and not self._keyframe.is_blank

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.tiles import FACES
 from vision.live.arms import Arms
+from vision.live.frame import Frame
 from vision.live.geometry import Box, Homography, dilated
 from vision.live.observing.keyframes import Keyframe, Viewpoint, changed
 from vision.live.observing.observations import (
@@ -65,13 +66,10 @@ class Observer:
         self._calm = self._watermark = -math.inf
 
     def see(
-        self, picture: Picture | None, time: float, arms: Arms, overlay: Overlay, *, is_moving: bool
+        self, frame: Frame, arms: Arms, overlay: Overlay, *, is_moving: bool
     ) -> list[Observation]:
-        """`is_moving` is the tracker's word that the table has yet to settle.
-
-        A frame that the tracker had no need to look at may come without its picture.
-        """
-        news: list[Observation] = []
+        """`is_moving` is the tracker's word that the table has yet to settle."""
+        time, news = frame.time, list[Observation]()
         if self._time is not None and not 0 <= time - self._time <= LONGEST_STEP:
             news.append(Gap(time, self._time))
             self._keyframes.clear()
@@ -82,16 +80,15 @@ class Observer:
             for h in arms.hands
         ]
         self._watched += map(self._watch, self._paths.follow(sightings, time))
-        is_due = not self._keyframes or time - self._keyframes[-1].time >= KEYFRAME_SECONDS
-        if is_due and picture is not None:
-            picture = flipped(picture) if overlay.mirrored else picture
+        if not self._keyframes or time - self._keyframes[-1].time >= KEYFRAME_SECONDS:
+            picture = flipped(frame.picture) if overlay.mirrored else frame.picture
             grey = np.ascontiguousarray(picture[..., 1])
             last = self._keyframes[-1].face_down if self._keyframes else arms.face_down
             hidden = last if last.shape == arms.cover.shape else 0
             face_down = np.where(dilated(arms.cover, 1), hidden, arms.face_down)
             self._keyframes.append(Keyframe(time, grey, viewpoint, arms.cover, face_down))
             news += self._look(self._keyframes[-1], picture)
-        while self._keyframes and time - self._keyframes[0].time > LOOK_SECONDS:
+        while time - self._keyframes[0].time > LOOK_SECONDS:
             self._keyframes.popleft()
         self._calm = max(time - LOOK_SECONDS, self._calm) if is_moving else time
         reported = min(self._calm, *(each.stop.sightings[-1].time for each in self._watched), time)
