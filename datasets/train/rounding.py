@@ -36,10 +36,9 @@ def equalise(model: onnx.ModelProto, pictures: Array) -> None:
     for (before, after), inputs in zip(pairs, between, strict=True):
         highest = inputs.max(axis=(0, 2, 3))
         gain = (highest.max() / np.maximum(highest, highest.max() / _MOST_GAIN))[:, None, None]
-        is_depthwise = weights[after.input[1]].dims[1] == 1
         multiply(before.input[1], gain[:, None])
         multiply(before.input[2], gain.ravel())
-        multiply(after.input[1], 1 / (gain[:, None] if is_depthwise else gain))
+        multiply(after.input[1], 1 / gain)
 
 
 def round_again(exact: onnx.ModelProto, quantised: onnx.ModelProto, pictures: Array) -> None:
@@ -66,14 +65,13 @@ def round_again(exact: onnx.ModelProto, quantised: onnx.ModelProto, pictures: Ar
     for layer, inputs in zip(layers, given, strict=True):
         _, kernel, bias = layer.input
         patches = _patches(layer, floats[kernel].shape, inputs)
-        groups, _, width = patches.shape
-        step = numpy_helper.to_array(stored[f"{kernel}_scale"]).reshape(groups, -1, 1)
-        wanted = floats[kernel].reshape(groups, -1, width) / step
+        step = numpy_helper.to_array(stored[f"{kernel}_scale"])[:, None]
+        wanted = floats[kernel].reshape(len(step), -1) / step
         rounded = _rounded(wanted, patches)
-        drift = (wanted - rounded) * step @ patches.mean(axis=1)[..., None]
+        drift = (wanted - rounded) * step @ patches.mean(axis=0)
         bias_step = numpy_helper.to_array(stored[f"{bias}_quantized_scale"])
         store(kernel, rounded)
-        store(bias, np.rint((floats[bias] + drift.ravel()) / bias_step))
+        store(bias, np.rint((floats[bias] + drift) / bias_step))
 
 
 def _values(model: onnx.ModelProto, names: list[str], pictures: Array) -> list[Array]:
@@ -87,26 +85,24 @@ def _values(model: onnx.ModelProto, names: list[str], pictures: Array) -> list[A
 
 
 def _patches(layer: onnx.NodeProto, kernel: tuple[int, ...], inputs: Array) -> Array:
-    """Groups x patches x weights: what each group's filters see, at places picked at random."""
+    """Patches x weights: what the layer's filters see, at places picked at random."""
     pads = next(each.ints for each in layer.attribute if each.name == "pads")
     padded = np.pad(inputs, ((0, 0), (0, 0), pads[::2], pads[1::2]))
     windows = sliding_window_view(padded, kernel[2:], axis=(2, 3)).transpose(0, 2, 3, 1, 4, 5)
     places = np.random.default_rng(0).integers(windows.shape[:3], size=(_PATCHES, 3))
-    picked = windows[tuple(places.T)].reshape(_PATCHES, -1, int(np.prod(kernel[1:])))
-    return np.ascontiguousarray(picked.transpose(1, 0, 2))
+    return np.asarray(windows[tuple(places.T)].reshape(_PATCHES, -1))
 
 
 def _rounded(weights: Array, patches: Array) -> Array:
-    """Weights are groups x filters x weights, in steps."""
-    centred = patches - patches.mean(axis=1, keepdims=True)
-    spread = (centred.transpose(0, 2, 1) @ centred).astype(np.float64)
+    """Weights are filters x weights, in steps."""
+    centred = patches - patches.mean(axis=0)
+    spread = (centred.T @ centred).astype(np.float64)
     width = spread.shape[-1]
-    usual = np.trace(spread, axis1=1, axis2=2)[:, None, None] / width
+    usual = np.trace(spread) / width
     spread += (_DAMPING * usual + 1e-6) * np.eye(width)
     shares = np.linalg.cholesky(np.linalg.inv(spread))
     weights = weights.astype(np.float64)
     for at in range(width):
-        error = weights[..., at] - np.rint(weights[..., at]).clip(-_MOST, _MOST)
-        passed_on = shares[:, at:, at] / shares[:, at, at, None]
-        weights[..., at:] -= error[..., None] * passed_on[:, None]
+        error = weights[:, at] - np.rint(weights[:, at]).clip(-_MOST, _MOST)
+        weights[:, at:] -= np.outer(error, shares[at:, at] / shares[at, at])
     return np.rint(weights)

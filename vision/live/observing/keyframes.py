@@ -16,7 +16,7 @@ USUAL_TILE = 0.022  # long sides wide
 PATCH = 64  # pixels a side
 LEAST_STEP = 0.05  # in the logarithm of brightness, for an edge to have come or gone
 
-Rows = list[list[float]]
+_Matrix = list[list[float]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +26,15 @@ class Viewpoint:
     to_pixels: Homography
 
     @cached_property
-    def _rows(self) -> tuple[Rows, Rows]:
-        """Of the warp and its inverse. For one point, plain numbers are quicker than an array."""
+    def _warps(self) -> tuple[_Matrix, _Matrix]:
+        """The warp and its inverse. For one point, plain numbers are quicker than an array."""
         return self.to_pixels.tolist(), inverse(self.to_pixels).tolist()
 
     def place(self, pixel: complex) -> Point:
-        return _warped(pixel, self._rows[1])
+        return _warped(pixel, self._warps[1])
 
     def pixel(self, place: Point) -> complex:
-        return _warped(place, self._rows[0])
+        return _warped(place, self._warps[0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,7 @@ def changed(before: list[Floats], after: list[Floats]) -> float:
     return float((steps > LEAST_STEP).sum() / (TALLNESS * tile_px**2))
 
 
-def _warped(point: complex, warp: Rows) -> complex:
+def _warped(point: complex, warp: _Matrix) -> complex:
     (a, b, c), (d, e, f), (g, h, i) = warp
     x, y = point.real, point.imag
     return complex(a * x + b * y + c, d * x + e * y + f) / (g * x + h * y + i)
