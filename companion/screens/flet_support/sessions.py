@@ -15,9 +15,17 @@ def is_connected(page: ft.Page) -> bool:
     return page.session.connection is not None
 
 
-def revive(page: ft.Page) -> None:
-    """Flet's updater dies if it writes to a socket that is just closing."""
+def revive(page: ft.Page) -> BaseException | None:
+    """Start Flet's updater again if it has died, and return what it died of.
+
+    Any error while drawing ends it, as does writing to a socket that is just closing. Flet says
+    nothing, and the page goes on taking taps without ever showing their outcome.
+    """
+    updater: asyncio.Task[None] = vars(page.session)["_Session__updates_task"]
+    if not updater.done():
+        return None
     page.session.start_updates_scheduler()  # type: ignore[no-untyped-call]
+    return updater.exception()
 
 
 class BrowserRequests:

@@ -32,11 +32,17 @@ def show(
     history = BrowserHistory(page, page_state.go_back)
 
     async def watch() -> None:
-        seen = None
+        seen, has_failed = None, False
         while True:
             await asyncio.sleep(POLL)
             if not is_connected(page):
                 continue
+            if error := revive(page):
+                log.error("A page could not be brought up to date", exc_info=error)
+                if has_failed:
+                    page_state.go(_Mishap())
+                page_state.redraw()
+            has_failed = error is not None
             screen, sheet = page_state.screen, page_state.sheet
             if (now := (screen and screen.watching(), sheet and sheet.watching())) != seen:
                 seen = now
@@ -101,7 +107,7 @@ def frame(page_state: PageState) -> ft.Control:
     page_state.back = None
     try:
         return _layers(page_state)
-    except Exception:  # Flet would stop drawing this page for good
+    except Exception:  # a page that is just opening would never get a screen
         log.exception("A screen could not be drawn")
         page_state.go(_Mishap())
         return _layers(page_state)

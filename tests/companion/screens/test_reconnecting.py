@@ -1,11 +1,14 @@
+from itertools import count
+
 import pytest
 from playwright.sync_api import expect
 
 from companion.screens.flet_support import relay
+from companion.screens.kit import language
 from companion.server.roles import player
 from tests.browser import PHONE, running_server, wake
 from tests.companion.match.family import played
-from tests.companion.screens.driving import save_photo, sees, upload
+from tests.companion.screens.driving import save_photo, sees, tap, upload
 
 
 @pytest.fixture
@@ -36,3 +39,25 @@ def test_a_phone_that_was_cut_off_carries_on_and_is_told_when_its_link_ends(
     sees(wake(phone), "red 11")
     server.call(phones.revoke, player(0))
     expect(phone.get_by_text("This page needs its link")).to_be_visible()
+
+
+def test_a_page_outlives_an_error_in_bringing_it_up_to_date(server, visit, monkeypatch):
+    def failing_at(words, times):
+        left, sound = count(times, -1), language.localised
+
+        def localised(control, spoken):
+            if words in repr(control) and next(left) > 0:
+                raise ValueError(words)
+            return sound(control, spoken)
+
+        monkeypatch.setattr(language, "localised", localised)
+
+    host = visit(server.url)
+    failing_at("Phones and tablets", times=1)
+    tap(host, "More")
+    sees(host, "Phones and tablets")
+    failing_at("No phone is let in", times=1000)
+    tap(host, "Phones and tablets")
+    sees(host, "Every recorded turn is safe")
+    tap(host, "Start again")
+    sees(host, "Continue the match")
