@@ -15,7 +15,7 @@ from pillow_heif import register_heif_opener
 
 from engine.errors import BadInput, check_bytes, system_cause
 from engine.messages import Message
-from vision.photo_file import LEAST_SIDE, MOST_BYTES, check_file, too_small
+from vision.photo_file import MOST_BYTES, check_file, check_sides
 from vision.reading import Picture
 
 MOST_PIXELS = 200 * 10**6
@@ -135,8 +135,7 @@ def _check_size(image: Image.Image, file_bytes: int, name: str) -> None:
                 found=megapixels,
             )
         )
-    if min(width, height) < LEAST_SIDE:
-        raise too_small(name, width, height)
+    check_sides(width, height, name)
 
 
 def _stored(content: bytes, name: str) -> tuple[Picture, object]:

@@ -6,7 +6,7 @@ from engine.errors import MEGABYTE, BadInput, check_bytes
 from engine.messages import Message
 
 MOST_BYTES = 100 * MEGABYTE
-LEAST_SIDE = 16  # pixels
+_LEAST_SIDE, LONGEST_SIDE = 16, 32_000  # pixels; OpenCV cuts crops from no longer a picture
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,24 @@ def check_file(content: bytes, name: str) -> None:
     check_bytes(len(content), MOST_BYTES, name)
 
 
-def too_small(name: str, width: int, height: int) -> BadInput:
-    return BadInput(
-        Message(
-            "too-few-pixels",
-            "{name} is only {width} by {height} pixels, too small to show a tile.",
-            name=name,
-            width=width,
-            height=height,
+def check_sides(width: int, height: int, name: str) -> None:
+    if min(width, height) < _LEAST_SIDE:
+        raise BadInput(
+            Message(
+                "too-few-pixels",
+                "{name} is only {width} by {height} pixels, too small to show a tile.",
+                name=name,
+                width=width,
+                height=height,
+            )
         )
-    )
+    if max(width, height) > LONGEST_SIDE:
+        raise BadInput(
+            Message(
+                "photo-too-long",
+                "{name} is {found} pixels long; the limit is {most}. Crop it to the tiles.",
+                name=name,
+                found=max(width, height),
+                most=LONGEST_SIDE,
+            )
+        )

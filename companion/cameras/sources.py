@@ -21,6 +21,7 @@ from engine.errors import BadInput, quoted
 from engine.messages import Message, joined
 from engine.words import is_one_line
 from vision.live.frame import Frame
+from vision.photo_file import LONGEST_SIDE
 from vision.reading import Picture
 
 STREAM_SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp")
@@ -272,7 +273,7 @@ def _check_size(capture: cv2.VideoCapture) -> None:
 
 
 def _check_pixels(width: float, height: float) -> None:
-    if width * height > MOST_PIXELS:
+    if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
         raise BadInput(
             Message(
                 "video-too-large",

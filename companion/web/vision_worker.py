@@ -23,7 +23,7 @@ from engine.errors import BadInput
 from engine.messages import Message
 from vision.live.arms import NO_ARMS
 from vision.live.frame import Frame
-from vision.photo_file import LEAST_SIDE, PhotoFile, too_small
+from vision.photo_file import PhotoFile, check_sides
 from vision.reading import Picture
 
 SCENE_GAP = 2.0  # seconds; in between, the scene is sent only if the table has changed
@@ -137,8 +137,7 @@ async def _decoded(photo: PhotoFile) -> Picture:
                 name=photo.name,
             )
         )
-    if min(bitmap.width, bitmap.height) < LEAST_SIDE:
-        raise too_small(photo.name, bitmap.width, bitmap.height)
+    check_sides(bitmap.width, bitmap.height, photo.name)
     return _pixels(bitmap)
 
 

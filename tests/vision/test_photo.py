@@ -59,6 +59,15 @@ def test_a_small_png_of_198_megapixels_is_refused_before_it_is_decoded():
         decode_photo(png_claiming(14_070) + bytes(3_900_000), "a.png")
 
 
+def test_a_panorama_is_read_up_to_the_longest_side_and_refused_beyond_it(clean):
+    def panorama(width):
+        return saved(np.pad(clean, ((0, 0), (width - clean.shape[1], 0), (0, 0)), "edge"), "JPEG")
+
+    assert reader().read(decode_photo(panorama(32_000), "a.jpg")).width == 32_000
+    with pytest.raises(BadInput, match="33000 pixels long"):
+        decode_photo(panorama(33_000), "a.jpg")
+
+
 def test_a_jpeg_with_a_video_after_it_is_read(clean):
     assert differs_by(decode_photo(saved(clean, "JPEG") + b"ftypmp42" * 99, "a.jpg"), clean) < 4
 
