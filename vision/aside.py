@@ -12,7 +12,6 @@ from vision.outputs import logit
 from vision.plane import fit_plane
 from vision.poses import Floats, clusters, distances, leave
 from vision.reading import Picture, Reading
-from vision.spots import ABOVE_AND_BELOW, levels_at
 
 _OFF_THE_TABLE, _OFF_THE_RACK = 0.3, 0.24  # misfits to the plane; see Plane.misfit
 _ON_OTHER_GROUND = 0.25  # less will do there
@@ -27,6 +26,8 @@ _NOISE = 12  # levels added to each, as the ratio of two dark ones says little
 _RARE = 0.12  # a colour is the table's if more than this share of the spots round melds have it
 _OWN_GROUND = 0.4  # share of the spots round a row; above a rack's top row the table shows
 _SAMPLES = 32  # spots round melds, which stand for the table
+# Above and below a tile, as weights on its centre and half-axes.
+_SPOTS = np.array([[1, 0, -1.3], [1, 0, 1.35]], np.float32)
 
 
 def set_aside(reading: Reading, picture: Picture, misfit: Floats, racked: Floats) -> np.ndarray:
@@ -88,10 +89,11 @@ def _ground(
     picture: Picture, poses: Floats, row_of: np.ndarray, melded: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each tile, how many spots round it are bare, and how many unlike those of other melds."""
-    points, rows = (ABOVE_AND_BELOW @ poses).reshape(-1, 2), np.repeat(row_of, len(ABOVE_AND_BELOW))
+    points, rows = (_SPOTS @ poses).reshape(-1, 2), np.repeat(row_of, len(_SPOTS))
     bare = ~leave(picture.shape, points[:, None]) & (distances(poses, points).min(axis=0) > _CLEAR)
-    colours = np.log(levels_at(picture, points[None])[0].T.copy() + _NOISE)
-    known = np.flatnonzero(bare & np.repeat(melded, len(ABOVE_AND_BELOW)))
+    x, y = points.clip(0, np.subtract(picture.shape[1::-1], 1)).astype(int).T
+    colours = np.log(picture[y, x].T + np.float32(_NOISE))
+    known = np.flatnonzero(bare & np.repeat(melded, len(_SPOTS)))
     known = known[:: 1 + len(known) // _SAMPLES]
     others = rows[known, None] != rows
     alike = (np.abs(colours.take(known, axis=1)[..., None] - colours[:, None]) < _OTHER_GROUND).all(

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 import models
-from engine.melds import CLASSIC, SHORTEST_MELD, Melds
+from engine.melds import CLASSIC, Melds
 from engine.messages import Message
 from engine.tiles import FACES, Colour
 from vision import warnings
@@ -17,13 +17,12 @@ from vision.decide import SURE, decide
 from vision.detection import detect
 from vision.jokers import kinds_by_ink
 from vision.network import Network, usual_threads
-from vision.palette import Palette, match_inks, name_inks
+from vision.palette import Faces, Palette, match_inks, name_inks
 from vision.plane import Plane
 from vision.poses import Floats, corners_of, distances, leave, median, sizes
 from vision.presence import Presence, presence
 from vision.reading import Picture, Reading, SeenTile
 from vision.rows import Line, find_lines, rows_in, upright
-from vision.spots import ABOVE_AND_BELOW, levels_at
 from vision.teaching.profile import Profile
 
 _PRESENT, _POSSIBLE = 0.5, 0.1  # probabilities of being a tile: reported, or else warned of
@@ -34,6 +33,7 @@ _SMALL = 19  # pixels of tile width
 _TOO_FAR, _FAR = 8.0, 15.0
 _GUESSED = 0.7  # confidence
 _WHITE = 248  # the level from which a camera has run out of range
+_PALE_INK = 0.27  # share of the light that it takes, in the channel where it takes most
 _INSET = np.array([[1], [0.88], [0.88]], np.float32)  # a tile is cut if the frame cuts this part
 # Points that nearly every numeral covers, as weights on a pose's centre and half-axes.
 _NUMERAL = np.array([[1, -0.3, -0.3], [1, 0.3, -0.3], [1, 0, -0.5], [1, 0, -0.1]], np.float32)
@@ -104,7 +104,8 @@ class Reader:
             blank = replace(blank, aside=tuple(reading.tiles[at] for at in np.flatnonzero(aside)))
             reading, _ = self._named(blank, seen, present, cut, chosen[~aside], copies, grey)
         left_out = _left_out(picture, seen, present, kept, cut, piled, goes_on)
-        said = [warnings.GREY] * grey + left_out + _burnt_out(picture, seen, present, kept)
+        washed_out = _washed_out(picture, seen.poses[kept], present.faces[kept])
+        said = [warnings.GREY] * grey + left_out + washed_out
         return replace(reading, warnings=(*said, *_doubts(picture, reading)))
 
     def _named(
@@ -199,15 +200,10 @@ def _left_out(
     return [warning(picture, places) for warning, places in kinds if len(places)]
 
 
-def _burnt_out(
-    picture: Picture, seen: Classified, present: Presence, kept: np.ndarray
-) -> list[Message]:
-    """Where tiles and table are both pure white there are no outlines, and whole rows get lost."""
-    poses = seen.poses[kept & (present.faces.bodies.min(axis=1) >= _WHITE)]
-    if len(poses) < SHORTEST_MELD:
-        return []
-    lost = levels_at(picture, ABOVE_AND_BELOW @ poses).min(axis=(1, 2)) >= _WHITE
-    return [warnings.too_bright(picture, poses[lost, 0])] if lost.sum() >= SHORTEST_MELD else []
+def _washed_out(picture: Picture, poses: Floats, faces: Faces) -> list[Message]:
+    """Where overexposure has all but taken one numeral, it may have taken others whole."""
+    pale = (faces.bodies.min(axis=1) >= _WHITE) & (faces.inks.max(axis=1) < _PALE_INK)
+    return [warnings.too_bright(picture, poses[pale, 0])] if pale.any() else []
 
 
 def _doubts(picture: Picture, reading: Reading) -> list[Message]:

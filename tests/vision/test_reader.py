@@ -122,13 +122,12 @@ def test_a_dark_picture_is_called_dark():
     assert "very dark" in reader().read(np.full((300, 400, 3), 6, np.uint8)).warnings[0]
 
 
-def test_a_picture_in_which_tiles_and_table_are_both_burnt_out_is_called_too_bright():
-    on_white, on_wood = (
-        reader().read(cv2.convertScaleAbs(picture_of(laid(TABLE), surface=ground), alpha=1.45))
-        for ground in (surface.white, surface.wood)
-    )
-    assert "so bright" in on_white.warnings[-1]
-    assert (rows_of(on_wood), on_wood.warnings) == (rows_in(TABLE), ())
+@pytest.mark.parametrize("ground", [surface.white, surface.wood])
+def test_an_overexposed_picture_is_read_and_is_called_too_bright_once_its_ink_fades(ground):
+    picture = picture_of(laid(TABLE), surface=ground)
+    bright, faded = (reader().read(cv2.convertScaleAbs(picture, alpha=by)) for by in (1.45, 3.5))
+    assert (rows_of(bright), bright.warnings) == (rows_in(TABLE), ())
+    assert "tiles-too-bright" in [each.code for each in faded.warnings]
 
 
 def test_a_grey_picture_is_called_grey_and_no_colour_in_it_is_trusted():
