@@ -30,6 +30,7 @@ from engine.messages import Message
 from engine.rules import Rules
 from vision.live.corrections import Correction, Pin
 from vision.live.observing.observations import Arrangement, Observation, Point
+from vision.live.observing.paths import shoulder_of
 from vision.live.settled import Settled
 from vision.live.zones import Polygon, Zones
 
@@ -170,24 +171,24 @@ class CameraLink:
         self._host.attend(paused=not to_table, sees_players=to_players)
 
     def as_shares(self, point: Point) -> Shares:
-        """In the picture as it is shown, the right way round."""
+        """The nearest place in the picture as it is shown, the right way round."""
         scene = self._host.scene
         assert scene.viewpoint is not None
         pixel, (width, height) = scene.viewpoint.pixel(point), scene.overlay.size
-        return pixel.real / width, pixel.imag / height
+        return min(max(pixel.real / width, 0), 1), min(max(pixel.imag / height, 0), 1)
 
     def as_sent(self, point: Point) -> Shares:
         x, y = self.as_shares(point)
         return 1 - x if self._host.scene.overlay.mirrored else x, y
 
     def seat_at(self, place: Shares) -> Point:
-        """Where the arms of someone at this place enter the picture: at the nearest edge."""
+        """Where the arms of someone at this place come from: straight over the nearest edge."""
         scene, (x, y) = self._host.scene, place
         assert scene.viewpoint is not None
         width, height = scene.overlay.size
         is_at_side = min(x, 1 - x) * width < min(y, 1 - y) * height
-        x, y = (round(x), y) if is_at_side else (x, round(y))
-        return scene.viewpoint.place(complex(x * width, y * height))
+        arm = ((0.5, y), (round(x), y)) if is_at_side else ((x, 0.5), (x, round(y)))
+        return shoulder_of(*(scene.viewpoint.place(complex(x * width, y * height)) for x, y in arm))
 
     def restart(self, rules: Rules, *, keep_corrections: bool = False) -> None:
         """Have the table read afresh."""

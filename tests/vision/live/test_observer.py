@@ -83,5 +83,5 @@ def test_time_with_no_frames_is_a_gap():
 
 def test_at_three_frames_a_second_a_hand_that_turns_back_has_stopped():
     paths, places = Paths(), (-0.4, -0.2, 0.0, -0.15, -0.4)
-    frames = ((at / 3, [Sighting(at / 3, place, -0.5)]) for at, place in enumerate(places))
+    frames = ((at / 3, [Sighting(at / 3, place, -0.5, -0.5)]) for at, place in enumerate(places))
     assert [stop.place for time, seen in frames for stop in paths.follow(seen, time)] == [0.0]

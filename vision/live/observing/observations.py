@@ -41,7 +41,7 @@ class Reach:
     start: float
     end: float
     place: Point
-    entry: Point  # where its arm left the picture while the hand was furthest back
+    entry: Point  # where its arm comes from, at or beyond the edge of the picture
     face_down: float  # the probability that face-down tiles lie there
     changed: float | None  # tiles' worth of the place that differs, if it was seen both times
     tiles: tuple[PlacedTile, ...] | None = None  # around it at that look, if they were read

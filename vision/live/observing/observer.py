@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from engine.tiles import FACES
-from vision.live.arms import Arms
+from vision.live.arms import Arms, Hand
 from vision.live.frame import Frame
 from vision.live.geometry import Box, Homography, dilated
 from vision.live.observing.keyframes import Keyframe, Viewpoint, changed
@@ -22,7 +22,7 @@ from vision.live.observing.observations import (
     Rows,
     Watermark,
 )
-from vision.live.observing.paths import Paths, Sighting, Stop
+from vision.live.observing.paths import Paths, Sighting, Stop, shoulder_of
 from vision.live.settled import Settled
 from vision.live.table import Overlay
 from vision.live.thumbnail import flipped
@@ -75,10 +75,7 @@ class Observer:
             self._keyframes.clear()
             self._watched, self._watermark = [], -math.inf
         self._time, self.viewpoint = time, (viewpoint := self._viewpoint(overlay))
-        sightings = [
-            Sighting(time, *(viewpoint.place(complex(*arms.pixel(at))) for at in (h.grip, h.entry)))
-            for h in arms.hands
-        ]
+        sightings = [_sighting(hand, arms, viewpoint, time) for hand in arms.hands]
         self._watched += map(self._watch, self._paths.follow(sightings, time))
         if not self._keyframes or time - self._keyframes[-1].time >= KEYFRAME_SECONDS:
             picture = flipped(frame.picture) if overlay.mirrored else frame.picture
@@ -149,9 +146,15 @@ class Observer:
                 read = self._read(picture, now.box(place, HANDFUL)).tiles
                 seen = (_placed(each, now.viewpoint) for each in read if not each.cut)
                 tiles = tuple(each for each in seen if not now.is_covered(each.place))
-            face_down, entry = round(watched.face_down, 2), _rounded(stop.entry)
+            face_down, entry = round(watched.face_down, 2), _rounded(stop.shoulder)
             time, start, end = (round(each, 2) for each in (now.time, start, end))
             yield Reach(time, start, end, _rounded(stop.place), entry, face_down, change, tiles)
+
+
+def _sighting(hand: Hand, arms: Arms, viewpoint: Viewpoint, time: float) -> Sighting:
+    points = hand.centre, hand.grip, hand.entry
+    centre, grip, entry = (viewpoint.place(complex(*arms.pixel(each))) for each in points)
+    return Sighting(time, grip, entry, shoulder_of(centre, entry))
 
 
 def _placed(

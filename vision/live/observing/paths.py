@@ -3,30 +3,44 @@
 Lengths are in long sides of the picture.
 """
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median
 
 from vision.live.observing.observations import Point
 
 LOST_SECONDS = 0.7  # for which a hand may go unseen
-HISTORY_SECONDS = 20.0  # of a hand's path, in which its way home is sought
+HISTORY_SECONDS = 20.0  # of a hand's path that are kept
+AROUND = 0.35  # seconds before and after a stop
 FASTEST = 1.2  # long sides a second
 SLOWEST = 0.1  # long sides a second; a slower hand has stopped
 HAND_WIDTH = 0.06
 STOP_RADIUS = 0.018
 ARM_SWING = 0.3  # between two entry points of one arm
+SEATED = 0.5  # from the middle of the picture to the players' shoulders
+
+
+def shoulder_of(hand: Point, entry: Point) -> Point:
+    """Where the line of an arm meets a ring round the table, unless it leaves the picture later.
+
+    A wide picture cuts the arms at its long edges short, so one that reaches across enters it in
+    front of a neighbour. Its line still points to its owner.
+    """
+    if abs(entry) >= SEATED or entry == hand:
+        return entry
+    way = (entry - hand) / abs(entry - hand)
+    along = (entry * way.conjugate()).real
+    return entry + way * (math.sqrt(along**2 + SEATED**2 - abs(entry) ** 2) - along)
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
     time: float
     place: Point
-    entry: Point
-
-    @property
-    def length(self) -> float:
-        return abs(self.entry - self.place)
+    entry: Point  # where its arm leaves the picture
+    shoulder: Point
 
 
 @dataclass(eq=False)
@@ -39,15 +53,11 @@ class Stop:
         return sum(each.place for each in self.sightings) / len(self.sightings)
 
     @property
-    def entry(self) -> Point:
-        """An arm swings as it stretches, so it is known best by where it was when furthest back.
-
-        Paths that touch may have been swapped, which is less likely the nearer in time."""
-        here = self.sightings[len(self.sightings) // 2]
-        own = [s for s in self.path.sightings if abs(s.entry - here.entry) < ARM_SWING] or [here]
-        shortest = min(each.length for each in own)
-        home = (each for each in own if each.length < shortest + HAND_WIDTH)
-        return min(home, key=lambda each: abs(each.time - here.time)).entry
+    def shoulder(self) -> Point:
+        """By the frames around the stop too, since a crossing arm can mislead in any one."""
+        start, end = self.sightings[0].time - AROUND, self.sightings[-1].time + AROUND
+        near = [each for each in self.path.sightings if start < each.time < end] or self.sightings
+        return complex(median(s.shoulder.real for s in near), median(s.shoulder.imag for s in near))
 
 
 @dataclass(eq=False)
