@@ -211,16 +211,21 @@ class Timeline:
         return not is_seen_since and reported - gap.time < LATEST_REPORT / 4
 
     def _find_earlier_stay(self, stay: _Stay) -> None:
-        """A hand was seen to leave this tile somewhere else, where the tracker never had it."""
+        """A hand was seen to leave this tile somewhere else, where the tracker never had it.
+
+        That rests on one frame, so the tile must be plain. And the place must have been seen clear
+        of hands, or the tile may still have been held.
+        """
+        since = max(stay.came.time - IN_HAND, self.start)
         for reach in self._reaches[-200:]:
-            if not max(stay.came.time - IN_HAND, self.start) < reach.time < stay.came.time:
+            if reach.changed is None or not since < reach.time < stay.came.time:
                 continue
-            for seen in reach.tiles or ():
+            for seen in (each for each in reach.tiles or () if not each.unsure):
                 is_its = seen.tile == stay.tile.tile and seen.widths_to(reach.place) < 1.5 * GRIP
                 if is_its and not any(_is_at(each, seen, reach) for each in self._stays.values()):
                     came = self._cause(seen, -math.inf, reach.time, came=True)
                     tile = replace(seen, id=(key := next(self._glimpse_ids)))
-                    earlier = _Stay(tile, -math.inf, came, missed=-math.inf)
+                    earlier = _Stay(tile, reach.time, came, missed=-math.inf)
                     earlier.went = Cause(stay.came.time, stay.came.reach)
                     self._stays[key] = earlier
 
