@@ -5,14 +5,15 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass, replace
 from typing import Self
 
-from companion.following.explanations import Explanations
+from companion.following.explanations import Explanations, is_clear
 from companion.following.guessed_turn import same_tiles
 from companion.following.hypothesis import Hypothesis
 from companion.following.outcomes import State
 from companion.following.probabilities import Probabilities, fitted
 from companion.following.seats import Chairs, Naming, Shares
-from companion.following.timeline import Act, Timeline, likeliest
+from companion.following.timeline import Act, Placement, Timeline, likeliest
 from engine.game import Round, events
+from engine.tiles import tiles_of
 from vision.live.observing.observations import Arrangement, Gap, Observation, Point, Reach
 
 BEAM = 16  # hypotheses for each naming
@@ -22,6 +23,8 @@ NAMED = 0.8  # the probability at which a lap of turns settles who sits where
 ANTICLOCKWISE = 0.02  # the probability that the players were named so
 DEALT_LATE = 0.1  # the probability that the players deal only after they have started the round
 BAG = 0.1  # the least probability, at a deal or a press, of a bag, and of a pool in view
+# Tiles that are only knocked about, or held while rearranging, end no round.
+FEWEST_CLEARED, LEFT_OVER = 9, 1 / 3  # tiles, and the share of them that may still lie face up
 MOST_OBSERVATIONS = 30_000  # hours of them; a camera left on all night must not fill the memory
 
 Beam = tuple[Hypothesis, ...]  # the likeliest first
@@ -106,6 +109,18 @@ class Belief:
         is_anchored = self.chairs.first is not None
         named = zip(players, chairs, strict=True)
         return {name: places[chair] for name, chair in named if chair in places and is_anchored}
+
+    @property
+    def swept_after(self) -> float | None:
+        """When the table was last whole, if it has been cleared with no end of the round seen."""
+        timeline = self.timeline
+        if self.best.shown_from is not None or not is_clear(timeline.table):
+            return None
+        tables = [(act.table, act.time) for act in self.acts if isinstance(act, Placement)]
+        tables.append((self._first_table[0], timeline.start))
+        most, time = max((len(tiles_of(table)), time) for table, time in tables)
+        is_gone = most >= FEWEST_CLEARED and len(timeline.latest.tiles) < LEFT_OVER * most
+        return time if is_gone else None
 
     def observe(self, observation: Observation) -> None:
         """It counts from the next `update`."""

@@ -95,6 +95,8 @@ class Follower:
         if sight is None:
             self.turn = turn.without_camera()
             return
+        if turn.stage in UNFOLLOWED:  # following goes on from this table, not from the last
+            self._seating, self.scribe = self._seating_now, None
         play = turn.play.pictured(sight.with_rows_outside(turn.play.round.table))
         if turn.is_dealing and play.shows_leftovers(self.old_rows):
             self.turn = turn.waiting(Stage.DEALING)

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from companion.following.belief import Belief, Seating
 from companion.following.explanations import is_clear
-from companion.following.guess import Guess, Question, Topic, guessed
+from companion.following.guess import AT_REST, Guess, Question, Topic, guessed
 from companion.following.guessed_turn import Turn
 from companion.layout import Layout
 from companion.match.score_sheet import ScoreSheet
@@ -50,15 +51,16 @@ class Scribe:
 
     def update(self, *, may_score: bool) -> None:
         self.belief.update()
+        if self._ledger.game.round and (whole := self.belief.swept_after) is not None:
+            self._leave_unfinished(whole)
+            return
         self.guess = guess = guessed(self.belief, self._stored)
         if not self._is_dealt and guess.is_dealt:
             starter = guess.shown[0].player if guess.shown else None
             self._ledger.record(events.RoundStarted(starter or self.belief.start.to_play))
             self._is_dealt = True
         if self._ledger.game.round:
-            while len(self._stored) > len(guess.kept):
-                self._ledger.record(events.Undone())
-                self._stored = self._stored[:-1]
+            self._take_back(len(guess.kept))
             self._store(guess.settled)
         if may_score and self._is_dealt and guess.are_racks_at_rest:
             self._score()
@@ -74,6 +76,21 @@ class Scribe:
         """With the racks that were seen, for those who have entered none."""
         racks = {name: Snapshot(rack) for name, rack in self.racks.items() if rack.tiles}
         return replace(sheet, racks={**racks, **sheet.racks})
+
+    def _take_back(self, kept: int) -> None:
+        while len(self._stored) > kept:
+            self._ledger.record(events.Undone())
+            self._stored = self._stored[:-1]
+
+    def _leave_unfinished(self, whole: float) -> None:
+        """The round was given up, or its last play was missed. Shuffling and dealing are no turns
+        of it, so it keeps those that were shown by the time that the table was `whole`."""
+        timeline = self.belief.timeline
+        if timeline.watermark > timeline.latest.time + AT_REST:
+            turns = tuple(takewhile(lambda turn: turn.time <= whole, self.guess.shown))
+            self._take_back(len(turns))
+            self._store(turns)
+            self._ledger.record(events.RoundLeftOpen(self.number))
 
     def _store(self, turns: tuple[Turn, ...]) -> None:
         for turn in turns[len(self._stored) :]:

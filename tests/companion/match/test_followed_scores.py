@@ -91,6 +91,45 @@ def test_a_round_in_doubt_stays_open_through_the_next_deal_and_is_settled_later(
     assert (family.scores, family.shown) == ([SCORES], [*LAP, "Ann Drew"])
 
 
+def with_three_melds(store):
+    family = Watched(store)
+    family.draws(*PLAYERS)
+    for at, player in enumerate(PLAYERS):
+        family.plays(player, " | ".join([RUN, ELEVENS, KINGS][: at + 1]))
+    return family, [*LAP, f"Ann {RUN}", f"Ben {ELEVENS}", f"Cy {KINGS}"]
+
+
+def test_a_round_that_is_swept_up_with_no_end_seen_stays_open_and_the_next_is_followed(store):
+    family, turns = with_three_melds(store)
+    deals(family)
+    family.draws(*PLAYERS)
+    assert (family.scores, family.shown) == ([None], LAP)
+    assert not ScoreSheet.of(family.match.game, 1).ending_is_known
+    while family.scores:
+        family.press(do.Undo())
+    family.wait(30)
+    assert (family.scores, family.shown, family.phase) == ([], turns, Phase.SWEPT)
+
+
+def test_sweeping_up_the_last_rounds_melds_does_not_end_one_that_was_begun_by_a_press(store):
+    family, _ = with_three_melds(store)
+    family.record(events.RoundLeftOpen(1))
+    family.record(events.RoundStarted("Ann"))
+    family.report()
+    family.wait(10)
+    deals(family)
+    family.draws(*PLAYERS)
+    assert (family.scores, family.shown) == ([None], LAP)
+
+
+def test_tiles_that_are_knocked_apart_end_no_round(store):
+    family, turns = with_three_melds(store)
+    family.plays("Ann", f"{RUN} {ELEVENS} {KINGS}".replace(" ", " | "), then=30)
+    family.plays("Ann", f"{RUN} | {ELEVENS} | {KINGS}")
+    family.draws("Ann")
+    assert (family.scores, family.shown) == ([], [*turns, "Ann Drew"])
+
+
 def test_racks_shown_again_on_the_swept_table_begin_no_round(family):
     family.shows(Ben=BENS, Cy=CYS)
     family.sweeps()

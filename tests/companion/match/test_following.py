@@ -6,9 +6,10 @@ from companion.following.guess import Topic
 from companion.match import commands as do
 from companion.match.view import Phase
 from engine.game import events
-from engine.notation import parse_table
+from engine.notation import parse_table, parse_tile
 from tests.companion.match.family import PLAYERS
 from tests.companion.match.watched import SEATS, Watched
+from vision.live.observing.observations import PlacedTile, Reach
 
 RUN, ELEVENS, KINGS = "r10 r11 r12", "k11 b11 o11", "k13 b13 r13"
 LAP = [f"{name} Drew" for name in PLAYERS]
@@ -61,6 +62,15 @@ def test_a_tile_that_the_next_player_moves_before_it_is_reported_is_the_last_pla
     family.lay(f"{RUN} | {ELEVENS}", "")  # he lifts it
     family.plays("Ben", f"{RUN} | {ELEVENS} | {KINGS}", seconds=3)
     assert family.shown[-2:] == ["Ann r13", "Ben k13 b13"]
+
+
+@pytest.mark.parametrize(("changed", "unsure"), [(None, False), (0.5, True)])
+def test_a_doubtful_glimpse_in_one_turn_takes_no_tile_from_the_next(family, changed, unsure):
+    family.plays("Ann", RUN, then=0)
+    now, tile = family.now, PlacedTile(parse_tile("k11"), 0.2j, 0.02, 0.028j, None, unsure)
+    family.observe(Reach(now, now - 0.8, now - 0.4, 0.2j, SEATS["Ann"], 0, changed, (tile,)))
+    family.plays("Ben", f"{RUN} | {ELEVENS}", seconds=8)
+    assert family.shown[3:] == [f"Ann {RUN}", f"Ben {ELEVENS}"]
 
 
 def test_a_tile_that_an_arm_hid_while_the_next_player_began_is_still_its_players(family):

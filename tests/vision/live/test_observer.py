@@ -14,7 +14,7 @@ from datasets.render.surface import cloth, wood
 from engine.notation import parse_row, parse_table
 from tests.pictures import reader
 from vision.live.observing.observations import Gap, Reach
-from vision.live.observing.paths import Paths, Sighting
+from vision.live.observing.paths import Paths, Sighting, shoulder_of
 
 CAMERA = Camera(896, 560, 24, tilt=15, focal=1.4)
 
@@ -79,6 +79,14 @@ def test_time_with_no_frames_is_a_gap():
     film.acting.wait(10)
     (gap,) = observed(film, Gap, session)
     assert gap.time - gap.start == pytest.approx(10, abs=1)
+
+
+def test_an_arm_that_reaches_across_is_nearer_its_owner_than_where_it_enters_the_picture():
+    shoulder, hand = cmath.rect(0.5, -1.3), -0.25 + 0j
+    entry = hand + (shoulder - hand) * -0.28 / shoulder.imag  # the top edge of a wide picture
+    assert entry.real < 0 < shoulder.real
+    assert shoulder_of(hand, entry) == pytest.approx(shoulder)
+    assert shoulder_of(hand, -0.5 + 0.2j) == -0.5 + 0.2j
 
 
 def test_at_three_frames_a_second_a_hand_that_turns_back_has_stopped():
