@@ -5,9 +5,8 @@ from typing import Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from datasets.train.networks import layer
+from datasets.train.networks import doubled, layer
 from vision.live.arms import Output
 
 # Each block's first depthwise kernel, its second, and its width in the middle.
@@ -107,6 +106,6 @@ class Segmenter(nn.Module):
             skips.append(skip(features))
         features = skips.pop()
         for merge in reversed(self.merges):
-            features = merge(skips.pop() + functional.interpolate(features, scale_factor=2))
+            features = merge(skips.pop() + doubled(features))
         cells: Tensor = self.head(features)
         return cells

@@ -9,7 +9,7 @@ from onnxruntime import quantization  # noqa: TID251  (see __init__.py)
 
 from datasets.render.paint import Array
 from datasets.train.export import ExportMismatchError
-from datasets.train.rounding import equalise, round_again
+from datasets.train.rounding import equalise, round_again, too_uneven
 from vision.network import session
 
 TOLERANCE = 0.05  # root mean square error of an output, as a share of its own
@@ -39,6 +39,7 @@ def quantise(source: Path, pictures: Array, path: Path, exact_layers: int) -> No
     nodes, used = graph.node, {name for node in graph.node for name in node.input}
     first = [at for at, node in enumerate(nodes) if node.op_type == "Conv"][exact_layers]
     exact = [*nodes[:first], *(node for node in nodes if used.isdisjoint(node.output))]
+    exact += too_uneven(original, pictures)
     given = {} if exact_layers else {nodes[first].input[0]: [_BYTES]}
     partial = path.with_suffix(".part")
     onnx.save(original, partial)
@@ -81,19 +82,6 @@ def _feed_bytes(model: onnx.ModelProto) -> None:
     for node in (cast, rounding):  # they would make floats only to round them to the same bytes
         node.CopyFrom(onnx.helper.make_node("Identity", node.input[:1], node.output))
     del model.graph.value_info[:]
-
-
-def halve(source: Path, pictures: Array, path: Path) -> None:
-    """Store the kernels in float16. onnxruntime casts them back once, as it loads the model."""
-    model = onnx.load(source)
-    for kernel in model.graph.initializer:
-        if len(kernel.dims) == 4:
-            name, values = kernel.name, onnx.numpy_helper.to_array(kernel).astype(np.float16)
-            kernel.CopyFrom(onnx.numpy_helper.from_array(values, f"{name}.half"))
-            cast = onnx.helper.make_node("Cast", [kernel.name], [name], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, cast)
-    onnx.save(model, partial := path.with_suffix(".part"))
-    _replace_if_alike(source, partial, pictures, path)
 
 
 def _replace_if_alike(source: Path, partial: Path, pictures: Array, path: Path) -> None:

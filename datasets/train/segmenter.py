@@ -22,13 +22,14 @@ from datasets.train.export import export, save_weights
 from datasets.train.hand_photos import Cutout, OutlinedFrame, cut_out, load_cutouts, load_frames
 from datasets.train.loop import Stage, train
 from datasets.train.mobilenet import Segmenter
-from datasets.train.quantise import halve
+from datasets.train.quantise import quantise
 from datasets.train.tabletops import FINE, SIDE, Tabletop, tabletop
 from engine.errors import BadInput
 from vision.live.arms import Output
 
 WEIGHTS = Path(__file__).with_name("segmenter.safetensors")  # of the shipped model
 TABLES, PEOPLE, STEPS, BATCH, RATE = 2500, 2500, 6000, 20, 0.002
+CALIBRATING = 6  # batches, from which int8 takes its ranges
 REAL_SHARE = 0.25  # of a batch: whole frames, where the rest are staged
 SIZES = ((160, 160), (160, 160), (224, 128), (192, 192))
 EMPHASIS = (2, 1.5, 1, 4, 12, 2, 4, 4, 3, 3)  # of each output, in the loss
@@ -75,8 +76,7 @@ def surfaces(listing: Path) -> list[Array]:
 def write(network: Segmenter, pictures: Array, work: Path, out: Path) -> None:
     save_weights(network, work / WEIGHTS.name)
     export(network, pictures, (0, 1, 2), ["cells"], work / models.SEGMENTER)
-    # In int8 it takes a third less time, but rounds filmed from low down are followed worse.
-    halve(work / models.SEGMENTER, pictures, out / models.SEGMENTER)
+    quantise(work / models.SEGMENTER, pictures, out / models.SEGMENTER, exact_layers=1)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -122,7 +122,8 @@ def main(argv: list[str] | None = None) -> int:
         real_share=REAL_SHARE,
     )
     train(network, cast.loss, stage)
-    samples = [cast.sample(place, SIZES[0], rng) for place in tables[:2]]
+    places = [place for _ in range(CALIBRATING) for place in stage.draw(rng)]
+    samples = [cast.sample(place, SIZES[-1], rng) for place in places]
     write(network, np.stack([sample.picture for sample in samples]), args.work, args.out)
     return 0
 

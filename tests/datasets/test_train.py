@@ -133,9 +133,9 @@ def test_a_staged_hand_is_labelled_on_its_arm_with_the_way_to_its_elbow(tmp_path
     assert np.mean(on_arm) > 0.85
 
 
-def test_the_weights_that_training_goes_on_from_are_those_of_the_shipped_segmenter():
-    network, picture = Segmenter().eval(), training_picture(0).picture[None]
+def test_the_weights_that_training_goes_on_from_are_those_of_the_shipped_segmenter(pictures):
+    network, picture = Segmenter().eval(), np.stack([each.picture for each in pictures])
     network.load_state_dict(load_file(WEIGHTS))
     shipped = Network(models.FOLDER / models.SEGMENTER, threads=1)(picture)[0]
     ours = network(torch.from_numpy(picture)).detach().numpy()
-    assert np.linalg.norm(ours - shipped) < 0.01 * np.linalg.norm(shipped)
+    assert np.linalg.norm(ours - shipped) < 2 * TOLERANCE * np.linalg.norm(shipped)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from vision.live.thumbnail import LONG_SIDE, halved
 from vision.reading import Picture
 
 
@@ -16,3 +17,8 @@ class Frame:
     @cached_property
     def picture(self) -> Picture:
         return self.content() if callable(self.content) else self.content
+
+    @cached_property
+    def reduced(self) -> Picture:
+        """Halved as far as a thumbnail needs, once for it and for the segmenter."""
+        return halved(self.picture, LONG_SIDE)

@@ -36,10 +36,16 @@ def shrink(picture: Picture, long_side: int) -> Picture:
 
 def resized(picture: Picture, size: Size) -> Picture:
     """Halving until one linear step is left is many times quicker than averaging over areas."""
-    while picture.shape[1] > 2 * size[0] and picture.shape[0] > 2 * size[1]:
+    picture = halved(picture, max(size))
+    return picture if picture.shape[1::-1] == size else np.asarray(cv2.resize(picture, size))
+
+
+def halved(picture: Picture, long_side: int) -> Picture:
+    """Until it is at most twice this long."""
+    while max(picture.shape[:2]) > 2 * long_side and min(picture.shape[:2]) > 1:
         half = picture.shape[1] // 2, picture.shape[0] // 2
         picture = np.asarray(cv2.resize(picture, half), np.uint8)
-    return picture if picture.shape[1::-1] == size else np.asarray(cv2.resize(picture, size))
+    return picture
 
 
 def flipped(picture: Picture) -> Picture:
@@ -79,10 +85,13 @@ def _around(mask: Mask) -> tuple[slice, slice] | None:
 class Thumbnail:
     """Warps and outlines given to it are in the frame's pixels; masks are in its own."""
 
-    def __init__(self, picture: Picture, settings: TrackerSettings) -> None:
+    def __init__(
+        self, picture: Picture, settings: TrackerSettings, reduced: Picture | None = None
+    ) -> None:
+        """`reduced` is a smaller copy of the picture, if one has been made."""
         self.settings = settings
         self.size = picture.shape[1], picture.shape[0]
-        self.small = shrink(picture, LONG_SIDE)
+        self.small = shrink(picture if reduced is None else reduced, LONG_SIDE)
         self.scale = self.small.shape[1] / picture.shape[1]
         self.shrinking = scaling(self.scale)
 

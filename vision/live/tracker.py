@@ -41,7 +41,7 @@ from vision.live.settings import TrackerSettings
 from vision.live.settled import Settled
 from vision.live.stillness import Stillness
 from vision.live.table import Overlay, TrackedTable
-from vision.live.thumbnail import Thumbnail, flipped
+from vision.live.thumbnail import Thumbnail
 from vision.live.zones import Zones
 from vision.plane import FINDABLE, Plane
 from vision.reading import Floats, Picture, Reading
@@ -109,7 +109,7 @@ class Tracker:
                 self._see_arms(frame, self._hands_move)
             return None
         self._time, self._moving = frame.time, None
-        picture, thumbnail, changed = self._registration.follow(frame.picture)
+        picture, thumbnail, changed = self._registration.follow(frame)
         may_reach = int(np.count_nonzero(changed)) >= self.settings.reaching_pixels
         is_stirred = may_reach or self._stillness.stirring(changed) >= self.settings.stirring_pixels
         is_stale = not 0 <= frame.time - self._segmented_at < self.settings.arms_seconds
@@ -175,8 +175,8 @@ class Tracker:
         if not afresh:
             self.arms = replace(self.arms, time=frame.time)
             return
-        picture = flipped(frame.picture) if self._registration.mirrored else frame.picture
-        before, self.arms = self.arms, self._segmenter.see(picture, frame.time)
+        arms = self._segmenter.see(self._registration.unmirrored(frame.reduced), frame.time)
+        before, self.arms = self.arms, replace(arms, size=frame.picture.shape[1::-1])
         self._hands_move = self.arms.farthest_move(before) > self.settings.hand_jitter
         self._segmented_at = frame.time
 

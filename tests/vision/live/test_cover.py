@@ -10,6 +10,7 @@ from datasets.render import surface
 from engine.notation import parse_table
 from tests.pictures import reader
 from tests.vision.live.rig import CAMERA, NEXT, TABLE, Rig, marking, rows, small_film
+from vision.live.frame import Frame
 from vision.live.geometry import carry
 from vision.live.registration.camera import Registration
 from vision.live.registration.keyframe import Keyframe
@@ -40,7 +41,7 @@ def test_a_shadow_on_cloth_of_any_colour_is_known_for_one(colour, lights, depth)
 def test_a_view_that_an_arm_has_dragged_along_is_put_back(top, seed):
     picture = Studio(surface=top, seed=seed).still(())
     registration = Registration(reader().read, SETTINGS)
-    _, thumbnail, _ = registration.follow(picture)
+    _, thumbnail, _ = registration.follow(Frame(picture, 0))
     registration.settle()
     settled, empty = Keyframe(picture, thumbnail), reader().read(picture)
     corners = np.array([[0, 0], thumbnail.size], np.float32)

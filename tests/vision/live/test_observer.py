@@ -63,7 +63,7 @@ def test_the_pool_differs_after_a_draw_but_not_after_second_thoughts():
 
 
 def test_the_look_after_a_reach_shows_the_tiles_that_it_laid():
-    film = filmed(pool=PoolKind.BAG)
+    film = filmed(2, cloth, PoolKind.BAG)
     film.acting.play(1, parse_table("r10 r11 r12"))
     looks = {
         (seat_of(film, r), *sorted(t.tile.number for t in r.tiles or ()))

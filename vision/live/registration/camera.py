@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from vision.live.frame import Frame
 from vision.live.geometry import (
     UNMOVED,
     Homography,
@@ -62,10 +63,10 @@ class Registration:
         """To the newest frame, from a view that stays the same however often the table settles."""
         return self.warp @ self._reference_to_settled
 
-    def follow(self, picture: Picture) -> tuple[Picture, Thumbnail, Mask]:
+    def follow(self, frame: Frame) -> tuple[Picture, Thumbnail, Mask]:
         """The picture the right way round, its thumbnail, and the pixels of that which changed."""
-        picture = flipped(picture) if self.mirrored else picture
-        thumbnail = Thumbnail(picture, self._settings)
+        picture = self.unmirrored(frame.picture)
+        thumbnail = Thumbnail(picture, self._settings, self.unmirrored(frame.reduced))
         step, changed = self._motion.see(thumbnail)
         if self.size == (1, 1):
             self._settled_size = thumbnail.size
@@ -75,6 +76,9 @@ class Registration:
         elif step is not UNMOVED:
             self.warp = step @ self.warp
         return picture, thumbnail, changed
+
+    def unmirrored(self, picture: Picture) -> Picture:
+        return flipped(picture) if self.mirrored else picture
 
     def settle(self) -> None:
         """The newest frame is now the settled view."""
