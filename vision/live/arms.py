@@ -28,6 +28,7 @@ AREA = 320 * 192  # pixels of the input, whatever the picture's shape
 # The network's probabilities, from which a hand is taken up, and down to which it is kept.
 NEW_HAND, KNOWN_HAND = 0.65, 0.35
 JOINED = 0.4  # share of a forearm's length behind a hand that must be arm
+REACHING = 1.2  # of a hand's widths from the picture's edge, from which its arm shows
 _STEPS = np.arange(5)
 _TURNS = np.exp(1j * np.radians(np.arange(-60, 61, 3)))  # from the network's guess at the elbow
 _LINES = _TURNS[:, None] * np.linspace(0.3, 3.5, 20)  # points along each, in hands' widths
@@ -68,9 +69,11 @@ class Arms:
     face_down: Floats  # the probability that a face-down tile shows
 
     def farthest_move(self, since: "Arms") -> float:
-        """Of any hand, in long sides. One that has just come has moved without limit."""
+        """Of any hand that reaches in, in long sides. One that has just come has moved without
+        limit. Those at the picture's edge sort their racks all evening."""
         places = [hand.centre for hand in since.hands]
-        moves = (min((abs(h.centre - at) for at in places), default=math.inf) for h in self.hands)
+        reaching = (h for h in self.hands if abs(h.entry - h.centre) > REACHING * h.width)
+        moves = (min((abs(h.centre - at) for at in places), default=math.inf) for h in reaching)
         return max(moves, default=0)
 
     def pixel(self, point: Point) -> Floats:

@@ -46,6 +46,12 @@ def test_a_hand_counts_only_if_it_is_joined_to_an_arm():
     assert (len(joined.hands), joined.mask.any()) == (1, True)
 
 
+def test_a_hand_at_the_edge_of_the_picture_is_not_taken_to_be_on_the_move():
+    at_edge, fidgeting, reaching = seen(*(outputs({column: 0.9}) for column in (3, 7, 20)))
+    assert (len(fidgeting.hands), fidgeting.farthest_move(at_edge)) == (1, 0)
+    assert reaching.farthest_move(fidgeting) == pytest.approx(13 / 80, abs=0.01)
+
+
 def test_a_faint_hand_counts_only_after_a_plain_one_and_never_outlasts_its_peak():
     frames = seen(*(outputs({36: confidence}) for confidence in (0.5, 0.9, 0.5, 0.01, 0.5)))
     assert [len(arms.hands) for arms in frames] == [0, 1, 1, 0, 0]
