@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.tiles import FACES, JOKER, Tile
@@ -18,8 +18,7 @@ _MOST_READINGS = 64
 _Options = list[tuple[float, int]]  # probabilities and faces
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     tile: Tile
     confidence: float
     inferred: bool  # alone it would have been read as another tile
@@ -61,8 +60,8 @@ def _by_rows(
     def options(at: int) -> _Options:
         if best[at] >= 1 - _FAINTEST:
             return [chosen[at]]
-        each = enumerate(probabilities[at].tolist())
-        return [(p, face) for face, p in each if p > _FAINTEST * best[at]]
+        rivals = (probabilities[at] > _FAINTEST * best[at]).nonzero()[0].tolist()
+        return [(probabilities.item(at, face), face) for face in rivals]
 
     for row in rows:
         if len(row) >= SHORTEST_MELD and any(best[at] < 1 - _FAINTEST for at in row):

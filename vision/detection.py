@@ -282,9 +282,9 @@ def gathered(cells: Floats, least: float = _FAINT) -> Detections:
     peaks = np.flatnonzero(votes[0] >= cv2.dilate(cells[0], _PLUS).take(firing))
     away = distances(decode_poses(codes[peaks], _ORIGIN), codes[:, :2] * STRIDE)
     leading = _are_first(away[:, peaks])
-    weights = (away[leading] < _SAME_TILE / 2) * scores**2
-    weights /= weights.sum(axis=1, keepdims=True)
-    poses, marks = decode_poses(weights @ codes, _ORIGIN), sigmoid(weights @ votes[MARKS].T)
+    voters = (away < _SAME_TILE / 2)[leading].astype(np.float32)
+    means = voters @ (votes * scores**2).T / (voters @ scores**2)[:, None]
+    poses, marks = decode_poses(means[:, POSE], _ORIGIN), sigmoid(means[:, MARKS])
     return Detections(poses, scores[peaks[leading]], marks, _pieces(cells[PIECE]))
 
 
