@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from engine.melds import CLASSIC, SHORTEST_MELD, Melds
 from engine.tiles import FACES, JOKER, Tile
@@ -18,7 +18,8 @@ _MOST_READINGS = 64
 _Options = list[tuple[float, int]]  # probabilities and faces
 
 
-class Decision(NamedTuple):
+@dataclass(frozen=True)
+class Decision:
     tile: Tile
     confidence: float
     inferred: bool  # alone it would have been read as another tile
