@@ -6,7 +6,7 @@ from engine.errors import MEGABYTE, BadInput, check_bytes
 from engine.messages import Message
 
 MOST_BYTES = 100 * MEGABYTE
-_LEAST_SIDE, LONGEST_SIDE = 16, 32_000  # pixels; OpenCV cuts crops from no longer a picture
+_LEAST_SIDE, LONGEST_SIDE = 16, 32_000  # pixels; OpenCV's remap fails beyond 32,766
 
 
 @dataclass(frozen=True)

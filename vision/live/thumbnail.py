@@ -27,11 +27,13 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 def shrink(picture: Picture, long_side: int) -> Picture:
     """The picture, made no longer than this."""
+    return resized(picture, _size_within(picture, long_side))
+
+
+def _size_within(picture: Picture, long_side: int) -> Size:
     height, width = picture.shape[:2]
-    factor = long_side / max(height, width)
-    if factor >= 1:
-        return picture
-    return resized(picture, (max(1, round(width * factor)), max(1, round(height * factor))))
+    factor = min(long_side / max(height, width), 1)
+    return max(1, round(width * factor)), max(1, round(height * factor))
 
 
 def resized(picture: Picture, size: Size) -> Picture:
@@ -91,7 +93,8 @@ class Thumbnail:
         """`reduced` is a smaller copy of the picture, if one has been made."""
         self.settings = settings
         self.size = picture.shape[1], picture.shape[0]
-        self.small = shrink(picture if reduced is None else reduced, LONG_SIDE)
+        source = picture if reduced is None else reduced
+        self.small = resized(source, _size_within(picture, LONG_SIDE))
         self.scale = self.small.shape[1] / picture.shape[1]
         self.shrinking = scaling(self.scale)
 

@@ -150,16 +150,8 @@ def resize(
     return _made("resize", src, _OUT, _size(dsize), fx, fy, interpolation, into=dst)
 
 
-def remap(
-    src: Mat,
-    map1: Mat,
-    map2: Mat | None,
-    interpolation: int,
-    dst: None = None,
-    borderMode: int = _CONSTANT,
-) -> Any:
-    maps = map1, _NO_MAT if map2 is None else map2
-    return _made("remap", src, _OUT, *maps, interpolation, borderMode, [0] * 4)
+def remap(src: Mat, map1: Mat, map2: Mat, interpolation: int) -> Any:
+    return _made("remap", src, _OUT, map1, map2, interpolation, _CONSTANT, [0] * 4)
 
 
 def flip(src: Mat, flipCode: int) -> Any:
