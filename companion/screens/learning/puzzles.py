@@ -1,6 +1,8 @@
 """Practice without tiles: puzzles, solved by moving tiles on the screen."""
 
+import asyncio
 import secrets
+from dataclasses import replace
 from functools import partial
 
 import flet as ft
@@ -22,6 +24,7 @@ from engine.tiles import Table, sorted_tiles
 
 GRADES = {Grade.EASY: phrase("Easy"), Grade.MEDIUM: phrase("Medium"), Grade.HARD: phrase("Hard")}
 PRACTICE = phrase("Practice")
+DOUBLE_PRESS = 0.5  # seconds after a solution in which a second press would skip the word on it
 
 
 async def open_practice(rules: Rules, back: Action, grade: Grade = Grade.EASY) -> None:
@@ -45,6 +48,7 @@ class SolvingScreen(TileScreen):
         super().__init__(Board.of(at.table, sorted_tiles(at.rack), at.rules.melds))
         self.puzzle = puzzle
         self._tried: tuple[Table, Attempt] | None = None
+        self._may_go_on = False
 
     def solving(
         self, title: ft.Control, words: ft.Control, onward: Tool, idle: Tool | None = None
@@ -53,6 +57,7 @@ class SolvingScreen(TileScreen):
         hand, at, icons = self.hand, self.puzzle.position, ft.Icons
         attempt = self._tried[1] if self._tried and self._tried[0] == hand.board.table else None
         if attempt and attempt.solved:
+            onward = onward if self._may_go_on else replace(onward, action=None)
             return self.page(title, words, Status(attempt.text, theme.GOOD), onward)
         status = self.progress(at.rules.initial_meld * at.opening) or Status(HOW_TO_MOVE)
         if attempt:
@@ -62,12 +67,16 @@ class SolvingScreen(TileScreen):
         show = Tool(phrase("Show me"), icons.LIGHTBULB_OUTLINE_ROUNDED, self._show_solution)
         return self.page(title, words, status, check if hand.is_changed else idle or check, [show])
 
-    def judged(self, attempt: Attempt) -> None:
+    async def judged(self, attempt: Attempt) -> None:
         self._tried, self.tiles.is_locked = (self.hand.board.table, attempt), attempt.solved
         self.hand.let_go()
+        if attempt.solved:
+            PageState.current().redraw()
+            await asyncio.sleep(DOUBLE_PRESS)
+            self._may_go_on = True
 
-    def _check(self) -> None:
-        self.judged(self.puzzle.attempt(self.hand.board.table))
+    async def _check(self) -> None:
+        await self.judged(self.puzzle.attempt(self.hand.board.table))
 
     def _show_solution(self) -> None:
         if steps := self.puzzle.solution.steps:

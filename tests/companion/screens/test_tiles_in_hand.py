@@ -78,8 +78,10 @@ def test_the_lesson_and_a_puzzle_are_dragged_through_on_a_phone(server, visit, m
     swipe(page, (18, 450), (18, 250))  # at the felt's edge
     expect(shown(page, "Go out")).not_to_be_in_viewport()
     assert middle(button(page, "Check")) == main
+    monkeypatch.setattr("companion.screens.learning.puzzles.DOUBLE_PRESS", 60)
     tap(page, "Check")
     sees(page, "Solved")
+    expect(button(page, "Next puzzle")).to_be_disabled()  # it is where Check was
 
 
 def short_round(monkeypatch, own, computers, pool):
