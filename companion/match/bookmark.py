@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from companion.following.play import Play
 from companion.following.turn import UNFOLLOWED, Stage, TurnState
 from companion.layout import Layout
+from companion.match.pad_timer import PadTimer
 from companion.match.preferences import WrittenRow
 from companion.match.running import Activity, RunningMatch
 from companion.match.score_sheet import ScoreSheet
@@ -101,11 +102,30 @@ class _Turn(BaseModel):
         match.activity = self.activity
 
 
+class _PadTurn(BaseModel):
+    player: str
+    limit: int
+    is_paused: bool
+    seconds_used: int
+
+    @classmethod
+    def of(cls, timer: PadTimer, step: int) -> Self:
+        used = int(min(timer.seconds_used, timer.limit) // step * step)
+        return cls(
+            player=timer.player, limit=timer.limit, is_paused=timer.is_paused, seconds_used=used
+        )
+
+    def restore(self, match: RunningMatch) -> None:
+        if self.player in match.game.players:  # not renamed
+            match.pad_timer = PadTimer(**dict(self))
+
+
 class Bookmark(BaseModel):
     match: int
     revision: int  # it holds only for the log as it was then
     turn: _Turn | None
     sheet: _Sheet | None
+    pad_turn: _PadTurn | None = None
     seats: dict[str, tuple[float, float]] = {}  # as shares of the picture that the camera sends
 
     @classmethod
@@ -117,6 +137,7 @@ class Bookmark(BaseModel):
             revision=match.ledger.revision,
             turn=_Turn.of(match, step) if turn and not match.follower.is_guessing else None,
             sheet=_Sheet.of(sheet) if sheet and is_open else None,
+            pad_turn=_PadTurn.of(match.pad_timer, step) if match.pad_timer else None,
             seats=match.seats,
         )
 
@@ -129,3 +150,5 @@ class Bookmark(BaseModel):
             self.turn.restore(match, match.turn)
         if self.sheet:
             self.sheet.restore(match)
+        if self.pad_turn:
+            self.pad_turn.restore(match)

@@ -24,3 +24,12 @@ def test_the_pads_timer_calls_each_turn_and_stops_when_somebody_goes_out(tmp_pat
     assert said_at(120, do.FillScoreSheet(app.view.match.sheet.went_out("Ben"))) == []
     assert said_at(200) == []
     assert app.view.match.pad_timer is None
+
+
+def test_the_pads_turn_outlasts_a_kill(tmp_path):
+    app = reopened(tmp_path)
+    app.submit(do.StartMatch(Preferences(players=PLAYERS), is_score_only=True))
+    for command in (do.Tick(0), do.TimeTurn("Ben", 30), do.Tick(12), do.Pause(True)):
+        app.submit(command)
+    timer = reopened(tmp_path).view.match.pad_timer
+    assert (timer.player, timer.seconds_left, timer.is_paused) == ("Ben", 20, True)
