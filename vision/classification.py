@@ -41,6 +41,7 @@ REACH = np.array([1.22, 1.16], np.float32)
 _SHARPEST = 58
 _SURE = 0.98  # probability at which one look is enough
 _LIKELY = 0.5
+_FAINT = 0.15  # score of a find, below which a neighbour's axes are not tried on it
 _CENTRED = 0.2  # half-axes; a crop that is further off gets a second look
 _MOST_NUDGE = 0.35  # half-axes
 _HOPELESS = 0.005  # probability of being a tile at which a second look is not worth its time
@@ -130,9 +131,9 @@ class Classifier:
         return seen
 
     def _like_their_neighbours(self, picture: Picture, seen: Classified) -> None:
-        """The detector may be sure of a tile and wrong about its axes, as when it looks square."""
+        """The detector may find a tile and be wrong about its axes, as when it looks square."""
         is_read = seen.tileness + seen.covered > _LIKELY
-        lost = np.flatnonzero(~is_read & (seen.scores > _LIKELY))
+        lost = np.flatnonzero(~is_read & (seen.scores > _FAINT))
         if len(lost) and is_read.any():
             poses, centres = seen.poses[is_read], seen.poses[lost, 0]
             poses = poses[distances(poses, centres).argmin(axis=0)]

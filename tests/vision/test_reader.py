@@ -18,6 +18,7 @@ from engine.notation import parse_row, parse_table, parse_tile
 from engine.tiles import tiles_of
 from tests.pictures import EXAMPLES, PLAIN, laid, picture_of, reader, rows_in, rows_of
 from vision.photo import load_photo
+from vision.poses import poses_of
 from vision.reader import Reader
 
 TABLE = "r6 r7 r8 r9 | k9 b9 o9 | b11 J b13"
@@ -49,6 +50,20 @@ def test_a_knot_in_the_wood_does_not_hide_a_first_meld():
 )
 def test_rows_are_read_in_any_view(view):
     assert rows_of(reader().read(picture_of(laid(TABLE), **view))) == rows_in(TABLE)
+
+
+def test_a_faint_find_that_is_askew_is_read_with_its_neighbours_axes():
+    shot = render(Scene(PLAIN, Camera(800, 600, 48, 10), laid("k9 k10 k11")))
+    poses = poses_of(np.array([label.corners for label in shot.labels]))
+    poses[1, 1:] = np.array([[1, 0.7], [-1.4, 1]]) @ poses[1, 1:] * 0.5**0.5
+
+    def middle(score):
+        scores = np.array([0.9, score, 0.9], np.float32)
+        return reader().classifier.classify(shot.picture, poses, scores)[1:2]
+
+    assert middle(0.05).tileness < 0.5
+    assert middle(0.3).tileness > 0.98
+    assert middle(0.3).symbols.sum(axis=1).argmax() == 10
 
 
 def test_a_close_up_of_three_tiles_is_read():
