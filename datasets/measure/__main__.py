@@ -42,7 +42,7 @@ VIEWS: dict[trials.View, int] = {
 _DOUBTFUL: dict[trials.View, int] = {
     trials.no_tiles: 20,
     trials.look_alikes: 30,
-    trials.half_covered: 25,
+    trials.half_covered: 75,
 }
 _COLUMNS = ("tiles", "missed", "misread", "invented", "silent", "unsure", "rows", "rows_right")
 _BANDS = (0, 0.5, 0.9, 0.99, 0.999)
@@ -92,9 +92,12 @@ def measure_doubts(reader: Reader) -> None:
         for view, each in _pictures(style, _DOUBTFUL, first=100):
             count = tally(each, reader.read(each.picture))
             tallies[view].update(
-                pictures=1, silently=count["silent"] > 0, invented=count["invented"]
+                pictures=1,
+                silently=count["silent"] > 0,
+                in_pile=count["silent_in_pile"] > 0,
+                invented=count["invented"],
             )
-    _print("view", tallies, ("pictures", "silently", "invented"))
+    _print("view", tallies, ("pictures", "silently", "in_pile", "invented"))
 
 
 def measure_teaching(reader: Reader) -> None:

@@ -29,14 +29,17 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
             continue
         count["tiles"] += 1
         if seen is None:
-            count.update(missed=1, silent=not reading.warnings)
+            silent = not reading.warnings
+            count.update(missed=1)
         else:
             wrong = seen.tile != label.tile
-            count.update(misread=wrong, unsure=seen.unsure, silent=wrong and not seen.unsure)
+            silent = wrong and not seen.unsure
+            count.update(misread=wrong, unsure=seen.unsure)
             if label.tile.is_joker and seen.tile.is_joker:
                 count.update(jokers=1, wrong_kind=wrong, asked=seen.unsure)
                 count.update(wrong_unasked=wrong and not seen.unsure)
             marks.append((seen.confidence, not wrong))
+        count.update(silent=silent, silent_in_pile=silent and label in trial.pile)
     marks += [(seen.confidence, False) for seen in unmatched]
     count.update(invented=len(unmatched), silent=sum(not seen.unsure for seen in unmatched))
     count["errors"] = count["missed"] + count["misread"] + count["invented"]

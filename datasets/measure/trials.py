@@ -29,6 +29,7 @@ class Trial:
     labels: tuple[Label, ...]
     rows: tuple[Row, ...] = ()
     is_rack: bool = False
+    pile: tuple[Label, ...] = ()  # a tile that is half covered, and the one on it
 
 
 def melds(rng: Rng, most_tiles: int) -> list[Row]:
@@ -229,7 +230,8 @@ def half_covered(style: Style, rng: Rng) -> Trial:
     top = Placed(pick(rng, NUMBERED), under.x + x, under.y + y * style.aspect, rng.normal(0, 20))
     tiles.append(replace(top, on_top=True))
     shot = _shot(replace(_setting(style, _above(rng), rng), tiles=tuple(tiles)), rng, [])
-    return replace(shot, labels=tuple(replace(label, shown=1) for label in shot.labels))
+    labels = tuple(replace(label, shown=1) for label in shot.labels)
+    return replace(shot, labels=labels, pile=(labels[tiles.index(under)], labels[-1]))
 
 
 def behind_a_rack(style: Style, rng: Rng) -> Trial:
