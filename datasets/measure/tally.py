@@ -1,14 +1,25 @@
 """Readings held against the truth, tile by tile and place by place."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from datasets.measure.trials import Trial
+from datasets.render.labels import Label
 from engine.tiles import from_either_end
-from vision.reading import Reading
+from vision.reading import Reading, SeenTile
 
 Tally = Counter[str]
+
+_REACH = 0.45  # tile widths between a reported tile's middle and the true one
+
+
+def _label_under(seen: SeenTile, labels: Sequence[Label]) -> Label | None:
+    """The nearest, since in a pile two are within reach."""
+    away = {each: np.linalg.norm(each.corners.mean(axis=0) - seen.centre) for each in labels}
+    within = (each for each in labels if away[each] < _REACH * seen.width)
+    return min(within, key=away.__getitem__, default=None)
 
 
 def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None = None) -> Tally:
@@ -19,10 +30,9 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
     count = Tally()
     unmatched, marks = list(reading.tiles), [] if marks is None else marks
     truth = {}
+    places = {seen: _label_under(seen, trial.labels) for seen in reading.tiles}
     for label in trial.labels:
-        centre = label.corners.mean(axis=0)
-        near = (s for s in unmatched if np.linalg.norm(s.centre - centre) < 0.45 * s.width)
-        if seen := next(near, None):
+        if seen := next((each for each in unmatched if places[each] is label), None):
             unmatched.remove(seen)
             truth[seen] = label.tile
         if not label.readable:
