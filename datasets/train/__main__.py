@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import models
 from datasets.render.fonts import missing_packages
 from datasets.render.labels import Labelled
 from datasets.render.variety import training_picture
+from datasets.train import classifier
 from datasets.train.hard_negatives import with_hard_negatives
 from datasets.train.real_photos import backdrop, load_clutter, load_photos, window
 from datasets.train.recipe import CLASSIFIER, DETECTOR, SHIPPED
@@ -38,6 +40,7 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--out", type=Path, default=models.FOLDER, help="for the ONNX files")
     parser.add_argument("--start", type=Path, default=SHIPPED, help="a folder of weights")
     parser.add_argument("--anew", action="store_const", const=None, dest="start", help="from none")
+    parser.add_argument("--teacher", type=Path, help="a classifier in ONNX to distil")
     parser.add_argument("--only", choices=("detector", "classifier"), help="train one network")
     parser.add_argument("--effort", type=float, default=1, help="scales the pictures and steps")
     parser.add_argument("--threads", type=int, default=torch.get_num_threads())
@@ -53,6 +56,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         photos = list(load_photos(args.photos)) if args.photos else []
         clutter = load_clutter(args.clutter) if args.clutter else []
+        teacher = Network(args.teacher, args.threads) if args.teacher else None
     except BadInput as error:
         print(error, file=sys.stderr)
         return 2
@@ -68,7 +72,8 @@ def main(argv: list[str] | None = None) -> int:
     if args.only != "detector":
         scout = Network((models.FOLDER if args.only else args.out) / DETECTOR.file, args.threads)
         rendered, real = (with_hard_negatives(each, scout) for each in (rendered, real))
-        CLASSIFIER.make(args.start, rendered, real, args.work, args.out, args.effort)
+        recipe = replace(CLASSIFIER, loss=partial(classifier.loss, teacher=teacher))
+        recipe.make(args.start, rendered, real, args.work, args.out, args.effort)
     return 0
 
 

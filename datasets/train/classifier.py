@@ -12,6 +12,7 @@ from datasets.render.paint import Array, Rng, pick
 from datasets.train.shards import DECOY, Sample
 from engine.tiles import FACES, NUMBERS
 from vision.classification import crop
+from vision.network import Network
 from vision.outputs import COVERED, MIRRORED, NO_TILE, NUDGE_UNIT, SIDEWAYS, SYMBOLS
 from vision.poses import distances, half_turned, mirrored, nudged, quarter_turned
 
@@ -25,6 +26,8 @@ _SHOWN, _PARTLY, _HIDDEN = 0.82, 0.7, 0.2
 _A_COVERED_TILE = -2  # in place of an index into FACES, like DECOY
 _NUMBERS = np.array([tile.number for tile in FACES])
 _LOPSIDED = (2, 3, 4, 5, 6, 7, 9, 10, 12, 13)  # numbers that a mirror changes
+_SOFTENING = 3.0  # the temperature of distillation; reading relies on odds as long as 1 in 10,000
+_TEACHER_SAY = 0.5  # in the loss, against the labels' 1
 
 
 def _stray(sample: Sample, rng: Rng) -> tuple[Array, int]:
@@ -59,14 +62,21 @@ def _anywhere(centre: Array, rng: Rng) -> Array:
     return np.array([centre, (right.real, right.imag), (down.real, down.imag)], np.float32)
 
 
-def _misplaced(poses: Array, rng: Rng) -> Array:
-    """As the detector would give them: most nearly right, some well off."""
+def _misplaced(poses: Array, flipped: Array, rng: Rng) -> Array:
+    """As the detector would give them: most nearly right, some well off.
+
+    A line or a shadow across a tile's foot can pass for its edge. The numeral then seems to lie in
+    the middle, and its place no longer tells a 6 from a 9.
+    """
     count = len(poses)
     spread = np.where(rng.random(count) < 0.75, 0.05, 0.13)[:, None, None]
     nudges = np.clip(rng.normal(0, 1, (count, 3, 2)), -2.3, 2.3) * spread * [[1.3], [1], [0.9]]
     turn = rng.normal(0, 1, count) * spread[:, 0, 0]
     nudges[:, 1, 1] += turn * 0.7
     nudges[:, 2, 0] -= turn * 1.4
+    foot_lost = rng.uniform(0.1, 0.28, count) * (rng.random(count) < 0.07)
+    nudges[:, 0, 1] += np.where(flipped, foot_lost, -foot_lost)
+    nudges[:, 2, 1] -= foot_lost
     return nudged(poses, nudges.astype(np.float32))
 
 
@@ -96,7 +106,7 @@ def examples(samples: Sequence[Sample], rng: Rng) -> tuple[Array, Array, Array, 
     kinds = faces == DECOY, faces == _A_COVERED_TILE, sideways, backwards
     shapes = np.select(kinds, [NO_TILE, COVERED, SIDEWAYS, MIRRORED], upright)
     colours = np.where(is_tile & (_NUMBERS[faces] > 0), faces // len(NUMBERS), _ANY)
-    placed = _misplaced(poses, rng)
+    placed = _misplaced(poses, flipped, rng)
     nudges = ((poses - placed) @ np.linalg.inv(placed[:, 1:])).reshape(-1, 6) / NUDGE_UNIT
     each = zip(samples, np.split(placed, ends[:-1]), strict=True)
     return (
@@ -133,14 +143,54 @@ def _relit(crops: Array, rng: Rng) -> Array:
     return np.stack([cv2.transform(*each) for each in zip(crops, changes, strict=True)])
 
 
-def loss(network: nn.Module, samples: Sequence[Sample], rng: Rng) -> Tensor:
+def _smeared(crops: Array, rng: Rng) -> Array:
+    """Some lose their detail, most of all along one side, as far tiles do in a low view."""
+    for at in np.flatnonzero(rng.random(len(crops)) < 0.25):
+        across, down = rng.permutation([rng.uniform(0.3, 1), rng.uniform(0.8, 2)])
+        crops[at] = cv2.GaussianBlur(crops[at], (0, 0), sigmaX=across, sigmaY=down)
+    return crops
+
+
+def _batch(samples: Sequence[Sample], rng: Rng) -> list[Array]:
     crops, *truths = (
         np.resize(each, (_IN_A_STEP, *each.shape[1:])) for each in examples(samples, rng)
     )
-    pictures, shapes, colours, nudges = map(torch.from_numpy, (_relit(crops, rng), *truths))
+    return [_smeared(_relit(crops, rng), rng), *truths]
+
+
+def _taught_batch(samples: Sequence[Sample], rng: Rng, teacher: Network) -> list[Array]:
+    """A batch and the teacher's answers. Half of it is what the teacher doubts most in two.
+
+    The labels have no part in that choice, so it does not skew the confidence that is learnt.
+    """
+    both = zip(_batch(samples, rng), _batch(samples, rng), strict=True)
+    pictures, *truths = map(np.concatenate, both)
+    shape, colour, *_ = teacher(pictures)
+    second, best = np.sort(shape)[:, -2:].T
+    doubted, others = np.split(np.argsort(best - second), [_IN_A_STEP // 2])
+    kept = np.r_[doubted, rng.choice(others, len(doubted), replace=False)]
+    return [each[kept] for each in (pictures, *truths, shape, colour)]
+
+
+def loss(
+    network: nn.Module, samples: Sequence[Sample], rng: Rng, teacher: Network | None = None
+) -> Tensor:
+    """A teacher is a larger classifier, whose doubts tell more of each crop than its label does."""
+    batch = _taught_batch(samples, rng, teacher) if teacher else _batch(samples, rng)
+    pictures, shapes, colours, nudges, *taught = map(torch.from_numpy, batch)
     shape, colour, nudge, _ = (output.float() for output in network(pictures))
     centring = functional.smooth_l1_loss(nudge, nudges.float(), reduction="none", beta=0.3)
     inks = functional.cross_entropy(colour, colours, reduction="none")
     rest = inks + 0.4 * centring.mean(dim=1) * (shapes < NO_TILE)
     total: Tensor = functional.cross_entropy(shape, shapes) + rest.mean()
+    if taught:
+        unlike = _unlike(shape, taught[0], shapes) + _unlike(colour, taught[1], colours)
+        total = total + _TEACHER_SAY * unlike.mean()
     return total
+
+
+def _unlike(logits: Tensor, taught: Tensor, truth: Tensor) -> Tensor:
+    """For each crop that the teacher reads rightly, the divergence between two softened answers."""
+    ours, theirs = (functional.log_softmax(each / _SOFTENING, dim=1) for each in (logits, taught))
+    divergence = functional.kl_div(ours, theirs, reduction="none", log_target=True)
+    return _SOFTENING**2 * divergence.sum(dim=1) * (taught.argmax(dim=1) == truth)

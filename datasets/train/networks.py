@@ -60,13 +60,13 @@ class Classifier(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            layer(3, 32, 2),
-            layer(32, 48, 2),
-            layer(48, 48),
-            layer(48, 96, 2),
-            layer(96, 96),
+            layer(3, 16, 2),
+            layer(16, 32, 2),
+            layer(32, 48),
+            layer(48, 64, 2),
+            layer(64, 80),
             nn.Flatten(),
-            nn.Linear(96 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), FEATURES, bias=False),
+            nn.Linear(80 * (CROP_HEIGHT // 8) * (CROP_WIDTH // 8), FEATURES, bias=False),
             nn.BatchNorm1d(FEATURES),
             nn.ReLU(),
         )

@@ -12,7 +12,7 @@ from safetensors.torch import load_file  # noqa: E402
 
 import models  # noqa: E402
 from datasets.render.variety import training_picture  # noqa: E402
-from datasets.train import arm_scenes, loop, quantise  # noqa: E402
+from datasets.train import arm_scenes, classifier, loop, quantise  # noqa: E402
 from datasets.train.export import ExportMismatchError, check_same, export  # noqa: E402
 from datasets.train.hand_photos import load_cutouts  # noqa: E402
 from datasets.train.mobilenet import Segmenter  # noqa: E402
@@ -113,6 +113,20 @@ def test_training_goes_on_from_the_weights_of_the_shipped_model(recipe, pictures
     ours = (ours[0] if isinstance(ours, tuple) else ours).numpy()
     assert np.linalg.norm(ours - shipped) < TOLERANCE * np.linalg.norm(shipped)
     assert trained < untrained / 3
+
+
+def test_distillation_costs_more_the_further_a_network_is_from_its_teacher(pictures):
+    teacher = Network(models.FOLDER / CLASSIFIER.file)
+
+    def cost(teacher):
+        network = CLASSIFIER.trained(SHIPPED)
+        return classifier.loss(network, pictures, np.random.default_rng(0), teacher).item()
+
+    def less_sure(crops):
+        """It doubts the same crops most, so the batch and its labels are the same."""
+        return [answer / 4 for answer in teacher(crops)]
+
+    assert cost(less_sure) > cost(teacher) + 1
 
 
 def test_a_staged_hand_is_labelled_on_its_arm_with_the_way_to_its_elbow(tmp_path):
