@@ -30,9 +30,9 @@ def tally(trial: Trial, reading: Reading, marks: list[tuple[float, bool]] | None
     count = Tally()
     unmatched, marks = list(reading.tiles), [] if marks is None else marks
     truth = {}
-    places = {seen: _label_under(seen, trial.labels) for seen in reading.tiles}
+    under = {seen: _label_under(seen, trial.labels) for seen in reading.tiles}
     for label in trial.labels:
-        if seen := next((each for each in unmatched if places[each] is label), None):
+        if seen := next((each for each in unmatched if under[each] is label), None):
             unmatched.remove(seen)
             truth[seen] = label.tile
         if not label.readable:
